@@ -1,0 +1,1 @@
+"""Measurements. Each module is one command: `uv run python -m bench.NAME`."""

@@ -1,0 +1,59 @@
+"""Median gas of each action in the scenario files, beside the originals' and the target.
+
+`--save` rewrites gas.json, the snapshot that the tests hold every figure to.
+"""
+
+import json
+import sys
+from collections import defaultdict
+from pathlib import Path
+from statistics import median_high
+
+from parlour.core.moves import Action
+from parlour.scenarios import file, runner
+
+SCENARIOS = Path(__file__).parent.parent / "tests/scenarios/files"
+SNAPSHOT = Path(__file__).with_name("gas.json")
+FILES = {"pots": "pots-*.json"}
+FLOOR = 28_467
+"""A call that changes one storage word and logs it."""
+
+# The original's gas, where it has any, and the most that we allow.
+TARGETS: dict[str, tuple[int | None, int]] = {
+    "pots allocate": (None, 85_000),
+    "pots reallocate": (None, 48_000),
+    "pots settle": (None, 80_000),
+    "pots claim": (None, 80_000),
+}
+
+
+def measure(game: str) -> dict[str, int]:
+    samples = defaultdict(list)
+    for path in sorted(SCENARIOS.glob(FILES[game])):
+        scenario = file.read(path)
+        outcome = runner.run(scenario, "contracts")
+        if outcome.failure or outcome.create_gas is None:
+            raise AssertionError(f"{path}: {outcome.failure}")
+        samples["create"].append(outcome.create_gas)
+        for step, gas in zip(scenario.steps, outcome.gas, strict=True):
+            if gas and isinstance(step, file.Act):
+                samples[label(step.action)].append(gas)
+    return {f"{game} {name}": median_high(gas) for name, gas in sorted(samples.items())}
+
+
+def label(action: Action) -> str:
+    return action.verb()
+
+
+def main() -> None:
+    figures = {name: gas for game in FILES for name, gas in measure(game).items()}
+    print(f"{'':<32}{'gas':>10}{'target':>10}{'original':>12}\n{'the floor':<32}{FLOOR:>10,}")
+    for name, gas in figures.items():
+        original, target = (f"{n:,}" if n else "" for n in TARGETS.get(name, (None, None)))
+        print(f"{name:<32}{gas:>10,}{target:>10}{original:>12}")
+    if "--save" in sys.argv:
+        SNAPSHOT.write_text(json.dumps(figures, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""An arcade's parts, started and stopped in order."""
+
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
+
+from parlour.arcade.entry import Entry
+from parlour.arcade.house import HouseBots, Troupe
+from parlour.arcade.index import Index
+from parlour.arcade.keeper import Keeper
+from parlour.arcade.record_store import RecordStore
+from parlour.arcade.worker import Worker
+from parlour.core.fields import load
+from parlour.core.game import Game, House
+from parlour.core.types import Seconds
+from parlour.embedded.chain import EmbeddedChain
+from parlour.embedded.folder import Folder
+from parlour.games import catalogue
+from parlour.sdk.account import Account
+from parlour.sdk.connection import Connection
+
+
+class Arcade:
+    def __init__(self, folder: Folder, *, bots: bool = True) -> None:
+        self.bots = bots
+        self.troupe = Troupe(folder.key)
+        with ExitStack() as stack:
+            self.chain = EmbeddedChain(
+                folder, [name for game in catalogue().values() for name in game.contracts]
+            )
+            stack.callback(self.chain.close)
+            self.deployment = self.chain.deployment
+            # A folder keeps its one deployment for life, so it may not have a later release's games.
+            self.games = {
+                name: game
+                for name, game in catalogue().items()
+                if game.contracts[0] in self.deployment.contracts
+            }
+            self.index = Index(folder.index, self.chain.rpc, self.deployment, self.games)
+            stack.callback(self.index.close)
+            self.records = RecordStore(folder.records, self.deployment.id, self.index, self.troupe.includes)
+            stack.callback(self.records.close)
+            self.connection = Connection(
+                rpc=self.chain.rpc,
+                deployment=self.deployment,
+                now=self.now,
+                rooms=self.index,
+                records=self.records,
+                signature=partial(self.chain.signature, wanted=True),
+            )
+            self._start_workers(stack)
+            self.close = stack.pop_all().close
+
+    def now(self) -> Seconds:
+        return int(self.chain.clock())
+
+    def house(self, entry: Entry) -> House:
+        return House(self.troupe.address, self.troupe.includes, partial(self.records.find, entry.topic))
+
+    def _start_workers(self, stack: ExitStack) -> None:
+        keeper = Account(self.connection, self.chain.keeper_key)
+        for game in self.games.values():
+            self._open_first_room(game, keeper)
+        self.index.catch_up()
+        follower = Worker("index", self.index.catch_up, interval=1.0)
+        stack.callback(follower.stop)
+        self.chain.on_block(follower.wake)
+        stack.callback(Worker("keeper", Keeper(keeper, self.index, self.house).work, interval=0.25).stop)
+        if self.bots:
+            house = HouseBots(self.connection, self.index, self.troupe, self.house)
+            stack.callback(Worker("house", house.work, interval=0.25).stop)
+
+    def _open_first_room(self, game: Game[Any], keeper: Account) -> None:
+        if game.first_room is not None and f"{game.name}/1" not in self.index.entries:
+            if keeper.player not in self.records.names:
+                keeper.rename("The house")
+            game.client().create(keeper, load(game.settings, game.first_room))

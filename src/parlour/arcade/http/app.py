@@ -1,0 +1,64 @@
+"""The routes put together. Every error is `{"error": "a sentence"}`."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from parlour.arcade.arcade import Arcade
+from parlour.arcade.http import documents, general, page, rooms
+from parlour.arcade.http.guards import Guard
+from parlour.arcade.http.stream import Streams
+from parlour.core.errors import BadInput, NoSuchRoom, ParlourError, Refusal
+
+_STATUSES = ((BadInput, 400), (NoSuchRoom, 404), (Refusal, 409), (ParlourError, 503))
+
+
+class Problem(BaseModel):
+    error: str
+
+
+def build(arcade: Arcade, public_url: str | None, closing: Callable[[], bool]) -> FastAPI:
+    streams = Streams(arcade, closing)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        task = asyncio.create_task(streams.run())
+        yield
+        task.cancel()
+
+    app = FastAPI(
+        title="Parlour",
+        version=version("parlour"),
+        lifespan=lifespan,
+        docs_url=None,  # Those pages load scripts from another host.
+        redoc_url=None,
+        responses={"4XX": {"model": Problem}},
+    )
+    app.add_middleware(Guard)
+    for kind in (ParlourError, HTTPException, RequestValidationError, ClientDisconnect, UnicodeEncodeError):
+        app.add_exception_handler(kind, _explain)
+    app.include_router(general.routes(arcade, public_url))
+    for game in arcade.games.values():
+        app.include_router(rooms.routes(arcade, streams, game))
+    app.include_router(page.routes())
+    return app
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, str(error.detail)
+    elif isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        status, message = 400, f"{first['loc'][-1]}: {first['msg']}."
+    elif isinstance(error, ParlourError):
+        status, message = next(code for kind, code in _STATUSES if isinstance(error, kind)), str(error)
+    else:
+        status, message = 400, "The request was cut short, or holds text that is not Unicode."
+    return Response(documents.encode({"error": message}), status, media_type="application/json")

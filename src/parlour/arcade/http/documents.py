@@ -1,0 +1,36 @@
+"""A room as JSON. The caller holds the index's lock."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from parlour.arcade.entry import Entry
+from parlour.core.fields import dump
+from parlour.core.types import ADDRESS, Address, Json, Seconds
+
+
+def state(entry: Entry, now: Seconds) -> Json:
+    room = entry.room
+    about = {
+        "game": entry.game.name,
+        "id": entry.id,
+        "creator": room.creator,
+        "settings": dump(room.settings),
+    }
+    return about | entry.game.view(room, max(now, entry.time)) | {"steps": entry.steps}
+
+
+def row(entry: Entry, now: Seconds) -> Json:
+    summary = entry.game.summary(entry.room, max(now, entry.time))
+    return {"id": entry.id, "creator": entry.room.creator} | summary._asdict()
+
+
+def with_names(document: Json, names: Mapping[Address, str]) -> bytes:
+    """The document, with the name of each player in it under `names`."""
+    text = encode(document)
+    known = {address: names[address] for address in set(ADDRESS.findall(text)) if address in names}
+    return f'{text[:-1]},"names":{encode(known)}}}'.encode()
+
+
+def encode(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"))

@@ -1,0 +1,64 @@
+"""Listening for an arcade."""
+
+import errno
+import socket
+import sys
+from collections.abc import Callable, Sequence
+
+import uvicorn
+
+from parlour.arcade.arcade import Arcade
+from parlour.arcade.http import app
+from parlour.core.errors import BadInput, Unavailable
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Unavailable(
+                f"Port {port} is already in use. Stop what has it, or pick another with --port."
+            ) from None
+        if error.errno == errno.EACCES:
+            raise Unavailable(
+                f"You may not listen on port {port}. Pick one above 1023 with --port."
+            ) from None
+        raise BadInput(f"Cannot listen on {host}: it is not an address of this machine.") from None
+
+
+class Server(uvicorn.Server):
+    """Stops by itself if the chain fails, since nothing could be acknowledged after that."""
+
+    def __init__(
+        self,
+        arcade: Arcade,
+        *,
+        public_url: str | None = None,
+        trusted_proxies: Sequence[str] = (),
+        on_ready: Callable[[], None] = lambda: None,
+    ) -> None:
+        # Importing py_ecc raises this limit so far that deeply nested JSON would overflow the C stack.
+        sys.setrecursionlimit(min(sys.getrecursionlimit(), 3000))
+        config = uvicorn.Config(
+            app.build(arcade, public_url, closing=lambda: self.should_exit),
+            log_level="warning",
+            access_log=False,
+            ws="none",
+            server_header=False,
+            proxy_headers=bool(trusted_proxies),
+            forwarded_allow_ips=list(trusted_proxies),
+            timeout_keep_alive=30,
+            timeout_graceful_shutdown=3,
+        )
+        super().__init__(config)
+        self._arcade = arcade
+        self._on_ready = on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._on_ready()
+
+    async def on_tick(self, counter: int) -> bool:
+        self.should_exit |= self._arcade.chain.failure is not None
+        return await super().on_tick(counter)

@@ -1,0 +1,1 @@
+"""Talking to any EVM chain. Nothing here knows a game."""

@@ -1,0 +1,99 @@
+"""A compiled contract: its calls, replies and logs, with every value by name."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from eth_abi.abi import decode, encode
+from eth_abi.exceptions import EncodingError
+
+from parlour.core.errors import Refusal
+from parlour.core.types import Json, checksum, keccak
+
+_REFUSED = "0x" + keccak(b"Refused(uint256)")[:4].hex()
+
+
+class Artifact:
+    def __init__(self, compiled: Json) -> None:
+        self.abi: list[Json] = compiled["abi"]
+        self.bytecode = bytes.fromhex(compiled["bytecode"][2:])
+        self.runtime = bytes.fromhex(compiled["bytecode_runtime"][2:])
+        self._functions = {entry["name"]: entry for entry in self.abi if entry["type"] == "function"}
+        self._events = {"0x" + _signature(e).hex(): e for e in self.abi if e["type"] == "event"}
+        self.constructor: list[Json] = next((e["inputs"] for e in self.abi if e["type"] == "constructor"), [])
+
+    def creation(self, args: Json) -> bytes:
+        return self.bytecode + _encode(self.constructor, args)
+
+    def encode(self, function: str, args: Json) -> bytes:
+        entry = self._functions[function]
+        return _signature(entry)[:4] + _encode(entry["inputs"], args)
+
+    def decode(self, function: str, reply: str) -> Any:
+        outputs = self._functions[function]["outputs"]
+        values = _decode(outputs, reply)
+        return values[0] if len(values) == 1 else values
+
+    def decode_log(self, log: Json) -> tuple[str, Json] | None:
+        entry = self._events.get(log["topics"][0])
+        if entry is None:
+            return None
+        inputs = sorted(entry["inputs"], key=lambda parameter: not parameter["indexed"])
+        indexed = len(log["topics"]) - 1
+        values = _decode(inputs[:indexed], "0x" + "".join(topic[2:] for topic in log["topics"][1:]))
+        values += _decode(inputs[indexed:], log["data"])
+        return entry["name"], {
+            parameter["name"]: value for parameter, value in zip(inputs, values, strict=True)
+        }
+
+
+@cache
+def artifact(name: str) -> Artifact:
+    return Artifact(json.loads((files("parlour") / "_built/contracts" / f"{name}.json").read_text()))
+
+
+def refusal(revert_data: Any) -> Refusal:
+    if isinstance(revert_data, str) and revert_data.startswith(_REFUSED) and len(revert_data) == 74:
+        return Refusal.with_code(int(revert_data[10:], 16))
+    return Refusal("The chain refused that. Check your chips, and that the token lets you send them.")
+
+
+def _type(parameter: Json) -> str:
+    kind: str = parameter["type"]
+    if not kind.startswith("tuple"):
+        return kind
+    return f"({','.join(map(_type, parameter['components']))}){kind.removeprefix('tuple')}"
+
+
+def _signature(entry: Json) -> bytes:
+    return keccak(f"{entry['name']}({','.join(map(_type, entry['inputs']))})".encode())
+
+
+def _encode(parameters: Sequence[Json], args: Json) -> bytes:
+    try:
+        return encode([_type(each) for each in parameters], _in_order(parameters, args))
+    except EncodingError:
+        raise Refusal("A number there is negative, or too large for the contract to take.") from None
+
+
+def _in_order(parameters: Sequence[Json], args: Json) -> list[Any]:
+    return [
+        _in_order(each["components"], args[each["name"]]) if each["type"] == "tuple" else args[each["name"]]
+        for each in parameters
+    ]
+
+
+def _decode(parameters: Sequence[Json], data: str) -> tuple[Any, ...]:
+    values = decode([_type(each) for each in parameters], bytes.fromhex(data[2:]))
+    return tuple(_named(each, each["type"], value) for each, value in zip(parameters, values, strict=True))
+
+
+def _named(parameter: Json, kind: str, value: Any) -> Any:
+    if kind.endswith("]"):
+        return tuple(_named(parameter, kind.rpartition("[")[0], item) for item in value)
+    if kind == "tuple":
+        pairs = zip(parameter["components"], value, strict=True)
+        return {part["name"]: _named(part, part["type"], item) for part, item in pairs}
+    return checksum(value) if kind == "address" else value

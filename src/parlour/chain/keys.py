@@ -1,0 +1,75 @@
+"""A secp256k1 key, and finding who signed."""
+
+import secrets
+from typing import Self
+
+import coincurve
+
+from parlour.core.errors import BadInput
+from parlour.core.types import Address, checksum, keccak
+
+_EIP712_DOMAIN = keccak(b"EIP712Domain(string name,string version)") + keccak(b"Parlour") + keccak(b"1")
+_SEED_TYPE = keccak(b"Seed(string purpose,string deployment)")
+_SEED_PURPOSE = keccak(b"Unlock my private messages and secrets in Parlour")
+
+
+class Key:
+    def __init__(self, secret: bytes) -> None:
+        self.secret = secret
+        self._key = coincurve.PrivateKey(secret)
+        self.address = _address(self._key.public_key)
+
+    @classmethod
+    def generate(cls) -> Self:
+        return cls(secrets.token_bytes(32))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        try:
+            secret = bytes.fromhex(text.strip().removeprefix("0x"))
+            if len(secret) == 32:
+                return cls(secret)
+        except ValueError:
+            pass
+        raise BadInput("That is not a private key: a key is 64 hex digits.")
+
+    def sign(self, digest: bytes) -> bytes:
+        """`r`, `s` and a recovery byte of 0 or 1."""
+        return self._key.sign_recoverable(digest, hasher=None)
+
+    def sign_text(self, text: str) -> str:
+        """As a wallet's `personal_sign` does (EIP-191)."""
+        return "0x" + self._sign_as_wallet(_text_digest(text)).hex()
+
+    def seed(self, deployment: str) -> bytes:
+        """The root of a player's other secrets: the hash of a signature over a fixed EIP-712 message."""
+        message = keccak(_SEED_TYPE + _SEED_PURPOSE + keccak(deployment.encode()))
+        return keccak(self._sign_as_wallet(keccak(b"\x19\x01" + keccak(_EIP712_DOMAIN) + message)))
+
+    def _sign_as_wallet(self, digest: bytes) -> bytes:
+        signature = self.sign(digest)
+        return signature[:64] + bytes([signature[64] + 27])
+
+
+def signer(digest: bytes, signature: bytes) -> Address:
+    """Raises `ValueError` for what is no signature."""
+    if len(signature) != 65 or signature[64] > 1:
+        raise ValueError("not a signature")
+    return _address(coincurve.PublicKey.from_signature_and_message(signature, digest, hasher=None))
+
+
+def text_signer(text: str, signature: str) -> Address | None:
+    try:
+        raw = bytes.fromhex(signature.removeprefix("0x"))
+        return signer(_text_digest(text), raw[:-1] + bytes([raw[-1] % 27]))
+    except (ValueError, IndexError):
+        return None
+
+
+def _text_digest(text: str) -> bytes:
+    message = text.encode()
+    return keccak(b"\x19Ethereum Signed Message:\n%d%b" % (len(message), message))
+
+
+def _address(key: coincurve.PublicKey) -> Address:
+    return checksum(keccak(key.format(compressed=False)[1:]).hex())

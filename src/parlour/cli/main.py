@@ -1,0 +1,34 @@
+"""Exit status: 0 done, 1 refused by the rules or the chain, 2 wrong use or unreadable input."""
+
+import sys
+
+import typer
+
+from parlour.cli import account, rooms, scenario, up
+from parlour.cli.output import complain
+from parlour.core.errors import BadInput, ParlourError
+from parlour.games import catalogue
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        help="Multiplayer games of trust whose referee is a contract. Start with `parlour up`.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    app.command()(up.up)
+    app.command()(scenario.scenario)
+    app.add_typer(account.app, name="account")
+    for game in catalogue().values():
+        app.add_typer(rooms.commands(game), name=game.name)
+    return app
+
+
+def main() -> None:
+    try:
+        build()(prog_name="parlour")
+    except ParlourError as error:
+        complain(str(error))
+        sys.exit(2 if isinstance(error, BadInput) else 1)

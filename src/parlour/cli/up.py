@@ -1,0 +1,115 @@
+"""`parlour up`."""
+
+import ipaddress
+import logging
+import resource
+import signal
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import typer
+
+from parlour.cli.output import say
+from parlour.core.errors import BadInput, ParlourError, Unavailable
+
+
+def up(
+    data: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the arcade is kept.")] = None,
+    host: Annotated[str, typer.Option(help="0.0.0.0 opens it to the local network.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    public_url: Annotated[str | None, typer.Option(help="The address of a tunnel or reverse proxy.")] = None,
+    trusted_proxy: Annotated[
+        list[str] | None,
+        typer.Option(metavar="IP", help="Believe X-Forwarded-For from this address or network."),
+    ] = None,
+    bots: Annotated[bool, typer.Option(help="Let house bots play.")] = True,
+) -> None:
+    """Host an arcade, and print its link."""
+    from parlour.arcade.arcade import Arcade
+    from parlour.arcade.http.server import Server, listen
+    from parlour.embedded.folder import Folder
+    from parlour.sdk.home import home
+
+    public_url = public_url and _origin(public_url)
+    proxies = [_network(proxy) for proxy in trusted_proxy or ()]
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _allow_many_connections()
+    with (
+        suppress(KeyboardInterrupt),
+        closing(Folder(data or home() / "arcade")) as folder,
+        listen(host, port) as socket,
+        closing(Arcade(folder, bots=bots)) as arcade,
+    ):
+        port = socket.getsockname()[1]
+        own, shared = _links(host, port)
+        shared = [public_url] if public_url else shared
+        server = Server(
+            arcade,
+            public_url=next(iter(shared), None),
+            trusted_proxies=proxies,
+            on_ready=lambda: _announce(own, shared, folder.path),
+        )
+        server.run([socket])
+        if failure := arcade.chain.failure:
+            if not isinstance(failure, ParlourError):
+                raise failure
+            raise Unavailable(f"{failure} The arcade has stopped, and every acknowledged move is safe.")
+
+
+def _origin(url: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.path in ("", "/"):
+            return f"{parts.scheme}://{parts.netloc}"
+    raise BadInput(
+        f"--public-url takes an address with no path, such as https://games.example.org, not {url!r}."
+    )
+
+
+def _network(text: str) -> str:
+    try:
+        return str(ipaddress.ip_network(text))
+    except ValueError:
+        raise BadInput(f"--trusted-proxy takes an IP address or a network, not {text!r}.") from None
+
+
+def _allow_many_connections() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (max(soft, 10_240 if hard < 0 else min(hard, 10_240)), hard)
+        )
+
+
+def _links(host: str, port: int) -> tuple[str, list[str]]:
+    """This machine's link, and those for other devices, the likeliest first."""
+    import ifaddr
+
+    if host not in ("0.0.0.0", "::"):
+        link = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        return link, [] if host in ("localhost", "::1") or host.startswith("127.") else [link]
+    addresses = [
+        ip.ip
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and not ip.ip.startswith(("127.", "169.254."))
+        if not adapter.name.startswith(("docker", "br-", "veth", "virbr"))
+    ]
+    addresses.sort(key=lambda address: not address.startswith("192.168."))
+    own = f"http://[::1]:{port}" if host == "::" else f"http://127.0.0.1:{port}"
+    return own, [] if host == "::" else [f"http://{address}:{port}" for address in addresses]
+
+
+def _announce(own: str, shared: list[str], data: Path) -> None:
+    import segno
+
+    say(f"Parlour is ready at {own}")
+    if shared:
+        say(f"Send your friends {' or '.join(shared)}")
+        segno.make_qr(shared[0]).terminal(compact=True, border=2)
+    else:
+        say("Only this machine can reach it. For friends on your network, add --host 0.0.0.0")
+    say(f"Its data is in {data}. Press Ctrl-C to stop.")

@@ -1,0 +1,49 @@
+# pragma version ==0.4.3
+# pragma evm-version cancun
+"""
+@title Play chips
+@license MIT
+@notice A token of no value that is its own faucet. Players top themselves up, so there is no
+        minter to trust, and newcomers never queue for one account's nonce.
+"""
+
+from ethereum.ercs import IERC20
+from ethereum.ercs import IERC20Detailed
+from snekmate.auth import ownable
+from snekmate.tokens import erc20
+
+from parlour.contracts import refusal
+
+implements: IERC20
+implements: IERC20Detailed
+# The ERC-20 module insists on an owner. None of an owner's functions is exported.
+initializes: ownable
+initializes: erc20[ownable := ownable]
+exports: (erc20.IERC20, erc20.IERC20Detailed)
+
+DAY: constant(uint256) = 86400
+
+RATION: public(immutable(uint256))
+next_top_up: public(HashMap[address, uint256])
+
+
+@deploy
+def __init__(ration: uint256):
+    """
+    @param ration The balance that a top-up restores, in units of the token.
+    """
+    ownable.__init__()
+    erc20.__init__("Parlour chips", "CHIP", 18, "Parlour chips", "1")
+    RATION = ration
+
+
+@external
+def top_up():
+    """
+    @notice Brings the sender's balance up to the ration, once a day.
+    """
+    held: uint256 = erc20.balanceOf[msg.sender]
+    if block.timestamp < self.next_top_up[msg.sender] or held >= RATION:
+        refusal.because(refusal.ALREADY_TOPPED_UP)
+    self.next_top_up[msg.sender] = block.timestamp + DAY
+    erc20._mint(msg.sender, RATION - held)

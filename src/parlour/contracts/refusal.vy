@@ -1,0 +1,25 @@
+# pragma version ==0.4.3
+"""
+@title Refusals
+@license MIT
+@notice A refused call reverts with `Refused(uint256 code)`. A revert string costs about 120 bytes
+        of code and a number costs two, so clients hold the sentences. Codes below 100 are shared.
+"""
+
+NOT_YOUR_PLAYER: constant(uint256) = 1
+SESSION_EXPIRED: constant(uint256) = 2
+SESSION_OVERSPENT: constant(uint256) = 3
+TOKEN_FELL_SHORT: constant(uint256) = 4
+BAD_SETTING: constant(uint256) = 5
+NO_SUCH_ROOM: constant(uint256) = 6
+NOTHING_TO_CLAIM: constant(uint256) = 7
+BAD_AMOUNT: constant(uint256) = 8
+ALREADY_TOPPED_UP: constant(uint256) = 9
+NO_DRAW_YET: constant(uint256) = 10
+BAD_SIGNATURE: constant(uint256) = 11
+
+
+@internal
+@pure
+def because(code: uint256):
+    raw_revert(abi_encode(code, method_id=method_id("Refused(uint256)")))

@@ -1,0 +1,101 @@
+"""Settings and actions are dataclasses. Files, options, forms and the API all come from their fields."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import MISSING, field, fields, is_dataclass, replace
+from functools import cache
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+
+from parlour.core.errors import BadInput
+from parlour.core.types import ADDRESS, Address, Json, checksum
+
+T = TypeVar("T")
+Resolver = Callable[[str], Address]
+
+
+def option(default: Any = MISSING, *, help: str, read: Callable[[str], Any] | None = None) -> Any:
+    """A field that people set. `read` turns a command-line word into its JSON value."""
+    return field(default=default, metadata={"help": help, "read": read})
+
+
+def key(name: str) -> str:
+    """`from` is a keyword, so its field is `from_`."""
+    return name.rstrip("_")
+
+
+hints: Callable[[Any], Json] = cache(get_type_hints)
+
+
+def choices(hint: Any) -> tuple[str, ...]:
+    if get_origin(hint) is Literal:
+        return get_args(hint)
+    return tuple(choice for part in get_args(hint) for choice in choices(part))
+
+
+def mentions(hint: Any, kind: Any) -> bool:
+    return hint is kind or any(mentions(part, kind) for part in get_args(hint))
+
+
+def parse_address(text: str) -> Address:
+    if not ADDRESS.fullmatch(text):
+        raise BadInput(f"{text!r} is not an address: that is 0x and 40 hex digits.")
+    return checksum(text)
+
+
+def numbers(text: str) -> list[int]:
+    parts = re.split(r"[\s,;]+", re.sub(r"[][()]", " ", text).strip(" ,"))
+    if not all(re.fullmatch(r"-?\d{1,30}", part) for part in parts):
+        raise BadInput(f"{text!r} is not a list of whole numbers, such as 1,2.")
+    return [int(part) for part in parts]
+
+
+def load(kind: type[T], data: Json, resolve: Resolver = parse_address) -> T:
+    """Reads JSON strictly. `resolve` turns what stands for a player into an address."""
+    from pydantic import ValidationError
+
+    names = {key(name): name for name in hints(kind)}
+    if unknown := data.keys() - names.keys():
+        raise BadInput(f"Unknown key {min(unknown)!r}. The keys are: {', '.join(names) or 'none'}.")
+    try:
+        loaded: T = _adapter(kind).validate_json(  # type: ignore[arg-type]
+            json.dumps({names[name]: value for name, value in data.items()}), strict=True
+        )
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = key(str(first["loc"][0])) if first["loc"] else "the input"
+        raise BadInput(f"{where}: {first['msg']}.") from None
+    return map_players(loaded, resolve)
+
+
+def dump(value: Any) -> Any:
+    """The JSON that `load` reads back."""
+    if is_dataclass(value):
+        return {key(each.name): dump(getattr(value, each.name)) for each in fields(value)}
+    if isinstance(value, tuple | list):
+        return [dump(item) for item in value]
+    return value
+
+
+def map_players(instance: T, change: Callable[[str], str]) -> T:
+    changed = {}
+    for name, hint in hints(type(instance)).items():
+        value = getattr(instance, name)
+        if value is not None and mentions(hint, Address):
+            changed[name] = tuple(map(change, value)) if isinstance(value, tuple) else change(value)
+    return replace(instance, **changed)  # type: ignore[type-var]
+
+
+def describe(kind: Any) -> list[Json]:
+    """What a form needs to show each field."""
+    return [
+        {"name": key(each.name), "help": each.metadata["help"], "choices": choices(hints(kind)[each.name])}
+        for each in fields(kind)
+    ]
+
+
+@cache
+def _adapter(kind: Any) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)

@@ -1,0 +1,30 @@
+"""Numbers and players as a sentence has them."""
+
+from collections.abc import Iterable, Mapping
+
+from parlour.core.types import ADDRESS, Seconds
+
+UNITS = ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def span(seconds: Seconds) -> str:
+    """The two largest units: `2 days 3 hours`."""
+    parts: list[tuple[int, str]] = []
+    for size, unit in UNITS:
+        number, seconds = divmod(seconds, size)
+        if number or parts:
+            parts.append((number, unit))
+    return " ".join(count(number, unit) for number, unit in parts[:2] if number) or "0 seconds"
+
+
+def listing(items: Iterable[str]) -> str:
+    *most, last = items
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def with_names(text: str, names: Mapping[str, str]) -> str:
+    return ADDRESS.sub(lambda found: names.get(found[0]) or f"player {found[0][-4:]}", text)

@@ -1,0 +1,115 @@
+"""What strangers may ask of the embedded chain, and how much of it."""
+
+import asyncio
+import json
+import time
+from collections.abc import Collection
+from concurrent.futures import Future
+from typing import Any
+
+from parlour.chain.rpc import RpcError
+from parlour.chain.transactions import GAS_CAP, Transaction
+from parlour.core.types import Address, Json
+from parlour.embedded.node import Node, parse_transaction
+from parlour.meter import Meter
+
+MOST_IN_BATCH = 50
+CREATION_GAS_CAP = 3_000_000
+_QUICK = {"eth_chainId", "eth_blockNumber", "eth_getTransactionCount"}
+
+
+class Gateway:
+    """A whole class or a tunnel shares one address, so the limits by address are the generous ones."""
+
+    def __init__(self, node: Node, contracts: Collection[Address]) -> None:
+        self._node = node
+        self._contracts = frozenset(contracts)
+        self._sends_by_key = Meter(per_second=20, burst=200)
+        self._gas_by_key = Meter(per_second=2e6, burst=40e6)
+        self._requests_by_address = Meter(per_second=3000, burst=10_000)
+        self._gas_by_address = Meter(per_second=60e6, burst=600e6)
+        self._creation_gas_by_address = Meter(per_second=100e3, burst=40e6)
+        self._seconds_by_address = Meter(per_second=0.5, burst=20)
+        self._turns: dict[str, asyncio.Lock] = {}
+
+    async def handle(self, body: bytes, client: str) -> Any:
+        try:
+            request = json.loads(body, parse_constant=int)  # NaN and Infinity are not JSON.
+        except (ValueError, RecursionError):
+            return _failure(None, RpcError("The request is not JSON.", -32700))
+        if not isinstance(request, list):
+            return await self._answer(request, client)
+        if not 1 <= len(request) <= MOST_IN_BATCH:
+            return _failure(None, RpcError(f"A batch holds 1 to {MOST_IN_BATCH} requests.", -32600))
+        return await asyncio.gather(*(self._answer(each, client) for each in request))
+
+    async def _answer(self, request: Any, client: str) -> Json:
+        if not isinstance(request, dict) or not isinstance(request.get("method"), str):
+            return _failure(None, RpcError("A request is an object with a method.", -32600))
+        id = request["id"] if isinstance(request.get("id"), int | str) else None
+        method, params = request["method"], request.get("params") or []
+        try:
+            if not isinstance(params, list):
+                raise RpcError("Params must be a list.", -32602)
+            _require(self._requests_by_address.take(client), "requests from this address")
+            if method == "eth_sendRawTransaction" and len(params) == 1:
+                result = await self._send(parse_transaction(params[0]), client)
+            elif method in _QUICK:
+                result = self._node.request(method, *params)
+            else:
+                result = await self._read(method, params, client)
+        except RpcError as error:
+            return _failure(id, error)
+        return {"jsonrpc": "2.0", "id": id, "result": result}
+
+    async def _read(self, method: str, params: list[Any], client: str) -> Any:
+        """One at a time for each address, so that a flood waits behind itself and not before others."""
+        if len(self._turns) > 1000:
+            self._turns = {address: turn for address, turn in self._turns.items() if turn.locked()}
+        async with self._turns.setdefault(client, asyncio.Lock()):
+            _require(self._seconds_by_address.allows(client), "work for this address")
+            started = time.monotonic()
+            try:
+                return await asyncio.to_thread(self._node.request, method, *params)
+            finally:
+                # Ordinary calls take a few milliseconds, and the count of requests limits those.
+                self._seconds_by_address.charge(client, max(0.0, time.monotonic() - started - 0.02))
+
+    async def _send(self, transaction: Transaction, client: str) -> str:
+        """Answers once the transaction is journalled, unless it must wait for an earlier nonce."""
+        self._admit(transaction)
+        meters = [(self._gas_by_key, transaction.sender), (self._gas_by_address, client)]
+        if transaction.to is None:
+            meters.append((self._creation_gas_by_address, client))
+        _require(self._sends_by_key.take(transaction.sender), "transactions from this key")
+        _require(all(meter.allows(who) for meter, who in meters), "gas burnt")
+        receipt = self._node.sequencer.submit(transaction)
+        for meter, who in meters:
+            meter.charge(who, transaction.gas)
+        if not self._node.sequencer.has_gap(transaction):
+            unused = transaction.gas - await _gas_used(receipt)
+            for meter, who in meters:
+                meter.charge(who, -unused)
+        return transaction.hash
+
+    def _admit(self, transaction: Transaction) -> None:
+        if transaction.chain_id != self._node.chain_id:
+            raise RpcError(f"A transaction must carry this chain's id, {self._node.chain_id}.")
+        if transaction.to is not None and transaction.to not in self._contracts:
+            raise RpcError("A transaction must call one of the arcade's contracts, or create one.")
+        cap = GAS_CAP if transaction.to else CREATION_GAS_CAP
+        if transaction.gas > cap:
+            raise RpcError(f"The gas limit of such a transaction is at most {cap:,}.")
+
+
+async def _gas_used(receipt: Future[Json]) -> int:
+    return int((await asyncio.wrap_future(receipt))["gasUsed"], 16)
+
+
+def _require(allowed: bool, what: str) -> None:
+    if not allowed:
+        raise RpcError(f"Over the limit on {what}. Wait a moment, then try again.", -32005)
+
+
+def _failure(id: int | str | None, error: RpcError) -> Json:
+    return {"jsonrpc": "2.0", "id": id, "error": error.as_json()}

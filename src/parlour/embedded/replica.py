@@ -1,0 +1,101 @@
+"""An anvil that holds exactly what the journal holds, whatever happens to its process."""
+
+import threading
+import time
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from parlour.chain.transactions import Transaction
+from parlour.core.errors import Unavailable
+from parlour.core.types import Seconds
+from parlour.embedded.anvil import Anvil, Block, Genesis
+from parlour.embedded.journal import Journal, Snapshot
+from parlour.storage import Damaged
+
+T = TypeVar("T")
+
+REPLAY_BUDGET = 6.0
+"""Seconds of mining after which a snapshot is taken, so that no restart replays for longer."""
+BLOCKS_PER_PROCESS = 3000
+"""Anvil grows with each block, so after this many it is started again from a snapshot."""
+
+
+class Replica:
+    def __init__(self, genesis: Genesis, journal: Journal) -> None:
+        self._genesis = genesis
+        self._journal = journal
+        self._lock = threading.Lock()  # Held from mining to journalling, so no read sees what could be lost.
+        self._stopped = False
+        self._unsaved_work = 0.0
+        self._start()
+        if journal.head.number < 0:
+            journal.commit(Block(self.anvil.rpc.request("eth_getBlockByNumber", "0x0", False), [], {}), {})
+
+    def ask(self, method: str, *params: Any) -> Any:
+        with self._lock:
+            return self._surviving(lambda: self.anvil.rpc.request(method, *params))
+
+    def mine(self, transactions: Sequence[Transaction], now: Seconds) -> Block:
+        with self._lock:
+            started = time.monotonic()
+            block = self._surviving(lambda: self.anvil.mine([each.raw for each in transactions], now))
+            self._unsaved_work += time.monotonic() - started
+            self._commit(block, transactions)
+            return block
+
+    def maintain(self, now: Seconds) -> None:
+        with self._lock:
+            if not self.anvil.alive:
+                self._restart()
+            if self._unsaved_work < REPLAY_BUDGET:
+                return
+            # The first block after a load sees a wrong `blockhash`, so that block must be empty.
+            snapshot = Snapshot(self._journal.head.number, self._surviving(lambda: self.anvil.snapshot()))
+            self._commit(self._surviving(lambda: self.anvil.mine([], now)), [], snapshot)
+            self._unsaved_work = 0.0
+            if snapshot.block - self._first_block > BLOCKS_PER_PROCESS:
+                self._restart()
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+            self.anvil.stop()
+
+    def _commit(self, block: Block, offered: Sequence[Transaction], snapshot: Snapshot | None = None) -> None:
+        try:
+            self._journal.commit(block, {each.hash: each for each in offered}, snapshot)
+        except BaseException:
+            self._stopped = True  # Anvil is now ahead of the journal, so it must answer nobody.
+            raise
+
+    def _surviving(self, work: Callable[[], T]) -> T:
+        if self._stopped:
+            raise Unavailable("The chain has stopped.")
+        try:
+            return work()
+        except Unavailable:
+            self._restart()
+            return work()
+
+    def _restart(self) -> None:
+        self.anvil.stop()
+        self._start()
+
+    def _start(self) -> None:
+        snapshot = self._journal.snapshot()
+        self._first_block = snapshot.block if snapshot else 0
+        try:
+            self.anvil = Anvil(self._genesis, snapshot.state if snapshot else None)
+        except (OSError, EOFError, zlib.error) as error:
+            raise Unavailable(f"Cannot load the snapshot in {self._journal.path}: {error}") from error
+        started = time.monotonic()
+        try:
+            for head, transactions in self._journal.blocks_after(self._first_block):
+                if self.anvil.mine(transactions, head.time).header["hash"] != head.hash:
+                    raise Damaged(self._journal.path, f"block {head.number} does not replay to its hash")
+        except BaseException:
+            self._stopped = True
+            self.anvil.stop()
+            raise
+        self._unsaved_work = time.monotonic() - started

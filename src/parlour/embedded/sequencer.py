@@ -1,0 +1,134 @@
+"""Gathers waiting transactions into blocks. An idle chain gets none."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from parlour.chain.rpc import RpcError
+from parlour.chain.transactions import Transaction
+from parlour.core.errors import Unavailable
+from parlour.core.types import Address, Json
+from parlour.embedded.anvil import BLOCK_GAS
+from parlour.embedded.clock import Clock
+from parlour.embedded.journal import Journal
+from parlour.embedded.replica import Replica
+
+MOST_PER_SENDER = 64
+MOST_SENDERS = 4096
+GAP_PATIENCE = 60.0
+
+
+class _Waiting(NamedTuple):
+    transaction: Transaction
+    receipt: Future[Json]
+    since: float
+
+
+class Sequencer:
+    def __init__(self, replica: Replica, journal: Journal, clock: Clock) -> None:
+        self._replica = replica
+        self._journal = journal
+        self._clock = clock
+        self._waiting: dict[Address, list[_Waiting]] = {}
+        self._lock = threading.Lock()
+        self._wake = threading.Event()
+        self._stopping = False
+        self._wants_a_block = False
+        self.on_block: Callable[[], None] = lambda: None
+        self.failure: Exception | None = None
+        self._thread = threading.Thread(target=self._run, name="sequencer", daemon=True)
+        self._thread.start()
+
+    def submit(self, transaction: Transaction) -> Future[Json]:
+        """The future has the receipt once the block is journalled. Sending one twice is harmless."""
+        with self._lock:
+            if self._stopping:
+                raise Unavailable(str(self.failure or "The arcade is stopping."))
+            queue = self._waiting.get(transaction.sender, [])
+            for waiting in queue:
+                if waiting.transaction.hash == transaction.hash:
+                    return waiting.receipt
+            if len(queue) >= MOST_PER_SENDER or (not queue and len(self._waiting) >= MOST_SENDERS):
+                raise RpcError("Too many transactions are waiting. Slow down.", -32005)
+            receipt: Future[Json] = Future()
+            receipt.set_running_or_notify_cancel()  # A caller who hangs up must not cancel it for others.
+            self._waiting[transaction.sender] = [*queue, _Waiting(transaction, receipt, time.monotonic())]
+        self._wake.set()
+        return receipt
+
+    def has_gap(self, transaction: Transaction) -> bool:
+        """Whether it is held back for a nonce that has not been sent."""
+        with self._lock:
+            sent = {waiting.transaction.nonce for waiting in self._waiting.get(transaction.sender, [])}
+            before = range(self._journal.nonce(transaction.sender), transaction.nonce)
+        return not all(nonce in sent for nonce in before)
+
+    def mark_time(self) -> None:
+        """Asks for a block, empty if need be."""
+        self._wants_a_block = True
+        self._wake.set()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._wake.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            while not self._stopping:
+                self._wake.wait(0.25)
+                self._wake.clear()
+                self._clock.tick()
+                batch = self._next_batch()
+                if batch or self._wants_a_block:
+                    self._mine(batch)
+                self._replica.maintain(int(self._clock.now()))
+        except Exception as error:
+            self.failure = error
+        with self._lock:
+            self._stopping = True
+            for waiting in [waiting for queue in self._waiting.values() for waiting in queue]:
+                self._finish(waiting, Unavailable(str(self.failure or "The arcade is stopping.")))
+
+    def _next_batch(self) -> list[_Waiting]:
+        """One transaction a sender, so that the block keeps their order and nobody crowds it."""
+        batch, gas = [], 0
+        with self._lock:
+            for sender, queue in list(self._waiting.items()):
+                nonce = self._journal.nonce(sender)
+                for waiting in queue:
+                    if waiting.transaction.nonce < nonce:
+                        mined = self._journal.receipt(waiting.transaction.hash)
+                        self._finish(waiting, mined or RpcError(f"nonce too low: the next is {nonce}"))
+                    elif (
+                        waiting.transaction.nonce > nonce and time.monotonic() > waiting.since + GAP_PATIENCE
+                    ):
+                        self._finish(waiting, RpcError(f"nonce too high: the next is {nonce}"))
+                ready = next((waiting for waiting in queue if waiting.transaction.nonce == nonce), None)
+                if ready and gas + ready.transaction.gas <= BLOCK_GAS:
+                    batch.append(ready)
+                    gas += ready.transaction.gas
+        return batch
+
+    def _mine(self, batch: list[_Waiting]) -> None:
+        self._wants_a_block = False
+        block = self._replica.mine([waiting.transaction for waiting in batch], int(self._clock.now()))
+        receipts = {receipt["transactionHash"]: receipt for receipt in block.receipts}
+        self.on_block()
+        with self._lock:
+            for waiting in batch:
+                refused = block.rejected.get(waiting.transaction.raw) or RpcError("The node left it out.")
+                self._finish(waiting, receipts.get(waiting.transaction.hash, refused))
+            if self._waiting:
+                self._wake.set()
+
+    def _finish(self, waiting: _Waiting, outcome: Json | Exception) -> None:
+        sender = waiting.transaction.sender
+        if rest := [other for other in self._waiting.pop(sender) if other is not waiting]:
+            self._waiting[sender] = rest
+        if isinstance(outcome, Exception):
+            waiting.receipt.set_exception(outcome)
+        else:
+            waiting.receipt.set_result(outcome)

@@ -1,0 +1,85 @@
+"""A table as the page, the API and the terminal show it."""
+
+from collections.abc import Mapping
+
+from parlour.core.fields import dump
+from parlour.core.game import Summary
+from parlour.core.types import Address, Json, Seconds
+from parlour.core.wording import count, span, with_names
+from parlour.games.pots import play, rules
+from parlour.games.pots.rules import NAMES, POTS, Table
+
+
+def view(table: Table, now: Seconds) -> Json:
+    prizes = rules.prizes_now(table)
+    return {
+        "round": table.round,
+        "pots": list(table.pots),
+        "pool": table.pool,
+        "fees": table.fees,
+        "min_bid": table.min_bid,
+        "max_bid": table.max_bid,
+        "ends_in": max(0, table.end - now),
+        "winning": list(prizes),
+        "owed": dict.fromkeys(table.ledger.net, 0) | table.ledger.owed,
+        "net": dict(table.ledger.net),
+        "end": table.end,
+        "opening": table.opening,
+        "stakes": [
+            {player: seat.stakes[pot] for player, seat in table.seats.items() if pot in seat.stakes}
+            for pot in POTS
+        ],
+        "rules_met": [pot for pot in POTS if rules.meets_its_rule(pot, table.pots)],
+        "payouts": rules.winnings(prizes.values()),
+        "results": dump(list(table.results)),
+    }
+
+
+def summary(table: Table, now: Seconds) -> Summary:
+    pace = f"{span(table.settings.duration)} a round"
+    status = f"Round {table.round}" if table.seats else "Waiting for a bid"
+    return Summary(
+        status, f"{count(sum(table.pots), 'chip')} in play, {pace}", list(table.seats), True, False
+    )
+
+
+def as_a_bidder_finds_it(table: Table, now: Seconds) -> Table:
+    """A client settles an expired round before it bids."""
+    if now >= table.end:
+        table = table.copy()
+        rules.settle(table, now)
+    return table
+
+
+def advice(table: Table, player: Address, now: Seconds) -> Json:
+    rounds = table.rounds_owing(player)
+    table = as_a_bidder_finds_it(table, now)
+    stakes = table.seat(player).stakes
+    return {
+        "round": table.round,
+        "min_bid": table.min_bid,
+        "max_bid": table.max_bid,
+        "open_pots": play.open_pots(table, player),
+        "reallocations": [
+            dump(move) | {"fee": rules.reallocation_fee(table, stakes[move.from_])}
+            for move in play.reallocations(table, player)
+        ],
+        "rounds_to_claim": rounds,
+    }
+
+
+def render(view: Json, names: Mapping[str, str]) -> str:
+    clock = (
+        f"ends in {span(view['ends_in'])}"
+        if view["ends_in"]
+        else "has ended, and the next bid starts another"
+    )
+    lines = [f"Round {view['round']} {clock}. Bids are {view['min_bid']:,} to {view['max_bid']:,} chips.", ""]
+    for pot, total, stakes in zip(POTS, view["pots"], view["stakes"], strict=True):
+        holders = ", ".join(f"{player} {stake:,}" for player, stake in stakes.items())
+        lines.append(
+            f"{pot} {NAMES[pot]:<8}{total:>10,}  {'winning' if pot in view['winning'] else '':<8} {holders}"
+        )
+    lines += ["", f"The pool for the next round holds {count(view['pool'], 'chip')}."]
+    lines += [f"{player} can claim {count(owed, 'chip')}." for player, owed in view["owed"].items() if owed]
+    return with_names("\n".join(line.rstrip() for line in lines), names)

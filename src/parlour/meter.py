@@ -1,0 +1,35 @@
+"""Rate limits: an allowance for each client that refills with time."""
+
+import time
+from collections import OrderedDict
+
+MOST_CLIENTS = 50_000
+
+
+class Meter:
+    """A charge may run into debt, since the cost of some work is known only after it is done."""
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._per_second = per_second
+        self._burst = burst
+        self._left: OrderedDict[str, tuple[float, float]] = OrderedDict()
+
+    def allows(self, client: str) -> bool:
+        return self._balance(client) > 0
+
+    def charge(self, client: str, cost: float = 1) -> None:
+        self._left[client] = (self._balance(client) - cost, time.monotonic())
+        self._left.move_to_end(client)
+        if len(self._left) > MOST_CLIENTS:
+            self._left.popitem(last=False)
+
+    def take(self, client: str) -> bool:
+        allowed = self._balance(client) >= 1
+        if allowed:
+            self.charge(client)
+        return allowed
+
+    def _balance(self, client: str) -> float:
+        now = time.monotonic()
+        left, since = self._left.get(client, (self._burst, now))
+        return min(self._burst, left + (now - since) * self._per_second)

@@ -1,0 +1,123 @@
+"""Reading a scenario file."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from parlour.chain.keys import Key
+from parlour.core.errors import BadInput
+from parlour.core.fields import load
+from parlour.core.game import Game
+from parlour.core.moves import Action
+from parlour.core.types import YEAR, Address, Json, Seconds, keccak
+from parlour.games import catalogue
+
+HOST = "host"
+BYSTANDER = "a bystander"
+LARGEST = 50 * 2**20
+LONGEST_GAME = 1000 * YEAR
+
+
+class Act(NamedTuple):
+    player: Address
+    action: Action
+    refused: bool
+    draw: int | None
+
+
+class Wait(NamedTuple):
+    seconds: Seconds
+
+
+class Expect(NamedTuple):
+    values: Json
+
+
+@dataclass
+class People:
+    """Each name has the same key in every run, so that gas repeats."""
+
+    keys: dict[Address, Key] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
+
+    def address(self, name: str) -> Address:
+        key = Key(keccak(b"Parlour scenario " + name.encode(errors="replace")))
+        self.keys[key.address] = key
+        self.names[key.address] = name
+        return key.address
+
+
+@dataclass(frozen=True)
+class Scenario:
+    game: Game[Any]
+    settings: Any
+    steps: list[Act | Wait | Expect]
+    people: People
+
+
+def read(path: Path) -> Scenario:
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST + 1)
+        if len(content) > LARGEST:
+            raise BadInput(f"a scenario is at most {LARGEST // 2**20} MB.")
+        return parse(json.loads(content))
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path} is not JSON: {error}.") from None
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def parse(data: Any) -> Scenario:
+    if not isinstance(data, dict) or not isinstance(data.get("steps"), list):
+        raise BadInput('a scenario is an object with "game" and a list of "steps".')
+    if unknown := data.keys() - {"title", "game", "settings", "steps"}:
+        raise BadInput(f"unknown key {min(unknown)!r}. The keys are title, game, settings and steps.")
+    game = catalogue().get(str(data.get("game")))
+    if game is None:
+        raise BadInput(f'"game" must be one of: {", ".join(catalogue())}.')
+    if not isinstance(data.get("settings", {}), dict):
+        raise BadInput('"settings" must be an object.')
+    people = People()
+    people.address(HOST)
+    people.address(BYSTANDER)
+    defaults = game.house_settings(lambda number: Address(f"house bot {number + 1}"))
+    settings: Any = load(game.settings, defaults | data.get("settings", {}), people.address)
+    steps = []
+    for number, step in enumerate(data["steps"], 1):
+        try:
+            steps.append(_step(game, step, people))
+        except BadInput as error:
+            raise BadInput(f"step {number}: {error}") from None
+    if sum(step.seconds for step in steps if isinstance(step, Wait)) > LONGEST_GAME:
+        raise BadInput("the waits add up to more than 1,000 years.")
+    return Scenario(game, settings, steps, people)
+
+
+def _step(game: Game[Any], step: Any, people: People) -> Act | Wait | Expect:
+    match step:
+        case {"wait": seconds, **rest} if not rest:
+            if type(seconds) is not int or seconds < 0:
+                raise BadInput('"wait" takes a whole number of seconds, 0 or more.')
+            return Wait(seconds)
+        case {"expect": dict(values), **rest} if not rest:
+            for key in ("owed", "net"):
+                for name in values[key] if isinstance(values.get(key), dict) else ():
+                    people.address(name)
+            return Expect(values)
+        case {"do": _}:
+            action = dict(step)
+            by, refused, draw = (
+                action.pop("by", BYSTANDER),
+                action.pop("refused", False),
+                action.pop("draw", None),
+            )
+            if not isinstance(by, str) or not isinstance(refused, bool):
+                raise BadInput('"by" takes a name, and "refused" takes true or false.')
+            if draw is not None and (type(draw) is not int or not 0 <= draw < 2**256):
+                raise BadInput('"draw" takes a whole number that fits in 256 bits.')
+            return Act(people.address(by), game.parse_action(action, people.address), refused, draw)
+    raise BadInput('a step is an action with "do", or has "wait" or "expect" alone.')

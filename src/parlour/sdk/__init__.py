@@ -1,0 +1,1 @@
+"""Playing from Python. `parlour.connect` is the way in."""

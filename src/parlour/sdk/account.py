@@ -1,0 +1,118 @@
+"""A player on one deployment, and the key that signs for them."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
+
+from parlour.chain.keys import Key
+from parlour.chain.sender import Receipt, Sender
+from parlour.core.errors import AlreadyToppedUp, NoDrawYet, Refusal
+from parlour.core.game import Game
+from parlour.core.moves import Call
+from parlour.core.names import folded
+from parlour.core.records import ARCADE, Record
+from parlour.core.types import Address, Chips, Seconds
+from parlour.core.wording import count
+from parlour.sdk import home
+from parlour.sdk.connection import Connection
+
+
+class Account:
+    def __init__(self, connection: Connection, key: Key, player: Address | None = None) -> None:
+        """With a `player`, the key is a session key of theirs."""
+        self.connection = connection
+        self.key = key
+        self.player = player or key.address
+        self._sender = Sender(connection.rpc, connection.deployment.chain_id, key)
+        self._serial = 0
+        if self.player == key.address:
+            connection.seeds[self.player] = lambda: self.seed
+
+    @classmethod
+    def named(cls, connection: Connection, name: str) -> Self:
+        """The key of that name under `PARLOUR_HOME`. On first use it is made, named and given chips."""
+        names = connection.names()
+        taken = folded(name) in map(folded, names.values())
+        key = home.find_key(name)
+        if key is None and taken:
+            raise Refusal(
+                f"Somebody here is already called {name}. Pick another name or, if it is you, "
+                "bring your key with `parlour account import`."
+            )
+        account = cls(connection, key or home.save_key(name, Key.generate()))
+        if account.player not in names:
+            account.top_up()
+            if not taken:
+                account.rename(name)
+        return account
+
+    @cached_property
+    def seed(self) -> bytes:
+        return self.key.seed(self.connection.deployment.id)
+
+    def chips(self) -> Chips:
+        return self.connection.chips(self.player)
+
+    def top_up(self) -> bool:
+        """Takes the day's play chips, if there are any to take."""
+        if self.connection.deployment.play_token and self.player == self.key.address:
+            with suppress(AlreadyToppedUp):
+                self.send(Call("Token", "top_up"))
+                return True
+        return False
+
+    def rename(self, name: str) -> None:
+        self.publish(ARCADE, "name", name)
+
+    def authorize(self, game: Game[Any], key: Address, *, seconds: Seconds, allowance: Chips) -> None:
+        """Lets a session key play one game for this player."""
+        self._approve(game.contracts[0], allowance)
+        terms = {"key": key, "expiry": self.connection.now() + seconds, "allowance": allowance}
+        self.send(Call(game.contracts[0], "authorize", terms))
+
+    def revoke(self, game: Game[Any], key: Address) -> None:
+        self.send(Call(game.contracts[0], "revoke", {"key": key}))
+
+    def send(self, call: Call) -> Receipt:
+        return self._sender.send(*self.connection.encode(call))
+
+    def deploy(self, code: bytes) -> Receipt:
+        return self._sender.send(None, code)
+
+    def publish(self, topic: str, kind: str, body: str) -> None:
+        self._serial = max(self._serial + 1, time.time_ns() // 10**6)
+        record = Record(topic, kind, self.player, self._serial, body)
+        signature = self.key.sign_text(record.signed_text(self.connection.deployment.id))
+        self.connection.records.add(replace(record, signature=signature))
+
+    def prepare_to_pay(self, contract: str, cost: Chips) -> None:
+        """Makes sure that the player has the chips, and that the contract may take them."""
+        if cost <= 0:
+            return
+        if self.chips() < cost:
+            self.top_up()
+            if (held := self.chips()) < cost:
+                raise Refusal(f"That takes {count(cost, 'chip')}, and you have {held:,}.")
+        self._approve(contract, cost)
+
+    def fetch_draw(self, moment: Seconds) -> int:
+        """The beacon's draw for a moment, relayed first if nobody has."""
+        ask = Call("Beacon", "draw", {"moment": moment})
+        with suppress(NoDrawYet):
+            return int(self.connection.read(ask))
+        round = self.connection.read(Call("Beacon", "round_for", {"moment": moment}))
+        signature = self.connection.signature(round)
+        if signature is None:
+            raise NoDrawYet
+        self.send(Call("Beacon", "relay", {"round": round, "signature": signature}))
+        return int(self.connection.read(ask))
+
+    def _approve(self, contract: str, cost: Chips) -> None:
+        spender = self.connection.deployment.contracts[contract]
+        allowed = self.connection.read(Call("Token", "allowance", {"arg0": self.player, "arg1": spender}))
+        if allowed < cost * self.connection.deployment.chip:
+            if self.player != self.key.address:
+                raise Refusal("The player has not let the game take that many chips. Start a new session.")
+            self.send(Call("Token", "approve", {"spender": spender, "amount": 2**256 - 1}))

@@ -1,0 +1,63 @@
+"""An arcade's HTTP API. It is quick to import, since `show` and `list` need nothing else."""
+
+from dataclasses import asdict
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+
+from parlour.chain.rpc import http_client
+from parlour.core.errors import BadInput, Refusal, Unavailable
+from parlour.core.records import Record
+from parlour.core.types import Seconds
+
+
+class Api:
+    def __init__(self, url: str) -> None:
+        try:
+            parts = urlsplit(url if "://" in url else f"http://{url}")
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid:
+            raise BadInput(f"{url!r} is not an arcade's address. One looks like http://127.0.0.1:8000.")
+        self.url = f"{parts.scheme}://{parts.netloc}"  # People paste a game's link.
+        self._http = http_client(self.url)
+
+    def get(self, path: str, **query: Any) -> Any:
+        return self._request("GET", path, params=query)
+
+    def post(self, path: str, body: Any) -> Any:
+        return self._request("POST", path, json=body)
+
+    def now(self) -> Seconds:
+        return int(self.get("health")["clock"])
+
+    def signature(self, round: int) -> tuple[int, int] | None:
+        signature = self.get(f"beacon/{round}")["signature"]
+        return (int(signature[:64], 16), int(signature[64:], 16)) if signature else None
+
+    def find(self, topic: str, kind: str) -> list[Record]:
+        return [Record(**record) for record in self.get("records", topic=topic, kind=kind)]
+
+    def add(self, record: Record) -> None:
+        self.post("records", asdict(record))
+
+    def _request(self, method: str, path: str, **options: Any) -> Any:
+        try:
+            response = self._http.request(method, f"{self.url}/api/{path}", **options)
+        except (httpx.HTTPError, httpx.InvalidURL):
+            raise Unavailable(
+                f"No arcade answers at {self.url}. Start one with `parlour up`, or give its address with --url."
+            ) from None
+        try:
+            body = response.json()
+            if response.is_success:
+                return body
+            message = str(body["error"])
+        except (ValueError, KeyError, TypeError):
+            raise Unavailable(
+                f"{self.url} did not answer as an arcade (HTTP {response.status_code})."
+            ) from None
+        status = response.status_code
+        raise (BadInput if status in (400, 413) else Unavailable if status >= 429 else Refusal)(message)

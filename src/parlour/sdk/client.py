@@ -1,0 +1,94 @@
+"""A player at one room. Each game's client extends this with its verbs and its calls."""
+
+from collections.abc import Collection
+from typing import Any, ClassVar, Generic, Self
+
+from parlour.chain.sender import Receipt
+from parlour.core.game import Game
+from parlour.core.moves import Action, Call, Move, Note, Opening, values
+from parlour.core.strategy import R
+from parlour.core.types import Address, Json
+from parlour.sdk.account import Account
+
+
+class Client(Generic[R]):
+    game: ClassVar[Game[Any]]
+
+    def __init__(self, account: Account, id: int) -> None:
+        self.account = account
+        self.connection = account.connection
+        self.player = account.player
+        self.id = id
+        self.receipt: Receipt | None = None
+        """Of this client's last call to the game."""
+
+    @classmethod
+    def create(cls, account: Account, settings: Any = None) -> Self:
+        """Opens a room. Settings that are left out take their defaults."""
+        game = cls.game
+        room = game.open(0, Opening(account.player, settings or game.settings(), account.connection.now()))
+        account.prepare_to_pay(game.contracts[0], room.ledger.opening)
+        args = {"player": account.player, "settings": cls._encode_settings(room.settings)}
+        receipt = account.send(Call(game.contracts[0], "create", args))
+        address = account.connection.deployment.contracts[game.contracts[0]].lower()
+        created = next(log for log in receipt.logs if log["address"].lower() == address)
+        client = cls(account, int(created["topics"][1], 16))
+        client.receipt = receipt
+        return client
+
+    @property
+    def topic(self) -> str:
+        return f"{self.game.name}/{self.id}"
+
+    def room(self) -> R:
+        """The game's state now, as the rules hold it and as this player may see it."""
+        room: R = self.connection.rooms.room(self.game, self.id)
+        return room
+
+    def view(self) -> Json:
+        return self.game.view(self.room(), self.connection.now())
+
+    def act(self, action: Action) -> list[Note]:
+        """Checks an action against the rules, does what must come first, sends it, and tells of it.
+
+        Raises a `Refusal` that says what to do instead.
+        """
+        room = self._lead_up(self.room(), action)
+        now = self.connection.now()
+        moment = self.game.draw_moment(room, action, now)
+        draw = None if moment is None else self.account.fetch_draw(moment)
+        after = room.copy()
+        notes = self.game.play(after, Move(self.player, action, now, draw))
+        self.account.prepare_to_pay(self.game.contracts[0], after.ledger.held - room.ledger.held)
+        self.submit(room, action)
+        return notes
+
+    def submit(self, room: R, action: Action) -> None:
+        """Sends what the action takes, and leaves the checking to the contract."""
+        self.submit_plain(room, action)
+
+    def submit_plain(self, room: R, action: Action) -> None:
+        """Sends the action's own call, and nothing before it."""
+        self.receipt = self.account.send(self._call(room, action))
+
+    def report(self, people: Collection[Address]) -> Json:
+        """The game's scenario keys but for `net`, read from the contracts and not from the rules."""
+        raise NotImplementedError
+
+    def _lead_up(self, room: R, action: Action) -> R:
+        return room
+
+    def _call(self, room: R, action: Action) -> Call:
+        return self._named_call(action)
+
+    def _named_call(self, action: Action, contract: str | None = None, **extra: Any) -> Call:
+        """A function has its action's name, and its parameters have the names of the fields."""
+        args = {"id": self.id, "player": self.player} | values(action) | extra
+        return Call(contract or self.game.contracts[0], action.verb().replace("-", "_"), args)
+
+    def _read(self, function: str, **args: Any) -> Any:
+        return self.connection.read(Call(self.game.contracts[0], function, {"id": self.id} | args))
+
+    @staticmethod
+    def _encode_settings(settings: Any) -> Json:
+        return values(settings)

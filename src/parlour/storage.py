@@ -1,0 +1,92 @@
+"""Files that survive a crash, each with the version of its format."""
+
+import errno
+import json
+import os
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from parlour.core.errors import Unavailable
+from parlour.core.types import Json
+
+
+class Damaged(Unavailable):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(f"{path} is damaged ({cause}). It was left as it is. Restore it from a backup.")
+
+
+class TooNew(Unavailable):
+    def __init__(self, path: Path, found: int, known: int) -> None:
+        super().__init__(
+            f"{path} is from a newer Parlour: its format is {found}, and this one reads {known}. "
+            "It was left as it is. Upgrade Parlour to open it."
+        )
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turns a failure to read or write `path` into a message that names the cause."""
+    try:
+        yield
+    except (OSError, sqlite3.DatabaseError) as error:
+        sqlite_name = getattr(error, "sqlite_errorname", "")
+        if sqlite_name == "SQLITE_FULL" or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT):
+            raise Unavailable(f"The disk is full, so {path} cannot be written. Free some space.") from error
+        if sqlite_name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise Damaged(path, error) from error
+        hint = " The disk may be full." if sqlite_name.startswith("SQLITE_IOERR") else ""
+        raise Unavailable(f"Cannot use {path}: {getattr(error, 'strerror', None) or error}.{hint}") from error
+
+
+def open_database(path: Path, schema: str, version: int, *, durable: bool = True) -> sqlite3.Connection:
+    """The caller keeps one thread at a time on the connection."""
+    with explained(path):
+        database = sqlite3.connect(path, check_same_thread=False)
+        try:
+            (found,) = database.execute("PRAGMA user_version").fetchone()
+            if found > version:
+                raise TooNew(path, found, version)
+            database.execute("PRAGMA journal_mode = WAL")
+            database.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
+            database.execute("PRAGMA fullfsync = ON")  # On macOS a plain fsync stops at the drive's cache.
+            if found == 0:
+                database.executescript(f"BEGIN; {schema}; PRAGMA user_version = {version}; COMMIT")
+        except BaseException:
+            database.close()
+            raise
+        return database
+
+
+def read_json(path: Path, version: int) -> Json:
+    with explained(path):
+        content = path.read_bytes()
+    try:
+        data: Json = json.loads(content)
+        if data["format"] > version:
+            raise TooNew(path, data["format"], version)
+    except (ValueError, KeyError, TypeError) as error:
+        raise Damaged(path, "it is not Parlour's JSON") from error
+    return data
+
+
+def write_json(path: Path, data: Json, *, replace: bool = True) -> None:
+    """Whole or not at all, and for its owner's eyes only. Without `replace`, a file that exists stays."""
+    with explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        try:
+            with os.fdopen(handle, "w") as draft:
+                json.dump(data, draft, indent=2)
+                draft.flush()
+                os.fsync(handle)
+            (os.replace if replace else os.link)(name, path)
+        except FileExistsError:
+            pass
+        finally:
+            Path(name).unlink(missing_ok=True)
+        folder = os.open(path.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)

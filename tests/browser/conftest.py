@@ -1,0 +1,61 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=20_000)
+# Under this name the page is on plain HTTP and no secure context, as it is on a local network.
+HOST = "parlour.test"
+FLAGS = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--disable-background-networking"]
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address in a fresh browser and, given a name, joins under it."""
+    contexts, faults = [], []
+
+    def visit(url, name=None, *, phone=False, **options):
+        size = {"width": 390, "height": 844} if phone else {"width": 1440, "height": 900}
+        contexts.append(browser.new_context(viewport=size, has_touch=phone, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+        page.on("request", lambda request: HOST in request.url or faults.append(f"loaded {request.url}"))
+        page.goto(url.replace("127.0.0.1", HOST))
+        if name:
+            page.get_by_label("Pick a name to play").fill(name)
+            page.get_by_role("button", name="Let's play").click()
+            expect(page.locator(".purse")).to_have_text("10,000 chips")
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def look():
+    """Checks that a page fits its screen. With PARLOUR_SHOTS set to a folder, it saves a picture there."""
+
+    def look(page, name):
+        if folder := os.environ.get("PARLOUR_SHOTS"):
+            page.wait_for_timeout(600)
+            page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+        assert page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
+
+    return look

@@ -1,0 +1,128 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from playwright.sync_api import expect
+
+from parlour.games.pots import Pots
+from tests.support.arcades import Launched
+
+
+def jar(page, pot):
+    return page.locator(f"[data-pot='{pot}'] .jar")
+
+
+def totals(page):
+    return expect(page.locator(".total"))
+
+
+def bid(page, pot, end="Min"):
+    page.get_by_role("button", name=end).click()
+    jar(page, pot).click()
+    expect(page.locator(".forecast")).to_contain_text("If the round ended after this")
+    page.get_by_role("button", name="Bid ").click()
+    expect(page.locator(f"[data-pot='{pot}'] .stake")).to_be_visible()
+
+
+def test_two_people_bid_reallocate_and_claim(hosted, visit, look):
+    ann = visit(hosted.url, "Ann")
+    assert not ann.evaluate("() => isSecureContext")
+    ann.get_by_role("link", name="New table").click()
+    ann.get_by_text("Every setting").click()
+    ann.get_by_label("Winning fee").fill("11")
+    expect(ann.get_by_text("winning_fee must be from 0 to 10, not 11.")).to_be_visible()
+    look(ann, "pots-new")
+    ann.get_by_label("Winning fee").fill("")
+    ann.get_by_role("button", name="Open the table for 500 chips").click()
+    totals(ann).to_have_text(["100"] * 5)
+
+    hosted.skip(3600)
+    bob = visit(f"{hosted.url}/pots/2", "<b>Bob</b>", phone=True)
+    expect(bob.get_by_text("A bid starts the clock")).to_be_visible()
+    bid(bob, 1)
+    totals(ann).to_have_text(["200", "100", "100", "100", "100"])
+    expect(ann.locator(".feed")).to_contain_text("<b>Bob</b> staked 100 on Lowest")
+    bid(ann, 3, "Max")
+    totals(bob).to_have_text(["200", "100", "340", "100", "100"])
+
+    bob.locator(".stake").tap()
+    expect(jar(bob, 4)).to_contain_text("Fee 5")
+    jar(bob, 4).tap()
+    expect(jar(bob, 4)).to_contain_text("Would win")
+    look(bob, "pots-phone")
+    bob.get_by_role("button", name="Move to Odd for a fee of 5 chips").tap()
+    totals(ann).to_have_text(["100", "100", "340", "195", "100"])
+
+    hosted.skip(hosted.get("pots/2")["ends_in"] - 9)
+    ann.locator(".stake").drag_to(jar(ann, 5))
+    expect(bob.locator(".added")).to_contain_text("second")
+    totals(bob).to_have_text(["100", "100", "100", "195", "328"])
+
+    bob.get_by_role("button", name="Show my rejoin link").tap()
+    link = bob.get_by_role("textbox", name="Your rejoin link").input_value()
+    look(bob, "rejoin-phone")
+    bob.close()
+    hosted.skip(15)
+    expect(ann.get_by_text("You are owed 414 chips")).to_be_visible()
+    look(ann, "pots-wide")
+    ann.get_by_role("button", name="Claim").click()
+    expect(ann.locator(".purse")).to_have_text("9,674 chips")
+
+    bob = visit(link, phone=True, color_scheme="dark")
+    expect(bob.locator(".purse")).to_have_text("9,900 chips")
+    assert "key" not in bob.url
+    look(bob, "lobby-phone")
+    bob.get_by_role("link", name="Table 2").tap()
+    bob.get_by_role("button", name="Claim").tap()
+    expect(bob.locator(".purse")).to_have_text("10,145 chips")
+    expect(ann.locator(".feed")).to_contain_text("claimed 245 chips")
+
+
+def test_a_newcomer_plays_against_the_house(hosted_with_bots, visit, look):
+    page = visit(hosted_with_bots.url)
+    look(page, "lobby-wide")
+    page.get_by_role("link", name="Table 1").click()
+    jar(page, 5).click()
+    page.get_by_role("button", name="Bid ").click()
+    expect(page.get_by_text("Pick a name first.")).to_be_visible()
+    page.keyboard.type("The House\n")
+    expect(page.get_by_text("Somebody here is already called The House")).to_be_visible()
+    page.get_by_label("Pick a name").fill("Cy")
+    page.keyboard.press("Enter")
+    expect(page.locator(".purse")).to_have_text("10,000 chips")
+    bid(page, 5)
+    expect(page.locator(".feed")).to_contain_text("Rexbot staked")
+    page.get_by_role("button", name="Rules").click()
+    look(page, "pots-rules")
+    page.keyboard.press("Escape")
+    hosted_with_bots.skip(60)
+    expect(page.locator(".history")).to_contain_text("Cy")
+
+
+def test_thirty_newcomers_from_one_address_all_get_to_bid(hosted, visit):
+    def arrive(number):
+        Pots(hosted.player(f"pupil {number}"), 1).allocate(number % 5 + 1, 100)
+
+    teacher = visit(f"{hosted.url}/pots/1", "Teacher")
+    hosted.skip(3600)
+    with ThreadPoolExecutor(30) as pool:
+        list(pool.map(arrive, range(30)))
+    totals(teacher).to_have_text(["700"] * 5)
+    bid(teacher, 2)
+
+
+def test_an_open_page_catches_up_after_a_kill_and_forgets_a_replaced_chain(tmp_path, visit):
+    with Launched(tmp_path / "data", "--no-bots") as first:
+        table = Pots.create(first.player("bob"))
+        page = visit(f"{first.url}/pots/2", "Ann")
+        bid(page, 1)
+        first.kill()
+        expect(page.get_by_text("Connection lost")).to_be_visible()
+        jar(page, 2).click()
+        expect(page.locator(".forecast")).to_contain_text("cannot be reached")
+    with Launched(tmp_path / "data", "--no-bots", port=first.port):
+        table.allocate(5, 120)
+        totals(page).to_have_text(["200", "100", "100", "100", "220"])
+        expect(page.locator(".feed li")).to_have_count(3)
+        bid(page, 3)
+    with Launched(tmp_path / "other", "--no-bots", port=first.port):
+        expect(page.get_by_text("There is no table 2")).to_be_visible()
+        expect(page.get_by_label("Pick a name to play")).to_be_visible()

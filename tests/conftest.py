@@ -1,0 +1,39 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from parlour.games import catalogue
+from parlour.scenarios.sandbox import Sandbox
+from tests.support.arcades import Hosted
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("deep", settings.get_profile("quick"), derandomize=False)
+settings.load_profile("deep" if os.environ.get("PARLOUR_DEPTH") else "quick")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("PARLOUR_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("PARLOUR_KEY", raising=False)
+    monkeypatch.delenv("PARLOUR_URL", raising=False)
+
+
+@pytest.fixture
+def sandbox():
+    with Sandbox(catalogue().values()) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture
+def hosted(tmp_path):
+    with Hosted(tmp_path / "data", bots=False) as hosted:
+        yield hosted
+
+
+@pytest.fixture
+def hosted_with_bots(tmp_path):
+    with Hosted(tmp_path / "data", bots=True) as hosted:
+        yield hosted

@@ -1,0 +1,194 @@
+import json
+import resource
+import socket
+import sqlite3
+import threading
+import time
+from contextlib import closing
+
+import pytest
+
+from parlour.core.errors import ParlourError, Unavailable
+from parlour.embedded import replica
+from parlour.embedded.clock import LEASE, Clock
+from parlour.games.pots import Pots, Settings
+from tests.support.arcades import Hosted, Launched, eventually, is_gone, run
+
+
+class Funders:
+    """Players who keep adding a chip, and count what was acknowledged."""
+
+    def __init__(self, arcade, players=3):
+        self.tables = [Pots.create(arcade.player(f"p{n}"), Settings(funds=0)) for n in range(players)]
+        self.acknowledged = [0] * players
+        self._stop = threading.Event()
+        self._threads = [threading.Thread(target=self._fund, args=(n,)) for n in range(players)]
+        for thread in self._threads:
+            thread.start()
+
+    def _fund(self, n):
+        while not self._stop.is_set():
+            try:
+                self.tables[n].fund(1)
+                self.acknowledged[n] += 1
+            except Unavailable:
+                time.sleep(0.1)
+
+    def progress(self):
+        before = list(self.acknowledged)
+        eventually(
+            lambda: all(now > then + 2 for now, then in zip(self.acknowledged, before, strict=True)), 60
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self._stop.set()
+        for thread in self._threads:
+            thread.join()
+
+    def check(self, arcade):
+        for table, acknowledged in zip(self.tables, self.acknowledged, strict=True):
+            assert (
+                arcade.get(table.topic, block=2**40)["pool"] == acknowledged == 10_000 - table.account.chips()
+            )
+
+
+def test_kill_9_of_the_arcade_loses_nothing_doubles_nothing_and_leaves_no_anvil(tmp_path):
+    with Launched(tmp_path, "--no-bots") as first, Funders(first) as funders:
+        funders.progress()
+        left_behind, clock = first.descendants(), first.get("health")["clock"]
+        first.kill()
+        eventually(lambda: all(map(is_gone, left_behind)), 5)
+        with Launched(tmp_path, "--no-bots", port=first.port) as second:
+            assert second.get("health")["clock"] >= clock
+            funders.progress()
+            funders.__exit__()
+            funders.check(second)
+
+
+def test_kill_9_of_anvil_is_mended_without_a_restart(tmp_path):
+    with Launched(tmp_path, "--no-bots") as arcade:
+        with Funders(arcade) as funders:
+            for _ in range(2):
+                funders.progress()
+                arcade.anvil().kill()
+            funders.progress()
+        funders.check(arcade)
+        running = arcade.descendants()
+    assert (arcade.process.returncode, arcade.errors) == (0, "")
+    eventually(lambda: all(map(is_gone, running)), 5)
+
+
+@pytest.mark.parametrize("harm", ["deleted", "garbled"])
+def test_the_index_is_rebuilt(tmp_path, harm):
+    with Hosted(tmp_path, bots=False) as hosted:
+        table = Pots.create(hosted.player("ann"))
+        table.allocate(2, 100)
+        before = hosted.get("pots/2", block=table.receipt.block)
+    (tmp_path / "index.sqlite").unlink()
+    if harm == "garbled":
+        (tmp_path / "index.sqlite").write_bytes(b"x" * 5000)
+    with Hosted(tmp_path, bots=False) as hosted:
+        assert hosted.get("pots/2") | {"clock": 0, "ends_in": 0} == before | {"clock": 0, "ends_in": 0}
+        assert len(hosted.get("pots")["rooms"]) == 2
+
+
+def test_snapshots_bound_the_replay_and_change_no_hash(tmp_path, monkeypatch):
+    monkeypatch.setattr(replica, "REPLAY_BUDGET", 0.05)
+    monkeypatch.setattr(replica, "BLOCKS_PER_PROCESS", 20)
+    with Hosted(tmp_path, bots=False) as hosted:
+        anvil = hosted.node.anvil
+        with Funders(hosted) as funders:
+            eventually(lambda: hosted.node.anvil is not anvil, 60)
+            funders.progress()
+        funders.check(hosted)
+        assert hosted.node.journal.snapshot().block > 20
+    pools = funders.acknowledged
+    for from_snapshot in (True, False):
+        if not from_snapshot:
+            with closing(sqlite3.connect(tmp_path / "journal.sqlite")) as journal, journal:
+                journal.execute("DELETE FROM snapshot")
+        with Hosted(tmp_path, bots=False) as hosted:
+            assert [Pots(hosted.insider(), table.id).report([])["pool"] for table in funders.tables] == pools
+
+
+def test_the_clock_stops_in_a_sleep_and_never_shows_what_is_not_saved(monkeypatch):
+    saved, device = [], [0.0]
+    monkeypatch.setattr("parlour.embedded.clock.time", type("time", (), {"monotonic": lambda: device[0]}))
+    clock = Clock(1000, saved.append)
+    for _ in range(20):
+        clock.tick()
+        device[0] += 0.25
+        assert clock.now() <= saved[-1]
+    assert clock.now() == 1005
+    device[0] += 3600
+    clock.tick()
+    assert 1005 <= clock.now() <= 1005 + LEASE
+
+
+def fails_to_start(data, cause, *flags):
+    done = run("up", "--data", data, *(flags or ("--port", 0)))
+    assert done.returncode == 1
+    assert cause in done.stderr
+
+
+def test_a_second_arcade_and_a_taken_port_are_named(hosted, tmp_path):
+    fails_to_start(hosted.data, "Another arcade is already running")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        fails_to_start(tmp_path / "other", "is already in use", "--port", taken.getsockname()[1])
+    assert hosted.get("health")["ok"]
+
+
+def test_a_damaged_or_newer_folder_is_named_and_left_alone(tmp_path):
+    with Hosted(tmp_path, bots=False):
+        pass
+    journal, identity = tmp_path / "journal.sqlite", tmp_path / "arcade.json"
+    sound = {path: path.read_bytes() for path in (journal, identity)}
+
+    def edited(statement):
+        with closing(sqlite3.connect(journal)) as database, database:
+            database.execute(statement)
+        return journal.read_bytes()
+
+    for path, content, cause in [
+        (journal, lambda: b"garbage" * 1000, "journal.sqlite is damaged"),
+        (journal, lambda: sound[journal][: len(sound[journal]) // 2], "journal.sqlite is damaged"),
+        (journal, lambda: b"", "missing or empty"),
+        (
+            journal,
+            lambda: edited("UPDATE blocks SET time = time + 1 WHERE number = 2"),
+            "block 2 does not replay",
+        ),
+        (journal, lambda: edited("PRAGMA user_version = 2"), "from a newer Parlour"),
+        (identity, lambda: b"{", "arcade.json is damaged"),
+        (
+            identity,
+            lambda: json.dumps(json.loads(sound[identity]) | {"format": 2}).encode(),
+            "from a newer Parlour",
+        ),
+    ]:
+        path.write_bytes(harmed := content())
+        fails_to_start(tmp_path, cause)
+        assert path.read_bytes() == harmed
+        path.write_bytes(sound[path])
+
+
+def test_a_full_disk_stops_the_arcade_and_loses_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr("parlour.chain.sender.PATIENCE", 2)
+    with Launched(tmp_path, "--no-bots") as arcade:
+        table, acknowledged = Pots.create(arcade.player("ann"), Settings(funds=0)), 0
+        size = (tmp_path / "journal.sqlite-wal").stat().st_size + 200_000
+        if not hasattr(resource, "prlimit"):
+            pytest.skip("only Linux can limit the files of a running process")
+        resource.prlimit(arcade.process.pid, resource.RLIMIT_FSIZE, (size, size))
+        with pytest.raises(ParlourError):
+            for _ in range(200):
+                table.fund(1)
+                acknowledged += 1
+        assert arcade.process.wait(10) == 1
+    assert "disk may be full" in arcade.errors
+    assert "Traceback" not in arcade.errors
+    with Launched(tmp_path, "--no-bots") as arcade:
+        assert arcade.get(table.topic)["pool"] == acknowledged > 0

@@ -1,0 +1,20 @@
+import time
+
+from parlour.games.pots import Pots, Settings
+from tests.support.arcades import eventually
+
+
+def test_three_tempers_join_a_person_and_leave_an_idle_table_alone(hosted_with_bots):
+    hosted = hosted_with_bots
+    table = Pots.create(hosted.player("ann"), Settings(duration=1000, extend=0, bid_cap=100))
+    table.allocate(1, 100)
+    hosted.skip(800)
+    eventually(lambda: len(table.room().seats) == 4, 30)
+    assert sum(name.endswith("(bot)") for name in hosted.get("pots/2")["names"].values()) == 3
+    hosted.skip(200)
+    eventually(lambda: table.room().round == 2)
+    hosted.skip(5000)
+    time.sleep(1)
+    block = hosted.node.journal.head
+    time.sleep(3)
+    assert hosted.node.journal.head == block

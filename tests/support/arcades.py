@@ -1,0 +1,125 @@
+"""Real arcades for tests: in this process, where the clock can be moved, or as the command."""
+
+import os
+import re
+import subprocess
+import sys
+import threading
+import time
+
+import httpx
+import psutil
+
+import parlour
+from parlour.arcade.arcade import Arcade
+from parlour.arcade.http.server import Server, listen
+from parlour.chain.keys import Key
+from parlour.embedded.folder import Folder
+from parlour.sdk.account import Account
+
+PARLOUR = (sys.executable, "-m", "parlour")
+
+
+def eventually(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
+
+
+class Reachable:
+    def get(self, path, **params):
+        return httpx.get(f"{self.url}/api/{path}", params=params, verify=False).raise_for_status().json()
+
+    def player(self, name):
+        account = parlour.connect(self.url, key=Key.generate().secret.hex())
+        account.rename(name)
+        account.top_up()
+        return account
+
+
+class Hosted(Reachable):
+    def __init__(self, data, *, bots, **options):
+        self.data = data
+        self.folder = Folder(data)
+        self.arcade = Arcade(self.folder, bots=bots)
+        socket = listen("127.0.0.1", 0)
+        self.url = f"http://127.0.0.1:{socket.getsockname()[1]}"
+        ready = threading.Event()
+        self.server = Server(self.arcade, on_ready=ready.set, **options)
+        self._thread = threading.Thread(target=self.server.run, args=([socket],), daemon=True)
+        self._thread.start()
+        assert ready.wait(20)
+
+    @property
+    def node(self):
+        return self.arcade.chain.node
+
+    def skip(self, seconds):
+        self.node.clock.skip(seconds)
+
+    def insider(self):
+        """An account that skips HTTP."""
+        return Account(self.arcade.connection, Key.generate())
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.server.should_exit = True
+        self._thread.join()
+        self.arcade.close()
+        self.folder.close()
+
+
+class Launched(Reachable):
+    def __init__(self, data, *flags, port=0, command=PARLOUR, **options):
+        self.data = data
+        self.process = subprocess.Popen(
+            [*command, "up", "--data", str(data), "--port", str(port), *flags],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            **options,
+        )
+        self.banner = ""
+        while "Ctrl-C" not in self.banner:
+            line = self.process.stdout.readline()
+            assert line, self.process.stderr.read()
+            self.banner += line
+        self.url, port = re.search(r"(http://\S+:(\d+))", self.banner).groups()
+        self.port = int(port)
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def anvil(self):
+        return next(child for child in self.descendants() if child.name() == "anvil")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.process.terminate()
+        self.errors = self.process.communicate(timeout=30)[1]
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def run(*arguments, url=None, input=None, **environment):
+    environment = os.environ | environment | ({"PARLOUR_URL": url} if url else {})
+    done = subprocess.run(
+        [*PARLOUR, *map(str, arguments)], capture_output=True, text=True, env=environment, input=input
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    return done

@@ -1,0 +1,16 @@
+import json
+
+import pytest
+
+from bench import gas
+
+
+@pytest.mark.parametrize("game", gas.FILES)
+def test_gas_is_within_its_target_and_has_not_risen(game):
+    snapshot, figures = json.loads(gas.SNAPSHOT.read_text()), gas.measure(game)
+    assert figures == {name: figure for name, figure in snapshot.items() if name.startswith(game)}, (
+        "If the change is meant, run `python -m bench.gas --save` and update docs/performance.md."
+    )
+    for name, (_, target) in gas.TARGETS.items():
+        if name.startswith(game):
+            assert figures[name] <= target, name

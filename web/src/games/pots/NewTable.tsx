@@ -1,0 +1,24 @@
+import { useState } from "preact/hooks";
+import { NewRoom } from "../../shell/pages/NewRoom";
+import { Choice } from "../../shell/ui/Choice";
+import { count, number, span } from "../../shell/words";
+import type { Settings } from "./moves";
+
+const PRESETS = [
+  { value: "friends", label: "A few friends", detail: "Short rounds, and room for big bids." },
+  { value: "class", label: "A class", detail: "Small bids and two each, so thirty can join in." },
+  { value: "slow", label: "All day", detail: "An hour a round, and no cap on bids." },
+];
+
+const describe = (settings: Settings) =>
+  `Rounds last ${span(settings.duration)}, with ${count(settings.max_pots, "bid")} each. ` +
+  (settings.bid_cap ? `No bid is above ${number(2 * settings.bid_cap)} chips.` : "Bids grow with the pots.");
+
+export function NewTable() {
+  const [preset, setPreset] = useState("friends");
+  return (
+    <NewRoom game="pots" contract="Pots" wishes={{ preset }} describe={describe}>
+      <Choice legend="Who is it for?" options={PRESETS} value={preset} onChange={setPreset} />
+    </NewRoom>
+  );
+}

@@ -1,0 +1,134 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Address } from "viem";
+import { RoomFrame, Waiting } from "../../shell/pages/RoomFrame";
+import { me } from "../../shell/player";
+import { type Action, usePreview, useRoom } from "../../shell/room";
+import { count } from "../../shell/words";
+import { Amount, Outcome } from "./Controls";
+import { History } from "./History";
+import {
+  type Advice,
+  bid,
+  claim,
+  move,
+  POTS,
+  potName,
+  type TableRoom,
+  type TableView,
+  withLeadUp,
+} from "./moves";
+import { Pot } from "./Pot";
+import { RoundClock } from "./RoundClock";
+import { Rules } from "./Rules";
+
+export function Table({ id }: { id: number }) {
+  const room = useRoom<TableView, Advice>("pots", id, "Pots");
+  const [view, advice] = [room.view.value, room.advice.value];
+  if (!view || !advice) return <Waiting room={room} />;
+  return (
+    <RoomFrame
+      room={room}
+      rules={<Rules settings={view.settings} />}
+      claim={() => claim(room)}
+      side={<History results={view.results} />}
+    >
+      <Felt room={room} view={view} advice={advice} />
+    </RoomFrame>
+  );
+}
+
+function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice: Advice }) {
+  const [target, setTarget] = useState<number | null>(null);
+  const [lifted, setLifted] = useState<number | null>(null);
+  const [wanted, setWanted] = useState<number | "min" | "max">("min");
+  const player = me.value?.address as Address;
+  const pending = room.pending.value;
+  const source = lifted && view.stakes[lifted - 1][player] ? lifted : null;
+  const amount = wanted === "min" ? advice.min_bid : wanted === "max" ? advice.max_bid : wanted;
+  const feeTo = (pot: number) =>
+    advice.reallocations.find(({ from, to }) => from === source && to === pot)?.fee;
+
+  const action: Action | null = !target
+    ? null
+    : source
+      ? { do: "reallocate", from: source, to: target }
+      : { do: "allocate", pot: target, amount };
+  const answer = usePreview(room, action && !pending ? (source ? [action] : withLeadUp(view, action)) : null);
+  const ahead = answer?.preview?.view;
+
+  const clear = () => {
+    setTarget(null);
+    setLifted(null);
+  };
+  useEffect(() => setLifted(null), [view.round]);
+  const commit = async (event: Event) => {
+    event.preventDefault();
+    if (action && target && (await (source ? move(room, source, target) : bid(room, action)))) clear();
+  };
+  const pick = (pot: number) => {
+    const holds = view.stakes[pot - 1][player] !== undefined;
+    setLifted(holds ? (pot === source ? null : pot) : source);
+    setTarget(holds ? null : pot);
+  };
+  const drop = (from: number, to: number) => move(room, from, to).then(clear);
+
+  const tallest = Math.max(1, ...view.pots, ...(ahead?.pots ?? []));
+  const incoming = pending?.do === "allocate" ? pending.pot : pending?.to;
+  return (
+    <>
+      <section class="felt pots-table">
+        <RoundClock view={view} />
+        <div class="pots">
+          {POTS.map(({ pot }) => (
+            <Pot
+              key={pot}
+              pot={pot}
+              view={view}
+              ahead={ahead}
+              tallest={tallest}
+              picked={pot === target || pot === source}
+              pending={pot === incoming}
+              fee={feeTo(pot)}
+              onPick={() => pick(pot)}
+              onLift={() => {
+                setLifted(pot);
+                setTarget(null);
+              }}
+              onDrop={(to) => drop(pot, to)}
+            />
+          ))}
+        </div>
+      </section>
+      <form class="panel" onSubmit={commit} noValidate>
+        {!source && <Amount advice={advice} amount={amount} onChange={setWanted} />}
+        <Outcome
+          view={view}
+          answer={answer}
+          source={source}
+          target={target}
+          canBid={advice.open_pots.length > 0}
+        />
+        <div class="row">
+          <button
+            type="submit"
+            class="primary grow"
+            disabled={!target || pending !== null || Boolean(answer?.problem)}
+          >
+            {pending
+              ? "Sending…"
+              : !target
+                ? "Pick a pot"
+                : source
+                  ? `Move to ${potName(target)} for a fee of ${count(feeTo(target) ?? 0, "chip")}`
+                  : `Bid ${count(amount, "chip")} on ${potName(target)}`}
+          </button>
+          {source && (
+            <button type="button" onClick={clear}>
+              Cancel
+            </button>
+          )}
+        </div>
+      </form>
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+/** The arcade's HTTP API. */
+
+/** The rules, the chain or the arcade said no. The message is a sentence for the player. */
+export class Refused extends Error {
+  constructor(
+    message: string,
+    readonly code?: number,
+  ) {
+    super(message);
+  }
+}
+
+export class Offline extends Error {
+  constructor() {
+    super("The arcade cannot be reached, so nothing was sent. Try again when it is back.");
+  }
+}
+
+export async function request<T>(path: string, body?: unknown): Promise<T> {
+  const post = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  let response: Response;
+  let answer: T & { error?: string };
+  try {
+    response = await fetch(path, {
+      ...(body === undefined ? {} : post),
+      signal: AbortSignal.timeout(20_000),
+    });
+    answer = await response.json();
+  } catch {
+    throw new Offline();
+  }
+  if (response.status >= 500 || (response.status === 429 && path === "/rpc")) throw new Offline();
+  if (!response.ok) throw new Refused(answer.error ?? "The arcade refused that.");
+  return answer;
+}
+
+export const api = <T>(path: string, body?: unknown) => request<T>(`/api/${path}`, body);
+
+export const sleep = (seconds: number) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));

@@ -1,0 +1,122 @@
+/** The form for a new room: a few wishes, from which the arcade suggests every setting. */
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { api } from "../api";
+import { arcade } from "../arcade";
+import { type Args, send } from "../chain";
+import { countChips, prepareToPay } from "../chips";
+import { cardOf } from "../games";
+import { me, type Player, requirePlayer } from "../player";
+import { SPECTATOR } from "../room";
+import { go } from "../router";
+import { complain } from "../ui/Toasts";
+import { count } from "../words";
+import { type Field, Setting } from "./Setting";
+
+interface Draft<S> {
+  fields: Field[];
+  settings: S;
+  cost: number;
+  problem: { text: string; setting: string | null } | null;
+}
+
+interface Props<S> {
+  game: string;
+  contract: string;
+  wishes: Args;
+  /** Settings that `children` ask for themselves. */
+  own?: Args;
+  /** What is wrong with those. */
+  problem?: string;
+  describe: (settings: S) => string;
+  encode?: (settings: S) => Args;
+  /** What to do once the room exists. */
+  after?: (player: Player, id: number) => Promise<unknown>;
+  children: ComponentChildren;
+}
+
+export function NewRoom<S extends object>(props: Props<S>) {
+  const { game, contract, wishes, own = {}, describe, encode, after, children } = props;
+  const { title, noun } = cardOf(game);
+  const [changed, setChanged] = useState<Args>({});
+  const [answer, setAnswer] = useState<Draft<S> & { asked: string }>();
+  const [busy, setBusy] = useState(false);
+  const question = { creator: me.value?.address ?? SPECTATOR, wishes, settings: { ...changed, ...own } };
+  const asked = JSON.stringify(question);
+
+  useEffect(() => {
+    let wanted = true;
+    api<Draft<S>>(`${game}/settings`, question).then(
+      (draft) => wanted && setAnswer({ ...draft, asked }),
+      ({ message }) => {
+        const problem = { text: message, setting: message.split(":")[0] };
+        if (wanted) setAnswer((last) => last && { ...last, problem, asked });
+      },
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [asked]);
+
+  const create = async (event: Event) => {
+    event.preventDefault();
+    setBusy(true);
+    try {
+      const player = requirePlayer();
+      const { settings, cost, problem } = await api<Draft<S>>(`${game}/settings`, question);
+      if (problem) throw new Error(problem.text);
+      await prepareToPay(player, contract, cost);
+      const args = { player: player.address, settings: encode?.(settings) ?? settings };
+      const receipt = await send(player.signer, { contract, name: "create", args });
+      const address = arcade.deployment.contracts[contract].toLowerCase();
+      const id = Number(receipt.logs.find((log) => log.address === address)?.topics[1]);
+      try {
+        await api(`${game}/${id}?block=${Number(receipt.blockNumber)}`);
+        await after?.(player, id);
+        await countChips(player);
+      } finally {
+        go(`/${game}/${id}`);
+      }
+    } catch (error) {
+      complain(error);
+    }
+    setBusy(false);
+  };
+
+  const problem = props.problem ?? answer?.problem?.text;
+  return (
+    <form class="panel new-room" onSubmit={create}>
+      <h1>
+        New {noun} <small>{title}</small>
+      </h1>
+      {children}
+      {answer && (
+        <details>
+          <summary>Every setting</summary>
+          <div class="settings">
+            {answer.fields
+              .filter((field) => !(field.name in own))
+              .map((field) => (
+                <Setting
+                  key={field.name}
+                  field={field}
+                  suggested={(answer.settings as Args)[field.name]}
+                  wrong={answer.problem?.setting === field.name}
+                  onChange={(value) => {
+                    const { [field.name]: _, ...others } = changed;
+                    setChanged(value === undefined ? others : { ...others, [field.name]: value });
+                  }}
+                />
+              ))}
+          </div>
+        </details>
+      )}
+      <p class={problem ? "problem" : "outcome"} role="status">
+        {problem ?? (answer && describe(answer.settings))}
+      </p>
+      <button type="submit" class="primary" disabled={busy || !answer || Boolean(problem)}>
+        {busy ? "Opening…" : `Open the ${noun}${answer?.cost ? ` for ${count(answer.cost, "chip")}` : ""}`}
+      </button>
+    </form>
+  );
+}

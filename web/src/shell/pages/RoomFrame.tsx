@@ -1,0 +1,81 @@
+/** What surrounds every board: the title, the rules, the link, winnings and the feed. */
+import type { ComponentChildren } from "preact";
+import type { Address } from "viem";
+import { linkTo } from "../arcade";
+import { cardOf } from "../games";
+import { me } from "../player";
+import type { Room } from "../room";
+import { DialogButton } from "../ui/Dialog";
+import { Feed, WhileAway } from "../ui/Feed";
+import { Share } from "../ui/Share";
+import { count } from "../words";
+
+interface Props {
+  room: Room;
+  rules: ComponentChildren;
+  side?: ComponentChildren;
+  claim?: () => void;
+  children: ComponentChildren;
+}
+
+export function RoomFrame({ room, rules, side, claim, children }: Props) {
+  const { title, noun } = cardOf(room.game);
+  const owed = room.view.value?.owed[me.value?.address as Address] ?? 0;
+  return (
+    <div class="room">
+      <header>
+        <h1>
+          {title}{" "}
+          <small>
+            {noun} {room.id}
+          </small>
+        </h1>
+        <DialogButton label="Rules" title={`How to play ${title}`}>
+          {rules}
+        </DialogButton>
+        <DialogButton label="Invite" title="Invite players and spectators">
+          <Share link={linkTo(`/${room.topic}`)} label="The link to this game" />
+        </DialogButton>
+      </header>
+      <div class="stage">
+        {!room.live.value && (
+          <p class="problem" role="status">
+            Connection lost. Reconnecting…
+          </p>
+        )}
+        <WhileAway room={room} />
+        {children}
+      </div>
+      <aside>
+        {owed > 0 && (
+          <section class="panel winnings">
+            <b>You are owed {count(owed, "chip")}</b>
+            <button
+              type="button"
+              class="primary"
+              disabled={room.pending.value !== null}
+              onClick={claim ?? (() => room.act({ do: "claim" }))}
+            >
+              {room.pending.value?.do === "claim" ? "Claiming…" : "Claim"}
+            </button>
+          </section>
+        )}
+        {side}
+        <section class="panel">
+          <h2>What happened</h2>
+          <Feed room={room} />
+        </section>
+      </aside>
+    </div>
+  );
+}
+
+/** Stands in for a room whose state has not come. */
+export function Waiting({ room }: { room: Room }) {
+  if (!room.missing.value) return <p class="notice">Loading…</p>;
+  return (
+    <p class="notice">
+      There is no {cardOf(room.game).noun} {room.id}. <a href="/">Go to the lobby</a>
+    </p>
+  );
+}

@@ -1,0 +1,122 @@
+/** Who is playing in this browser. The key is made here, and leaves only in the rejoin link. */
+import { signal } from "@preact/signals";
+import { type Address, type Hex, keccak256, type LocalAccount } from "viem";
+import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
+import { api, Refused } from "./api";
+import { arcade, linkTo } from "./arcade";
+import { topUp } from "./chips";
+import { recall, remember } from "./storage";
+import { complain } from "./ui/Toasts";
+
+export interface Player {
+  address: Address;
+  signer: LocalAccount;
+  secret: Hex;
+  name: string;
+}
+
+export interface SignedRecord {
+  topic: string;
+  kind: string;
+  player: Address;
+  serial: number;
+  body: string;
+  signature: Hex;
+}
+
+type Kept = Pick<Player, "secret" | "name">;
+
+export const me = signal<Player | null>(null);
+export const isNewcomer = signal(false);
+
+/** Every key that has played here, the current one first. None is ever dropped. */
+export const keptPlayers = () => recall<Kept[]>("players", []);
+
+function playerOf({ secret, name }: Kept): Player {
+  const signer = privateKeyToAccount(secret);
+  return { address: signer.address, signer, secret, name };
+}
+
+export function become({ secret, name }: Kept) {
+  if (!remember("players", [{ secret, name }, ...keptPlayers().filter((kept) => kept.secret !== secret)])) {
+    complain(
+      new Error("This browser will not keep your key. Save your rejoin link, or you will lose your seat."),
+    );
+  }
+  me.value = playerOf({ secret, name });
+  topUp(me.value).catch(() => {}); // A move that needs chips tries again, and says what went wrong.
+}
+
+export function restorePlayer() {
+  const [kept] = keptPlayers();
+  if (kept) become(kept);
+  const useLink = () => {
+    const fragment = location.hash;
+    if (!fragment.startsWith("#key=")) return;
+    history.replaceState(null, "", location.pathname + location.search);
+    rejoin(fragment).catch(complain);
+  };
+  useLink();
+  addEventListener("hashchange", useLink);
+}
+
+export async function join(name: string) {
+  // The key is kept before the name is taken, so that a lost reply cannot strand the name.
+  const secret = recall<Hex | null>("unnamed", null) ?? generatePrivateKey();
+  remember("unnamed", secret);
+  await rename(playerOf({ secret, name }), name);
+  remember("unnamed", null);
+  isNewcomer.value = true;
+}
+
+export async function rename(player: Player, typed: string) {
+  const name = typed.trim().replace(/\s+/g, " ");
+  await publish(player, "arcade", "name", name);
+  become({ secret: player.secret, name });
+}
+
+export async function rejoin(link: string) {
+  const digits = link.trim().match(/(?:^|key=)(?:0x)?([0-9a-f]{64})$/i)?.[1];
+  if (!digits)
+    throw new Refused("That is not a whole rejoin link. It ends in #key= and 64 letters and digits.");
+  const player = playerOf({ secret: `0x${digits.toLowerCase()}`, name: "" });
+  const named = (await findRecords("arcade", "name")).find((record) => record.player === player.address);
+  if (!named) throw new Refused("Nobody has played here with that link. It may be from another arcade.");
+  become({ secret: player.secret, name: named.body });
+}
+
+export const rejoinLink = (player: Player) => linkTo(`/#key=${player.secret.slice(2)}`);
+
+export function requirePlayer(): Player {
+  if (me.value) return me.value;
+  document.getElementById("name")?.focus();
+  throw new Refused("Pick a name first.");
+}
+
+/** The root of a player's other secrets. It follows from their key, so any device finds it again. */
+export async function seedOf(player: Player): Promise<Hex> {
+  const signature = await player.signer.signTypedData({
+    domain: { name: "Parlour", version: "1" },
+    types: {
+      Seed: [
+        { name: "purpose", type: "string" },
+        { name: "deployment", type: "string" },
+      ],
+    },
+    primaryType: "Seed",
+    message: { purpose: "Unlock my private messages and secrets in Parlour", deployment: arcade.id },
+  });
+  return keccak256(signature);
+}
+
+let serial = 0;
+
+export async function publish(player: Player, topic: string, kind: string, body: string) {
+  serial = Math.max(serial + 1, Date.now());
+  const record = { topic, kind, player: player.address, serial, body };
+  const message = `Parlour record 1\n${arcade.id}\n${topic}\n${kind}\n${serial}\n${body}`;
+  await api("records", { ...record, signature: await player.signer.signMessage({ message }) });
+}
+
+export const findRecords = (topic: string, kind: string) =>
+  api<SignedRecord[]>(`records?${new URLSearchParams({ topic, kind })}`);

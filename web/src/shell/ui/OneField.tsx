@@ -1,0 +1,47 @@
+import { useState } from "preact/hooks";
+
+interface Props {
+  id: string;
+  label: string;
+  button: string;
+  initial?: string;
+  maxLength?: number;
+  submit: (text: string) => Promise<unknown>;
+}
+
+/** A form of one field, which shows why it was refused. */
+export function OneField({ id, label, button, initial = "", maxLength, submit }: Props) {
+  const [text, setText] = useState(initial);
+  const [busy, setBusy] = useState(false);
+  const [problem, setProblem] = useState("");
+  const onSubmit = async (event: Event) => {
+    event.preventDefault();
+    setBusy(true);
+    setProblem("");
+    await submit(text).catch((error) => setProblem(error.message));
+    setBusy(false);
+  };
+  return (
+    <form class="one-field" onSubmit={onSubmit}>
+      <label for={id}>{label}</label>
+      <div class="row">
+        <input
+          id={id}
+          required
+          autocomplete="off"
+          maxLength={maxLength}
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
+        <button type="submit" class="primary" disabled={busy}>
+          {button}
+        </button>
+      </div>
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      )}
+    </form>
+  );
+}
