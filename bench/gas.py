@@ -14,7 +14,7 @@ from parlour.scenarios import file, runner
 
 SCENARIOS = Path(__file__).parent.parent / "tests/scenarios/files"
 SNAPSHOT = Path(__file__).with_name("gas.json")
-FILES = {"pots": "pots-*.json"}
+FILES = {"pots": "pots-*.json", "tanks": "tanks-gas.json"}
 FLOOR = 28_467
 """A call that changes one storage word and logs it."""
 
@@ -24,6 +24,13 @@ TARGETS: dict[str, tuple[int | None, int]] = {
     "pots reallocate": (None, 48_000),
     "pots settle": (None, 80_000),
     "pots claim": (None, 80_000),
+    "tanks create": (22_139_752, 120_000),
+    "tanks join": (299_316, 105_000),
+    "tanks move": (137_246, 48_000),
+    "tanks shoot": (118_851, 48_000),
+    "tanks give": (106_486, 50_000),
+    "tanks upgrade": (70_715, 40_000),
+    "tanks vote": (109_389, 55_000),
 }
 
 

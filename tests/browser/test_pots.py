@@ -46,7 +46,7 @@ def test_two_people_bid_reallocate_and_claim(hosted, visit, look):
     bob.locator(".stake").tap()
     expect(jar(bob, 4)).to_contain_text("Fee 5")
     jar(bob, 4).tap()
-    expect(jar(bob, 4)).to_contain_text("Would win")
+    expect(jar(bob, 4)).to_contain_text("Wins")
     look(bob, "pots-phone")
     bob.get_by_role("button", name="Move to Odd for a fee of 5 chips").tap()
     totals(ann).to_have_text(["100", "100", "340", "195", "100"])

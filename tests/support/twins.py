@@ -65,7 +65,8 @@ class Twins:
         expected, reported = self.model.report(), self.contracts.host.report(self.people.keys)
         assert not list(differences(reported, expected))
         folded = self.game.view(self.sandbox.connection.rooms.room(self.game, self.room.id), self.now)
-        assert folded == self.game.view(self.room, self.now), "the events tell another story"
+        public = self.game.view(self.game.seen_by(self.room, None), self.now)
+        assert folded == public, "the events tell another story"
         return reported
 
     def held(self):

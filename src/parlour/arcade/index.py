@@ -2,11 +2,11 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from parlour.arcade.entry import Entry
+from parlour.arcade.entry import Entry, Listener
 from parlour.arcade.log_cache import LogCache, Mark
 from parlour.chain.deployment import Deployment
 from parlour.chain.logs import LogReader
@@ -14,7 +14,7 @@ from parlour.chain.rpc import Rpc
 from parlour.core.game import Game
 from parlour.core.moves import Note, Opening
 from parlour.core.strategy import R
-from parlour.core.types import Json
+from parlour.core.types import Json, Seconds
 from parlour.sdk.folding import no_such_room, read_step
 
 log = logging.getLogger("parlour")
@@ -35,7 +35,8 @@ class Index:
         self.lock = threading.RLock()
         """Held by whoever reads or changes an entry."""
         self.entries: dict[str, Entry] = {}
-        self.listeners: list[Callable[[Entry, list[Note]], None]] = []
+        self.listeners: list[Listener] = []
+        """Told of each new note, under the lock, so they must be quick."""
         self._tip = self._last_mark_on_chain()
         self._cache.cut_after(self.block)
         self._fold(self._cache.logs(), self.entries)
@@ -74,9 +75,8 @@ class Index:
             ]
             self._cache.extend(logs, head)
             with self.lock:
-                told = self._fold(logs, self.entries)
+                self._fold(logs, self.entries)
                 self._tip = head
-            self._announce(told)
 
     def close(self) -> None:
         with self._following:
@@ -92,26 +92,24 @@ class Index:
                 self.entries.pop(topic, None)
                 self.entries.update(refolded)
 
-    def _fold(
-        self, logs: Iterable[tuple[str, Json]], entries: dict[str, Entry]
-    ) -> list[tuple[Entry, list[Note]]]:
-        told = []
+    def _fold(self, logs: Iterable[tuple[str, Json]], entries: dict[str, Entry]) -> None:
         for topic, each in logs:
             game, contract = self._sources[each["address"].lower()]
             try:
                 step = read_step(game, contract, each)
                 if isinstance(step, Opening):
-                    entries[topic] = Entry(game, int(each["topics"][1], 16), step, each["blockHash"])
+                    entries[topic] = Entry(
+                        game, int(each["topics"][1], 16), step, each["blockHash"], self._announce
+                    )
                 elif step:
-                    told.append((entries[topic], entries[topic].play(step, each["blockHash"])))
+                    entries[topic].play(step, each["blockHash"])
             except Exception:  # One room's trouble must not stop the others.
                 log.exception("The rules and the contract disagree about %s. Please report this.", topic)
-        return told
 
-    def _announce(self, told: list[tuple[Entry, list[Note]]]) -> None:
-        for listener in self.listeners:
-            for entry, notes in told:
-                listener(entry, notes)
+    def _announce(self, entry: Entry, note: Note, time: Seconds) -> None:
+        if self.entries.get(entry.topic) is entry:  # Not one that is being folded again.
+            for listener in self.listeners:
+                listener(entry, note, time)
 
     def _last_mark_on_chain(self) -> Mark | None:
         return next((mark for mark in self._cache.marks() if self._mark(hex(mark.number)) == mark), None)

@@ -48,6 +48,12 @@ class Game(Generic[R]):
     """When the clock alone will next change the room."""
     draw_moment: Callable[[R, Action, Seconds], Seconds | None] = lambda room, action, now: None
     """The moment whose draw an action needs."""
+    tidings: Callable[[R, Seconds, Seconds], Iterable[tuple[Seconds, Note]]] = lambda room, since, now: ()
+    """What the clock alone did between two times, and when."""
+    unasked: Callable[[R, Seconds], Iterable[tuple[Address, Action]]] = lambda room, now: ()
+    """What players' clients send by themselves."""
+    seen_by: Callable[[R, Address], R] = lambda room, player: room
+    """A room that is played offline, less what that player could not know."""
 
     # What people see.
     view: Callable[[R, Seconds], Json]

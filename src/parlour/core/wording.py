@@ -21,9 +21,9 @@ def span(seconds: Seconds) -> str:
     return " ".join(count(number, unit) for number, unit in parts[:2] if number) or "0 seconds"
 
 
-def listing(items: Iterable[str]) -> str:
+def listing(items: Iterable[str], joint: str = "and") -> str:
     *most, last = items
-    return f"{', '.join(most)} and {last}" if most else last
+    return f"{', '.join(most)} {joint} {last}" if most else last
 
 
 def with_names(text: str, names: Mapping[str, str]) -> str:

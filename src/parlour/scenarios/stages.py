@@ -33,6 +33,8 @@ class ModelStage:
 
     def act(self, step: Act) -> None:
         self._game.play(self.room, Move(step.player, step.action, self.now, step.draw))
+        for player, action in self._game.unasked(self.room, self.now):
+            self._game.play(self.room, Move(player, action, self.now))
 
     def wait(self, seconds: Seconds) -> None:
         self.now += seconds
@@ -62,7 +64,13 @@ class ContractStage:
         finally:
             if step.draw is not None:
                 self._sandbox.script(None)
-        return int(client.receipt.gas)
+        gas: int = client.receipt.gas
+        connection = self._sandbox.connection
+        for player, action in client.game.unasked(
+            connection.rooms.room(client.game, client.id), connection.now()
+        ):
+            self.clients[player].act(action)
+        return gas
 
     def wait(self, seconds: Seconds) -> None:
         self._sandbox.wait(seconds)

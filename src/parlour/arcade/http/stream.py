@@ -42,7 +42,7 @@ class Streams:
         """Passes on moves at once, and what the clock changes within a tick."""
         loop = asyncio.get_running_loop()
 
-        def on_move(entry: Entry, notes: object) -> None:
+        def on_move(entry: Entry, *told: object) -> None:
             if entry.topic in self._channels:
                 loop.call_soon_threadsafe(self._refresh, entry.topic)
 

@@ -29,7 +29,6 @@ def view(table: Table, now: Seconds) -> Json:
             {player: seat.stakes[pot] for player, seat in table.seats.items() if pot in seat.stakes}
             for pot in POTS
         ],
-        "rules_met": [pot for pot in POTS if rules.meets_its_rule(pot, table.pots)],
         "payouts": rules.winnings(prizes.values()),
         "results": dump(list(table.results)),
     }

@@ -31,12 +31,12 @@ export function Pot({ pot, view, ahead, tallest, picked, pending, fee, onPick, .
   const wins = shown.winning.includes(pot);
   const verdict = wins
     ? ahead
-      ? "★ Would win"
+      ? "★ Wins"
       : "★ Winning"
-    : shown.rules_met.includes(pot)
+    : !Object.keys(shown.stakes[pot - 1]).length
       ? "No stakes"
       : ahead
-        ? "Would lose"
+        ? "Loses"
         : "Losing";
   const { [me.value?.address as Address]: mine, ...rest } = view.stakes[pot - 1];
   const others = Object.entries<number>(rest);

@@ -72,7 +72,7 @@ function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice
   };
   const drop = (from: number, to: number) => move(room, from, to).then(clear);
 
-  const tallest = Math.max(1, ...view.pots, ...(ahead?.pots ?? []));
+  const tallest = Math.max(1, 3 * view.opening, ...view.pots, ...(ahead?.pots ?? []));
   const incoming = pending?.do === "allocate" ? pending.pot : pending?.to;
   return (
     <>

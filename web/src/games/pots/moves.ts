@@ -30,7 +30,7 @@ export interface TableView extends View {
   end: number;
   ends_in: number;
   winning: number[];
-  rules_met: number[];
+  opening: number;
   stakes: Record<Address, number>[];
   payouts: Record<Address, number>;
   results: Result[];

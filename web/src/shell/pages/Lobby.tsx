@@ -23,7 +23,7 @@ export function Lobby({ lost }: { lost: boolean }) {
   return (
     <>
       {lost && <p class="notice">There is no page at that address. Here is the lobby.</p>}
-      <h1 class="motto">Games of trust, with a referee nobody can bribe.</h1>
+      <h1 class="motto">Games of trust, refereed by a contract.</h1>
       <div class="cards">
         {arcade.games.map((game) => (
           <GameCard key={game} game={game} />

@@ -1,0 +1,70 @@
+"""Tank Trust Tactics: a slow war of alliances and betrayal, with a jury of the dead."""
+
+from typing import TYPE_CHECKING
+
+from parlour.core.exports import on_first_use
+from parlour.games.tanks.actions import (
+    Accept,
+    Begin,
+    Bluff,
+    BuyHeart,
+    Claim,
+    Donate,
+    Give,
+    Goods,
+    Join,
+    Leave,
+    Move,
+    OfferPact,
+    OfferTrade,
+    PostBounty,
+    Release,
+    Remove,
+    Shoot,
+    SignTruce,
+    Spawn,
+    Start,
+    Surrender,
+    Upgrade,
+    Vote,
+    Withdraw,
+)
+from parlour.games.tanks.game import GAME
+from parlour.games.tanks.rules.battle import Battle, Tank
+from parlour.games.tanks.settings import Settings
+
+if TYPE_CHECKING:
+    from parlour.games.tanks.client import Tanks
+
+__all__ = [
+    "GAME",
+    "Accept",
+    "Battle",
+    "Begin",
+    "Bluff",
+    "BuyHeart",
+    "Claim",
+    "Donate",
+    "Give",
+    "Goods",
+    "Join",
+    "Leave",
+    "Move",
+    "OfferPact",
+    "OfferTrade",
+    "PostBounty",
+    "Release",
+    "Remove",
+    "Settings",
+    "Shoot",
+    "SignTruce",
+    "Spawn",
+    "Start",
+    "Surrender",
+    "Tank",
+    "Tanks",
+    "Upgrade",
+    "Vote",
+    "Withdraw",
+]
+__getattr__ = on_first_use(__name__, Tanks="client")

@@ -1,0 +1,133 @@
+"""A game's state, and what the clock makes of it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal
+
+from parlour.core.room import Room
+from parlour.core.types import WEEK, Address, Cell, Chips, Seconds
+from parlour.games.tanks import refusals
+from parlour.games.tanks.actions import Goods
+from parlour.games.tanks.rules.board import Board
+from parlour.games.tanks.settings import Settings
+
+Phase = Literal["lobby", "drawing", "playing", "over", "cancelled"]
+
+
+@dataclass
+class Tank:
+    player: Address
+    at: Cell
+    hearts: int
+    range: int
+    banked: int
+    """Public points as of epoch `counted`. `Battle.points` has them as of now."""
+    counted: int = 0
+    sealed: int = 0
+    """Points in the sealed pool. Only their owner knows them, so for others this is 0."""
+    acted: Seconds | None = None
+    death: int = 0
+    """Which of the game's deaths was its last."""
+    killer: Address | None = None
+    holds_loot: bool = False
+
+
+@dataclass
+class Treaty:
+    number: int
+    kind: Literal["pact", "trade", "bounty"]
+    offerer: Address
+    target: Address
+    until: int
+    chips: Chips = 0
+    """Each side's bond, or the bounty."""
+    gives: Goods | None = None
+    asks: Goods | None = None
+    state: Literal["offered", "in force", "withdrawn", "ended", "won"] = "offered"
+    leaving: Address | None = None
+    winner: Address | None = None
+    released: bool = False
+
+
+@dataclass(kw_only=True)
+class Battle(Room):
+    """One game of Tank Trust Tactics."""
+
+    settings: Settings
+    board: Board
+    closes: Seconds
+    last_epoch: int
+    """The game is over when this epoch begins. A last tank or a truce brings it forward."""
+    seats: list[Address] = field(default_factory=list)
+    donations: dict[Address, Chips] = field(default_factory=dict)
+    paid: set[Address] = field(default_factory=set)
+    started: Seconds | None = None
+    ended: Seconds | None = None
+    """When a move ended it, if one did."""
+    tanks: dict[Address, Tank] = field(default_factory=dict)
+    hearts: set[Cell] = field(default_factory=set)
+    heart_due: Seconds = 0
+    acted: Seconds | None = None
+    deaths: int = 0
+    jury_epoch: int = 0
+    votes: dict[Address, Address] = field(default_factory=dict)
+    """Each juror's vote in `jury_epoch`."""
+    jury_leader: Address | None = None
+    treaties: list[Treaty] = field(default_factory=list)
+    truce: list[Address] = field(default_factory=list)
+    pool: int = 0
+
+    def phase(self, now: Seconds) -> Phase:
+        if self.started is not None:
+            return "playing" if self.epoch(now) < self.last_epoch else "over"
+        if now < self.closes:
+            return "lobby"
+        return "drawing" if len(self.seats) >= 2 and now < self.closes + WEEK else "cancelled"
+
+    def epoch(self, now: Seconds) -> int:
+        return (
+            0 if self.started is None else min((now - self.started) // self.settings.epoch, self.last_epoch)
+        )
+
+    def time_of(self, epoch: int) -> Seconds:
+        return (self.started or 0) + epoch * self.settings.epoch
+
+    def public_points(self, tank: Tank, now: Seconds) -> int:
+        if not tank.hearts:
+            return tank.banked
+        epoch = self.epoch(now)
+        cursed = tank.player == self.jury_leader and tank.counted <= self.jury_epoch < epoch
+        return tank.banked + epoch - tank.counted - cursed
+
+    def points(self, tank: Tank, now: Seconds) -> int:
+        """All that the tank can spend, as far as this copy of the game knows."""
+        return self.public_points(tank, now) + tank.sealed
+
+    def bank(self, tank: Tank, now: Seconds, change: int = 0) -> None:
+        """Counts the epochs so far. Call it before a tank's points or its life change."""
+        tank.banked, tank.counted = self.public_points(tank, now) + change, self.epoch(now)
+
+    def living(self) -> list[Tank]:
+        return [tank for tank in self.tanks.values() if tank.hearts]
+
+    def in_range(self, tank: Tank) -> list[Tank]:
+        """The other tanks that it can reach, dead or alive, in seat order."""
+        distance, at, reach = self.board.distance, tank.at, tank.range
+        return [
+            other for other in self.tanks.values() if other is not tank and distance(at, other.at) <= reach
+        ]
+
+    def tally(self, now: Seconds) -> Counter[Address]:
+        return Counter(self.votes.values() if self.jury_epoch == self.epoch(now) else ())
+
+    def tank(self, player: Address) -> Tank:
+        if player not in self.tanks:
+            raise refusals.NoSuchTank
+        return self.tanks[player]
+
+    def require_playing(self, now: Seconds) -> None:
+        if self.phase(now) != "playing":
+            raise refusals.NotPlaying("The game is over." if self.started else None)
+
+    def end(self, now: Seconds) -> None:
+        self.last_epoch, self.ended = self.epoch(now), now

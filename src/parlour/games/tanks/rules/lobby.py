@@ -1,0 +1,149 @@
+"""Before the first shot and after the last: seats, the start, prizes and refunds."""
+
+from itertools import islice
+
+from parlour.core.errors import BadAmount, NoDrawYet, NothingToClaim
+from parlour.core.moves import Opening
+from parlour.core.types import Address, Chips, Seconds
+from parlour.games.tanks import refusals
+from parlour.games.tanks.rules.battle import Battle, Tank
+from parlour.games.tanks.settings import MAX_CHIPS, resolve
+
+SPAWN_TRIES = 32
+
+
+def open_battle(id: int, opening: Opening) -> Battle:
+    settings = resolve(opening.settings)
+    return Battle(
+        id=id,
+        creator=opening.creator,
+        settings=settings,
+        board=settings.board,
+        closes=opening.time + settings.lobby,
+        last_epoch=settings.max_epochs,
+    )
+
+
+def join(battle: Battle, player: Address, now: Seconds) -> None:
+    """A game that was read from the chain has only its list's root, and the contract checked the proof."""
+    _require_open(battle, now)
+    if player in battle.seats:
+        raise refusals.AlreadySeated
+    if battle.settings.guests is not None and player not in battle.settings.guests:
+        raise refusals.NotInvited
+    battle.seats.append(player)
+    battle.ledger.take(player, battle.settings.entry_fee)
+    if len(battle.seats) == battle.settings.seats:
+        battle.closes = now
+
+
+def leave(battle: Battle, player: Address, now: Seconds) -> None:
+    _require_open(battle, now)
+    _unseat(battle, player)
+    battle.ledger.pay(player, battle.settings.entry_fee)
+
+
+def remove(battle: Battle, player: Address, target: Address, now: Seconds) -> None:
+    _require_open(battle, now, creator=player)
+    _unseat(battle, target)
+    battle.ledger.owe(target, battle.settings.entry_fee)
+
+
+def begin(battle: Battle, player: Address, now: Seconds) -> None:
+    _require_open(battle, now, creator=player)
+    if len(battle.seats) < 2:
+        raise refusals.TooFewTanks
+    battle.closes = now
+
+
+def donate(battle: Battle, player: Address, amount: Chips, now: Seconds) -> None:
+    if battle.phase(now) in ("over", "cancelled"):
+        raise refusals.NotPlaying("The game has ended, so its prize is fixed.")
+    if not 0 < amount <= MAX_CHIPS - sum(battle.donations.values()):
+        raise BadAmount
+    battle.donations[player] = battle.donations.get(player, 0) + amount
+    battle.ledger.take(player, amount)
+
+
+def start(battle: Battle, now: Seconds, draw: int | None) -> None:
+    if battle.phase(now) != "drawing":
+        raise refusals.CannotStart
+    if draw is None:
+        raise NoDrawYet
+    settings, cells, taken = battle.settings, battle.board.random_cells(draw, battle.id), set()
+    for player in battle.seats:
+        cell = next(cell for cell in cells if battle.board.has(cell) and cell not in taken)
+        taken.add(cell)
+        battle.tanks[player] = Tank(player, cell, settings.hearts, settings.range, settings.points)
+    battle.started = now
+    battle.heart_due = now + settings.heart_every
+
+
+def spawn(battle: Battle, now: Seconds, draw: int | None) -> bool:
+    """Returns whether the heart found a cell."""
+    battle.require_playing(now)
+    every = battle.settings.heart_every
+    if not every or now < battle.heart_due:
+        raise refusals.NoHeartDue
+    if draw is None:
+        raise NoDrawYet
+    battle.heart_due = now + every - (now - battle.time_of(0)) % every
+    taken = battle.hearts | {tank.at for tank in battle.tanks.values()}
+    for cell in islice(battle.board.random_cells(draw, battle.id), SPAWN_TRIES):
+        if battle.board.has(cell) and cell not in taken:
+            battle.hearts.add(cell)
+            return True
+    return False
+
+
+def prize(battle: Battle) -> Chips:
+    return battle.settings.entry_fee * len(battle.seats) + sum(battle.donations.values())
+
+
+def places(battle: Battle) -> list[tuple[Address, Chips]]:
+    """Everyone in order, with their prize, if the game ended now."""
+    total, survivors = prize(battle), battle.living()
+    dead = sorted((tank for tank in battle.tanks.values() if not tank.hearts), key=lambda tank: -tank.death)
+    percents = [*battle.settings.prizes[len(survivors) :], *[0] * len(dead)]
+    fallen = [(tank.player, total * percent // 100) for tank, percent in zip(dead, percents, strict=False)]
+    share, odd = divmod(total - sum(chips for _, chips in fallen), len(survivors))
+    return [(tank.player, share + (odd if tank is survivors[0] else 0)) for tank in survivors] + fallen
+
+
+def owed(battle: Battle, now: Seconds) -> dict[Address, Chips]:
+    final: dict[Address, Chips] = {}
+    if battle.phase(now) == "over":
+        final = dict(places(battle))
+    elif battle.phase(now) == "cancelled":
+        final = dict(battle.donations)
+        final |= {player: final.get(player, 0) + battle.settings.entry_fee for player in battle.seats}
+    due = dict(battle.ledger.owed)
+    for player, chips in final.items():
+        if chips and player not in battle.paid:
+            due[player] = due.get(player, 0) + chips
+    return due
+
+
+def claim(battle: Battle, player: Address, now: Seconds) -> Chips:
+    chips = owed(battle, now).get(player)
+    if not chips:
+        raise NothingToClaim
+    battle.ledger.owed.pop(player, None)
+    if battle.phase(now) in ("over", "cancelled"):
+        battle.paid.add(player)
+    battle.ledger.pay(player, chips)
+    return chips
+
+
+def _require_open(battle: Battle, now: Seconds, creator: Address | None = None) -> None:
+    if now >= battle.closes:
+        raise refusals.LobbyClosed
+    if creator not in (None, battle.creator):
+        raise refusals.NotTheCreator
+
+
+def _unseat(battle: Battle, player: Address) -> None:
+    if player not in battle.seats:
+        raise refusals.NoSuchTank
+    battle.seats[battle.seats.index(player)] = battle.seats[-1]
+    battle.seats.pop()

@@ -1,0 +1,182 @@
+"""Promises that the contract keeps."""
+
+from typing import Any
+
+from parlour.core.errors import BadAmount
+from parlour.core.types import Address, Chips, Seconds
+from parlour.games.tanks import refusals
+from parlour.games.tanks.actions import Goods
+from parlour.games.tanks.rules import turns
+from parlour.games.tanks.rules.battle import Battle, Treaty
+from parlour.games.tanks.settings import MAX_CHIPS
+
+
+def standing(battle: Battle, now: Seconds) -> list[Treaty]:
+    """The offers that are open and the treaties that are in force."""
+    if not battle.treaties or battle.phase(now) != "playing":
+        return []
+    epoch = battle.epoch(now)
+    return [
+        treaty
+        for treaty in battle.treaties
+        if treaty.state in ("offered", "in force") and epoch <= treaty.until
+    ]
+
+
+def pact_between(battle: Battle, a: Address, b: Address, now: Seconds) -> Treaty | None:
+    for treaty in standing(battle, now):
+        if treaty.kind == "pact" and treaty.state == "in force" and {treaty.offerer, treaty.target} == {a, b}:
+            return treaty
+    return None
+
+
+def bounties_on(battle: Battle, target: Address, now: Seconds) -> list[Treaty]:
+    return [treaty for treaty in standing(battle, now) if treaty.kind == "bounty" and treaty.target == target]
+
+
+def releasable(battle: Battle, now: Seconds) -> list[Treaty]:
+    live = {treaty.number for treaty in standing(battle, now)}
+    return [t for t in battle.treaties if t.chips and not t.released and t.number not in live]
+
+
+def offer_pact(
+    battle: Battle, player: Address, target: Address, until: int, bond: Chips, now: Seconds
+) -> Treaty:
+    _require_parties(battle, player, target, now)
+    _require_until(battle, until, now)
+    if not 0 <= bond <= MAX_CHIPS:
+        raise BadAmount
+    return _file(battle, "pact", player, target, until, chips=bond)
+
+
+def offer_trade(
+    battle: Battle, player: Address, target: Address, until: int, gives: Goods, asks: Goods, now: Seconds
+) -> Treaty:
+    _require_parties(battle, player, target, now)
+    _require_until(battle, until, now)
+    for half in (gives, asks):
+        if (half.points == 0) == (half.hearts == 0) or not 0 <= min(
+            half.points, half.hearts
+        ) <= half.points + half.hearts < 2**16:
+            raise BadAmount("Each half of a trade is either points or hearts, from 1 to 65,535.")
+    turns.unseal(battle, battle.tanks[player], gives.points, now)  # A trade touches public points only.
+    return _file(battle, "trade", player, target, until, gives=gives, asks=asks)
+
+
+def post_bounty(
+    battle: Battle, player: Address, target: Address, until: int, amount: Chips, now: Seconds
+) -> Treaty:
+    battle.require_playing(now)
+    if not battle.tank(target).hearts:
+        raise refusals.TargetIsDead
+    _require_until(battle, until, now)
+    if not 0 < amount <= MAX_CHIPS:
+        raise BadAmount
+    return _file(battle, "bounty", player, target, until, chips=amount, state="in force")
+
+
+def check_acceptance(battle: Battle, player: Address, number: int, now: Seconds) -> Treaty:
+    battle.require_playing(now)
+    treaty = _find(standing(battle, now), number)
+    if not treaty or treaty.state != "offered" or treaty.target != player:
+        raise refusals.NoSuchOffer
+    if treaty.gives and treaty.asks:
+        tank = turns.actor(battle, player, now)
+        other = turns.target(battle, tank, treaty.offerer)
+        turns.target(battle, other, player)
+        if treaty.asks.hearts >= tank.hearts or treaty.gives.hearts >= other.hearts:
+            raise refusals.TooFewHearts("A trade cannot take a tank's last heart.")
+        turns.require_points(battle, tank, treaty.asks.points, now)
+        if battle.public_points(other, now) < treaty.gives.points:
+            raise refusals.TooFewPoints("The offerer does not have those points now.")
+    else:
+        _require_parties(battle, player, treaty.offerer, now)
+        if pact_between(battle, player, treaty.offerer, now):
+            raise refusals.AlreadyInPact
+    return treaty
+
+
+def accept(battle: Battle, player: Address, number: int, now: Seconds) -> Treaty:
+    treaty = check_acceptance(battle, player, number, now)
+    if treaty.gives and treaty.asks:
+        tank, other = battle.tanks[player], battle.tanks[treaty.offerer]
+        turns.spend(battle, tank, treaty.asks.points, now)
+        battle.bank(tank, now, treaty.gives.points)
+        battle.bank(other, now, treaty.asks.points - treaty.gives.points)
+        tank.hearts += treaty.gives.hearts - treaty.asks.hearts
+        other.hearts += treaty.asks.hearts - treaty.gives.hearts
+        treaty.state = "ended"
+    else:
+        treaty.state = "in force"
+        battle.ledger.take(player, treaty.chips)
+    return treaty
+
+
+def may_withdraw(treaty: Treaty, player: Address) -> bool:
+    if treaty.state == "offered":
+        return player == treaty.offerer
+    return treaty.kind == "pact" and player in (treaty.offerer, treaty.target) and player != treaty.leaving
+
+
+def withdraw(battle: Battle, player: Address, number: int, now: Seconds) -> Treaty:
+    battle.require_playing(now)
+    treaty = _find(standing(battle, now), number)
+    if not treaty or not may_withdraw(treaty, player):
+        raise refusals.CannotWithdraw
+    if treaty.state == "offered":
+        treaty.state = "withdrawn"
+    elif treaty.leaving:
+        treaty.state = "ended"
+    else:
+        treaty.leaving = player
+    return treaty
+
+
+def release(battle: Battle, number: int, now: Seconds) -> dict[Address, Chips]:
+    treaty = _find(releasable(battle, now), number)
+    if not treaty:
+        raise refusals.CannotRelease
+    accepted = treaty.kind == "pact" and treaty.state not in ("offered", "withdrawn")
+    payers = [treaty.offerer, treaty.target] if accepted else [treaty.offerer]
+    shares = (
+        {treaty.winner: treaty.chips * len(payers)} if treaty.winner else dict.fromkeys(payers, treaty.chips)
+    )
+    treaty.released = True
+    for player, chips in shares.items():
+        battle.ledger.owe(player, chips)
+    return shares
+
+
+def sign_truce(battle: Battle, player: Address, now: Seconds) -> None:
+    turns.actor(battle, player, now, actions=0)
+    if player in battle.truce:
+        raise refusals.AlreadySigned
+    battle.truce.append(player)
+    if len(battle.truce) == len(battle.living()):
+        battle.end(now)
+
+
+def _require_parties(battle: Battle, player: Address, other: Address, now: Seconds) -> None:
+    turns.actor(battle, player, now, actions=0)
+    if other == player:
+        raise refusals.NotYourself
+    if not battle.tank(other).hearts:
+        raise refusals.TargetIsDead
+
+
+def _require_until(battle: Battle, until: int, now: Seconds) -> None:
+    if not battle.epoch(now) <= until < 2**32:
+        raise refusals.BadLastEpoch(
+            f"It is epoch {battle.epoch(now)}. A treaty must hold through that one at least."
+        )
+
+
+def _file(battle: Battle, kind: Any, offerer: Address, target: Address, until: int, **terms: Any) -> Treaty:
+    treaty = Treaty(len(battle.treaties) + 1, kind, offerer, target, until, **terms)
+    battle.treaties.append(treaty)
+    battle.ledger.take(offerer, treaty.chips)
+    return treaty
+
+
+def _find(treaties: list[Treaty], number: int) -> Treaty | None:
+    return next((treaty for treaty in treaties if treaty.number == number), None)

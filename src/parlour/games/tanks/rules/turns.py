@@ -1,0 +1,65 @@
+"""What every action of a tank has in common: life, the timer, range and points."""
+
+from parlour.core.types import Address, Seconds
+from parlour.core.wording import count, span
+from parlour.games.tanks import refusals
+from parlour.games.tanks.rules.battle import Battle, Tank
+
+
+def ready_at(battle: Battle, tank: Tank) -> Seconds:
+    """When the action timer next lets the tank act."""
+    gap = battle.settings.gap
+    if not gap:
+        return 0
+    wait = gap * len(battle.living()) if battle.settings.gap_scope == "game" else gap
+    return max(
+        0 if tank.acted is None else tank.acted + wait, 0 if battle.acted is None else battle.acted + gap
+    )
+
+
+def actor(battle: Battle, player: Address, now: Seconds, actions: int = 1) -> Tank:
+    battle.require_playing(now)
+    tank = battle.tank(player)
+    if not tank.hearts:
+        raise refusals.TankIsDead
+    if battle.settings.gap and actions:
+        if actions > 1:
+            raise refusals.OneAtATime
+        if now < ready_at(battle, tank):
+            raise refusals.TooSoon(f"The action timer lets you act in {span(ready_at(battle, tank) - now)}.")
+    return tank
+
+
+def target(battle: Battle, tank: Tank, player: Address, *, may_be_dead: bool = False) -> Tank:
+    other = battle.tank(player)
+    if other is tank:
+        raise refusals.NotYourself
+    if (distance := battle.board.distance(tank.at, other.at)) > tank.range:
+        raise refusals.OutOfRange(f"The tanks are {distance} cells apart, and the range is {tank.range}.")
+    if not other.hearts and not may_be_dead:
+        raise refusals.TargetIsDead
+    return other
+
+
+def require_points(battle: Battle, tank: Tank, price: int, now: Seconds) -> None:
+    if (held := battle.points(tank, now)) < price:
+        raise refusals.TooFewPoints(f"That takes {count(price, 'point')}, and you have {held:,}.")
+
+
+def unseal(battle: Battle, tank: Tank, price: int, now: Seconds) -> None:
+    """In a secret game, a client withdraws just what is about to be spent."""
+    withdrawn = min(tank.sealed, max(0, price - battle.public_points(tank, now)))
+    tank.sealed -= withdrawn
+    battle.pool -= withdrawn
+    battle.bank(tank, now, withdrawn)
+
+
+def spend(battle: Battle, tank: Tank, price: int, now: Seconds) -> None:
+    """Pays for an action that has passed every check, and starts the timer."""
+    if tank.sealed:
+        unseal(battle, tank, price, now)
+    battle.bank(tank, now, -price)
+    if battle.settings.gap:
+        tank.acted = now
+        if battle.settings.gap_scope == "game":
+            battle.acted = now
