@@ -6,7 +6,7 @@ import typer
 
 from parlour import DEFAULT_URL, connect
 from parlour.cli.options import AsJson, Id, Name, Url, given, with_options_of
-from parlour.cli.output import answer
+from parlour.cli.output import answer, complain
 from parlour.core.fields import load
 from parlour.core.game import Game
 from parlour.core.moves import Action
@@ -22,10 +22,7 @@ def commands(game: Game[Any]) -> typer.Typer:
         typed = given(game.settings, options)
         account = connect(url, name=name)
         api = Api(url)
-        defaults = api.get("arcade")["house_settings"][game.name]
-        client = game.client().create(
-            account, load(game.settings, defaults | typed, account.connection.resolve)
-        )
+        client = game.client().create(account, load(game.settings, typed, account.connection.resolve))
         api.get(client.topic, block=client.receipt.block)
         link = f"{api.url}/{client.topic}"
         answer(as_json, {"id": client.id, "url": link}, f"Opened {game.noun} {client.id}: {link}")
@@ -70,5 +67,7 @@ def _add_action(app: typer.Typer, game: Game[Any], kind: type[Action]) -> None:
         answer(
             as_json, view | {"gas": client.receipt.gas, "transaction": client.receipt.hash}, told or "Done."
         )
+        for note in client.attend():
+            complain(with_names(f"{note.text}.", view["names"]))
 
     app.command(kind.verb(), help=kind.__doc__)(with_options_of(kind, act))

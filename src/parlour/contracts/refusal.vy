@@ -18,6 +18,18 @@ ALREADY_TOPPED_UP: constant(uint256) = 9
 NO_DRAW_YET: constant(uint256) = 10
 BAD_SIGNATURE: constant(uint256) = 11
 
+# Of the crowdsourced upgrade.
+NOT_NOW: constant(uint256) = 20
+NOTHING_IS_DUE: constant(uint256) = 21
+ONE_ROLE_EACH: constant(uint256) = 22
+ALREADY_PROPOSED: constant(uint256) = 23
+TOO_MANY_PROPOSALS: constant(uint256) = 24
+NOT_THE_AUTHOR: constant(uint256) = 25
+TOO_LITTLE_GAS: constant(uint256) = 26
+NOT_YOUR_CALL: constant(uint256) = 27
+NO_VOTE_LEFT: constant(uint256) = 28
+NO_SUCH_PROPOSAL: constant(uint256) = 29
+
 
 @internal
 @pure

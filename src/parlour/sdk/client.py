@@ -1,6 +1,7 @@
 """A player at one room. Each game's client extends this with its verbs and its calls."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import Any, ClassVar, Generic, Self
 
 from parlour.chain.sender import Receipt
@@ -26,7 +27,13 @@ class Client(Generic[R]):
     def create(cls, account: Account, settings: Any = None) -> Self:
         """Opens a room. Settings that are left out take their defaults."""
         game = cls.game
-        room = game.open(0, Opening(account.player, settings or game.settings(), account.connection.now()))
+        settings = settings or game.settings()
+        defaults = account.connection.house_settings.get(game.name, {})
+        settings = replace(
+            settings,
+            **{name: tuple(who) for name, who in defaults.items() if getattr(settings, name) is None},
+        )
+        room = game.open(0, Opening(account.player, settings, account.connection.now()))
         account.prepare_to_pay(game.contracts[0], room.ledger.opening)
         args = {"player": account.player, "settings": cls._encode_settings(room.settings)}
         receipt = account.send(Call(game.contracts[0], "create", args))
@@ -62,6 +69,10 @@ class Client(Generic[R]):
         self.account.prepare_to_pay(self.game.contracts[0], after.ledger.held - room.ledger.held)
         self.submit(room, action)
         return notes
+
+    def attend(self) -> Iterator[Note]:
+        """Stays for whatever the last action left this player to do, and tells of it."""
+        return iter(())
 
     def submit(self, room: R, action: Action) -> None:
         """Sends what the action takes, and leaves the checking to the contract."""

@@ -12,7 +12,7 @@ from parlour.core.errors import BadInput
 from parlour.core.moves import Call
 from parlour.core.names import folded
 from parlour.core.records import ARCADE, Records
-from parlour.core.types import ADDRESS, Address, Seconds, checksum
+from parlour.core.types import ADDRESS, Address, Json, Seconds, checksum
 from parlour.sdk.api import Api
 from parlour.sdk.folding import ChainRooms, Rooms
 
@@ -27,6 +27,8 @@ class Connection:
     records: Records
     signature: Callable[[int], Point | None]
     """The beacon's signature for a round, once it is out."""
+    house_settings: dict[str, Json] = field(default_factory=dict)
+    """By game, the settings whose default is some of the arcade's bots."""
     seeds: dict[Address, Callable[[], bytes]] = field(default_factory=dict)
     """The seed of each player whose account was opened on this connection."""
 
@@ -64,11 +66,18 @@ class Connection:
 
 def to_arcade(url: str) -> Connection:
     api = Api(url)
-    deployment = Deployment.from_json(api.get("arcade")["deployment"])
+    about = api.get("arcade")
+    deployment = Deployment.from_json(about["deployment"])
     rpc = HttpRpc(f"{api.url}/rpc")
     rooms = ChainRooms(rpc, deployment)
     return Connection(
-        rpc=rpc, deployment=deployment, now=api.now, rooms=rooms, records=api, signature=api.signature
+        rpc=rpc,
+        deployment=deployment,
+        now=api.now,
+        rooms=rooms,
+        records=api,
+        signature=api.signature,
+        house_settings=about["house_settings"],
     )
 
 

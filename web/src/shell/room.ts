@@ -33,7 +33,7 @@ export type Action = { do: string } & Args;
 
 export interface Preview<V> {
   view: V;
-  notes: string[];
+  notes: Pick<Note, "kind" | "text" | "data">[];
   cost: number;
 }
 

@@ -60,7 +60,9 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
     @router.post("/settings")
     async def draft_settings(draft: Draft) -> Json:
         """Fills in settings from a few wishes, explains each, and says what is wrong with them."""
-        suggested = game.house_settings(arcade.troupe.address) | game.suggest(draft.wishes)
+        suggested = game.house_settings(arcade.troupe.address) | game.suggest(
+            draft.wishes | {"creator": draft.creator}
+        )
         settings: Any = load(game.settings, suggested | draft.settings, arcade.connection.resolve)
         answer = {"fields": describe(game.settings), "settings": dump(settings), "cost": 0, "problem": None}
         try:
@@ -114,7 +116,11 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
             for note in game.play(room, Move(player, game.parse_action(data), now))
         ]
         return reply(
-            {"view": game.view(room, now), "notes": [n.text for n in notes], "cost": room.ledger.held - held}
+            {
+                "view": game.view(room, now),
+                "notes": [note._asdict() for note in notes],
+                "cost": room.ledger.held - held,
+            }
         )
 
     return router

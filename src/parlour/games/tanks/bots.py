@@ -217,5 +217,5 @@ def cast(battle: Battle, now: Seconds, house: House) -> dict[int, str]:
     else:
         wanted = seats if phase == "playing" else lobby.owed(battle, now)
         called = [n for n in numbers if house.bot(n) in wanted]
-    hard = invitations[-1].body == "hard"
+    hard = "hard" in invitations[-1].body.split(",")
     return {n: "hard" if hard else _TEMPERS[n % len(_TEMPERS)] for n in called}

@@ -1,0 +1,279 @@
+# pragma version ==0.4.3
+"""
+@title The crowdsourced upgrade
+@license MIT
+@notice Bidders stake chips on contracts that they wrote, and one of those contracts is chosen to be
+        its user's next implementation. This module knows nothing of what the contracts do.
+@dev One contract can hold many crowds, each under an id. Its user calls `found` once, then for each
+     contest: `open`; for each bid `admit`, its own check by way of `ask`, and `enter`; then `advance`,
+     `call` and `vote` until one of them returns True; and at last `release` or `slash` for the winner.
+     The user moves the tokens, checks who sent each call and logs its own events. Assumes a beacon
+     whose draw nobody knows before its moment.
+"""
+
+from parlour.contracts import IBeacon
+from parlour.contracts import crowd_store as store
+from parlour.contracts import refusal
+
+initializes: store
+
+
+struct Proposal:
+    bidder: address
+    code: address
+
+
+IDLE: constant(uint256) = 0
+BIDDING: constant(uint256) = 1
+CALLING: constant(uint256) = 2
+TOSSING: constant(uint256) = 3
+VOTING: constant(uint256) = 4
+
+MAX_PROPOSALS: constant(uint256) = 16
+MAX_GOVERNORS: constant(uint256) = 16
+MAX_STAKE: constant(uint256) = 2**40
+YEAR: constant(uint256) = 365 * 86400
+WEEK: constant(uint256) = 7 * 86400
+# What a stranger's code is given: gas for each call, and bytes for its question and its reply.
+ALLOWANCE: constant(uint256) = 200_000
+MAX_QUERY: constant(uint256) = 1028
+MAX_REPLY: constant(uint256) = 1024
+
+BEACON: immutable(IBeacon)
+
+# Valid proposals, numbered from 1 in each contest.
+proposals: public(HashMap[uint256, HashMap[uint256, Proposal]])
+owed: public(HashMap[uint256, HashMap[address, uint256]])
+# A governor's own bit in `Contest.voted`, or 0 for anyone else.
+governors: HashMap[uint256, HashMap[address, uint256]]
+last_bid: HashMap[uint256, HashMap[address, uint256]]
+
+
+@deploy
+def __init__(beacon: IBeacon):
+    BEACON = beacon
+
+
+@internal
+def found(
+    id: uint256,
+    governors: DynArray[address, MAX_GOVERNORS],
+    stake: uint256,
+    bid_time: uint256,
+    vote_time: uint256,
+    treasury: address,
+):
+    if len(governors) == 0 or stake > MAX_STAKE or treasury == empty(address):
+        refusal.because(refusal.BAD_SETTING)
+    if min(bid_time, vote_time) < 5 or max(bid_time, vote_time) > YEAR:
+        refusal.because(refusal.BAD_SETTING)
+    bit: uint256 = 1
+    for governor: address in governors:
+        if self.governors[id][governor] != 0:
+            refusal.because(refusal.BAD_SETTING)
+        self.governors[id][governor] = bit
+        bit <<= 1
+    charter: store.Charter = store.Charter(
+        treasury=treasury, stake=stake, bid_time=bid_time, vote_time=vote_time, governors=len(governors)
+    )
+    store.save_charter(id, charter)
+
+
+@internal
+def open(id: uint256):
+    contest: store.Contest = empty(store.Contest)
+    contest.number = store.contest(id).number + 1
+    contest.phase = BIDDING
+    contest.deadline = block.timestamp + store.charter(id).bid_time
+    store.save_contest(id, contest)
+
+
+@internal
+def admit(id: uint256, bidder: address, code: address) -> bool:
+    """
+    @dev Refuses a bid that may not be made. Returns False for code that does not even name an author.
+    """
+    contest: store.Contest = self._contest_in(id, BIDDING)
+    if self.governors[id][bidder] != 0:
+        refusal.because(refusal.ONE_ROLE_EACH)
+    if self.last_bid[id][bidder] == contest.number:
+        refusal.because(refusal.ALREADY_PROPOSED)
+    if contest.proposals == MAX_PROPOSALS:
+        refusal.because(refusal.TOO_MANY_PROPOSALS)
+    self.last_bid[id][bidder] = contest.number
+
+    reply: Bytes[MAX_REPLY + 1] = self.ask(code, method_id("author()"))
+    if len(reply) != 32 or extract32(reply, 0, output_type=uint256) >> 160 != 0:
+        return False
+    if extract32(reply, 0, output_type=address) != bidder:
+        refusal.because(refusal.NOT_THE_AUTHOR)
+    return True
+
+
+@internal
+@view
+def ask(code: address, query: Bytes[MAX_QUERY]) -> Bytes[MAX_REPLY + 1]:
+    """
+    @dev The only way in which a stranger's code is run. The reply is empty if the code fails, and one
+         byte over `MAX_REPLY` if it says too much.
+    """
+    # Without this, a gas estimate would settle on the cheap path, where an honest contract runs dry.
+    if msg.gas < ALLOWANCE * 64 // 63 + 20_000:
+        refusal.because(refusal.TOO_LITTLE_GAS)
+    answered: bool = False
+    reply: Bytes[MAX_REPLY + 1] = b""
+    answered, reply = raw_call(
+        code, query, max_outsize=MAX_REPLY + 1, gas=ALLOWANCE, is_static_call=True, revert_on_failure=False
+    )
+    if not answered:
+        return b""
+    return reply
+
+
+@internal
+def enter(id: uint256, bidder: address, code: address, valid: bool) -> uint256:
+    """
+    @dev Returns the proposal's number, or 0 for an invalid one, whose stake is slashed.
+    """
+    if not valid:
+        self.slash(id)
+        return 0
+    contest: store.Contest = store.contest(id)
+    contest.proposals += 1
+    store.save_contest(id, contest)
+    self.proposals[id][contest.proposals] = Proposal(bidder=bidder, code=code)
+    return contest.proposals
+
+
+@internal
+def call(id: uint256, bidder: address, heads: bool):
+    contest: store.Contest = self._contest_in(id, CALLING)
+    if bidder != self.proposals[id][1].bidder:
+        refusal.because(refusal.NOT_YOUR_CALL)
+    contest.phase = TOSSING
+    contest.tails = not heads
+    contest.deadline = block.timestamp + WEEK
+    store.save_contest(id, contest)
+
+
+@internal
+def vote(id: uint256, governor: address, bidder: address) -> bool:
+    """
+    @dev Returns True if that was the last vote, and a proposal is chosen.
+    """
+    contest: store.Contest = self._contest_in(id, VOTING)
+    bit: uint256 = self.governors[id][governor]
+    if bit == 0 or contest.voted & bit != 0:
+        refusal.because(refusal.NO_VOTE_LEFT)
+    number: uint256 = 0
+    for n: uint256 in range(contest.proposals, bound=MAX_PROPOSALS):
+        if self.proposals[id][n + 1].bidder == bidder:
+            number = n + 1
+    if number == 0:
+        refusal.because(refusal.NO_SUCH_PROPOSAL)
+
+    contest.voted |= bit
+    contest.tally = store.with_a_vote(contest.tally, number)
+    if contest.voted + 1 == 1 << store.charter(id).governors:
+        self._choose(id, contest, self._most_voted(contest))
+        return True
+    store.save_contest(id, contest)
+    return False
+
+
+@internal
+def advance(id: uint256) -> (bool, uint256):
+    """
+    @dev Returns whether the contest is decided, and the draw if it took one.
+    """
+    contest: store.Contest = store.contest(id)
+    due: bool = block.timestamp >= contest.deadline
+    if contest.phase == IDLE or not (due or contest.phase == TOSSING):
+        refusal.because(refusal.NOTHING_IS_DUE)
+
+    if contest.phase == BIDDING and contest.proposals > 1:
+        contest.phase = CALLING if contest.proposals == 2 else VOTING
+        contest.deadline = block.timestamp + store.charter(id).vote_time
+    elif contest.phase == CALLING:  # Nobody called, so it is heads.
+        contest.phase = TOSSING
+        contest.deadline = block.timestamp + WEEK
+    elif contest.phase == TOSSING and not due:
+        draw: uint256 = staticcall BEACON.draw(contest.deadline - WEEK)
+        self._choose(id, contest, 1 if (draw % 2 == 1) == contest.tails else 2)
+        return True, draw
+    else:  # With no votes, that is the earliest.
+        self._choose(id, contest, self._most_voted(contest))
+        return True, 0
+    store.save_contest(id, contest)
+    return False, 0
+
+
+@internal
+@view
+def chosen(id: uint256) -> uint256:
+    """
+    @dev The number of the proposal that won the last contest, or 0 if there was none.
+    """
+    return store.contest(id).chosen
+
+
+@internal
+@view
+def stake(id: uint256) -> uint256:
+    return store.charter(id).stake
+
+
+@internal
+def release(id: uint256, reward: uint256):
+    """
+    @dev Owes the chosen bidder their stake and a reward. Call this or `slash` once for each winner.
+    """
+    self.owed[id][self.proposals[id][self.chosen(id)].bidder] += self.stake(id) + reward
+
+
+@internal
+def slash(id: uint256):
+    charter: store.Charter = store.charter(id)
+    self.owed[id][charter.treasury] += charter.stake
+
+
+@internal
+def collect(id: uint256, who: address) -> uint256:
+    """
+    @dev Returns the chips that the user must now pay.
+    """
+    amount: uint256 = self.owed[id][who]
+    if amount == 0:
+        refusal.because(refusal.NOTHING_TO_CLAIM)
+    self.owed[id][who] = 0
+    return amount
+
+
+@internal
+@view
+def _contest_in(id: uint256, phase: uint256) -> store.Contest:
+    contest: store.Contest = store.contest(id)
+    if contest.phase != phase or block.timestamp >= contest.deadline:
+        refusal.because(refusal.NOT_NOW)
+    return contest
+
+
+@internal
+@pure
+def _most_voted(contest: store.Contest) -> uint256:
+    best: uint256 = min(contest.proposals, 1)
+    for n: uint256 in range(contest.proposals, bound=MAX_PROPOSALS):
+        if store.votes(contest.tally, n + 1) > store.votes(contest.tally, best):
+            best = n + 1
+    return best
+
+
+@internal
+def _choose(id: uint256, contest: store.Contest, number: uint256):
+    stake: uint256 = self.stake(id)
+    for n: uint256 in range(contest.proposals, bound=MAX_PROPOSALS):
+        if n + 1 != number:
+            self.owed[id][self.proposals[id][n + 1].bidder] += stake
+    contest.phase = IDLE
+    contest.chosen = number
+    store.save_contest(id, contest)

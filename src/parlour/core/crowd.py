@@ -1,0 +1,150 @@
+"""The crowdsourced upgrade, as plain Python. Like `crowd.vy`, it knows no game."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Generic, Literal, TypeVar
+
+from parlour.core.errors import NoDrawYet, Refusal
+from parlour.core.room import Ledger
+from parlour.core.types import WEEK, Address, Chips, Seconds
+
+T = TypeVar("T")
+Side = Literal["heads", "tails"]
+MAX_PROPOSALS = 16
+
+
+class NotNow(Refusal, code=20):
+    """That cannot be done in this phase, or its deadline has passed."""
+
+
+class NothingIsDue(Refusal, code=21):
+    """Nothing is due yet. Wait for the deadline."""
+
+
+class OneRoleEach(Refusal, code=22):
+    """Nobody may be two of player, governor and bidder."""
+
+
+class AlreadyProposed(Refusal, code=23):
+    """You have made your one proposal for this round of bids."""
+
+
+class TooManyProposals(Refusal, code=24):
+    """There are already 16 valid proposals."""
+
+
+class NotTheAuthor(Refusal, code=25):
+    """That contract names somebody else as its author."""
+
+
+class TooLittleGas(Refusal, code=26):
+    """The transaction has too little gas to run the proposed contract fairly."""
+
+
+class NotYourCall(Refusal, code=27):
+    """Only the earlier bidder calls the toss."""
+
+
+class NoVoteLeft(Refusal, code=28):
+    """Only a governor votes, and only once."""
+
+
+class NoSuchProposal(Refusal, code=29):
+    """That address has no valid proposal in this round of bids."""
+
+
+@dataclass
+class Contest(Generic[T]):
+    """One round of bids. `T` is what a proposal holds."""
+
+    ledger: Ledger
+    governors: tuple[Address, ...]
+    stake: Chips
+    vote_time: Seconds
+    treasury: Address
+    deadline: Seconds
+    phase: Literal["bidding", "calling", "tossing", "voting", "decided"] = "bidding"
+    proposals: dict[Address, T] = field(default_factory=dict)
+    """The valid ones by bidder, the earliest first."""
+    slashed: list[Address] = field(default_factory=list)
+    called: Side = "heads"
+    coin: Side | None = None
+    votes: dict[Address, Address] = field(default_factory=dict)
+    chosen: Address | None = None
+
+    def has_bid(self, bidder: Address) -> bool:
+        return bidder in self.proposals or bidder in self.slashed
+
+    def require_room_for(self, bidder: Address, now: Seconds) -> None:
+        self._require("bidding", now)
+        if bidder in self.governors:
+            raise OneRoleEach
+        if self.has_bid(bidder):
+            raise AlreadyProposed
+        if len(self.proposals) == MAX_PROPOSALS:
+            raise TooManyProposals
+
+    def propose(self, bidder: Address, proposal: T | None, now: Seconds) -> None:
+        """`None` stands for an invalid proposal, which is accepted and slashed."""
+        self.require_room_for(bidder, now)
+        self.ledger.take(bidder, self.stake)
+        if proposal is None:
+            self.slash(bidder)
+        else:
+            self.proposals[bidder] = proposal
+
+    def call(self, bidder: Address, side: Side, now: Seconds) -> None:
+        self._require("calling", now)
+        if bidder != next(iter(self.proposals)):
+            raise NotYourCall
+        self.phase, self.called, self.deadline = "tossing", side, now + WEEK
+
+    def vote(self, governor: Address, bidder: Address, now: Seconds) -> None:
+        self._require("voting", now)
+        if governor not in self.governors or governor in self.votes:
+            raise NoVoteLeft
+        if bidder not in self.proposals:
+            raise NoSuchProposal
+        self.votes[governor] = bidder
+        if len(self.votes) == len(self.governors):
+            self._choose(self._most_voted())
+
+    def draw_moment(self, now: Seconds) -> Seconds | None:
+        """The moment of the call. From a week after it, no draw is needed."""
+        return self.deadline - WEEK if self.phase == "tossing" and now < self.deadline else None
+
+    def advance(self, now: Seconds, draw: int | None) -> None:
+        if self.draw_moment(now) is not None:
+            if draw is None:
+                raise NoDrawYet
+            self.coin = "tails" if draw % 2 else "heads"
+            self._choose(list(self.proposals)[self.coin != self.called])
+        elif now < self.deadline:
+            raise NothingIsDue
+        elif self.phase == "bidding" and len(self.proposals) > 1:
+            self.phase, self.deadline = (
+                "calling" if len(self.proposals) == 2 else "voting",
+                now + self.vote_time,
+            )
+        elif self.phase == "calling":
+            self.phase, self.deadline = "tossing", now + WEEK
+        else:
+            self._choose(self._most_voted())
+
+    def slash(self, bidder: Address) -> None:
+        self.slashed.append(bidder)
+        self.ledger.owe(self.treasury, self.stake)
+
+    def _require(self, phase: str, now: Seconds) -> None:
+        if self.phase != phase or now >= self.deadline:
+            raise NotNow
+
+    def _most_voted(self) -> Address | None:
+        """A tie, or no votes, goes to the earliest."""
+        return max(self.proposals, key=Counter(self.votes.values()).__getitem__, default=None)
+
+    def _choose(self, chosen: Address | None) -> None:
+        self.phase, self.chosen = "decided", chosen
+        for bidder in self.proposals:
+            if bidder != chosen:
+                self.ledger.owe(bidder, self.stake)

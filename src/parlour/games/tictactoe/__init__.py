@@ -1,0 +1,28 @@
+"""CrowdSourced TicTacToe: the crowd stakes on level contracts, and the winner upgrades the game."""
+
+from typing import TYPE_CHECKING
+
+from parlour.core.exports import on_first_use
+from parlour.games.tictactoe.actions import Advance, Call, Claim, Join, Play, Propose, Reveal, Vote
+from parlour.games.tictactoe.game import GAME
+from parlour.games.tictactoe.rules import Match
+from parlour.games.tictactoe.settings import Settings
+
+if TYPE_CHECKING:
+    from parlour.games.tictactoe.client import TicTacToe
+
+__all__ = [
+    "GAME",
+    "Advance",
+    "Call",
+    "Claim",
+    "Join",
+    "Match",
+    "Play",
+    "Propose",
+    "Reveal",
+    "Settings",
+    "TicTacToe",
+    "Vote",
+]
+__getattr__ = on_first_use(__name__, TicTacToe="client")

@@ -1,0 +1,179 @@
+"""Playing CrowdSourced TicTacToe from Python."""
+
+import time
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from eth_abi.exceptions import DecodingError
+
+from parlour.chain.abi import artifact
+from parlour.chain.rpc import RpcError
+from parlour.core import moves
+from parlour.core.crowd import Side
+from parlour.core.errors import BadInput, ParlourError, Refusal
+from parlour.core.moves import Action, Note
+from parlour.core.types import NOBODY, Address, Json
+from parlour.games.tictactoe import actions as do
+from parlour.games.tictactoe import layouts, openings, wire
+from parlour.games.tictactoe.game import GAME
+from parlour.games.tictactoe.layouts import BOMB, COVERED, FAULTS, STAR, WALL, Cells
+from parlour.games.tictactoe.rules import Match
+from parlour.games.tictactoe.settings import SIDES
+from parlour.sdk.client import Client
+
+_STAGES = (None, "lobby", "playing", "revealing", None, "over", "cancelled")
+_CONTEST_PHASES = (None, "bidding", "calling", "tossing", "voting")
+_MARKS = (None, "X", "O", "draw")
+
+
+class TicTacToe(Client[Match]):
+    """One player, bidder or governor in one match."""
+
+    game = GAME
+    _encode_settings = staticmethod(wire.encode_settings)
+    _must_attend = False
+
+    def join(self) -> None:
+        self.act(do.Join())
+
+    def play(self, row: int, column: int) -> None:
+        self.act(do.Play((row, column)))
+
+    def propose(self, layout: Sequence[str], *, keeper: bool = True, force: bool = False) -> None:
+        self.act(do.Propose(tuple(layout), keeper=keeper, force=force))
+
+    def call(self, side: Side) -> None:
+        self.act(do.Call(side))
+
+    def vote(self, target: Address) -> None:
+        self.act(do.Vote(target))
+
+    def reveal(self) -> None:
+        self.act(do.Reveal())
+
+    def advance(self) -> None:
+        self.act(do.Advance())
+
+    def claim(self) -> None:
+        self.act(do.Claim())
+
+    def act(self, action: Action) -> list[Note]:
+        if isinstance(action, do.Propose):
+            action = self._checked(self.room(), action)
+        elif isinstance(action, do.Reveal):
+            action = self._opening(self.room(), action)
+        return super().act(action)
+
+    def attend(self) -> Iterator[Note]:
+        """A bidder who kept their openings reveals each pressed cell, until their stake is free."""
+        if self._must_attend:
+            yield Note("wait", "Staying online to reveal your cells. Stopping now risks your stake")
+        while self._must_attend:
+            try:
+                match = self.room()
+                bidding = match.stage == "choosing" and self.player in match.contest().proposals
+                self._must_attend = bidding or match.staked == self.player
+                if match.stage == "revealing" and match.staked == self.player:
+                    yield from self.act(do.Reveal())
+            except ParlourError as error:
+                yield Note("wait", str(error).rstrip("."))
+            time.sleep(1)
+
+    def submit(self, room: Match, action: Action) -> None:
+        if isinstance(action, do.Propose) and not action.contract:
+            salts = self._salts(room, layouts.cells_of(action.layout or ()))[:3]
+            if action.keeper and salts:
+                self.account.publish(self.topic, "openings", " ".join(f"0x{salt.hex()}" for salt in salts))
+            self._must_attend = not action.keeper
+        self.submit_plain(room, action)
+
+    def report(self, people: Collection[Address]) -> Json:
+        standing = self._read("standing")
+        board, record = standing["board"], standing["record"]
+        marks = {mark: board["carried"][n] | standing["fresh"][n] for n, mark in enumerate("XO")}
+        sets = {WALL: board["taken"], COVERED: board["covered"], STAR: board["stars"], BOMB: board["bombs"]}
+        phase = _STAGES[standing["phase"]] or _CONTEST_PHASES[standing["contest_phase"]]
+        return {
+            "phase": phase,
+            "level": standing["level"],
+            "board": layouts.rows_of(wire.decode_cells(sets | marks), SIDES[standing["level"]]),
+            "turn": _MARKS[standing["turn"]] if phase in ("playing", "revealing") else None,
+            "stars": dict(zip("XO", record["stars"], strict=True)),
+            "results": [_MARKS[result] for result in record["results"] if result],
+            "winner": _MARKS[record["winner"]],
+            "owed": {player: self._read("owed", arg0=self.id, arg1=player) for player in people},
+        }
+
+    def _call(self, room: Match, action: Action) -> moves.Call:
+        match action:
+            case do.Propose(layout, contract):
+                return self._named_call(
+                    action, level=contract or self._deploy(room, layouts.cells_of(layout or ()))
+                )
+            case do.Call(side):
+                return self._named_call(action, heads=side == "heads")
+            case do.Reveal():
+                opening = self._opening(room, action)
+                salt = openings.parse_salt(opening.salt) if opening.salt else bytes(32)
+                return self._named_call(action, is_bomb=opening.content == "bomb", salt=salt)
+        return self._named_call(action)
+
+    def _checked(self, match: Match, action: do.Propose) -> do.Propose:
+        if (action.layout is None) == (action.contract is None):
+            raise BadInput("Propose either a layout or a contract.")
+        if any(COVERED in row for row in action.layout or ()):
+            raise BadInput("Say what each covered cell holds: * for a star, or B for a bomb.")
+        match.contest()
+        rows, side = action.layout or self._layout_of(action.contract or NOBODY), SIDES[match.level + 1]
+        if action.layout and len(rows) != side and not action.force:
+            raise Refusal(f"Level {match.level + 1} has {side} rows, and this layout has {len(rows)}.")
+        problems = (
+            layouts.problems(layouts.cells_of(rows), side)
+            if rows
+            else [layouts.Problem(layouts.NO_LAYOUT, [])]
+        )
+        for fault, cells in () if action.force else problems:
+            where = " (see " + " ".join(f"{r},{c}" for r, c in cells[:8]) + ")" if cells else ""
+            raise Refusal(f"That would lose your stake, so it was not sent. {FAULTS[fault]}{where}.")
+        return replace(action, layout=rows)
+
+    def _layout_of(self, contract: Address) -> tuple[str, ...]:
+        """Empty for a contract that does not answer as a level does."""
+        level = artifact("Level")
+
+        def ask(function: str) -> str:
+            data = "0x" + level.encode(function, {}).hex()
+            return str(
+                self.connection.rpc.request(
+                    "eth_call", {"to": contract, "data": data, "gas": hex(221_000)}, "latest"
+                )
+            )
+
+        try:
+            level.decode("author", ask("author"))
+            layout = level.decode("layout", reply := ask("layout"))
+        except (RpcError, DecodingError):
+            return ()
+        cells = wire.decode_layout(layout)
+        is_whole = len(reply) == 2 + 6 * 64 and wire.encode_layout(cells).items() <= layout.items()
+        return tuple(layouts.rows_of(cells, 16)) if is_whole else ()
+
+    def _salts(self, match: Match, cells: Cells) -> list[bytes]:
+        return [
+            openings.salt_for(self.account.seed, self.id, match.level + 1, cell)
+            for cell in openings.special_cells(cells)
+        ]
+
+    def _deploy(self, match: Match, cells: Cells) -> Address | None:
+        sealed = zip(openings.special_cells(cells), self._salts(match, cells), strict=True)
+        hashes = [openings.commitment(cells[cell] == BOMB, salt) for cell, salt in sealed]
+        drawn = wire.encode_layout(cells) | {"hashes": [*hashes, *[bytes(32)] * 3][:3]}
+        return self.account.deploy(
+            artifact("Level").creation({"player": self.player, "drawn": drawn})
+        ).created
+
+    def _opening(self, match: Match, action: do.Reveal) -> do.Reveal:
+        if action.content or not (match.pressed and match.staked in self.connection.seeds and match.staked):
+            return action
+        salt = openings.salt_for(self.connection.seeds[match.staked](), self.id, match.level, match.pressed)
+        return openings.find(match, [salt]) or action

@@ -1,0 +1,111 @@
+# pragma version ==0.4.3
+"""
+@title Sets of cells, and the rules that are about their shapes
+@license MIT
+@dev A set of cells is one word: `[row, column]` is bit `16 * row + column`. No board has a
+     column 15, so a shift never carries a mark from one row's end to the next one's start.
+"""
+
+
+struct Layout:
+    x: uint256
+    o: uint256
+    covered: uint256
+    hashes: bytes32[3]  # Of `abi_encode(is_bomb, salt)`, for each covered cell in the order of its bit.
+
+
+# Why a layout is invalid. The first five are the rules' own numbers.
+VALID: constant(uint256) = 0
+IN_THE_MIDDLE: constant(uint256) = 1
+UNEQUAL: constant(uint256) = 2
+TOUCHING: constant(uint256) = 3
+IN_LINE: constant(uint256) = 4
+NOT_THREE: constant(uint256) = 5
+MISPLACED: constant(uint256) = 6
+NO_LAYOUT: constant(uint256) = 7
+
+COLUMN: constant(uint256) = (2**240 - 1) // (2**16 - 1)
+DIRECTIONS: constant(uint256[4]) = [1, 15, 16, 17]
+# A board grows by three cells on every side.
+RECENTRE: constant(uint256) = 3 * 16 + 3
+
+
+@internal
+@pure
+def side(level: uint256) -> uint256:
+    return unsafe_sub(unsafe_mul(6, level), 3)
+
+
+@internal
+@pure
+def square(side: uint256) -> uint256:
+    return ((1 << side) - 1) * (COLUMN & ((1 << 16 * side) - 1))
+
+
+@internal
+@pure
+def count(cells: uint256) -> uint256:
+    for n: uint256 in range(256):
+        if cells == 0:
+            return n
+        cells &= unsafe_sub(cells, 1)
+    return 256
+
+
+@internal
+@pure
+def fault(layout: Layout, level: uint256) -> uint256:
+    side: uint256 = self.side(level)
+    used: uint256 = layout.x | layout.o | layout.covered
+    if used & ~self.square(side) != 0 or (layout.x & layout.o) | (layout.x | layout.o) & layout.covered != 0:
+        return MISPLACED
+    if used & self.square(side - 4) << 2 * 16 + 2 != 0:
+        return IN_THE_MIDDLE
+    if layout.x == 0 or self.count(layout.x) != self.count(layout.o):
+        return UNEQUAL
+    if self._touch(layout.x) or self._touch(layout.o):
+        return TOUCHING
+    if self._share_a_line(layout.x) or self._share_a_line(layout.o):
+        return IN_LINE
+    return VALID if self.count(layout.covered) == 3 else NOT_THREE
+
+
+@internal
+@pure
+def wins(cell: uint256, marks: uint256, fresh: uint256, length: uint256) -> bool:
+    """
+    @dev Whether `cell` is one of `length` marks in a row, of which three or more are `fresh`.
+    """
+    for step: uint256 in DIRECTIONS:
+        starts: uint256 = marks & marks >> step
+        if starts & starts >> step == 0:  # Not even three in a row, as after most moves.
+            continue
+        line: uint256 = 0
+        for n: uint256 in range(length, bound=15):
+            starts &= marks >> n * step
+            line |= 1 << n * step
+        for n: uint256 in range(length, bound=15):
+            if n * step > cell or starts == 0:
+                break
+            first: uint256 = cell - n * step
+            if starts >> first & 1 != 0 and self.count(fresh & line << first) >= 3:
+                return True
+    return False
+
+
+@internal
+@pure
+def _touch(marks: uint256) -> bool:
+    return marks & (marks >> 1 | marks >> 15 | marks >> 16 | marks >> 17) != 0
+
+
+@internal
+@pure
+def _share_a_line(marks: uint256) -> bool:
+    columns: uint256 = 0
+    for n: uint256 in range(15):
+        row: uint256 = marks >> 16 * n & (2**16 - 1)
+        if row & (unsafe_sub(row, 1) | columns) != 0:
+            return True
+        columns |= row
+    return False

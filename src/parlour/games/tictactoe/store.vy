@@ -1,0 +1,146 @@
+# pragma version ==0.4.3
+"""
+@title How a match is stored
+@license MIT
+@dev Each struct is one word. A mark changes three: the match, the player's seat and `taken`.
+"""
+
+
+struct Match:
+    phase: uint256  # 3 bits; 0 for a match that does not exist
+    level: uint256  # 2
+    turn: uint256  # 2
+    deadline: uint256  # 36
+    free: uint256  # 8: the cells that are empty or covered
+    move_time: uint256  # 25
+    lines: uint256  # 12: four for each level
+    record: uint256  # 64: a `Record`, which a plain mark has no need to unpack
+
+
+struct Record:
+    results: uint256[3]  # 2 each
+    stars: uint256[2]  # 3 each
+    winner: uint256  # 2
+    opener: uint256  # 2
+    pressed: uint256  # 8
+    staked: bool  # Whether the level's bidder still has a stake in it.
+    loser_opens: bool
+    bomb_ends_match: bool
+    reveal_time: uint256  # 25
+
+
+struct Purse:
+    creator: address  # 160
+    reward: uint256  # 41
+    unearned: uint256  # 2: how many rewards
+
+
+struct Seat:
+    fresh: uint256  # 240: the marks played in this level
+    mark: uint256  # 2; 0 for an address that is no player
+
+
+matches: HashMap[uint256, uint256]
+purses: HashMap[uint256, uint256]
+seats: HashMap[uint256, HashMap[address, uint256]]
+
+
+@internal
+@view
+def load(id: uint256) -> Match:
+    word: uint256 = self.matches[id]
+    return Match(
+        phase=word & 7,
+        level=word >> 3 & 3,
+        turn=word >> 5 & 3,
+        deadline=word >> 7 & (2**36 - 1),
+        free=word >> 43 & (2**8 - 1),
+        move_time=word >> 51 & (2**25 - 1),
+        lines=word >> 76 & (2**12 - 1),
+        record=word >> 88,
+    )
+
+
+@internal
+def save(id: uint256, it: Match):
+    self.matches[id] = (
+        it.phase
+        | it.level << 3
+        | it.turn << 5
+        | it.deadline << 7
+        | it.free << 43
+        | it.move_time << 51
+        | it.lines << 76
+        | it.record << 88
+    )
+
+
+@internal
+@pure
+def lines(each: uint256[3]) -> uint256:
+    return each[0] | each[1] << 4 | each[2] << 8
+
+
+@internal
+@pure
+def line(it: Match) -> uint256:
+    return it.lines << 4 >> (it.level << 2) & 15
+
+
+@internal
+@pure
+def record(word: uint256) -> Record:
+    return Record(
+        results=[word & 3, word >> 2 & 3, word >> 4 & 3],
+        stars=[word >> 6 & 7, word >> 9 & 7],
+        winner=word >> 12 & 3,
+        opener=word >> 14 & 3,
+        pressed=word >> 16 & 255,
+        staked=word >> 24 & 1 != 0,
+        loser_opens=word >> 25 & 1 != 0,
+        bomb_ends_match=word >> 26 & 1 != 0,
+        reveal_time=word >> 27,
+    )
+
+
+@internal
+@pure
+def packed(it: Record) -> uint256:
+    return (
+        it.results[0]
+        | it.results[1] << 2
+        | it.results[2] << 4
+        | it.stars[0] << 6
+        | it.stars[1] << 9
+        | it.winner << 12
+        | it.opener << 14
+        | it.pressed << 16
+        | convert(it.staked, uint256) << 24
+        | convert(it.loser_opens, uint256) << 25
+        | convert(it.bomb_ends_match, uint256) << 26
+        | it.reveal_time << 27
+    )
+
+
+@internal
+@view
+def purse(id: uint256) -> Purse:
+    word: uint256 = self.purses[id]
+    return Purse(creator=convert(word & (2**160 - 1), address), reward=word >> 160 & (2**41 - 1), unearned=word >> 201)
+
+
+@internal
+def save_purse(id: uint256, it: Purse):
+    self.purses[id] = convert(it.creator, uint256) | it.reward << 160 | it.unearned << 201
+
+
+@internal
+@view
+def seat(id: uint256, player: address) -> Seat:
+    word: uint256 = self.seats[id][player]
+    return Seat(fresh=word & (2**240 - 1), mark=word >> 240)
+
+
+@internal
+def save_seat(id: uint256, player: address, it: Seat):
+    self.seats[id][player] = it.fresh | it.mark << 240
