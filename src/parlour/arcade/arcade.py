@@ -8,6 +8,7 @@ from parlour.arcade.entry import Entry
 from parlour.arcade.house import HouseBots, Troupe
 from parlour.arcade.index import Index
 from parlour.arcade.keeper import Keeper
+from parlour.arcade.news import News, Webhook
 from parlour.arcade.record_store import RecordStore
 from parlour.arcade.worker import Worker
 from parlour.core.fields import load
@@ -49,7 +50,15 @@ class Arcade:
                 signature=partial(self.chain.signature, wanted=True),
             )
             self._start_workers(stack)
-            self.close = stack.pop_all().close
+            self._stack = stack.pop_all()
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def send_news(self, webhook: Webhook, link: str) -> None:
+        news = News(webhook, link, self.records.names, since=self.now())
+        self.index.listeners.append(news.hear)
+        self._stack.callback(Worker("news", news.work, interval=0.5).stop)
 
     def now(self) -> Seconds:
         return int(self.chain.clock())

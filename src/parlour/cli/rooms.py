@@ -5,6 +5,7 @@ from typing import Any
 import typer
 
 from parlour import DEFAULT_URL, connect
+from parlour.cli import talk
 from parlour.cli.options import AsJson, Id, Name, Url, given, with_options_of
 from parlour.cli.output import answer, complain
 from parlour.core.fields import load
@@ -49,6 +50,7 @@ def commands(game: Game[Any]) -> typer.Typer:
     app.command("show", help=f"Show how a {game.noun} stands.")(show)
     for kind in game.actions:
         _add_action(app, game, kind)
+    talk.add_commands(app, game)
     return app
 
 

@@ -25,15 +25,20 @@ def up(
         typer.Option(metavar="IP", help="Believe X-Forwarded-For from this address or network."),
     ] = None,
     bots: Annotated[bool, typer.Option(help="Let house bots play.")] = True,
+    webhook: Annotated[
+        str | None, typer.Option(envvar="PARLOUR_WEBHOOK", help="A Discord or Slack webhook, for news.")
+    ] = None,
 ) -> None:
     """Host an arcade, and print its link."""
     from parlour.arcade.arcade import Arcade
     from parlour.arcade.http.server import Server, listen
+    from parlour.arcade.news import Webhook
     from parlour.embedded.folder import Folder
     from parlour.sdk.home import home
 
     public_url = public_url and _origin(public_url)
     proxies = [_network(proxy) for proxy in trusted_proxy or ()]
+    news = Webhook.parse(webhook) if webhook else None
     logging.basicConfig(format="%(asctime)s %(message)s")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _allow_many_connections()
@@ -46,6 +51,8 @@ def up(
         port = socket.getsockname()[1]
         own, shared = _links(host, port)
         shared = [public_url] if public_url else shared
+        if news:
+            arcade.send_news(news, next(iter(shared), own))
         server = Server(
             arcade,
             public_url=next(iter(shared), None),

@@ -45,7 +45,11 @@ def charter(id: uint256) -> Charter:
 @internal
 def save_charter(id: uint256, it: Charter):
     self.charters[id] = (
-        convert(it.treasury, uint256) | it.stake << 160 | it.bid_time << 201 | it.vote_time << 226 | it.governors << 251
+        convert(it.treasury, uint256)
+        | it.stake << 160
+        | it.bid_time << 201
+        | it.vote_time << 226
+        | it.governors << 251
     )
 
 

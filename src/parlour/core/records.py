@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from parlour.core.errors import Unavailable
 from parlour.core.types import Address
 
 ARCADE = "arcade"
@@ -30,10 +31,31 @@ class RecordKind:
     """Given the room, raises for a record that does not belong in it."""
     private: bool = False
     """Kept for the keeper, and never served."""
+    piles_up: bool = False
+    """Otherwise a player's new record replaces their last."""
 
 
 class Records(Protocol):
-    def find(self, topic: str, kind: str) -> list[Record]:
+    def find(self, topic: str, kind: str, player: Address | None = None) -> list[Record]:
         """The records of a kind, oldest first."""
 
+    def talk(self, topic: str, player: Address | None, after: int = 0) -> list[tuple[int, Record]]:
+        """A room's latest messages that are public, or from or to the player, each with its number."""
+
     def add(self, record: Record) -> None: ...
+
+
+class LooseRecords:
+    """Records that are kept only while this process runs, for a connection that has no arcade."""
+
+    def __init__(self) -> None:
+        self._records: list[Record] = []
+
+    def find(self, topic: str, kind: str, player: Address | None = None) -> list[Record]:
+        return [r for r in self._records if (r.topic, r.kind) == (topic, kind) and player in (None, r.player)]
+
+    def talk(self, topic: str, player: Address | None, after: int = 0) -> list[tuple[int, Record]]:
+        raise Unavailable("Talk is kept by an arcade. Give its address with --url.")
+
+    def add(self, record: Record) -> None:
+        self._records.append(record)

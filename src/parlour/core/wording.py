@@ -1,6 +1,7 @@
 """Numbers and players as a sentence has them."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from parlour.core.types import ADDRESS, Seconds
 
@@ -26,5 +27,5 @@ def listing(items: Iterable[str], joint: str = "and") -> str:
     return f"{', '.join(most)} {joint} {last}" if most else last
 
 
-def with_names(text: str, names: Mapping[str, str]) -> str:
+def with_names(text: str, names: Mapping[Any, str]) -> str:
     return ADDRESS.sub(lambda found: names.get(found[0]) or f"player {found[0][-4:]}", text)

@@ -9,7 +9,7 @@ from parlour.chain.keys import Key
 from parlour.chain.sender import Sender
 from parlour.core.game import Game
 from parlour.core.moves import Call
-from parlour.core.records import Record
+from parlour.core.records import LooseRecords
 from parlour.core.types import Address, Seconds, keccak
 from parlour.embedded.anvil import Genesis
 from parlour.embedded.founding import deploy_with_play_chips
@@ -20,17 +20,6 @@ from parlour.sdk.folding import ChainRooms
 
 START: Seconds = 1_700_000_000
 PLENTY = 2**60
-
-
-class KeptRecords:
-    def __init__(self) -> None:
-        self._records: list[Record] = []
-
-    def find(self, topic: str, kind: str) -> list[Record]:
-        return [record for record in self._records if (record.topic, record.kind) == (topic, kind)]
-
-    def add(self, record: Record) -> None:
-        self._records.append(record)
 
 
 class Sandbox:
@@ -49,7 +38,7 @@ class Sandbox:
             deployment=deployment,
             now=self.node.now,
             rooms=ChainRooms(self.node, deployment),
-            records=KeptRecords(),
+            records=LooseRecords(),
             signature=lambda round: None,
         )
 

@@ -13,21 +13,24 @@ from parlour.core.game import Game
 from parlour.core.moves import Call
 from parlour.core.names import folded
 from parlour.core.records import ARCADE, Record
-from parlour.core.types import Address, Chips, Seconds
+from parlour.core.types import Address, Chips, Seconds, keccak
 from parlour.core.wording import count
 from parlour.sdk import home
 from parlour.sdk.connection import Connection
 
 
 class Account:
-    def __init__(self, connection: Connection, key: Key, player: Address | None = None) -> None:
-        """With a `player`, the key is a session key of theirs."""
+    def __init__(
+        self, connection: Connection, key: Key, player: Address | None = None, *, seed: bytes | None = None
+    ) -> None:
+        """With a `player`, the key is a session key of theirs, and talk and secrets need their `seed`."""
         self.connection = connection
         self.key = key
         self.player = player or key.address
         self._sender = Sender(connection.rpc, connection.deployment.chain_id, key)
         self._serial = 0
-        if self.player == key.address:
+        self._seed = seed
+        if seed or self.player == key.address:
             connection.seeds[self.player] = lambda: self.seed
 
     @classmethod
@@ -50,7 +53,14 @@ class Account:
 
     @cached_property
     def seed(self) -> bytes:
-        return self.key.seed(self.connection.deployment.id)
+        if not self._seed and self.player != self.key.address:
+            raise Refusal("This session does not have the player's seed, which talk and secrets need.")
+        return self._seed or self.key.seed(self.connection.deployment.id)
+
+    @cached_property
+    def record_key(self) -> Key:
+        """Signs records in a session. It comes from the seed, so it outlives any one session."""
+        return Key(keccak(self.seed + b"Parlour records 1"))
 
     def chips(self) -> Chips:
         return self.connection.chips(self.player)
@@ -84,7 +94,8 @@ class Account:
     def publish(self, topic: str, kind: str, body: str) -> None:
         self._serial = max(self._serial + 1, time.time_ns() // 10**6)
         record = Record(topic, kind, self.player, self._serial, body)
-        signature = self.key.sign_text(record.signed_text(self.connection.deployment.id))
+        signer = self.key if self.player == self.key.address else self.record_key
+        signature = signer.sign_text(record.signed_text(self.connection.deployment.id))
         self.connection.records.add(replace(record, signature=signature))
 
     def prepare_to_pay(self, contract: str, cost: Chips) -> None:

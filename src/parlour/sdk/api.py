@@ -9,7 +9,7 @@ import httpx
 from parlour.chain.rpc import http_client
 from parlour.core.errors import BadInput, Refusal, Unavailable
 from parlour.core.records import Record
-from parlour.core.types import Seconds
+from parlour.core.types import Address, Seconds
 
 
 class Api:
@@ -25,7 +25,9 @@ class Api:
         self._http = http_client(self.url)
 
     def get(self, path: str, **query: Any) -> Any:
-        return self._request("GET", path, params=query)
+        return self._request(
+            "GET", path, params={name: value for name, value in query.items() if value is not None}
+        )
 
     def post(self, path: str, body: Any) -> Any:
         return self._request("POST", path, json=body)
@@ -37,8 +39,14 @@ class Api:
         signature = self.get(f"beacon/{round}")["signature"]
         return (int(signature[:64], 16), int(signature[64:], 16)) if signature else None
 
-    def find(self, topic: str, kind: str) -> list[Record]:
-        return [Record(**record) for record in self.get("records", topic=topic, kind=kind)]
+    def find(self, topic: str, kind: str, player: Address | None = None) -> list[Record]:
+        return [Record(**record) for record in self.get("records", topic=topic, kind=kind, player=player)]
+
+    def talk(self, topic: str, player: Address | None, after: int = 0) -> list[tuple[int, Record]]:
+        return [
+            (each.pop("number"), Record(**each))
+            for each in self.get(f"{topic}/talk", player=player, after=after)
+        ]
 
     def add(self, record: Record) -> None:
         self.post("records", asdict(record))

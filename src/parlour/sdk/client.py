@@ -10,6 +10,7 @@ from parlour.core.moves import Action, Call, Move, Note, Opening, values
 from parlour.core.strategy import R
 from parlour.core.types import Address, Json
 from parlour.sdk.account import Account
+from parlour.sdk.talk import Message, Talk
 
 
 class Client(Generic[R]):
@@ -69,6 +70,16 @@ class Client(Generic[R]):
         self.account.prepare_to_pay(self.game.contracts[0], after.ledger.held - room.ledger.held)
         self.submit(room, action)
         return notes
+
+    def say(self, text: str, *, to: Address | None = None) -> None:
+        """Writes to everyone or, encrypted, to one player."""
+        Talk(self.account, self.topic).say(text, to)
+
+    def messages(self) -> list[Message]:
+        return Talk(self.account, self.topic).messages()
+
+    def invite_bots(self, *, hard: bool = False) -> None:
+        self.account.publish(self.topic, "bots", "players,bidders" + ",hard" * hard)
 
     def attend(self) -> Iterator[Note]:
         """Stays for whatever the last action left this player to do, and tells of it."""

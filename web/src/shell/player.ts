@@ -1,6 +1,6 @@
 /** Who is playing in this browser. The key is made here, and leaves only in the rejoin link. */
 import { signal } from "@preact/signals";
-import { type Address, type Hex, keccak256, type LocalAccount } from "viem";
+import { type Address, type Hex, keccak256, type LocalAccount, recoverMessageAddress } from "viem";
 import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
 import { api, Refused } from "./api";
 import { arcade, linkTo } from "./arcade";
@@ -80,7 +80,7 @@ export async function rejoin(link: string) {
   if (!digits)
     throw new Refused("That is not a whole rejoin link. It ends in #key= and 64 letters and digits.");
   const player = playerOf({ secret: `0x${digits.toLowerCase()}`, name: "" });
-  const named = (await findRecords("arcade", "name")).find((record) => record.player === player.address);
+  const named = (await findRecords("arcade", "name", player.address))[0];
   if (!named) throw new Refused("Nobody has played here with that link. It may be from another arcade.");
   become({ secret: player.secret, name: named.body });
 }
@@ -114,9 +114,17 @@ let serial = 0;
 export async function publish(player: Player, topic: string, kind: string, body: string) {
   serial = Math.max(serial + 1, Date.now());
   const record = { topic, kind, player: player.address, serial, body };
-  const message = `Parlour record 1\n${arcade.id}\n${topic}\n${kind}\n${serial}\n${body}`;
-  await api("records", { ...record, signature: await player.signer.signMessage({ message }) });
+  await api("records", {
+    ...record,
+    signature: await player.signer.signMessage({ message: signedText(record) }),
+  });
 }
 
-export const findRecords = (topic: string, kind: string) =>
-  api<SignedRecord[]>(`records?${new URLSearchParams({ topic, kind })}`);
+const signedText = ({ topic, kind, serial, body }: Omit<SignedRecord, "signature">) =>
+  `Parlour record 1\n${arcade.id}\n${topic}\n${kind}\n${serial}\n${body}`;
+
+export const signerOf = (record: SignedRecord) =>
+  recoverMessageAddress({ message: signedText(record), signature: record.signature }).catch(() => null);
+
+export const findRecords = (topic: string, kind: string, player?: Address) =>
+  api<SignedRecord[]>(`records?${new URLSearchParams({ topic, kind, ...(player && { player }) })}`);

@@ -5,15 +5,18 @@ import type { Address } from "viem";
 import { api, Refused } from "./api";
 import { type Args, type Receipt, send } from "./chain";
 import { countChips, prepareToPay } from "./chips";
-import { me, type Player, requirePlayer } from "./player";
+import { notify } from "./notifications";
+import { me, type Player, publish, requirePlayer } from "./player";
 import { follow } from "./stream";
-import { learnNames, type Names } from "./ui/Name";
-import { complain } from "./ui/Toasts";
+import { learnNames, type Names, withNames } from "./ui/Name";
+import { complain, tell } from "./ui/Toasts";
 
 export interface View {
   id: number;
   creator: Address;
   steps: number;
+  /** The number of the latest message. */
+  talk: number;
   owed: Record<Address, number>;
   net: Record<Address, number>;
   names: Names;
@@ -38,6 +41,8 @@ export interface Preview<V> {
 }
 
 const NOTES_KEPT = 200;
+
+const concernsMe = (note: Note) => me.value && note.data?.target === me.value.address;
 
 export class Room<V extends View = View, A = unknown> {
   readonly topic: string;
@@ -67,6 +72,8 @@ export class Room<V extends View = View, A = unknown> {
           const earlier = message.whole ? [] : this.notes.value;
           this.notes.value = [...earlier, ...message.notes].slice(-NOTES_KEPT);
           this.show(message);
+          if (!message.whole)
+            message.notes.filter(concernsMe).forEach((note) => void notify(withNames(note.text)));
         }),
       (live) => {
         this.live.value = live;
@@ -105,6 +112,14 @@ export class Room<V extends View = View, A = unknown> {
     } finally {
       this.pending.value = null;
     }
+  }
+
+  /** `wanted` lists words such as `players` and `hard`, with commas. */
+  async inviteBots(wanted: string) {
+    await publish(requirePlayer(), this.topic, "bots", wanted).then(
+      () => tell("The house bots are on their way."),
+      complain,
+    );
   }
 
   async check(player: Player, actions: Action[]) {

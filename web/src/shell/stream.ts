@@ -1,5 +1,6 @@
 /** A room's live stream, which comes back by itself after a sleep, a lost connection or a restart. */
 import { reloadIfReplaced, setClock } from "./arcade";
+import { permission } from "./notifications";
 
 /** The arcade sends its clock every five seconds, so this much silence is a dead connection. */
 const SILENCE_MS = 12_000;
@@ -22,8 +23,8 @@ export function follow<T>(topic: string, onMessage: (message: T) => void, onLive
   function connect() {
     source?.close();
     clearTimeout(watchdog);
-    // A browser has six connections to a host, so tabs in the background give theirs up.
-    if (document.hidden && source) return;
+    // A browser has six connections to a host, so tabs in the background give theirs up, unless they notify.
+    if (document.hidden && source && permission.value !== "granted") return;
     source = new EventSource(`/api/${topic}/events`);
     source.onmessage = (event) => onMessage(heard(event));
     source.addEventListener("clock", heard);

@@ -4,20 +4,22 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from parlour.arcade.arcade import Arcade
 from parlour.arcade.entry import Entry
 from parlour.core.fields import dump
 from parlour.core.types import ADDRESS, Address, Json, Seconds
 
 
-def state(entry: Entry, now: Seconds) -> Json:
-    room = entry.room
+def state(arcade: Arcade, entry: Entry) -> Json:
+    room, clock = entry.room, arcade.chain.clock()
+    progress = {"steps": entry.steps, "talk": arcade.records.last_message.get(entry.topic, 0), "clock": clock}
     about = {
         "game": entry.game.name,
         "id": entry.id,
         "creator": room.creator,
         "settings": dump(room.settings),
     }
-    return about | entry.game.view(room, max(now, entry.time)) | {"steps": entry.steps}
+    return about | entry.game.view(room, max(int(clock), entry.time)) | progress
 
 
 def row(entry: Entry, now: Seconds) -> Json:

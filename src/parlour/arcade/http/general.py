@@ -73,9 +73,9 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
         return {"round": round, "signature": words(*signature).hex() if signature else None}
 
     @router.get("/api/records")
-    def find_records(topic: str, kind: str) -> list[Record]:
+    def find_records(topic: str, kind: str, player: str | None = None) -> list[Record]:
         """Signed records, oldest first. Names have the topic `arcade`, and a room's is `pots/1`."""
-        return arcade.records.find_public(topic, kind)
+        return arcade.records.find_public(topic, kind, parse_address(player) if player else None)
 
     @router.post("/api/records")
     def add_record(request: Request, signed: SignedRecord) -> Json:

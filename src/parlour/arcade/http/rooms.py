@@ -1,6 +1,7 @@
 """The routes of one game. They read and advise; moves go to the chain."""
 
 import asyncio
+from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, HTTPException, Path, Query, Request, Response
@@ -76,9 +77,7 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
         if index.block < block:
             await asyncio.to_thread(index.catch_up)
         with index.lock:
-            return reply(
-                documents.state(index.entry(game, id), arcade.now()) | {"clock": arcade.chain.clock()}
-            )
+            return reply(documents.state(arcade, index.entry(game, id)))
 
     @router.get("/{id}/events", response_class=StreamingResponse)
     async def follow_room(
@@ -92,6 +91,16 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
         return StreamingResponse(
             streams.follow(topic, last_event_id, client), 200, headers, "text/event-stream"
         )
+
+    @router.get("/{id}/talk")
+    def read_talk(
+        id: Id, player: str | None = None, after: Annotated[int, Query(ge=0, lt=2**63)] = 0
+    ) -> list[Json]:
+        """Signed messages after a number: the public ones, and the sealed ones from or to `player`."""
+        found = arcade.records.talk(
+            index.entry(game, id).topic, parse_address(player) if player else None, after
+        )
+        return [asdict(record) | {"number": number} for number, record in found]
 
     @router.get("/{id}/advice")
     async def advise(id: Id, player: str) -> Response:

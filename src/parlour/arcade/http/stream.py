@@ -94,10 +94,9 @@ class Streams:
                 channel.stir()
 
     def _message(self, entry: Entry, last_id: str | None) -> tuple[str, bytes]:
-        clock = self._arcade.chain.clock()
         with self._arcade.index.lock:
             new = entry.notes_after(last_id)
             story = {"notes": entry.notes() if new is None else new, "whole": new is None}
-            document = documents.state(entry, int(clock)) | story | {"clock": clock}
+            document = documents.state(self._arcade, entry) | story
             data = documents.with_names(document, self._arcade.records.names)
             return entry.event_id, b"id: %b\nretry: 1000\ndata: %b\n\n" % (entry.event_id.encode(), data)

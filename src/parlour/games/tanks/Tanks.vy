@@ -241,7 +241,6 @@ def start(id: uint256):
             store.save_tank(id, lobby.players[id][tank.seat], tank)
             if tank.seat == doors.seated:
                 break
-
     game.started = block.timestamp
     game.alive = doors.seated
     store.save_game(id, game)
@@ -266,7 +265,9 @@ def spawn(id: uint256):
         column, row = board.random_cell(game.hex, game.size, draw, id, n)
         if self._fill(id, game, column, row, store.HEART):
             break
-    terms.heart_due = block.timestamp + terms.heart_every - (block.timestamp - game.started) % terms.heart_every
+    terms.heart_due = (
+        block.timestamp + terms.heart_every - (block.timestamp - game.started) % terms.heart_every
+    )
     store.save_terms(id, terms)
     log Spawned(id=id, draw=draw)
 

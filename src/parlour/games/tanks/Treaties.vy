@@ -112,7 +112,9 @@ def offer_pact(id: uint256, player: address, target: address, until: uint256, bo
 
 
 @external
-def offer_trade(id: uint256, player: address, target: address, until: uint256, gives: uint256[2], asks: uint256[2]):
+def offer_trade(
+    id: uint256, player: address, target: address, until: uint256, gives: uint256[2], asks: uint256[2]
+):
     """
     @notice Offers points or hearts for points or hearts. Each half is points, then hearts.
     """

@@ -84,7 +84,9 @@ def transfer(
 
     self.pool[id] = pool - withdraw
     kind: uint256 = MERGE_AND_TRANSFER if merge else TRANSFER
-    gifts: DynArray[uint256[2][2], MAX_SLOTS] = self._verify(id, player, kind, deposit, withdraw, slots, proof)
+    gifts: DynArray[uint256[2][2], MAX_SLOTS] = self._verify(
+        id, player, kind, deposit, withdraw, slots, proof
+    )
     log Transferred(id=id, player=player, deposit=deposit, withdraw=withdraw, slots=slots, gifts=gifts)
 
 
@@ -115,7 +117,6 @@ def surrender(id: uint256, player: address, proof: DynArray[uint256, MAX_WORDS])
         heir = self.killers[id][heir]
         if annex.is_alive(id, heir):
             break
-
     gifts: DynArray[uint256[2][2], MAX_SLOTS] = self._verify(id, player, SURRENDER, 0, 0, [heir], proof)
     extcall annex.TANKS.flag(id, player, False, True)
     log Surrendered(id=id, player=player, gifts=gifts)
@@ -176,24 +177,29 @@ def _verify(
     old: uint256[2][2] = self.sealed[id][player].vault
     nonce: uint256 = self.sealed[id][player].nonce
     transcript: bytes32 = keccak256(
-        abi_encode(DOMAIN, chain.id, self, id, kind, player, nonce, deposit, withdraw, bits, len(slots), key, old)
+        abi_encode(
+            DOMAIN, chain.id, self, id, kind, player, nonce, deposit, withdraw, bits, len(slots), key, old
+        )
     )
     at: uint256 = 3
     totals: uint256[2][2] = empty(uint256[2][2])  # The amount, and the new balance.
     for n: uint256 in range(2):
         for _: uint256 in range(bits[n], bound=MAX_BITS):
             bit: uint256[2] = [proof[at], proof[at + 1]]
-            transcript = sigma.either(transcript, e, bit, sigma.G, proof[at + 2], proof[at + 3], proof[at + 4])
+            transcript = sigma.either(
+                transcript, e, bit, sigma.G, proof[at + 2], proof[at + 3], proof[at + 4]
+            )
             totals[n] = ecadd(ecadd(totals[n], totals[n]), bit)
             at += 5
-
     left: uint256[2] = sigma.minus(ecadd(old[0], ecmul(sigma.G, sigma.Q + deposit - withdraw)), totals[1])
     gifts: DynArray[uint256[2][2], MAX_SLOTS] = []
     for slot: address in slots:
         c: uint256[2] = [proof[at], proof[at + 1]]
         d: uint256[2] = [proof[at + 5], proof[at + 6]]
         transcript = sigma.either(transcript, e, c, totals[0], proof[at + 2], proof[at + 3], proof[at + 4])
-        transcript = sigma.handle(transcript, e, slot, self.sealed[id][slot].key, c, d, proof[at + 7], proof[at + 8])
+        transcript = sigma.handle(
+            transcript, e, slot, self.sealed[id][slot].key, c, d, proof[at + 7], proof[at + 8]
+        )
         self.sealed[id][slot].inbox = self._sum(self.sealed[id][slot].inbox, [c, d])
         gifts.append([c, d])
         left = sigma.minus(left, c)

@@ -24,9 +24,13 @@ interface ITanks:
     def charge(player: address, sender: address, amount: uint256): nonpayable
     def credit(id: uint256, player: address, amount: uint256): nonpayable
     def flag(id: uint256, player: address, in_treaty: bool, surrendered: bool): nonpayable
-    def exchange(id: uint256, player: address, offerer: address, pays: uint256[2], gets: uint256[2]): nonpayable
+    def exchange(
+        id: uint256, player: address, offerer: address, pays: uint256[2], gets: uint256[2]
+    ): nonpayable
     def end(id: uint256): nonpayable
-    def seal(id: uint256, player: address, deposit: uint256, withdraw: uint256, slots: DynArray[address, 31]): nonpayable
+    def seal(
+        id: uint256, player: address, deposit: uint256, withdraw: uint256, slots: DynArray[address, 31]
+    ): nonpayable
 
 
 TANKS: immutable(ITanks)

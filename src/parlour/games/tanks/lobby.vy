@@ -174,7 +174,6 @@ def seat(id: uint256, lobby: store.Lobby, player: address, proof: DynArray[bytes
             node = merkle._hash_pair(node, sibling)
         if node != self.guests[id]:
             refusal.because(refusals.NOT_INVITED)
-
     lobby.seated += 1
     if lobby.seated == lobby.seats:
         lobby.closes = block.timestamp

@@ -22,7 +22,9 @@ H: constant(uint256[2]) = [
 
 @internal
 @view
-def either(transcript: bytes32, e: uint256, c: uint256[2], x: uint256[2], e0: uint256, z0: uint256, z1: uint256) -> bytes32:
+def either(
+    transcript: bytes32, e: uint256, c: uint256[2], x: uint256[2], e0: uint256, z0: uint256, z1: uint256
+) -> bytes32:
     """
     @dev OR: `c` commits to 0, or to what `x` commits to.
     """
@@ -34,7 +36,14 @@ def either(transcript: bytes32, e: uint256, c: uint256[2], x: uint256[2], e0: ui
 @internal
 @view
 def handle(
-    transcript: bytes32, e: uint256, tank: address, key: uint256[2], c: uint256[2], d: uint256[2], zv: uint256, zr: uint256
+    transcript: bytes32,
+    e: uint256,
+    tank: address,
+    key: uint256[2],
+    c: uint256[2],
+    d: uint256[2],
+    zv: uint256,
+    zr: uint256,
 ) -> bytes32:
     """
     @dev HANDLE: `d` has the randomness of `c`, so the holder of `key` can open the two.
@@ -46,7 +55,15 @@ def handle(
 
 @internal
 @view
-def balanced(transcript: bytes32, e: uint256, key: uint256[2], old_d: uint256[2], z: uint256[2], zs: uint256, zp: uint256) -> bytes32:
+def balanced(
+    transcript: bytes32,
+    e: uint256,
+    key: uint256[2],
+    old_d: uint256[2],
+    z: uint256[2],
+    zs: uint256,
+    zp: uint256,
+) -> bytes32:
     """
     @dev BALANCE: the prover holds `key`, and `z`, which is all that came in less all that went out, hides 0.
     """

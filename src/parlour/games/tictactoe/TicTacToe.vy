@@ -156,7 +156,9 @@ def create(player: address, settings: Settings) -> uint256:
 
     id: uint256 = self.next_id
     self.next_id = id + 1
-    crowd.found(id, settings.governors, settings.stake, settings.bid_time, settings.vote_time, settings.treasury)
+    crowd.found(
+        id, settings.governors, settings.stake, settings.bid_time, settings.vote_time, settings.treasury
+    )
     record: store.Record = empty(store.Record)
     record.opener = X
     record.loser_opens = settings.loser_opens
@@ -427,7 +429,7 @@ def _load_level(id: uint256):
     it.record = store.packed(record)
     it.level += 1
     it.turn = record.opener
-    it.free = grid.side(it.level) ** 2 - grid.count(board.taken ^ board.covered)
+    it.free = grid.side(it.level)**2 - grid.count(board.taken ^ board.covered)
     self._await_a_move(id, it)
 
 

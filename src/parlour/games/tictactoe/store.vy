@@ -126,7 +126,11 @@ def packed(it: Record) -> uint256:
 @view
 def purse(id: uint256) -> Purse:
     word: uint256 = self.purses[id]
-    return Purse(creator=convert(word & (2**160 - 1), address), reward=word >> 160 & (2**41 - 1), unearned=word >> 201)
+    return Purse(
+        creator=convert(word & (2**160 - 1), address),
+        reward=word >> 160 & (2**41 - 1),
+        unearned=word >> 201,
+    )
 
 
 @internal

@@ -30,6 +30,7 @@ export function Table({ id }: { id: number }) {
       room={room}
       rules={<Rules settings={view.settings} />}
       claim={() => claim(room)}
+      people={Object.keys(view.net) as Address[]}
       side={<History results={view.results} />}
     >
       <Felt room={room} view={view} advice={advice} />

@@ -26,17 +26,17 @@ interface Props<S> {
   wishes: Args;
   /** Settings that `children` ask for themselves. */
   own?: Args;
-  /** What is wrong with those. */
-  problem?: string;
+  /** Settings that follow from the wishes alone. */
+  unlisted?: string[];
   describe: (settings: S) => string;
   encode?: (settings: S) => Args;
   /** What to do once the room exists. */
-  after?: (player: Player, id: number) => Promise<unknown>;
+  after?: (player: Player, id: number, settings: S) => Promise<unknown>;
   children: ComponentChildren;
 }
 
 export function NewRoom<S extends object>(props: Props<S>) {
-  const { game, contract, wishes, own = {}, describe, encode, after, children } = props;
+  const { game, contract, wishes, own = {}, unlisted = [], describe, encode, after, children } = props;
   const { title, noun } = cardOf(game);
   const [changed, setChanged] = useState<Args>({});
   const [answer, setAnswer] = useState<Draft<S> & { asked: string }>();
@@ -72,7 +72,7 @@ export function NewRoom<S extends object>(props: Props<S>) {
       const id = Number(receipt.logs.find((log) => log.address === address)?.topics[1]);
       try {
         await api(`${game}/${id}?block=${Number(receipt.blockNumber)}`);
-        await after?.(player, id);
+        await after?.(player, id, settings);
         await countChips(player);
       } finally {
         go(`/${game}/${id}`);
@@ -83,7 +83,7 @@ export function NewRoom<S extends object>(props: Props<S>) {
     setBusy(false);
   };
 
-  const problem = props.problem ?? answer?.problem?.text;
+  const problem = answer?.problem?.text;
   return (
     <form class="panel new-room" onSubmit={create}>
       <h1>
@@ -95,7 +95,7 @@ export function NewRoom<S extends object>(props: Props<S>) {
           <summary>Every setting</summary>
           <div class="settings">
             {answer.fields
-              .filter((field) => !(field.name in own))
+              .filter((field) => !(field.name in own) && !unlisted.includes(field.name))
               .map((field) => (
                 <Setting
                   key={field.name}

@@ -1,8 +1,10 @@
 /** What surrounds every board: the title, the rules, the link, winnings and the feed. */
 import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { linkTo } from "../arcade";
 import { cardOf } from "../games";
+import { askToNotify, permission } from "../notifications";
 import { me } from "../player";
 import type { Room } from "../room";
 import { DialogButton } from "../ui/Dialog";
@@ -15,11 +17,15 @@ interface Props {
   rules: ComponentChildren;
   side?: ComponentChildren;
   claim?: () => void;
+  /** Who can be written to in private. */
+  people: Address[];
   children: ComponentChildren;
 }
 
-export function RoomFrame({ room, rules, side, claim, children }: Props) {
+export function RoomFrame({ room, rules, side, claim, people, children }: Props) {
   const { title, noun } = cardOf(room.game);
+  const [talk, setTalk] = useState<typeof import("../talk/Talk")>();
+  useEffect(() => void import("../talk/Talk").then(setTalk), []);
   const owed = room.view.value?.owed[me.value?.address as Address] ?? 0;
   return (
     <div class="room">
@@ -61,8 +67,16 @@ export function RoomFrame({ room, rules, side, claim, children }: Props) {
           </section>
         )}
         {side}
+        {talk && <talk.Talk key={me.value?.address} room={room} people={people} />}
         <section class="panel">
-          <h2>What happened</h2>
+          <header>
+            <h2>What happened</h2>
+            {permission.value === "default" && (
+              <button type="button" onClick={askToNotify}>
+                Notify me
+              </button>
+            )}
+          </header>
           <Feed room={room} />
         </section>
       </aside>

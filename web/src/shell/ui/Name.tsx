@@ -24,8 +24,6 @@ export function nameOf(address: string): string {
 
 export const withNames = (text: string) => text.replace(new RegExp(ADDRESS, "g"), nameOf);
 
-export const hueOf = (address: string) => Number.parseInt(address.slice(2, 8), 16) % 360;
-
 export function Name({ of }: { of: string }) {
   return (
     <span class={of === me.value?.address ? "name mine" : "name"}>

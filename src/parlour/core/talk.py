@@ -1,0 +1,36 @@
+"""The form of talk. A public message is its text, and a private one is `RECIPIENT 0xSEALED`."""
+
+import re
+
+from parlour.core.errors import BadInput
+from parlour.core.records import Record
+from parlour.core.types import checksum
+
+SAY, WHISPER, KEYS = "say", "whisper", "keys"
+LONGEST = 500
+PADDED_TO = 64
+"""A private message is padded to a multiple of this many bytes, so that "yes" looks like "no"."""
+_LARGEST_BOX = 24 + 16 + 4 * LONGEST + PADDED_TO
+
+
+def check_text(text: str) -> None:
+    if not text.strip() or len(text) > LONGEST:
+        raise BadInput(f"A message has 1 to {LONGEST} characters.")
+
+
+def check_say(room: object, record: Record) -> None:
+    check_text(record.body)
+
+
+def check_whisper(room: object, record: Record) -> None:
+    found = re.fullmatch(f"(0x[0-9a-fA-F]{{40}}) 0x(?:[0-9a-f]{{2}}){{41,{_LARGEST_BOX}}}", record.body)
+    if not found or checksum(found[1]) != found[1]:
+        raise BadInput(f"A private message is an address and a sealed text of {LONGEST} characters at most.")
+
+
+def check_keys(room: object, record: Record) -> None:
+    found = re.fullmatch("0x[0-9a-f]{64} (0x[0-9a-fA-F]{40})", record.body)
+    if not found or checksum(found[1]) != found[1]:
+        raise BadInput(
+            "A player's keys are an X25519 public key, and the address that may sign records for them."
+        )

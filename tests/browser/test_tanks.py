@@ -1,0 +1,254 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import parlour
+from parlour.games.tanks import Donate, Settings, Tanks, prover
+from tests.support.arcades import eventually
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def select(page, address):
+    page.locator(".viewport").scroll_into_view_if_needed()
+    box = page.locator(f"[data-tank='{address}'] .hull").bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def stats(page, address):
+    return expect(page.locator(f"[data-tank='{address}'] .stats"))
+
+
+def key_of(page):
+    kept = page.evaluate("() => Object.entries(localStorage).find(([key]) => key.endsWith('/players'))[1]")
+    return json.loads(kept)[0]["secret"]
+
+
+def account_of(hosted, page):
+    return parlour.connect(hosted.url, key=key_of(page))
+
+
+def seat(hosted, visit, people, **settings):
+    settings = Settings(**{"seats": len(people), "size": 3, "points": 6, "epoch": 3600} | settings)
+    game = Tanks.create(hosted.player("host"), settings)
+    pages = [visit(f"{hosted.url}/{game.topic}", name, phone=phone) for name, phone in people]
+    for page in pages:
+        press(page, "Hide")
+        press(page, "Take a seat")
+    for page in pages:
+        expect(page.locator(".piece")).to_have_count(len(people))
+    return game, pages, [account_of(hosted, page).player for page in pages]
+
+
+def test_a_quick_game_against_bots_with_a_death_a_vote_and_a_revival(hosted_with_bots, visit, look):
+    hosted = hosted_with_bots
+    ann = visit(f"{hosted.url}/tanks/new", "Ann")
+    press(ann, "Hide")
+    expect(ann.get_by_label("Secret action points")).to_be_checked()
+    ann.get_by_label("Version 2").check()
+    ann.get_by_label("How many players?").fill("4")
+    ann.get_by_text("Every setting").click()
+    for label, wrong, explanation, right in [
+        ("Size", "1", "no room for 4 tanks", "3"),
+        ("Epoch", "0", "epoch must be from 1", "600"),
+        ("Prizes", "50, 30, 10", "sum to 100, not 90", "60, 30, 10"),
+    ]:
+        ann.get_by_label(label, exact=True).fill(wrong)
+        expect(ann.locator(".problem")).to_contain_text(explanation)
+        ann.get_by_label(label, exact=True).fill(right)
+    for label, value in {"Hearts": "30", "Points": "20", "Range": "6", "Loot": "100"}.items():
+        ann.get_by_label(label, exact=True).fill(value)
+    look(ann, "tanks-new")
+    press(ann, "Open the game")
+    expect(ann.get_by_text("1 of 4 seats are taken")).to_be_visible()
+    bob = visit(f"{hosted.url}/tanks/1", "Bob", phone=True)
+    press(bob, "Hide")
+    press(bob, "Take a seat")
+    look(bob, "tanks-lobby-phone")
+    press(ann, "Fill the empty seats with bots")
+    expect(ann.locator(".piece")).to_have_count(4)
+    ann_game, bob_game = (Tanks(account_of(hosted, page), 1) for page in (ann, bob))
+    expect(ann.locator(".feed")).to_contain_text(re.compile("bot (shot|moved|offered|upgraded)"))
+
+    ann.locator(".reach").first.click(force=True)
+    expect(ann.locator(".orders")).to_contain_text("could hit you there")
+    look(ann, "tanks-wide")
+    press(ann, "Move here")
+    expect(ann.locator(".feed")).to_contain_text("Ann moved 1 step")
+
+    def give_all_hearts():
+        try:
+            ann_game.give(bob_game.player, hearts=ann_game.room().tanks[ann_game.player].hearts)
+        except parlour.Refusal:  # A bot shot first.
+            pass
+        return not ann_game.room().tanks[ann_game.player].hearts
+
+    bots = [player for player in ann_game.room().seats if player not in (ann_game.player, bob_game.player)]
+    eventually(give_all_hearts)
+    stats(ann, ann_game.player).to_have_text("dead")
+    select(ann, bots[0])
+    press(ann, "Vote to curse")
+    expect(bob.locator(".jury")).to_contain_text("will miss the next point")
+    select(bob, ann_game.player)
+    bob.get_by_label("How many").fill("9")
+    look(bob, "tanks-phone")
+    press(bob, "Revive with 9 hearts")
+    expect(ann.locator(".feed")).to_contain_text("Bob revived Ann with 9 hearts")
+
+    ann.goto("about:blank")
+    bob_game.act(Donate(5))
+    hosted.skip(600 * 120)
+    ann.go_back()
+    expect(ann.locator(".away")).to_contain_text("Time is up")
+    expect(bob.locator(".podium [data-place='1']", has_text="Bob")).to_be_visible()
+    look(bob, "tanks-podium-phone")
+    press(bob, "Claim")
+    expect(bob.locator(".feed")).to_contain_text("Bob claimed")
+    eventually(lambda: not any(hosted.get("tanks/1")["owed"][bot] for bot in bots))
+
+
+def test_a_guest_joins_from_the_link_and_a_stranger_cannot(hosted, visit):
+    guest, stranger = visit(hosted.url, "Guest"), visit(hosted.url, "Stranger")
+    host = visit(f"{hosted.url}/tanks/new", "Host")
+    host.get_by_text("Guest list", exact=True).click()
+    host.get_by_label("Only these addresses may join").fill("Name,Wallet\nAnn,0x123")
+    expect(host.locator(".problem")).to_contain_text("Line 2")
+    rows = [f"x;{account_of(hosted, page).player.lower()}" for page in (host, guest)] + ["y;0x" + "1" * 40]
+    file = {
+        "name": "guests.csv",
+        "mimeType": "text/csv",
+        "buffer": "\r\n".join(["Name;Wallet", *rows]).encode("utf-16"),
+    }
+    host.get_by_label("A guest list file").set_input_files(file)
+    expect(host.locator(".outcome")).to_contain_text("3 guests may join")
+    press(host, "Open the game")
+    expect(host.get_by_text("1 of 6 seats")).to_be_visible()
+    for page, outcome in ((stranger, "your address is not on it"), (guest, "2 of 6 seats")):
+        page.goto(host.url)
+        press(page, "Take a seat")
+        expect(page.get_by_text(outcome)).to_be_visible()
+
+
+def test_three_people_whisper_and_make_a_pact_which_one_betrays_for_a_bounty(hosted, visit, look):
+    game, (ann, bob, cy), (a, b, _) = seat(hosted, visit, [("Ann", False), ("Bob", True), ("Cy", False)])
+
+    def whisper(page, to, text):
+        page.get_by_label("With whom").select_option(label=to)
+        page.get_by_label("Your message").fill(text)
+        press(page, "Send")
+        expect(page.locator(".messages")).to_contain_text(text)
+
+    whisper(ann, "Bob", "<img src=x> friends? 🤝")
+    press(bob, "1 unread: Ann")
+    expect(bob.locator(".messages")).to_contain_text("<img src=x> friends? 🤝")
+    whisper(cy, "Ann", "500 for Bob")
+    python_bob = Tanks(account_of(hosted, bob), game.id)
+    assert python_bob.messages() == [(a, b, "<img src=x> friends? 🤝")]
+    python_bob.say("always", to=a)
+
+    select(ann, b)
+    press(ann, "Treaty…")
+    ann.get_by_label("Bonded pact").check()
+    expect(ann.locator("dialog .outcome")).to_contain_text("Ann and Bob each put up 50 chips")
+    look(ann, "treaty-wide")
+    press(ann, "Make the offer")
+    press(bob, "Accept")
+    select(cy, b)
+    press(cy, "Treaty…")
+    cy.get_by_label("Bounty", exact=True).check()
+    cy.get_by_label("Chips", exact=True).fill("500")
+    expect(cy.locator("dialog .outcome")).to_contain_text("500 chips")
+    press(cy, "Post the bounty")
+    expect(ann.locator(".tie")).to_have_text("bond 50")
+    expect(ann.locator(".bounty")).to_be_visible()
+    look(bob, "treaties-phone")
+    expect(ann.locator(".orders")).to_contain_text("A shot forfeits your bond of 50")
+    ann.get_by_label("How many").fill("3")
+    press(ann, "Shoot dead")
+    expect(ann.get_by_text("You are owed 500 chips")).to_be_visible()
+    expect(bob.get_by_text("You are owed 100 chips")).to_be_visible()
+
+    again = visit(f"{hosted.url}/{game.topic}#key={key_of(ann)[2:]}")
+    press(again, "1 unread: Bob")
+    expect(again.locator(".messages li")).to_have_text(["Ann <img src=x> friends? 🤝", "Bob always"])
+    press(again, "Mute")
+    expect(again.locator(".messages li")).to_have_count(1)
+
+
+def test_points_pass_in_secret_and_pay_for_a_kill(hosted, visit, look):
+    people = [("Ann", False), ("Bob", False), ("Cy", False), ("Di", True)]
+    game, (ann, bob, cy, di), (_, b, c, _) = seat(hosted, visit, people, secret=True, points=37, hearts=50)
+    spectator, sent = visit(f"{hosted.url}/{game.topic}"), []
+    ann.on("request", lambda request: sent.append(f"{request.url} {request.post_data}"))
+    select(ann, b)
+    ann.get_by_label("How many").fill("23")
+    press(ann, "Give 23 points")
+    expect(bob.get_by_text("Ann gave you 23 points, in secret.")).to_be_visible()
+    stats(bob, b).to_have_text("♥50 ◆60")
+    stats(spectator, b).to_have_text("♥50 ◆37+")
+    expect(spectator.locator(".feed")).to_contain_text("Ann may have passed points to Bob, Cy or Di")
+    assert "23" not in spectator.locator(".feed").inner_text() + "".join(
+        spectator.locator(".stats").all_text_contents()
+    )
+
+    seed = account_of(hosted, ann).seed
+    stored = b"".join(path.read_bytes() for path in hosted.data.glob("*.*"))
+    for secret in (seed, prover.secret_for(seed, game.id).to_bytes(32), (23).to_bytes(32)):
+        assert secret.hex() not in "".join(sent)
+        assert secret not in stored
+    assert not [request for request in sent if "preview" in request]
+
+    press(cy, "Bluff")
+    stats(spectator, c).to_have_text("♥50 ◆0+")
+    select(bob, c)
+    bob.get_by_label("How many").fill("50")
+    press(bob, "Shoot dead")
+    expect(spectator.locator(".feed")).to_contain_text("Cy surrendered their sealed points to Bob")
+    look(di, "secret-phone")
+    again = visit(f"{hosted.url}/{game.topic}#key={key_of(bob)[2:]}")
+    stats(again, b).to_have_text("♥50 ◆47")
+    assert Tanks(account_of(hosted, bob), game.id).view()["tanks"][b]["points"] == 47
+
+
+def test_the_board_pans_and_zooms_with_200_tanks(hosted, visit, look):
+    page = visit(hosted.url, "Ann", phone=True)
+    game = Tanks.create(account_of(hosted, page), Settings("hex", seats=200, points=5))
+    game.join()
+    for _ in range(199):
+        Tanks(hosted.insider(), game.id).join()
+    page.goto(page.url + game.topic)
+    expect(page.locator(".piece")).to_have_count(200)
+    look(page, "tanks-200-phone")
+    board, touch = page.get_by_role("application"), page.context.new_cdp_session(page)
+
+    def view_box():
+        return [float(number) for number in board.get_attribute("viewBox").split()]
+
+    def gesture(*fingers):
+        top = board.bounding_box()["y"] + 150
+        for kind, part in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
+            points = [{"x": x + part * dx, "y": top, "id": n} for n, (x, dx) in enumerate(fingers)]
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    press(page, "Show the whole board")
+    whole = view_box()
+    gesture((150, -100), (190, 100))
+    eventually(lambda: view_box()[2] < whole[2] / 2)
+    before = view_box()
+    gesture((100, 80))
+    eventually(lambda: view_box()[0] < before[0])
+    assert view_box()[2] == pytest.approx(before[2])
+    frames = page.evaluate("""async () => {
+        const board = document.querySelector('.viewport > svg'), times = [];
+        for (let n = 0; n < 90; n++) {
+            board.dispatchEvent(new WheelEvent('wheel', { deltaY: n % 30 < 15 ? -40 : 40, clientX: 200, clientY: 400 }));
+            times.push(await new Promise(requestAnimationFrame));
+        }
+        return times.slice(1).map((time, n) => time - times[n]).sort((a, b) => a - b);
+    }""")
+    print(f"median frame {frames[44]:.0f} ms, slowest {frames[-1]:.0f} ms")

@@ -1,0 +1,196 @@
+from dataclasses import replace
+
+import pytest
+
+from parlour.chain.abi import artifact
+from parlour.chain.keys import Key
+from parlour.core.errors import BadAmount, BadSetting, NoDrawYet, NothingToClaim, NotYourPlayer
+from parlour.core.moves import Call, Opening
+from parlour.core.types import WEEK, YEAR
+from parlour.games import tanks as do
+from parlour.games.tanks import GAME, Settings, Tanks, refusals, wire
+from parlour.games.tanks.settings import resolve
+from parlour.sdk.account import Account
+from tests.support.battles import ANN, BOB, CY, DI, HOST, PEOPLE, battle
+from tests.support.twins import Twins, people_called
+
+
+def test_both_sides_refuse_settings_that_make_no_game(sandbox):
+    host = sandbox.account(PEOPLE.keys[HOST])
+    for changes in [
+        {"seats": 1}, {"seats": 201, "size": 99}, {"size": 3}, {"preset": "hex", "size": 1}, {"size": 501},
+        {"hearts": 0}, {"hearts": 256}, {"range": 0}, {"range": 1001}, {"points": 2**16}, {"loot": 101},
+        {"epoch": 0}, {"epoch": YEAR + 1}, {"max_epochs": 0}, {"max_epochs": 10**6 + 1}, {"lobby": 0},
+        {"lobby": YEAR + 1}, {"gap": YEAR + 1}, {"heart_every": YEAR + 1}, {"heart_price": 2**16},
+        {"upgrade_price": 2**16}, {"entry_fee": 2**40 + 1}, {"prizes": (60, 30, 9)}, {"prizes": (255, 101, 0)},
+        {"secret": True, "loot": 50}, {"secret": True, "seats": 33},
+    ]:  # fmt: skip
+        settings = replace(resolve(Settings()), **changes)
+        with pytest.raises(BadSetting):
+            GAME.open(1, Opening(HOST, settings, 0))
+        with pytest.raises(BadSetting):
+            host.send(Call("Tanks", "create", {"player": HOST, "settings": wire.encode_settings(settings)}))
+
+
+def test_entry_fees_and_donations_reach_the_prize(sandbox):
+    twins = battle(sandbox)
+    twins.must(HOST, do.Donate(3))
+    for victim in (BOB, CY, DI):
+        twins.must(ANN, do.Shoot(victim, 3))
+    assert twins.agree()["owed"] == {HOST: 0, ANN: 243, BOB: 0, CY: 40, DI: 120}
+
+
+def test_nobody_can_plant_a_heart_or_reach_what_is_for_the_annexes(sandbox):
+    twins = battle(sandbox)
+    assert twins.act(ANN, do.Spawn(), draw=1) is refusals.NoHeartDue
+    ann = sandbox.account(PEOPLE.keys[ANN])
+    args = {
+        "id": 1,
+        "amount": 1,
+        "in_treaty": True,
+        "surrendered": True,
+        "deposit": 0,
+        "withdraw": 9,
+        "slots": [],
+    }
+    args |= dict.fromkeys(("player", "sender", "offerer", "target", "killer"), ANN)
+    args |= {"pays": [0, 0], "gets": [1, 0], "key": [1, 2], "epoch": 0, "killed": True}
+    hooks = {
+        "Tanks": "charge credit flag exchange end seal",
+        "Treaties": "on_shot",
+        "Vault": "on_join on_death",
+    }
+    for contract, functions in hooks.items():
+        assert not [entry for entry in artifact(contract).abi if "init" in entry.get("name", "")]
+        for function in functions.split():
+            with pytest.raises(refusals.NotAnAnnex):
+                ann.send(Call(contract, function, args))
+
+
+def test_start_works_once_and_only_with_a_draw(sandbox):
+    twins = Twins(GAME, Settings(seats=2, size=2, points=3), PEOPLE, sandbox)
+    twins.must(ANN, do.Join())
+    assert twins.act(ANN, do.Start(), draw=1) is refusals.CannotStart
+    twins.must(BOB, do.Join())
+    assert twins.act(ANN, do.Start()) is NoDrawYet
+    twins.must(ANN, do.Start(), draw=1)
+    assert twins.act(ANN, do.Start(), draw=2) is refusals.CannotStart
+    twins.must(ANN, do.Shoot(BOB, 3))
+    assert twins.act(ANN, do.Start(), draw=2) is refusals.CannotStart
+
+
+def test_a_game_that_nobody_starts_is_refunded(sandbox):
+    twins = Twins(GAME, Settings(seats=3, entry_fee=5), PEOPLE, sandbox)
+    for player in (ANN, BOB):
+        twins.must(player, do.Join())
+    assert twins.act(ANN, do.Remove(BOB)) is refusals.NotTheCreator
+    twins.must(HOST, do.Remove(ANN))
+    for player in (ANN, CY):
+        twins.must(player, do.Join())
+    twins.must(ANN, do.Donate(2))
+    sandbox.wait(WEEK)
+    assert twins.act(ANN, do.Start(), draw=1) is refusals.CannotStart
+    assert twins.agree()["owed"] == {HOST: 0, ANN: 12, BOB: 5, CY: 5, DI: 0}
+    twins.must(ANN, do.Claim())
+    assert twins.act(ANN, do.Claim()) is NothingToClaim
+
+
+def test_odd_gifts_cannot_break_the_count_of_the_living(sandbox):
+    twins = battle(sandbox)
+    twins.must(ANN, do.Shoot(BOB, 3))
+    assert twins.act(ANN, do.Give(CY, hearts=0)) is BadAmount
+    assert twins.act(ANN, do.Give(BOB, hearts=0)) is refusals.TargetIsDead
+    assert twins.act(ANN, do.Give(ANN, hearts=3)) is refusals.NotYourself
+    assert twins.act(ANN, do.Give(HOST, hearts=3)) is refusals.NoSuchTank
+    twins.must(ANN, do.Give(BOB, hearts=3))
+    assert twins.contracts.host._read("standing")["alive"] == len(twins.room.living()) == 3
+
+
+def test_a_revived_tank_is_no_juror_but_its_vote_stands(sandbox):
+    twins = battle(sandbox, loot=0)
+    twins.must(ANN, do.Shoot(BOB, 3))
+    twins.must(BOB, do.Vote(ANN))
+    twins.must(CY, do.Give(BOB, hearts=1))
+    sandbox.wait(100)
+    assert twins.act(BOB, do.Vote(ANN)) is refusals.TankIsAlive
+    assert [tank["points"] for tank in twins.agree()["tanks"].values()] == [7, 11, 11, 11]
+
+
+def test_a_tie_curses_nobody_and_curses_in_a_row_all_count(sandbox):
+    twins = battle(sandbox, loot=0)
+    for victim in (CY, DI):
+        twins.must(ANN, do.Shoot(victim, 3))
+    for votes in ((ANN, BOB), (BOB, BOB), (BOB,), (ANN,)):
+        for juror, accused in zip((CY, DI), votes, strict=False):
+            twins.must(juror, do.Vote(accused))
+        assert twins.act(CY, do.Vote(ANN)) is refusals.AlreadyVoted
+        sandbox.wait(100)
+    assert [tank["points"] for tank in twins.agree()["tanks"].values()] == [4 + 3, 10 + 2, 10, 10]
+
+
+def test_two_players_strand_nothing(sandbox):
+    twins = battle(sandbox, (ANN, BOB))
+    twins.must(ANN, do.Shoot(BOB, 3))
+    for player in (ANN, BOB):
+        twins.must(player, do.Claim())
+    assert twins.held() == 0
+
+
+def test_a_delegate_cannot_take_the_prize_and_can_be_revoked(sandbox):
+    twins, key = battle(sandbox, (ANN, BOB)), Key(b"d" * 32)
+    owner = sandbox.account(PEOPLE.keys[ANN])
+    owner.authorize(GAME, key.address, seconds=100, allowance=5)
+    delegate, before = Tanks(Account(sandbox.connection, key, ANN), 1), owner.chips()
+    delegate.act(do.PostBounty(BOB, 5, 5))
+    delegate.shoot(BOB, 3)
+    delegate.claim()
+    assert (owner.chips() - before, sandbox.connection.chips(key.address)) == (135, 0)
+    owner.revoke(GAME, key.address)
+    for action in (do.Shoot(BOB), do.SignTruce()):
+        with pytest.raises(NotYourPlayer):
+            delegate.submit(twins.room, action)
+
+
+@pytest.mark.parametrize("preset", ["square", "hex"])
+def test_a_path_crosses_patches_but_never_the_edge(sandbox, preset):
+    twins = battle(sandbox, (ANN, BOB), preset=preset, size=20, points=500)
+    board, tank = twins.room.board, twins.room.tanks[ANN]
+    for step in board.steps:
+        path = [(tank.at[0] + n * step[0], tank.at[1] + n * step[1]) for n in range(1, 33)]
+        inside = tuple(cell for cell in path if board.has(cell))
+        if len(inside) < 32:
+            assert twins.act(ANN, do.Move(tuple(path[: len(inside) + 1]))) in (
+                refusals.BadStep,
+                refusals.CellTaken,
+            )
+        twins.act(ANN, do.Move(inside))
+        twins.agree()
+
+
+def test_an_action_costs_the_same_with_200_tanks_as_with_8(sandbox):
+    people, (_, *players) = people_called("host", *(f"p{n}" for n in range(200)))
+    costs = []
+    for seats in (8, 200):
+        twins = battle(sandbox, players[:seats], people, size=500, range=1000, max_epochs=5)
+        assert twins.contracts.clients[HOST].receipt.gas < 2**23
+        a, b, c = players[:3]
+        actions = [
+            (a, do.Shoot(b)),
+            (a, do.Give(c, points=1)),
+            (a, do.Upgrade()),
+            (a, do.Shoot(b, 2)),
+            (b, do.Vote(c)),
+        ]
+        mover = next(t for t in twins.room.living() if t.player != b and t.at[0] % 8 < 7 and t.at[0] < 499)
+        costs.append(
+            [
+                twins.must(*each)
+                for each in [*actions, (mover.player, do.Move(((mover.at[0] + 1, mover.at[1]),)))]
+            ]
+        )
+        sandbox.wait(500)
+        assert twins.act(b, do.Claim()) is NothingToClaim
+        assert twins.must(players[seats - 1], do.Claim()) < 2**23
+    assert costs[1] == pytest.approx(
+        costs[0], abs=100
+    )  # An address or a cell may have a zero byte more or less.

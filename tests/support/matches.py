@@ -1,0 +1,40 @@
+from parlour.games.tictactoe import GAME, Advance, Join, Play, Settings
+from tests.support.twins import Twins, people_called
+
+PEOPLE, (HOST, XENA, OTTO, G1, G2, ANN, BOB, CY) = people_called(
+    "host", "xena", "otto", "g1", "g2", "ann", "bob", "cy"
+)
+LAYOUT = (
+    "...X..O.*",
+    ".XBO.....",
+    "O.......X",
+    "X.......O",
+    ".......X.",
+    ".........",
+    ".*.....O.",
+    "..X.O....",
+    ".O....X..",
+)
+X_WINS = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)]
+
+
+def play_out(twins, cells):
+    for cell in cells:
+        twins.must(twins.room.players[twins.room.turn], Play(cell))
+
+
+def close_bids(twins):
+    twins.sandbox.wait(twins.room.deadline - twins.now)
+    twins.must(HOST, Advance())
+
+
+def bidding(sandbox, level=2, people=PEOPLE, **settings):
+    """A match in which the bids for a level are open."""
+    twins = Twins(GAME, Settings(governors=(G1, G2), **settings), people, sandbox)
+    for player in (XENA, OTTO):
+        twins.must(player, Join())
+    play_out(twins, X_WINS)
+    if level == 3:
+        close_bids(twins)
+        play_out(twins, [(row, column) for column in range(5) for row in (0, 1)][:-1])
+    return twins

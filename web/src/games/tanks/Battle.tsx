@@ -1,0 +1,42 @@
+import { useState } from "preact/hooks";
+import { RoomFrame, Waiting } from "../../shell/pages/RoomFrame";
+import { useRoom } from "../../shell/room";
+import { Board } from "./Board";
+import { Muster } from "./Muster";
+import { Orders } from "./Orders";
+import { Jury, Podium, Roster, Timers } from "./Panels";
+import { usePilot } from "./pilot";
+import { Rules } from "./Rules";
+import type { Advice, BattleRoom, BattleView, Cell } from "./state";
+import { Treaties } from "./Treaties";
+
+export function Battle({ id }: { id: number }) {
+  const room = useRoom<BattleView, Advice>("tanks", id, "Tanks");
+  const view = room.view.value;
+  return view ? <Field room={room} view={view} /> : <Waiting room={room} />;
+}
+
+function Field({ room, view }: { room: BattleRoom; view: BattleView }) {
+  const pilot = usePilot(room, view);
+  const [selected, select] = useState<Cell | null>(null);
+  const playing = view.phase === "playing";
+  const started = playing || view.phase === "over";
+  const side = started && (
+    <>
+      {playing && <Treaties room={room} view={view} pilot={pilot} />}
+      {playing && <Jury view={view} />}
+      {playing && <Roster view={view} pilot={pilot} onSelect={select} />}
+    </>
+  );
+  return (
+    <RoomFrame room={room} rules={<Rules settings={view.settings} />} side={side} people={view.seats}>
+      {!started && <Muster room={room} view={view} />}
+      {view.phase === "over" && <Podium view={view} />}
+      {playing && <Timers view={view} />}
+      {started && <Board room={room} view={view} pilot={pilot} selected={selected} onSelect={select} />}
+      {playing && (
+        <Orders room={room} view={view} pilot={pilot} selected={selected} onDone={() => select(null)} />
+      )}
+    </RoomFrame>
+  );
+}

@@ -1,0 +1,167 @@
+import { useComputed, useSignal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
+import type { Address } from "viem";
+import { nameOf } from "../../shell/ui/Name";
+import { Effects } from "./Effects";
+import { Geometry } from "./geometry";
+import { Hull } from "./Hull";
+import type { Pilot } from "./pilot";
+import { type BattleRoom, type BattleView, type Cell, colourOf, same, type Treaty } from "./state";
+import { Viewport } from "./Viewport";
+
+interface Props {
+  room: BattleRoom;
+  view: BattleView;
+  pilot: Pilot | null;
+  selected: Cell | null;
+  onSelect: (cell: Cell | null) => void;
+}
+
+const ARROWS: Record<string, Cell> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+const TILES_DRAWN = 70;
+
+export function Board({ room, view, pilot, selected, onSelect }: Props) {
+  const shape = useMemo(() => new Geometry(view.settings), []);
+  const camera = useSignal({ x: 0, y: 0, zoom: 0 });
+  const focus = useComputed(() =>
+    shape.size < TILES_DRAWN
+      ? "0,0"
+      : shape
+          .cellAt([camera.value.x, camera.value.y])
+          .map((n) => 40 * Math.round(n / 40))
+          .join(),
+  ).value;
+  const tiles = useMemo(() => shape.tilesAround(focus.split(",").map(Number) as Cell, TILES_DRAWN), [focus]);
+  useEffect(() => {
+    // A selection that was made from a list or by key may be out of sight.
+    const [x, y] = selected ? shape.centre(selected) : [camera.peek().x, camera.peek().y];
+    const box = document.querySelector(".viewport")?.getBoundingClientRect();
+    const { zoom, ...at } = camera.peek();
+    if (box && (Math.abs(x - at.x) * zoom > box.width / 2 || Math.abs(y - at.y) * zoom > box.height / 2)) {
+      camera.value = { x, y, zoom };
+    }
+  }, [selected]);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const step = ARROWS[event.key];
+    if (event.key === "Escape") onSelect(null);
+    if (!step) return;
+    event.preventDefault();
+    const [a, b] = selected ?? pilot?.tank.at ?? [0, 0];
+    if (shape.has([a + step[0], b + step[1]])) onSelect([a + step[0], b + step[1]]);
+  };
+  const inspected = Object.values(view.tanks).find((tank) => tank.hearts && same(selected, tank.at));
+  const route = selected && pilot?.routes.get(selected.join());
+  const moving = room.pending.value?.do === "move" ? (room.pending.value.path as Cell[]) : null;
+  const path = moving ?? route?.path;
+  return (
+    <Viewport
+      camera={camera}
+      middle={shape.middle}
+      extent={shape.extent}
+      home={pilot ? shape.centre(pilot.tank.at) : undefined}
+      onTap={(point) => onSelect(shape.has(shape.cellAt(point)) ? shape.cellAt(point) : null)}
+      onKeyDown={onKeyDown}
+    >
+      <path class="tiles" d={tiles} />
+      {[...(pilot?.routes.values() ?? [])].map(({ at, path, threats }) => (
+        <g key={at.join()} class="reach" data-cell={at.join()} data-risky={threats.length > 0}>
+          <path d={shape.tile(at)} />
+          <text x={shape.centre(at)[0]} y={shape.centre(at)[1] + 8}>
+            {`${path.length}${threats.length ? " !" : ""}`}
+          </text>
+        </g>
+      ))}
+      {pilot?.alive && (
+        <polygon class="range own" points={shape.ring(route?.at ?? pilot.tank.at, pilot.tank.range)} />
+      )}
+      {inspected && inspected !== pilot?.tank && (
+        <polygon class="range" points={shape.ring(inspected.at, inspected.range)} />
+      )}
+      {pilot && path && (
+        <polyline
+          class="route"
+          points={[pilot.tank.at, ...path].map((cell) => shape.centre(cell)).join(" ")}
+        />
+      )}
+      {view.treaties.map((treaty) => (
+        <Tie key={treaty.number} treaty={treaty} view={view} shape={shape} />
+      ))}
+      {view.hearts.map((cell) => (
+        <text key={cell.join()} class="loose-heart" x={shape.centre(cell)[0]} y={shape.centre(cell)[1] + 20}>
+          ♥
+        </text>
+      ))}
+      {selected && <path class="cursor" d={shape.tile(selected)} />}
+      {view.seats.map((player, seat) => (
+        <Piece key={player} player={player} seat={seat} view={view} shape={shape} pilot={pilot} />
+      ))}
+      <Effects room={room} view={view} shape={shape} />
+    </Viewport>
+  );
+}
+
+interface PieceProps {
+  player: Address;
+  seat: number;
+  view: BattleView;
+  shape: Geometry;
+  pilot: Pilot | null;
+}
+
+function Piece({ player, seat, view, shape, pilot }: PieceProps) {
+  const { at, hearts, points } = view.tanks[player];
+  const [x, y] = shape.centre(at);
+  const mine = player === pilot?.address;
+  const name = [...nameOf(player)];
+  const held = mine ? pilot.points : `${points}${view.pool ? "+" : ""}`;
+  return (
+    <g
+      class="piece"
+      data-tank={player}
+      data-dead={!hearts}
+      style={{ transform: `translate(${x}px, ${y}px)` }}
+    >
+      {mine && <path class="mine" d={shape.tile([0, 0])} />}
+      <g class="hull">
+        <Hull colour={hearts ? colourOf(seat) : "#7c8580"} />
+      </g>
+      <text y="-24" class="label">
+        {name.length > 9 ? `${name.slice(0, 8).join("")}…` : name.join("")}
+      </text>
+      <text y="39" class="stats">
+        {hearts ? <tspan class="hearts">♥{hearts} </tspan> : "dead"}
+        {hearts > 0 && <tspan class="points">◆{held}</tspan>}
+      </text>
+    </g>
+  );
+}
+
+/** A treaty, drawn on the board while it holds. */
+function Tie({ treaty, view, shape }: { treaty: Treaty; view: BattleView; shape: Geometry }) {
+  const [x, y] = shape.centre(view.tanks[treaty.target].at);
+  if (treaty.kind === "bounty") {
+    return (
+      <g class="bounty" transform={`translate(${x} ${y})`}>
+        <circle r="46" />
+        <path d="M0-58v14M0 58v-14M-58 0h14M58 0h-14" />
+      </g>
+    );
+  }
+  const [fromX, fromY] = shape.centre(view.tanks[treaty.offerer].at);
+  const label =
+    treaty.state === "offered" ? `${treaty.kind}?` : treaty.chips ? `bond ${treaty.chips}` : "pact";
+  return (
+    <g class="tie" data-state={treaty.state}>
+      <path d={`M${fromX} ${fromY}L${x} ${y}`} />
+      <text x={(x + fromX) / 2} y={(y + fromY) / 2 + 6}>
+        {label}
+      </text>
+    </g>
+  );
+}

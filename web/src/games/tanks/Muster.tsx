@@ -1,0 +1,107 @@
+/** The lobby of one game. */
+import { useState } from "preact/hooks";
+import type { Address } from "viem";
+import { arcade, linkTo } from "../../shell/arcade";
+import { findRecords, me, type Player } from "../../shell/player";
+import { Countdown } from "../../shell/ui/Countdown";
+import { Name, nameOf } from "../../shell/ui/Name";
+import { NumberField } from "../../shell/ui/NumberField";
+import { Share } from "../../shell/ui/Share";
+import { count } from "../../shell/words";
+import { proof } from "./guests";
+import { Badge } from "./Panels";
+import { openVault } from "./pilot";
+import { describe } from "./Rules";
+import { type BattleRoom, type BattleView, colourOf, type Settings } from "./state";
+
+export async function takeSeat(room: BattleRoom, player: Player, settings: Settings) {
+  const [list] = settings.guest_root ? await findRecords(room.topic, "guests") : [];
+  const guests = (list?.body.match(/0x[0-9a-f]{40}/gi) ?? []) as Address[];
+  const key = settings.secret ? await (await openVault(player, room.id)).key() : [0, 0];
+  await room.check(player, [{ do: "join" }]);
+  return room.send(player, { do: "join" }, { proof: list ? proof(guests, player.address) : [], key });
+}
+
+export function Muster({ room, view }: { room: BattleRoom; view: BattleView }) {
+  const [gift, setGift] = useState(100);
+  const { settings, seats } = view;
+  const player = me.value?.address as Address;
+  const [open, isCreator] = [view.phase === "lobby", player === view.creator];
+  const fee = settings.entry_fee ? ` for ${count(settings.entry_fee, "chip")}` : "";
+  return (
+    <fieldset class="panel" disabled={room.pending.value !== null}>
+      <h2>
+        {open
+          ? `${seats.length} of ${settings.seats} seats are taken`
+          : view.phase === "drawing"
+            ? "Drawing places…"
+            : "This game was cancelled"}
+      </h2>
+      <p>
+        {describe(settings)} The prize is {count(view.prize, "chip")}.
+        {settings.guest_root && " It is for invited guests."}
+      </p>
+      <ul class="felt muster">
+        {seats.map((seated, seat) => (
+          <li key={seated}>
+            <Badge colour={colourOf(seat)} />
+            <Name of={seated} />
+            {open && isCreator && seated !== player && (
+              <button
+                type="button"
+                class="link"
+                aria-label={`Remove ${nameOf(seated)}`}
+                onClick={() => room.act({ do: "remove", target: seated })}
+              >
+                Remove
+              </button>
+            )}
+          </li>
+        ))}
+        {Array.from({ length: open ? Math.min(12, settings.seats - seats.length) : 0 }, (_, n) => (
+          <li key={n} class="free">
+            <Badge colour="#7c8580" /> Free
+          </li>
+        ))}
+      </ul>
+      {open && (
+        <>
+          <div class="row wrap">
+            {seats.includes(player) ? (
+              <button type="button" onClick={() => room.act({ do: "leave" })}>
+                Leave
+              </button>
+            ) : (
+              <button
+                type="button"
+                class="primary"
+                onClick={() => room.perform({ do: "join" }, (joiner) => takeSeat(room, joiner, settings))}
+              >
+                Take a seat{fee}
+              </button>
+            )}
+            {isCreator && seats.length >= 2 && (
+              <button type="button" class="primary" onClick={() => room.act({ do: "begin" })}>
+                Begin with {seats.length}
+              </button>
+            )}
+            {isCreator && arcade.bots && !settings.guest_root && (
+              <button type="button" onClick={() => room.inviteBots("players")}>
+                Fill the empty seats with bots
+              </button>
+            )}
+          </div>
+          <p class="muted">
+            It starts when the seats are full, or in <Countdown to={view.closes} />. Send this link round:
+          </p>
+          <Share link={linkTo(`/${room.topic}`)} label="The link to this game" />
+          <NumberField label="Sweeten the prize" value={gift} onChange={setGift}>
+            <button type="button" onClick={() => room.act({ do: "donate", amount: gift })}>
+              Donate
+            </button>
+          </NumberField>
+        </>
+      )}
+    </fieldset>
+  );
+}

@@ -1,0 +1,64 @@
+import { count, span } from "../../shell/words";
+import type { Settings } from "./state";
+
+export const describe = ({ preset, size, seats, hearts, epoch, max_epochs, guests }: Settings) =>
+  `${seats} tanks with ${count(hearts, "heart")} on ${preset === "hex" ? `a hex board of radius ${size}` : `${size} × ${size} squares`}. ` +
+  `A point comes every ${span(epoch)}, for ${span(epoch * max_epochs)} at most.${guests ? ` ${count(guests.length, "guest")} may join.` : ""}`;
+
+export function Rules({ settings }: { settings: Settings }) {
+  const { epoch, heart_price, upgrade_price, loot, heart_every, gap, gap_scope, prizes, secret } = settings;
+  return (
+    <>
+      <p>
+        Be the last tank alive. Every {span(epoch)} is an epoch, and each living tank gets one action point ◆.
+        Alone you are slow, so pool points with somebody you hope you can trust.
+      </p>
+      <ul>
+        <li>
+          <b>Move</b> for a point a step. <b>Shoot</b> a tank in range for a point a heart.
+        </li>
+        <li>
+          <b>Give</b> points or hearts to a tank in range. A heart revives the dead.
+        </li>
+        <li>
+          <b>Upgrade</b> your range for{" "}
+          {upgrade_price ? count(upgrade_price, "point") : "a price that grows with it"}.
+          {heart_price > 0 && ` Buy a heart for ${count(heart_price, "point")}.`}
+        </li>
+        {heart_every > 0 && (
+          <li>A heart appears on the board every {span(heart_every)}. Step on it to take it.</li>
+        )}
+        {loot > 0 && <li>A killer takes {loot}% of the victim's points.</li>}
+        {gap > 0 && (
+          <li>
+            {gap_scope === "game" ? "The whole game" : "Each tank"} takes one action every {span(gap)}.
+          </li>
+        )}
+      </ul>
+      <h3>The jury</h3>
+      <p>
+        The dead vote once an epoch. The tank with the most votes misses its next point. A tie curses nobody.
+      </p>
+      <h3>Treaties</h3>
+      <p>
+        A <b>pact</b> makes shots between two tanks impossible. A <b>bonded pact</b> allows them, but the
+        victim gets both bonds. A <b>trade</b> swaps points and hearts at once. A <b>bounty</b> pays the next
+        killer. When all the living sign the <b>truce</b>, the game ends.
+      </p>
+      {secret && (
+        <>
+          <h3>Secret points</h3>
+          <p>
+            Others see that you may have given points to somebody in range, but not to whom or how many. A
+            bluff looks the same. A + on a tank means that it may hold more than it shows.
+          </p>
+        </>
+      )}
+      <h3>The prize</h3>
+      <p>
+        It is split {prizes.join(", ")} percent. Survivors share the first places, and the latest to die come
+        next.
+      </p>
+    </>
+  );
+}

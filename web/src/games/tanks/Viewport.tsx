@@ -1,0 +1,131 @@
+/** An SVG that pans and zooms by mouse, touch and buttons, and tells of taps. */
+import type { Signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Point } from "./geometry";
+
+export interface Camera {
+  x: number;
+  y: number;
+  /** Pixels for each unit. 0 asks for the opening view. */
+  zoom: number;
+}
+
+interface Props {
+  camera: Signal<Camera>;
+  middle: Point;
+  extent: Point;
+  /** Where the player's own tank is. */
+  home?: Point;
+  onTap: (point: Point) => void;
+  onKeyDown: (event: KeyboardEvent) => void;
+  children: ComponentChildren;
+}
+
+const LEGIBLE = 0.56;
+const CLOSEST = 1.6;
+const TAP_PIXELS = 8;
+
+export function Viewport({ camera, middle, extent, home, onTap, onKeyDown, children }: Props) {
+  const frame = useRef<HTMLDivElement>(null);
+  const [[width, height], setSize] = useState<Point>([0, 0]);
+  const fingers = useRef(new Map<number, Point>()).current;
+  const travelled = useRef(0);
+  const whole = Math.min(width / (extent[0] + 30), height / (extent[1] + 30), CLOSEST);
+
+  const place = (x: number, y: number, wanted: number) => {
+    const zoom = Math.min(CLOSEST, Math.max(whole, wanted));
+    const within = (value: number, axis: number) => {
+      const slack = Math.max(0, extent[axis] / 2 + 40 - [width, height][axis] / zoom / 2);
+      return Math.min(middle[axis] + slack, Math.max(middle[axis] - slack, value));
+    };
+    camera.value = { x: within(x, 0), y: within(y, 1), zoom };
+  };
+  const goHome = () => place(...(home ?? middle), home ? LEGIBLE : whole);
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) =>
+      setSize([contentRect.width, contentRect.height]),
+    );
+    observer.observe(frame.current as Element);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    if (width) goHome();
+  }, [width, Boolean(home)]);
+
+  const toBoard = ([left, top]: Point): Point => {
+    const box = (frame.current as Element).getBoundingClientRect();
+    const { x, y, zoom } = camera.peek();
+    return [x + (left - box.left - width / 2) / zoom, y + (top - box.top - height / 2) / zoom];
+  };
+  const zoomAt = (screen: Point, factor: number) => {
+    const [{ x, y, zoom }, [px, py]] = [camera.peek(), toBoard(screen)];
+    const real = Math.min(CLOSEST, Math.max(whole, zoom * factor)) / zoom;
+    place(px + (x - px) / real, py + (y - py) / real, zoom * real);
+  };
+  const onPointerMove = (event: PointerEvent) => {
+    const [last, next]: [Point | undefined, Point] = [
+      fingers.get(event.pointerId),
+      [event.clientX, event.clientY],
+    ];
+    if (!last) return;
+    fingers.set(event.pointerId, next);
+    travelled.current += Math.hypot(next[0] - last[0], next[1] - last[1]);
+    const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];
+    const { x, y, zoom } = camera.peek();
+    const apart = (from: Point) =>
+      Math.max(1, Math.hypot(from[0] - (other as Point)[0], from[1] - (other as Point)[1]));
+    if (other) zoomAt(other, apart(next) / apart(last));
+    else place(x - (next[0] - last[0]) / zoom, y - (next[1] - last[1]) / zoom, zoom);
+  };
+
+  const { x, y, zoom } = camera.value;
+  const box = zoom && [x - width / zoom / 2, y - height / zoom / 2, width / zoom, height / zoom].join(" ");
+  return (
+    <div class="felt viewport" ref={frame}>
+      <svg
+        viewBox={box || undefined}
+        data-far={zoom < 0.3}
+        role="application"
+        aria-label="The board. Arrow keys select a cell."
+        tabindex={0}
+        onKeyDown={onKeyDown}
+        onWheel={(event) => {
+          event.preventDefault();
+          zoomAt([event.clientX, event.clientY], 0.998 ** event.deltaY);
+        }}
+        onPointerDown={(event) => {
+          travelled.current = fingers.size ? TAP_PIXELS : 0;
+          fingers.set(event.pointerId, [event.clientX, event.clientY]);
+          event.currentTarget.setPointerCapture(event.pointerId);
+        }}
+        onPointerMove={onPointerMove}
+        onPointerCancel={(event) => fingers.delete(event.pointerId)}
+        onPointerUp={(event) => {
+          if (fingers.delete(event.pointerId) && travelled.current < TAP_PIXELS) {
+            onTap(toBoard([event.clientX, event.clientY]));
+          }
+        }}
+      >
+        {children}
+      </svg>
+      <div class="zoom">
+        <button type="button" aria-label="Zoom in" onClick={() => place(x, y, zoom * 1.4)}>
+          +
+        </button>
+        <button type="button" aria-label="Zoom out" onClick={() => place(x, y, zoom / 1.4)}>
+          −
+        </button>
+        <button type="button" aria-label="Show the whole board" onClick={() => place(...middle, whole)}>
+          All
+        </button>
+        {home && (
+          <button type="button" aria-label="Find my tank" onClick={goHome}>
+            Me
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}

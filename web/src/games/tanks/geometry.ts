@@ -1,0 +1,80 @@
+/** Where cells are drawn. A cell is 100 units across. */
+import type { Cell, Settings } from "./state";
+
+export type Point = [number, number];
+
+const ROW = 50 * Math.sqrt(3);
+const SQUARE_CORNERS: Cell[] = [
+  [-1, -1],
+  [1, -1],
+  [1, 1],
+  [-1, 1],
+];
+const HEX_CORNERS: Cell[] = [
+  [1, 0],
+  [0, 1],
+  [-1, 1],
+  [-1, 0],
+  [0, -1],
+  [1, -1],
+];
+const SQUARE_TILE = "m-48-48h96v96h-96z";
+const HEX_TILE = "m0-55.4l48 27.7v55.4l-48 27.7l-48-27.7v-55.4z";
+
+export class Geometry {
+  readonly hex: boolean;
+  readonly size: number;
+
+  constructor({ preset, size }: Settings) {
+    this.hex = preset === "hex";
+    this.size = size;
+  }
+
+  centre([a, b]: Cell): Point {
+    return this.hex ? [100 * a + 50 * b, ROW * b] : [100 * a, 100 * b];
+  }
+
+  get middle(): Point {
+    return this.hex ? [0, 0] : [50 * (this.size - 1), 50 * (this.size - 1)];
+  }
+
+  get extent(): Point {
+    return this.hex ? [200 * this.size + 100, 2 * ROW * this.size + 116] : [100 * this.size, 100 * this.size];
+  }
+
+  has([a, b]: Cell) {
+    if (this.hex) return Math.max(Math.abs(a), Math.abs(b), Math.abs(a + b)) <= this.size;
+    return Math.min(a, b) >= 0 && Math.max(a, b) < this.size;
+  }
+
+  cellAt([x, y]: Point): Cell {
+    const row = Math.round(y / (this.hex ? ROW : 100));
+    const away = (cell: Cell) => Math.hypot(this.centre(cell)[0] - x, this.centre(cell)[1] - y);
+    const nearest = [row - 1, row, row + 1].map(
+      (b): Cell => [Math.round(x / 100 - (this.hex ? b / 2 : 0)) + 0, b + 0],
+    );
+    return nearest.reduce((best, cell) => (away(cell) < away(best) ? cell : best));
+  }
+
+  tile(cell: Cell) {
+    return `M${this.centre(cell).join(" ")}${this.hex ? HEX_TILE : SQUARE_TILE}`;
+  }
+
+  /** Every tile of the board that is near a cell. A huge board is drawn only round the camera. */
+  tilesAround([a, b]: Cell, reach: number) {
+    const tiles = [];
+    for (let down = -reach; down <= reach; down++) {
+      for (let across = -reach; across <= reach; across++) {
+        if (this.has([a + across, b + down])) tiles.push(this.tile([a + across, b + down]));
+      }
+    }
+    return tiles.join("");
+  }
+
+  /** The outline of all that is within `range` of a cell. */
+  ring([a, b]: Cell, range: number) {
+    const reach = range + (this.hex ? 0.55 : 0.5);
+    const corners = this.hex ? HEX_CORNERS : SQUARE_CORNERS;
+    return corners.map(([da, db]) => this.centre([a + da * reach, b + db * reach]).join(",")).join(" ");
+  }
+}

@@ -1,0 +1,133 @@
+/** One player's sealed points in one game: reading them, and moving them with a proof. */
+import { type Address, hexToBytes } from "viem";
+import { arcade } from "../../../shell/arcade";
+import { read, send } from "../../../shell/chain";
+import { type Player, seedOf } from "../../../shell/player";
+import type { Ciphertext, Pair } from "./prover";
+import type { Prover } from "./worker";
+
+interface Sealed {
+  key: Pair;
+  vault: Ciphertext;
+  inbox: Ciphertext;
+  nonce: bigint;
+}
+
+interface Terms {
+  deposit?: number;
+  withdraw?: number;
+  slots?: Address[];
+  to?: Address | null;
+  amount?: number;
+}
+
+const [TRANSFER, MERGE_AND_TRANSFER, SURRENDER] = [0, 1, 2];
+const BAD_PROOF = 243;
+const FULLEST_POOL = 65_535;
+const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+
+function ask<N extends keyof Prover>(
+  name: N,
+  ...args: Parameters<Prover[N]>
+): Promise<ReturnType<Prover[N]>> {
+  const { port1, port2 } = new MessageChannel();
+  worker.postMessage({ name, args }, [port2]);
+  return new Promise((resolve, reject) => {
+    port1.onmessage = ({ data }) => (data.error ? reject(data.error) : resolve(data.result));
+    worker.onerror = () => reject(new Error("The prover did not load. Reload the page."));
+  });
+}
+
+export class Vault {
+  private readonly seed: Promise<Uint8Array>;
+
+  constructor(
+    private readonly player: Player,
+    private readonly id: number,
+  ) {
+    this.seed = seedOf(player).then(hexToBytes);
+  }
+
+  async key() {
+    return ask("publicKey", await this.seed, BigInt(this.id));
+  }
+
+  async balance() {
+    const { vault, inbox } = await this.sealed(this.player.address);
+    return ask("decrypt", await this.seed, BigInt(this.id), await ask("merged", vault, inbox), FULLEST_POOL);
+  }
+
+  async transfer(terms: Terms) {
+    try {
+      return await this.prove(MERGE_AND_TRANSFER, terms);
+    } catch (error) {
+      if ((error as { code?: number }).code !== BAD_PROOF) throw error;
+      // A gift came in meanwhile. One cannot spoil a proof that leaves the inbox alone.
+      await this.send("collect", {});
+      return this.prove(TRANSFER, terms);
+    }
+  }
+
+  async surrender(heir: Address) {
+    return this.prove(SURRENDER, { slots: [heir], to: heir, amount: await this.balance() });
+  }
+
+  private async prove(
+    kind: number,
+    { deposit: offered = 0, withdraw = 0, slots = [], to, amount = 0 }: Terms,
+  ) {
+    const [seed, own] = [await this.seed, await this.sealed(this.player.address)];
+    const pool = Number(await read<bigint>({ contract: "Vault", name: "pool", args: { arg0: this.id } }));
+    const deposit = Math.min(offered, FULLEST_POOL - pool);
+    const bits = 32 - Math.clz32(pool + deposit); // Never sized from a secret.
+    const vault = kind === TRANSFER ? own.vault : await ask("merged", own.vault, own.inbox);
+    const held = await ask("decrypt", seed, BigInt(this.id), vault, pool);
+    const { chain_id, contracts } = arcade.deployment;
+    const header = [
+      chain_id,
+      contracts.Vault,
+      this.id,
+      kind,
+      this.player.address,
+      own.nonce,
+      deposit,
+      withdraw,
+    ];
+    const keyed = slots.map(async (slot) => ({
+      tank: BigInt(slot),
+      key: (await this.sealed(slot)).key,
+      getsIt: slot === to,
+    }));
+    const proof = await ask(
+      "prove",
+      seed,
+      {
+        header: header.map(BigInt),
+        bits: [slots.length && bits, kind === SURRENDER ? 0 : bits],
+        vault,
+        slots: await Promise.all(keyed),
+      },
+      amount,
+      held + deposit - withdraw - amount,
+    );
+    return this.send(kind === SURRENDER ? "surrender" : "transfer", {
+      merge: kind !== TRANSFER,
+      deposit,
+      withdraw,
+      slots,
+      proof,
+    });
+  }
+
+  private sealed(player: Address) {
+    return read<Sealed>({ contract: "Vault", name: "sealed", args: { arg0: this.id, arg1: player } });
+  }
+
+  private send(name: string, args: object) {
+    return send(this.player.signer, {
+      contract: "Vault",
+      name,
+      args: { id: this.id, player: this.player.address, ...args },
+    });
+  }
+}

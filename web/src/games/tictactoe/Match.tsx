@@ -1,0 +1,68 @@
+import { useEffect } from "preact/hooks";
+import type { Address } from "viem";
+import { arcade } from "../../shell/arcade";
+import { notify } from "../../shell/notifications";
+import { RoomFrame, Waiting } from "../../shell/pages/RoomFrame";
+import { me } from "../../shell/player";
+import { useRoom } from "../../shell/room";
+import { Board } from "./Board";
+import { useRevealing } from "./bidder";
+import { Editor } from "./Editor";
+import { Proposals, Stakes } from "./Proposals";
+import { Rules } from "./Rules";
+import { Scoreboard } from "./Scoreboard";
+import { type Advice, type MatchRoom, type MatchView, may } from "./state";
+
+export function Match({ id }: { id: number }) {
+  const room = useRoom<MatchView, Advice>("tictactoe", id, "TicTacToe");
+  const view = room.view.value;
+  useRevealing(room);
+  const waitsForMe = ["play", "call", "vote"].some((verb) => may(room, verb));
+  useEffect(() => {
+    if (waitsForMe) notify("It is your turn");
+  }, [waitsForMe]);
+  if (!view) return <Waiting room={room} />;
+  const choosing = view.contests.at(-1)?.level === view.level + 1;
+  const bidders = view.contests.flatMap((contest) => Object.keys(contest.stakes) as Address[]);
+  const people = [...new Set([...Object.values(view.players), ...bidders, ...view.settings.governors])];
+  const drawing = may(room, "propose");
+  return (
+    <RoomFrame
+      room={room}
+      rules={<Rules settings={view.settings} />}
+      side={<Stakes view={view} />}
+      people={people}
+    >
+      <Scoreboard view={view} />
+      {view.phase === "lobby" && <Seats room={room} view={view} />}
+      {drawing && <Editor key={view.level} room={room} view={view} />}
+      {choosing && <Proposals room={room} view={view} />}
+      {!drawing && <Board room={room} view={view} />}
+    </RoomFrame>
+  );
+}
+
+function Seats({ room, view }: { room: MatchRoom; view: MatchView }) {
+  const player = me.value?.address;
+  const inCharge = player === view.creator || player === view.players.X;
+  return (
+    <div class="row wrap">
+      {may(room, "join") && (
+        <button
+          type="button"
+          class="primary"
+          disabled={room.pending.value !== null}
+          onClick={() => room.act({ do: "join" })}
+        >
+          Play as {view.players.X ? "O" : "X"}
+        </button>
+      )}
+      {inCharge && arcade.bots && (
+        <button type="button" onClick={() => room.inviteBots("players,bidders")}>
+          Fill the empty seats with bots
+        </button>
+      )}
+      <span class="muted">Everyone who does not play or govern can bid on levels 2 and 3.</span>
+    </div>
+  );
+}

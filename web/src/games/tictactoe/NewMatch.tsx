@@ -1,0 +1,64 @@
+import { useState } from "preact/hooks";
+import { arcade } from "../../shell/arcade";
+import { NewRoom } from "../../shell/pages/NewRoom";
+import type { Player } from "../../shell/player";
+import { Room } from "../../shell/room";
+import { Choice } from "../../shell/ui/Choice";
+import { Switch } from "../../shell/ui/Switch";
+import { count, span } from "../../shell/words";
+import type { Settings } from "./state";
+
+const ROLES = [
+  { value: "player", label: "Play", detail: "Be X through three levels." },
+  { value: "bidder", label: "Design levels", detail: "Stake chips on your own layouts." },
+  { value: "governor", label: "Govern", detail: "Pick the layout that the players get." },
+];
+const PACES = [
+  { value: "quick", label: "Quick", detail: "Hardly a wait. Best against bots." },
+  { value: "friends", label: "With friends", detail: "Minutes to move, bid and vote." },
+  { value: "slow", label: "By post", detail: "A day for everything." },
+];
+
+const describe = ({ move_time, bid_time, stake, reward }: Settings) =>
+  `${span(move_time)} a move, and ${span(bid_time)} for bids. A bidder stakes ${count(stake, "chip")} to earn ${reward}.`;
+
+const encode = (settings: Settings) => ({
+  ...settings,
+  loser_opens: settings.opener === "loser",
+  bomb_ends_match: settings.bomb === "match",
+});
+
+export function NewMatch() {
+  const [role, setRole] = useState("player");
+  const [preset, setPreset] = useState(arcade.bots ? "quick" : "friends");
+  const [wantsPlayers, setPlayers] = useState<boolean>();
+  const [bidders, setBidders] = useState(true);
+  const [hard, setHard] = useState(false);
+  const players = wantsPlayers ?? preset === "quick";
+  const after = async (player: Player, id: number) => {
+    const room = new Room("tictactoe", id, "TicTacToe");
+    if (role === "player") await room.send(player, { do: "join" });
+    const wanted = Object.entries({ players, bidders, hard }).flatMap(([word, on]) => (on ? [word] : []));
+    if (arcade.bots && wanted.length) await room.inviteBots(wanted.join());
+  };
+  return (
+    <NewRoom
+      game="tictactoe"
+      contract="TicTacToe"
+      wishes={{ preset, role }}
+      describe={describe}
+      encode={encode}
+      after={after}
+    >
+      <Choice legend="What is your part?" options={ROLES} value={role} onChange={setRole} />
+      <Choice legend="At what pace?" options={PACES} value={preset} onChange={setPreset} />
+      {arcade.bots && (
+        <div>
+          <Switch label="Fill the empty seats with bots" on={players} onChange={setPlayers} />
+          {players && <Switch label="Hard bots" on={hard} onChange={setHard} />}
+          <Switch label="Bots bid on levels too" on={bidders} onChange={setBidders} />
+        </div>
+      )}
+    </NewRoom>
+  );
+}

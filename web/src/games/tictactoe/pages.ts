@@ -1,0 +1,4 @@
+import "./tictactoe.css";
+
+export { Match as Play } from "./Match";
+export { NewMatch as New } from "./NewMatch";

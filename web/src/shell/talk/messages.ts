@@ -1,0 +1,84 @@
+/** Signed messages. Private ones are sealed here, since the host is often a player too. */
+import { type Address, bytesToHex, concat, type Hex, hexToBytes, keccak256, toHex } from "viem";
+import { privateKeyToAccount } from "viem/accounts";
+import { api, Refused } from "../api";
+import { findRecords, type Player, publish, type SignedRecord, seedOf, signerOf } from "../player";
+import { nameOf } from "../ui/Name";
+import { open, publicKey, seal } from "./box";
+
+export interface Message {
+  number: number;
+  from: Address;
+  /** Null in the public channel. */
+  to: Address | null;
+  text: string;
+}
+
+interface Keys {
+  box: Uint8Array;
+  signer: Address;
+}
+
+export const LONGEST = 500;
+const PADDED_TO = 64;
+const directory = new Map<Address, Keys>();
+
+const derived = async (player: Player, purpose: string) =>
+  keccak256(concat([await seedOf(player), toHex(purpose)]));
+const boxSecret = async (player: Player) => hexToBytes(await derived(player, "Parlour talk 1"));
+
+/** Only from a record that the player signed, so that the host cannot put its own key in between. */
+async function keysOf(player: Address): Promise<Keys | undefined> {
+  if (!directory.has(player)) {
+    const [record] = await findRecords("arcade", "keys", player);
+    const [box, signer] = record && (await signerOf(record)) === player ? record.body.split(" ") : [];
+    if (box) directory.set(player, { box: hexToBytes(box as Hex), signer: signer as Address });
+  }
+  return directory.get(player);
+}
+
+export async function publishKeys(player: Player) {
+  if (await keysOf(player.address)) return;
+  const signer = privateKeyToAccount(await derived(player, "Parlour records 1")).address;
+  await publish(player, "arcade", "keys", `${bytesToHex(publicKey(await boxSecret(player)))} ${signer}`);
+}
+
+export async function write(player: Player, topic: string, to: Address | null, text: string) {
+  if (!to) return publish(player, topic, "say", text);
+  const keys = await keysOf(to);
+  if (!keys)
+    throw new Refused(
+      `${nameOf(to)} has no key for private messages yet. They get one when they open a game.`,
+    );
+  await publishKeys(player);
+  const bytes = new TextEncoder().encode(text);
+  const padded = new Uint8Array(Math.ceil(bytes.length / PADDED_TO) * PADDED_TO).fill(32);
+  padded.set(bytes);
+  return publish(
+    player,
+    topic,
+    "whisper",
+    `${to} ${bytesToHex(seal(await boxSecret(player), keys.box, padded))}`,
+  );
+}
+
+/** Leaves out whatever is not signed by its sender, or does not open. */
+export async function readAfter(player: Player | null, topic: string, after: number): Promise<Message[]> {
+  const query = `after=${after}${player ? `&player=${player.address}` : ""}`;
+  const messages: Message[] = [];
+  for (const { number, ...record } of await api<(SignedRecord & { number: number })[]>(
+    `${topic}/talk?${query}`,
+  )) {
+    const [from, signer] = [record.player, await signerOf(record)];
+    if (record.topic !== topic || (signer !== from && signer !== (await keysOf(from))?.signer)) continue;
+    if (record.kind === "say") messages.push({ number, from, to: null, text: record.body });
+    if (record.kind !== "whisper" || !player) continue;
+    const [to, sealed] = record.body.split(" ") as [Address, Hex];
+    const [secret, keys] = [await boxSecret(player), await keysOf(to === player.address ? from : to)];
+    try {
+      const text = new TextDecoder().decode(open(secret, (keys as Keys).box, hexToBytes(sealed)));
+      messages.push({ number, from, to, text: text.trimEnd() });
+    } catch {}
+  }
+  return messages;
+}
