@@ -1,5 +1,6 @@
 import json
 import re
+from contextlib import suppress
 
 import pytest
 from playwright.sync_api import expect
@@ -81,10 +82,8 @@ def test_a_quick_game_against_bots_with_a_death_a_vote_and_a_revival(hosted_with
     expect(ann.locator(".feed")).to_contain_text("Ann moved 1 step")
 
     def give_all_hearts():
-        try:
+        with suppress(parlour.Refusal):  # A bot may shoot first.
             ann_game.give(bob_game.player, hearts=ann_game.room().tanks[ann_game.player].hearts)
-        except parlour.Refusal:  # A bot shot first.
-            pass
         return not ann_game.room().tanks[ann_game.player].hearts
 
     bots = [player for player in ann_game.room().seats if player not in (ann_game.player, bob_game.player)]
@@ -107,7 +106,7 @@ def test_a_quick_game_against_bots_with_a_death_a_vote_and_a_revival(hosted_with
     expect(bob.locator(".podium [data-place='1']", has_text="Bob")).to_be_visible()
     look(bob, "tanks-podium-phone")
     press(bob, "Claim")
-    expect(bob.locator(".feed")).to_contain_text("Bob claimed")
+    expect(bob.locator("aside .feed")).to_contain_text("Bob claimed")
     eventually(lambda: not any(hosted.get("tanks/1")["owed"][bot] for bot in bots))
 
 
@@ -197,9 +196,14 @@ def test_points_pass_in_secret_and_pay_for_a_kill(hosted, visit, look):
 
     seed = account_of(hosted, ann).seed
     stored = b"".join(path.read_bytes() for path in hosted.data.glob("*.*"))
-    for secret in (seed, prover.secret_for(seed, game.id).to_bytes(32), (23).to_bytes(32)):
-        assert secret.hex() not in "".join(sent)
+    journal = hosted.node.journal
+    on_chain = [raw.hex() for _, raws in journal.blocks_after(0) for raw in raws if len(raw) < 5000]
+    public = "".join([*sent, *on_chain, json.dumps(journal.logs(0, 999, [], 999))])
+    for secret in (seed, prover.secret_for(seed, game.id).to_bytes(32)):
+        assert secret.hex() not in public
         assert secret not in stored
+    assert (37).to_bytes(32).hex() in public, "the deposit is public"
+    assert (23).to_bytes(32).hex() not in public
     assert not [request for request in sent if "preview" in request]
 
     press(cy, "Bluff")

@@ -50,7 +50,7 @@ def test_a_match_goes_through_a_toss_a_vote_a_star_a_bomb_and_a_slash(hosted, vi
             page.get_by_role("radio", name=TOOLS[mark], exact=True).check()
             cell(page, *place).click()
     cell(ann, 0, 2).click()
-    expect(ann.locator(".wrong")).to_have_count(3)
+    expect(ann.locator(".wrong")).to_have_count(4)  # Itself, two that it touches, and one in its column.
     expect(ann.locator(".problem")).to_contain_text("as many X as O")
     look(ann, "ttt-editor-wide")
     look(bob, "ttt-editor-phone")

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -77,6 +78,15 @@ class Index:
             with self.lock:
                 self._fold(logs, self.entries)
                 self._tip = head
+
+    def replay(self, game: Game[Any], id: int, step: int) -> Entry:
+        """The same fold, stopped early."""
+        topic, entries = self.entry(game, id).topic, dict[str, Entry]()
+        self._fold(
+            takewhile(lambda _: topic not in entries or entries[topic].steps < step, self._cache.logs(topic)),
+            entries,
+        )
+        return entries[topic]
 
     def close(self) -> None:
         with self._following:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from parlour.cli import account, rooms, scenario, up
+from parlour.cli import account, botkit, rooms, scenario, up
 from parlour.cli.output import complain
 from parlour.core.errors import BadInput, ParlourError
 from parlour.games import catalogue
@@ -19,7 +19,8 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     app.command()(up.up)
-    app.command()(scenario.scenario)
+    for command in (scenario.scenario, botkit.bot, botkit.simulate, botkit.export):
+        app.command()(command)
     app.add_typer(account.app, name="account")
     for game in catalogue().values():
         app.add_typer(rooms.commands(game), name=game.name)

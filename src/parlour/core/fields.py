@@ -72,6 +72,8 @@ def dump(value: Any) -> Any:
     """The JSON that `load` reads back."""
     if is_dataclass(value):
         return {key(each.name): dump(getattr(value, each.name)) for each in fields(value)}
+    if isinstance(value, dict):
+        return {name if isinstance(name, str) else str(name): dump(item) for name, item in value.items()}
     if isinstance(value, tuple | list):
         return [dump(item) for item in value]
     return value

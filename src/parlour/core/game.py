@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple
 
+from parlour.core.episode import Episode
 from parlour.core.errors import BadInput
 from parlour.core.fields import Resolver, load, parse_address
 from parlour.core.moves import Action, Event, Move, Note, Opening
@@ -84,6 +85,14 @@ class Game(Generic[R]):
     """Settings for a room to open on a new chain."""
     house_settings: Callable[[Callable[[int], Address]], Json] = lambda bot: {}
     """Defaults that name house bots."""
+
+    # Offline.
+    episode: Episode[R]
+    scenario_keys: tuple[str, ...]
+    replayable: Callable[[Opening, Sequence[Move]], tuple[Opening, Sequence[Move], list[str]]] = (
+        lambda opening, moves: (opening, moves, [])
+    )
+    """A recorded game as a scenario can hold it, and a sentence for each secret that needed a stand-in."""
 
     def parse_action(self, data: Json, resolve: Resolver = parse_address) -> Action:
         """Reads `{"do": "allocate", "pot": 1, "amount": 100}`."""

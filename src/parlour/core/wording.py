@@ -1,5 +1,6 @@
 """Numbers and players as a sentence has them."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -29,3 +30,10 @@ def listing(items: Iterable[str], joint: str = "and") -> str:
 
 def with_names(text: str, names: Mapping[Any, str]) -> str:
     return ADDRESS.sub(lambda found: names.get(found[0]) or f"player {found[0][-4:]}", text)
+
+
+def inert_cell(text: str) -> str:
+    """A spreadsheet takes a cell that starts with one of these as a formula, unless an apostrophe is first."""
+    return (
+        f"'{text}" if unicodedata.normalize("NFKC", text).lstrip().startswith(("=", "+", "-", "@")) else text
+    )

@@ -16,6 +16,7 @@ from parlour.games import catalogue
 HOST = "host"
 BYSTANDER = "a bystander"
 LARGEST = 50 * 2**20
+HIGHEST_ID = 10_000
 LONGEST_GAME = 1000 * YEAR
 
 
@@ -54,6 +55,8 @@ class Scenario:
     settings: Any
     steps: list[Act | Wait | Expect]
     people: People
+    id: int = 1
+    """A tank game's random cells depend on its number, so an exported one keeps it."""
 
 
 def read(path: Path) -> Scenario:
@@ -74,13 +77,15 @@ def read(path: Path) -> Scenario:
 def parse(data: Any) -> Scenario:
     if not isinstance(data, dict) or not isinstance(data.get("steps"), list):
         raise BadInput('a scenario is an object with "game" and a list of "steps".')
-    if unknown := data.keys() - {"title", "game", "settings", "steps"}:
-        raise BadInput(f"unknown key {min(unknown)!r}. The keys are title, game, settings and steps.")
+    if unknown := data.keys() - {"title", "game", "id", "settings", "steps"}:
+        raise BadInput(f"unknown key {min(unknown)!r}. The keys are title, game, id, settings and steps.")
     game = catalogue().get(str(data.get("game")))
     if game is None:
         raise BadInput(f'"game" must be one of: {", ".join(catalogue())}.')
     if not isinstance(data.get("settings", {}), dict):
         raise BadInput('"settings" must be an object.')
+    if type(id := data.get("id", 1)) is not int or not 1 <= id <= HIGHEST_ID:
+        raise BadInput(f'"id" must be from 1 to {HIGHEST_ID:,}.')
     people = People()
     people.address(HOST)
     people.address(BYSTANDER)
@@ -94,7 +99,7 @@ def parse(data: Any) -> Scenario:
             raise BadInput(f"step {number}: {error}") from None
     if sum(step.seconds for step in steps if isinstance(step, Wait)) > LONGEST_GAME:
         raise BadInput("the waits add up to more than 1,000 years.")
-    return Scenario(game, settings, steps, people)
+    return Scenario(game, settings, steps, people, id)
 
 
 def _step(game: Game[Any], step: Any, people: People) -> Act | Wait | Expect:

@@ -26,9 +26,9 @@ def run(scenario: Scenario, on: Literal["contracts", "model"]) -> Outcome:
     with ExitStack() as stack:
         try:
             stage: Stage = (
-                ModelStage(game, settings, people)
+                ModelStage(game, settings, people, scenario.id)
                 if on == "model"
-                else ContractStage(game, settings, people, stack.enter_context(Sandbox([game])))
+                else ContractStage(game, settings, people, stack.enter_context(Sandbox([game])), scenario.id)
             )
         except Refusal as refusal:
             return Outcome(failure=f"the {game.noun} could not be created: {refusal}")

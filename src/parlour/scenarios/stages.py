@@ -45,10 +45,12 @@ class ModelStage:
 
 
 class ContractStage:
-    def __init__(self, game: Game[Any], settings: Any, people: People, sandbox: Sandbox) -> None:
+    def __init__(self, game: Game[Any], settings: Any, people: People, sandbox: Sandbox, id: int = 1) -> None:
         self._sandbox = sandbox
         accounts = {address: sandbox.account(key) for address, key in people.keys.items()}
         self.host = game.client().create(accounts[people.address(HOST)], settings)
+        while self.host.id < id:
+            self.host = game.client().create(self.host.account, settings)
         self.create_gas: int | None = self.host.receipt.gas
         self.clients = {
             address: game.client()(account, self.host.id) for address, account in accounts.items()

@@ -35,12 +35,19 @@ export const linkTo = (path: string) =>
 export const clock = signal(0);
 export const now = computed(() => Math.floor(clock.value));
 let offset = 0;
+let held: number | null = null;
 
 export function setClock(time: number) {
   offset = time - performance.now() / 1000;
   tick();
 }
 
+/** A replay holds the clock at its moment. */
+export function holdClock(time: number | null) {
+  held = time;
+  tick();
+}
+
 function tick() {
-  clock.value = offset + performance.now() / 1000;
+  clock.value = held ?? offset + performance.now() / 1000;
 }

@@ -3,6 +3,7 @@ import { batch, signal } from "@preact/signals";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { api, Refused } from "./api";
+import { holdClock } from "./arcade";
 import { type Args, type Receipt, send } from "./chain";
 import { countChips, prepareToPay } from "./chips";
 import { notify } from "./notifications";
@@ -52,6 +53,10 @@ export class Room<V extends View = View, A = unknown> {
   readonly pending = signal<Action | null>(null);
   readonly live = signal(true);
   readonly missing = signal(false);
+  /** How many moves have been made, and after which of them a replay stands. Null is the present. */
+  readonly steps = signal(0);
+  readonly step = signal<number | null>(null);
+  private present: (V & { notes: Note[] }) | null = null;
   private adviceIsStale = false;
   private asking: Promise<void> | null = null;
 
@@ -67,24 +72,43 @@ export class Room<V extends View = View, A = unknown> {
   open() {
     const unfollow = follow<V & { notes: Note[]; whole: boolean }>(
       this.topic,
-      (message) =>
-        batch(() => {
-          const earlier = message.whole ? [] : this.notes.value;
-          this.notes.value = [...earlier, ...message.notes].slice(-NOTES_KEPT);
-          this.show(message);
-          if (!message.whole)
-            message.notes.filter(concernsMe).forEach((note) => void notify(withNames(note.text)));
-        }),
+      (message) => {
+        const earlier = message.whole ? [] : (this.present?.notes ?? []);
+        this.present = { ...message, notes: [...earlier, ...message.notes].slice(-NOTES_KEPT) };
+        this.steps.value = message.steps;
+        if (this.step.value === null) this.tell(this.present);
+        for (const note of message.whole ? [] : message.notes.filter(concernsMe))
+          notify(withNames(note.text));
+      },
       (live) => {
         this.live.value = live;
         if (!live) api(this.topic).catch((error) => (this.missing.value = error instanceof Refused));
       },
     );
     const unsubscribe = me.subscribe(() => this.askAdvice());
+    const linked = new URLSearchParams(location.search).get("step");
+    if (linked && /^\d+$/.test(linked)) this.goTo(Number(linked));
     return () => {
+      holdClock(null);
       unfollow();
       unsubscribe();
     };
+  }
+
+  async goTo(step: number | null) {
+    this.step.value = step;
+    history.replaceState(null, "", `/${this.topic}${step === null ? "" : `?step=${step}`}`);
+    if (step === null) {
+      holdClock(null);
+      if (this.present) this.tell(this.present);
+      return;
+    }
+    const past = await api<V & { notes: Note[]; clock: number }>(`${this.topic}/replay?step=${step}`).catch(
+      complain,
+    );
+    if (!past || this.step.value !== step) return;
+    holdClock(past.clock);
+    this.tell(past);
   }
 
   preview(player: Address, actions: Action[]) {
@@ -104,6 +128,7 @@ export class Room<V extends View = View, A = unknown> {
     if (this.pending.value) return false;
     this.pending.value = action;
     try {
+      if (this.step.value !== null) throw new Refused("This is a replay. Go back to now to play.");
       await this.catchUp(await work(requirePlayer()));
       return true;
     } catch (error) {
@@ -138,6 +163,13 @@ export class Room<V extends View = View, A = unknown> {
     const view = await api<V>(`${this.topic}?block=${Number(receipt.blockNumber)}`).catch(() => null);
     if (view && view.steps > (this.view.value?.steps ?? -1)) this.show(view);
     await this.asking;
+  }
+
+  private tell(state: V & { notes: Note[] }) {
+    batch(() => {
+      this.notes.value = state.notes;
+      this.show(state);
+    });
   }
 
   private show(view: V) {

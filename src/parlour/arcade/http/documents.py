@@ -10,8 +10,8 @@ from parlour.core.fields import dump
 from parlour.core.types import ADDRESS, Address, Json, Seconds
 
 
-def state(arcade: Arcade, entry: Entry) -> Json:
-    room, clock = entry.room, arcade.chain.clock()
+def state(arcade: Arcade, entry: Entry, at: Seconds | None = None) -> Json:
+    room, clock = entry.room, at or arcade.chain.clock()
     progress = {"steps": entry.steps, "talk": arcade.records.last_message.get(entry.topic, 0), "clock": clock}
     about = {
         "game": entry.game.name,

@@ -37,6 +37,7 @@ class Draft(BaseModel):
 def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
     router = APIRouter(prefix=f"/api/{game.name}", tags=[game.title])
     index = arcade.index
+    one_replay = asyncio.Lock()  # A long game is slow to fold, and live ones come first.
 
     def reply(document: Json) -> Response:
         return Response(documents.with_names(document, arcade.records.names), media_type="application/json")
@@ -91,6 +92,13 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
         return StreamingResponse(
             streams.follow(topic, last_event_id, client), 200, headers, "text/event-stream"
         )
+
+    @router.get("/{id}/replay")
+    async def replay(id: Id, step: Annotated[int, Query(ge=0)]) -> Response:
+        """The room as it was just after that many moves, with its story so far."""
+        async with one_replay:
+            past = await asyncio.to_thread(index.replay, game, id, step)
+        return reply(documents.state(arcade, past, past.time) | {"notes": past.notes()})
 
     @router.get("/{id}/talk")
     def read_talk(

@@ -1,48 +1,17 @@
 """The house's tempers at Prudent Pot."""
 
-from collections.abc import Iterator
 
+from parlour.core.errors import Refusal
 from parlour.core.game import House
 from parlour.core.moves import Action
+from parlour.core.records import Record, RecordKind
 from parlour.core.strategy import Strategy, Turn
-from parlour.core.types import Address, Chips, Seconds
+from parlour.core.types import Seconds
 from parlour.games.pots import rules
 from parlour.games.pots.actions import Allocate, Claim, Reallocate
-from parlour.games.pots.rules import POTS, Pot, Table
-
-
-def value(table: Table, pots: list[Chips], stakes: dict[Pot, Chips]) -> float:
-    """What these stakes would be paid if the round ended on these totals."""
-    winning = [pot for pot in POTS if pots[pot - 1] > table.opening and rules.meets_its_rule(pot, pots)]
-    gross = rules.gross_payouts(pots, winning)
-    paid = sum(
-        gross[pot] * stake / (pots[pot - 1] - table.opening) for pot, stake in stakes.items() if pot in gross
-    )
-    return paid * (100 - table.settings.winning_fee) / 100
-
-
-def after(table: Table, player: Address, action: Action) -> tuple[list[Chips], dict[Pot, Chips], Chips]:
-    """The totals and the player's stakes after a move, and what it costs."""
-    pots, stakes, cost = list(table.pots), dict(table.seat(player).stakes), 0
-    if isinstance(action, Allocate):
-        pots[action.pot - 1] += action.amount
-        stakes[action.pot] = cost = action.amount
-    elif isinstance(action, Reallocate):
-        stake = stakes.pop(action.from_)
-        stakes[action.to] = stake - rules.reallocation_fee(table, stake)
-        pots[action.from_ - 1] -= stake
-        pots[action.to - 1] += stakes[action.to]
-    return pots, stakes, cost
-
-
-def gains(turn: Turn[Table]) -> Iterator[tuple[float, Action]]:
-    """What each move would add to the player's profit, if it were the last of the round."""
-    table = turn.room
-    before = value(table, table.pots, table.seat(turn.me).stakes)
-    for action in turn.legal:
-        if isinstance(action, Allocate | Reallocate):
-            pots, stakes, cost = after(table, turn.me, action)
-            yield value(table, pots, stakes) - cost - before, action
+from parlour.games.pots.forecast import gains
+from parlour.games.pots.hard import hard
+from parlour.games.pots.rules import Table
 
 
 def _best(turn: Turn[Table], *, bids: int, moves: int, margin: float = 0) -> Action | None:
@@ -79,11 +48,20 @@ def sly(turn: Turn[Table]) -> Action | None:
     return _claim(turn) or (_best(turn, bids=2, moves=1) if _part_left(turn) < 0.3 else None)
 
 
-STRATEGIES: dict[str, Strategy[Table]] = {"prudent": prudent, "bold": bold, "sly": sly}
+STRATEGIES: dict[str, Strategy[Table]] = {"prudent": prudent, "bold": bold, "sly": sly, "hard": hard}
 
 
 def cast(table: Table, now: Seconds, house: House) -> dict[int, str]:
-    """Three bots play each round in which a person has a stake."""
+    """Three bots play each round in which a person has a stake, and the hard one too if it was invited."""
     if now < table.end and not all(map(house.is_bot, table.seats)):
-        return dict(enumerate(("prudent", "bold", "sly")))
+        invited = any("hard" in record.body.split(",") for record in house.records("bots"))
+        return dict(enumerate(list(STRATEGIES)[: 3 + invited]))
     return {}
+
+
+def _check_bots(table: Table, record: Record) -> None:
+    if record.player != table.creator:
+        raise Refusal("Only the table's creator can invite the hard bot.")
+
+
+RECORDS = {"bots": RecordKind(_check_bots)}

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from parlour.core.game import Game
-from parlour.games.pots import actions, bots, play, rules, settings, view
+from parlour.games.pots import actions, bots, episode, play, rules, settings, view
 
 GAME = Game(
     name="pots",
@@ -26,5 +26,19 @@ GAME = Game(
     legal=play.legal,
     strategies=bots.STRATEGIES,
     cast=bots.cast,
+    records=bots.RECORDS,
+    episode=episode.EPISODE,
+    scenario_keys=(
+        "round",
+        "pots",
+        "pool",
+        "fees",
+        "min_bid",
+        "max_bid",
+        "ends_in",
+        "winning",
+        "owed",
+        "net",
+    ),
     first_room=settings.FIRST_TABLE,
 )

@@ -109,7 +109,6 @@ def surrender(id: uint256, player: address, proof: DynArray[uint256, MAX_WORDS])
     @notice A dead tank passes all its sealed points to the first living tank along its chain of killers.
     """
     annex.charge(player, 0)
-    annex.playing(id)
     if not (staticcall annex.TANKS.tank(id, player)).holds_loot:
         refusal.because(refusals.NOTHING_TO_SURRENDER)
     heir: address = player

@@ -8,6 +8,7 @@ from parlour.core.moves import Action
 from parlour.core.strategy import Strategy, Turn
 from parlour.core.types import Cell, Seconds
 from parlour.games.tanks import actions as do
+from parlour.games.tanks.hard import hard
 from parlour.games.tanks.rules import combat, lobby, treaties
 from parlour.games.tanks.rules.battle import Battle, Tank
 
@@ -201,8 +202,9 @@ STRATEGIES = {
     "healer": temper(
         answer_offers, heal, forage, patch_up, finish_off, seek_a_pact, back_an_ally, return_fire
     ),
+    "hard": temper(lambda mind: hard(mind.turn)),
 }
-_TEMPERS = list(STRATEGIES)
+_TEMPERS = [name for name in STRATEGIES if name != "hard"]
 
 
 def cast(battle: Battle, now: Seconds, house: House) -> dict[int, str]:
@@ -217,5 +219,5 @@ def cast(battle: Battle, now: Seconds, house: House) -> dict[int, str]:
     else:
         wanted = seats if phase == "playing" else lobby.owed(battle, now)
         called = [n for n in numbers if house.bot(n) in wanted]
-    hard = "hard" in invitations[-1].body.split(",")
-    return {n: "hard" if hard else _TEMPERS[n % len(_TEMPERS)] for n in called}
+    strong = "hard" in invitations[-1].body.split(",")
+    return {n: "hard" if strong else _TEMPERS[n % len(_TEMPERS)] for n in called}

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from parlour.core.game import Game
-from parlour.games.tanks import actions, bots, legal, play, settings, terminal, timeline, view, wire
+from parlour.games.tanks import actions, bots, episode, legal, play, settings, terminal, timeline, view, wire
 from parlour.games.tanks.rules import lobby, secret
 
 GAME = Game(
@@ -27,9 +27,12 @@ GAME = Game(
     contracts=("Tanks", "Treaties", "Vault"),
     read=wire.read,
     client=lambda: import_module("parlour.games.tanks.client").Tanks,
-    chores=timeline.chores,
+    chores=lambda battle, now, house: ((None, action) for action in timeline.upkeep(battle, now)),
     legal=legal.legal,
     strategies=bots.STRATEGIES,
     cast=bots.cast,
+    episode=episode.EPISODE,
+    replayable=episode.replayable,
+    scenario_keys=("phase", "seats", "epoch", "tanks", "hearts", "owed", "net"),
     records=wire.RECORDS,
 )

@@ -64,7 +64,7 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
             text = f"{player} may have passed points to {listing(slots, 'or')}"
             return [Note("sealed", text, {"player": player, "slots": list(slots)})]
         case do.Surrender():
-            heir = secret.surrender(battle, player, now)
+            heir = secret.surrender(battle, player)
             text = f"{player} surrendered their sealed points to {heir}"
             return [Note("sealed", text, {"player": player, "slots": [heir]})]
     return None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from parlour.core.game import House
 from parlour.core.moves import Action, Note
 from parlour.core.types import WEEK, Address, Seconds
 from parlour.games.tanks.actions import Release, Spawn, Start, Surrender
@@ -50,17 +49,17 @@ def draw_moment(battle: Battle, action: Action, now: Seconds) -> Seconds | None:
     return battle.heart_due if isinstance(action, Spawn) and _heart_is_due(battle, now) else None
 
 
-def chores(battle: Battle, now: Seconds, house: House) -> Iterator[tuple[None, Action]]:
+def upkeep(battle: Battle, now: Seconds) -> Iterator[Action]:
     if battle.phase(now) == "drawing":
-        yield None, Start()
+        yield Start()
     if _heart_is_due(battle, now):
-        yield None, Spawn()
+        yield Spawn()
     for treaty in treaties.releasable(battle, now):
-        yield None, Release(treaty.number)
+        yield Release(treaty.number)
 
 
 def unasked(battle: Battle, now: Seconds) -> list[tuple[Address, Action]]:
-    if not battle.settings.secret or battle.phase(now) != "playing":
+    if not battle.settings.secret:
         return []
     return [(tank.player, Surrender()) for tank in battle.tanks.values() if tank.holds_loot]
 

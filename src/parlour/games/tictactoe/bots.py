@@ -6,6 +6,7 @@ from parlour.core.strategy import Strategy, Turn
 from parlour.core.types import Seconds
 from parlour.games.tictactoe import actions as do
 from parlour.games.tictactoe import layouts
+from parlour.games.tictactoe.hard import best_cell
 from parlour.games.tictactoe.rules import Match
 from parlour.games.tictactoe.settings import HOUSE_GOVERNORS, SIDES
 from parlour.games.tictactoe.tactics import Position, cell_of
@@ -40,6 +41,13 @@ def player(turn: Turn[Match]) -> Action | None:
     return do.Play(cell_of(cell)) if cell else any_move(turn)
 
 
+def hard(turn: Turn[Match]) -> Action | None:
+    if not first(turn, do.Play):
+        return first(turn, do.Join, do.Claim)
+    cell = best_cell(Position.of(turn.room))
+    return do.Play(cell_of(cell)) if cell else any_move(turn)
+
+
 def bidder(turn: Turn[Match]) -> Action | None:
     match = turn.room
     if first(turn, do.Propose):
@@ -65,7 +73,12 @@ def governor(turn: Turn[Match]) -> Action | None:
     )[0]
 
 
-STRATEGIES: dict[str, Strategy[Match]] = {"player": player, "bidder": bidder, "governor": governor}
+STRATEGIES: dict[str, Strategy[Match]] = {
+    "player": player,
+    "hard": hard,
+    "bidder": bidder,
+    "governor": governor,
+}
 
 
 def cast(match: Match, now: Seconds, house: House) -> dict[int, str]:

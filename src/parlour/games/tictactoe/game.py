@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from parlour.core.game import Game
-from parlour.games.tictactoe import actions, bots, openings, play, rules, settings, view, wire
+from parlour.games.tictactoe import actions, bots, episode, openings, play, rules, settings, view, wire
 
 GAME = Game(
     name="tictactoe",
@@ -28,6 +28,9 @@ GAME = Game(
     legal=play.legal,
     strategies=bots.STRATEGIES,
     cast=bots.cast,
+    episode=episode.EPISODE,
+    replayable=episode.replayable,
+    scenario_keys=("phase", "level", "board", "turn", "stars", "results", "winner", "owed", "net"),
     records=openings.RECORDS,
     house_settings=settings.house_settings,
 )

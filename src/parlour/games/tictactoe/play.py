@@ -182,9 +182,15 @@ def draw_moment(match: Match, action: Action, now: Seconds) -> Seconds | None:
     )
 
 
+def upkeep(match: Match, now: Seconds) -> list[Action]:
+    return (
+        [do.Advance()] if not match.finished and (now >= match.deadline or match.phase == "tossing") else []
+    )
+
+
 def chores(match: Match, now: Seconds, house: House) -> Iterator[tuple[Address | None, Action]]:
-    if not match.finished and (now >= match.deadline or match.phase == "tossing"):
-        yield None, do.Advance()
+    if due := upkeep(match, now):
+        yield None, due[0]
     elif match.stage == "revealing":
         for record in house.records("openings"):
             if record.player == match.staked and (reveal := openings.among(match, record.body)):

@@ -1,6 +1,9 @@
 import { useState } from "preact/hooks";
+import { arcade } from "../../shell/arcade";
 import { NewRoom } from "../../shell/pages/NewRoom";
+import { Room } from "../../shell/room";
 import { Choice } from "../../shell/ui/Choice";
+import { Switch } from "../../shell/ui/Switch";
 import { count, number, span } from "../../shell/words";
 import type { Settings } from "./moves";
 
@@ -16,9 +19,12 @@ const describe = (settings: Settings) =>
 
 export function NewTable() {
   const [preset, setPreset] = useState("friends");
+  const [hard, setHard] = useState(false);
+  const after = async (_: unknown, id: number) => hard && new Room("pots", id, "Pots").inviteBots("hard");
   return (
-    <NewRoom game="pots" contract="Pots" wishes={{ preset }} describe={describe}>
+    <NewRoom game="pots" contract="Pots" wishes={{ preset }} describe={describe} after={after}>
       <Choice legend="Who is it for?" options={PRESETS} value={preset} onChange={setPreset} />
+      {arcade.bots && <Switch label="Add the hard bot" on={hard} onChange={setHard} />}
     </NewRoom>
   );
 }

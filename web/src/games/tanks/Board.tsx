@@ -1,4 +1,4 @@
-import { useComputed, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Address } from "viem";
 import { nameOf } from "../../shell/ui/Name";
@@ -23,20 +23,11 @@ const ARROWS: Record<string, Cell> = {
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
-const TILES_DRAWN = 70;
 
 export function Board({ room, view, pilot, selected, onSelect }: Props) {
   const shape = useMemo(() => new Geometry(view.settings), []);
   const camera = useSignal({ x: 0, y: 0, zoom: 0 });
-  const focus = useComputed(() =>
-    shape.size < TILES_DRAWN
-      ? "0,0"
-      : shape
-          .cellAt([camera.value.x, camera.value.y])
-          .map((n) => 40 * Math.round(n / 40))
-          .join(),
-  ).value;
-  const tiles = useMemo(() => shape.tilesAround(focus.split(",").map(Number) as Cell, TILES_DRAWN), [focus]);
+  const [pattern, outline] = useMemo(() => [shape.pattern, shape.outline] as const, []);
   useEffect(() => {
     // A selection that was made from a list or by key may be out of sight.
     const [x, y] = selected ? shape.centre(selected) : [camera.peek().x, camera.peek().y];
@@ -68,7 +59,10 @@ export function Board({ room, view, pilot, selected, onSelect }: Props) {
       onTap={(point) => onSelect(shape.has(shape.cellAt(point)) ? shape.cellAt(point) : null)}
       onKeyDown={onKeyDown}
     >
-      <path class="tiles" d={tiles} />
+      <pattern id="tiles" width={pattern.width} height={pattern.height} patternUnits="userSpaceOnUse">
+        <path class="tiles" d={pattern.path} />
+      </pattern>
+      <polygon points={outline} fill="url(#tiles)" />
       {[...(pilot?.routes.values() ?? [])].map(({ at, path, threats }) => (
         <g key={at.join()} class="reach" data-cell={at.join()} data-risky={threats.length > 0}>
           <path d={shape.tile(at)} />

@@ -60,15 +60,45 @@ export class Geometry {
     return `M${this.centre(cell).join(" ")}${this.hex ? HEX_TILE : SQUARE_TILE}`;
   }
 
-  /** Every tile of the board that is near a cell. A huge board is drawn only round the camera. */
-  tilesAround([a, b]: Cell, reach: number) {
-    const tiles = [];
-    for (let down = -reach; down <= reach; down++) {
-      for (let across = -reach; across <= reach; across++) {
-        if (this.has([a + across, b + down])) tiles.push(this.tile([a + across, b + down]));
-      }
-    }
-    return tiles.join("");
+  /** The smallest rectangle of tiles that repeats. A pattern of it costs the same on any board. */
+  get pattern() {
+    const cells: Cell[] = this.hex
+      ? [
+          [0, 0],
+          [1, 0],
+          [0, 1],
+          [-1, 2],
+          [0, 2],
+        ]
+      : [
+          [0, 0],
+          [1, 0],
+          [0, 1],
+          [1, 1],
+        ];
+    return {
+      width: 100,
+      height: this.hex ? 2 * ROW : 100,
+      path: cells.map((cell) => this.tile(cell)).join(""),
+    };
+  }
+
+  /** The edge of the board. On a hex board it follows the outer tiles' corners. */
+  get outline() {
+    if (!this.hex) return this.ring([(this.size - 1) / 2, (this.size - 1) / 2], (this.size - 1) / 2);
+    const corner = (cell: Cell, n: number) => {
+      const [[x, y], angle] = [this.centre(cell), ((2 * n - 1) * Math.PI) / 6];
+      return `${x + (5000 / ROW) * Math.cos(angle)},${y + (5000 / ROW) * Math.sin(angle)}`;
+    };
+    return HEX_CORNERS.flatMap(([a, b], side) => {
+      const [da, db] = HEX_CORNERS[(side + 2) % 6];
+      return Array.from(
+        { length: this.size + 1 },
+        (_, n): Cell => [a * this.size + n * da, b * this.size + n * db],
+      ).flatMap((cell, n) =>
+        n < this.size ? [corner(cell, side + 1), corner(cell, side + 2)] : [corner(cell, side + 1)],
+      );
+    }).join(" ");
   }
 
   /** The outline of all that is within `range` of a cell. */

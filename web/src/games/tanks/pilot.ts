@@ -35,7 +35,7 @@ export const openVault = async (player: Player, id: number) =>
 
 export function usePilot(room: BattleRoom, view: BattleView): Pilot | null {
   const player = me.value;
-  const advice = room.advice.value?.tank;
+  const advice = room.step.value === null ? room.advice.value?.tank : null;
   const tank = player ? view.tanks[player.address] : undefined;
   const sealed = useSealedPoints(room, view, tank ? player : null);
   const busy = room.pending.value !== null;

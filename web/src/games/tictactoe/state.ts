@@ -61,7 +61,8 @@ export interface Advice {
 
 export type MatchRoom = Room<MatchView, Advice>;
 
-export const may = (room: MatchRoom, verb: string) => room.advice.value?.may.includes(verb) ?? false;
+export const may = (room: MatchRoom, verb: string) =>
+  (room.step.value === null && room.advice.value?.may.includes(verb)) ?? false;
 
 export const has = (cells: (Cell | null)[], [r, c]: Cell) =>
   cells.some((cell) => cell?.[0] === r && cell[1] === c);

@@ -9,6 +9,7 @@ import { me } from "../player";
 import type { Room } from "../room";
 import { DialogButton } from "../ui/Dialog";
 import { Feed, WhileAway } from "../ui/Feed";
+import { Scrubber } from "../ui/Scrubber";
 import { Share } from "../ui/Share";
 import { count } from "../words";
 
@@ -26,7 +27,8 @@ export function RoomFrame({ room, rules, side, claim, people, children }: Props)
   const { title, noun } = cardOf(room.game);
   const [talk, setTalk] = useState<typeof import("../talk/Talk")>();
   useEffect(() => void import("../talk/Talk").then(setTalk), []);
-  const owed = room.view.value?.owed[me.value?.address as Address] ?? 0;
+  const step = room.step.value;
+  const owed = (step === null && room.view.value?.owed[me.value?.address as Address]) || 0;
   return (
     <div class="room">
       <header>
@@ -49,7 +51,7 @@ export function RoomFrame({ room, rules, side, claim, people, children }: Props)
             Connection lost. Reconnecting…
           </p>
         )}
-        <WhileAway room={room} />
+        {step === null ? <WhileAway room={room} /> : <Scrubber room={room} step={step} />}
         {children}
       </div>
       <aside>
@@ -78,6 +80,17 @@ export function RoomFrame({ room, rules, side, claim, people, children }: Props)
             )}
           </header>
           <Feed room={room} />
+          {step === null && room.steps.value > 0 && (
+            <button
+              type="button"
+              onClick={() => {
+                room.goTo(0);
+                scrollTo(0, 0);
+              }}
+            >
+              Watch the replay
+            </button>
+          )}
         </section>
       </aside>
     </div>

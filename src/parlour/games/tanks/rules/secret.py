@@ -58,8 +58,7 @@ def heir(battle: Battle, tank: Tank) -> Tank:
     return tank
 
 
-def surrender(battle: Battle, player: Address, now: Seconds) -> Address:
-    battle.require_playing(now)
+def surrender(battle: Battle, player: Address) -> Address:
     tank = battle.tank(player)
     if not tank.holds_loot:
         raise refusals.NothingToSurrender

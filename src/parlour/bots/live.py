@@ -1,0 +1,85 @@
+"""Playing a strategy in a live game. All that it needs is on the chain, so it can be stopped at any time."""
+
+import time
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from parlour.core.errors import ParlourError, Refusal
+from parlour.core.moves import Action, Move
+from parlour.core.strategy import Strategy, Turn
+from parlour.core.types import Chips, Json
+from parlour.sdk.client import Client
+
+POLL = 0.5
+LONGEST_PAUSE = 8.0
+KEEPER_GRACE = 5.0
+"""Seconds that upkeep is left to an arcade's keeper."""
+
+
+class LiveBot:
+    def __init__(
+        self,
+        client: Client[Any],
+        strategy: Strategy[Any],
+        *,
+        limit: Chips,
+        joins: bool,
+        tell: Callable[[str], None],
+    ) -> None:
+        self._client = client
+        self._game = client.game
+        self._strategy = strategy
+        self._limit = limit
+        self._joins = joins
+        self._tell = tell
+        self._random = Random()
+        self._memory: Json = {}
+        self._upkeep_since: float | None = None
+
+    def run(self) -> None:
+        """Until the game is over and has paid. It takes one action at a time, so none can pile up."""
+        self._client.room()  # A wrong id is an error, and not something to wait out.
+        pause, last_trouble = POLL, ""
+        while True:
+            try:
+                if not self._step():
+                    return
+                pause, last_trouble = POLL, ""
+            except ParlourError as trouble:
+                if str(trouble) != last_trouble:
+                    self._tell(last_trouble := str(trouble))
+                pause = min(2 * pause, LONGEST_PAUSE)
+            time.sleep(pause)
+
+    def _step(self) -> bool:
+        game, me = self._game, self._client.player
+        room, now = self._client.room(), self._client.connection.now()
+        turn: Turn[Any] = Turn(room, me, now, self._random, self._memory, game.legal)
+        upkeep = next(iter(game.episode.upkeep(room, now)), None)
+        self._upkeep_since = (self._upkeep_since or time.monotonic()) if upkeep else None
+        duties = [action for player, action in game.unasked(room, now) if player == me]
+        duties += [
+            a for a in turn.legal if a.verb() in ("claim", "reveal") or (a.verb() == "join" and self._joins)
+        ]
+        if upkeep and time.monotonic() > (self._upkeep_since or 0) + KEEPER_GRACE:
+            duties.append(upkeep)
+        if not duties and game.summary(room, now).finished:
+            return upkeep is not None
+        if action := (duties[0] if duties else self._strategy(turn)):
+            self._require_within_limit(turn, action)
+            for note in self._client.act(action):
+                self._tell(f"{note.text}.")
+        return True
+
+    def _require_within_limit(self, turn: Turn[Any], action: Action) -> None:
+        """The limit is on what the bot is down in this room, which a restart cannot reset."""
+        if action.verb() == "reveal":
+            return
+        after = turn.room.copy()
+        self._game.play(after, Move(turn.me, action, turn.now, 0))
+        before, down = (-room.ledger.net.get(turn.me, 0) for room in (turn.room, after))
+        if down > max(before, self._limit):
+            raise Refusal(
+                f"Holding back: that {action.verb()} would pass the limit of {self._limit:,} chips."
+            )

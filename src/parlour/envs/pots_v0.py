@@ -1,0 +1,68 @@
+"""Prudent Pot.
+
+Actions: 0 waits. `1 + 4 * pot + size` bids, where pots count from 0 and the sizes are the minimum, one more, one less
+than the maximum, and the maximum. `21 + 5 * from + to` reallocates. The reward is the chips won in the episode.
+"""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from parlour.bots.simulation import ROUNDS
+from parlour.core.moves import Action
+from parlour.core.types import Address
+from parlour.envs._base import Array, GameEnv
+from parlour.games.pots import GAME, Allocate, Reallocate, Table, play
+from parlour.games.pots.episode import profit
+from parlour.games.pots.rules import POTS
+from parlour.games.pots.settings import MAX_CHIPS
+
+__all__ = ["env"]
+_BIDS, _MOVES = 1, 21
+
+
+def env(
+    *, players: int = 4, rounds: int = ROUNDS, render_mode: str | None = None, **settings: Any
+) -> GameEnv[Table]:
+    return _Pots("pots_v0", players, settings, render_mode, rounds)
+
+
+class _Pots(GameEnv[Table]):
+    game = GAME
+
+    def _spaces(self) -> tuple[spaces.Box, int]:
+        return spaces.Box(-(2.0**60), 2.0**60, (22,), np.float32), _MOVES + 25
+
+    def _features(self, player: Address) -> Array:
+        """Totals, own stakes and parities; the opening, pool, minimum bid, time, rounds and moves left; profit."""
+        table, seat = self.simulation.room, self.simulation.room.seat(player)
+        pots = [*table.pots, *(seat.stakes.get(pot, 0) for pot in POTS), *(total % 2 for total in table.pots)]
+        left = [
+            table.end - self.simulation.now,
+            self.simulation.rounds - table.round,
+            table.settings.max_reallocations - seat.reallocations,
+        ]
+        return np.array(
+            [*pots, table.opening, table.pool, table.min_bid, *left, profit(table, player)], np.float32
+        )
+
+    def _choices(self, player: Address) -> Array | None:
+        table, mask = self.simulation.room, self._no_actions.copy()
+        mask[0] = 1
+        if sum(table.pots) + table.pool + table.max_bid <= MAX_CHIPS:
+            for pot in play.open_pots(table, player):
+                mask[_BIDS + 4 * (pot - 1) : _BIDS + 4 * pot] = 1
+        for move in play.reallocations(table, player):
+            mask[_MOVES + 5 * (move.from_ - 1) + move.to - 1] = 1
+        return mask
+
+    def _action(self, player: Address, index: int) -> Action | None:
+        if index >= _MOVES:
+            source, target = divmod(index - _MOVES, 5)
+            return Reallocate(source + 1, target + 1)
+        (pot, size), low = divmod(index - _BIDS, 4), self.simulation.room.min_bid
+        return Allocate(pot + 1, (low, low + 1, 2 * low - 1, 2 * low)[size]) if index else None
+
+    def _outcome(self) -> list[float]:
+        return list(map(float, self.simulation.chips()))

@@ -1,0 +1,98 @@
+"""Tank Trust Tactics, without treaties.
+
+Actions: 0 waits, 1 buys a heart, 2 upgrades, 3 bluffs, and 4 to 11 step (4 to 9 on a hex board). From 12, each seat has
+five: one shot, all that can be fired, a gift of a point, a gift of a heart, and a vote.
+"""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from parlour.core.moves import Action
+from parlour.core.types import Address
+from parlour.envs._base import Array, GameEnv
+from parlour.games import tanks as do
+from parlour.games.tanks import GAME, Battle
+from parlour.games.tanks.rules import combat, secret, turns
+
+__all__ = ["env"]
+_BUY, _UPGRADE, _BLUFF, _STEPS, _TARGETS = 1, 2, 3, 4, 12
+_SHOT, _VOLLEY, _POINT, _HEART, _VOTE = _PER_TARGET = range(5)
+
+
+def env(*, players: int = 4, render_mode: str | None = None, **settings: Any) -> GameEnv[Battle]:
+    return _Tanks("tanks_v0", players, settings, render_mode)
+
+
+class _Tanks(GameEnv[Battle]):
+    game = GAME
+
+    def _spaces(self) -> tuple[spaces.Box, int]:
+        seats = len(self.possible_agents)
+        return spaces.Box(-(2.0**32), 2.0**32, (7 * seats + 12,), np.float32), _TARGETS + len(
+            _PER_TARGET
+        ) * seats
+
+    def _features(self, player: Address) -> Array:
+        """For each seat: whether it is one's own, cell, hearts, points, range and votes. Then epochs left, the
+        pool, the part of the epoch gone, and the three nearest hearts as offsets, each after a flag.
+        """
+        battle, now = self.simulation.room, self.simulation.now
+        epoch, at = battle.epoch(now), battle.tanks[player].at
+        votes = list(battle.votes.values()) if battle.jury_epoch == epoch else []
+        features: list[float] = []
+        for other, tank in battle.tanks.items():
+            points = battle.public_points(tank, now) + (tank.sealed if other == player else 0)
+            features += (other == player, *tank.at, tank.hearts, points, tank.range, votes.count(other))
+        features += (
+            battle.last_epoch - epoch,
+            battle.pool,
+            (now - battle.time_of(epoch)) / battle.settings.epoch,
+        )
+        near = sorted(battle.hearts, key=lambda cell: (battle.board.distance(at, cell), cell))[:3]
+        for x, y in near:
+            features += (1, x - at[0], y - at[1])
+        return np.array(features + [0] * 3 * (3 - len(near)), np.float32)
+
+    def _choices(self, player: Address) -> Array | None:
+        battle, now = self.simulation.room, self.simulation.now
+        tank, allowed = battle.tanks[player], [0]
+        first = {other: _TARGETS + len(_PER_TARGET) * seat for seat, other in enumerate(battle.seats)}
+        if not tank.hearts and not combat.has_voted(battle, player, now):
+            allowed += [first[other.player] + _VOTE for other in battle.living()]
+        elif tank.hearts and now >= turns.ready_at(battle, tank):
+            points, settings = battle.points(tank, now), battle.settings
+            for other in battle.in_range(tank):
+                kinds = (_SHOT, _VOLLEY, _POINT, _HEART) if points and other.hearts else (_HEART,)
+                allowed += [first[other.player] + kind for kind in kinds]
+            if points:
+                taken, (x, y) = {other.at for other in battle.tanks.values()}, tank.at
+                cells = [(x + dx, y + dy) for dx, dy in battle.board.steps]
+                allowed += [
+                    _STEPS + n for n, cell in enumerate(cells) if cell not in taken and battle.board.has(cell)
+                ]
+                allowed += [_BUY] * (0 < settings.heart_price <= points)
+                allowed += [_UPGRADE] * (combat.upgrade_price(battle, tank) <= points)
+            allowed += [_BLUFF] * bool(settings.secret and secret.slots(battle, tank))
+        if len(allowed) == 1:
+            return None
+        mask = bytearray(len(self._no_actions))
+        for index in allowed:
+            mask[index] = 1
+        return np.frombuffer(mask, np.int8)
+
+    def _action(self, player: Address, index: int) -> Action | None:
+        battle = self.simulation.room
+        tank = battle.tanks[player]
+        if index < _STEPS:
+            return (None, do.BuyHeart(), do.Upgrade(), do.Bluff())[index] if index else None
+        if index < _TARGETS:
+            dx, dy = battle.board.steps[index - _STEPS]
+            return do.Move(((tank.at[0] + dx, tank.at[1] + dy),))
+        seat, kind = divmod(index - _TARGETS, len(_PER_TARGET))
+        target = battle.seats[seat]
+        if kind in (_SHOT, _VOLLEY):
+            most = min(battle.points(tank, self.simulation.now), battle.tanks[target].hearts)
+            return do.Shoot(target, 1 if kind == _SHOT or battle.settings.gap else most)
+        return do.Vote(target) if kind == _VOTE else do.Give(target, int(kind == _POINT), int(kind == _HEART))

@@ -1,0 +1,31 @@
+"""Prudent Pot offline: a set number of rounds, won by whoever is most chips up."""
+
+from collections.abc import Sequence
+
+from parlour.core.episode import Episode
+from parlour.core.types import Address
+from parlour.games.pots.actions import Settle
+from parlour.games.pots.rules import Table
+
+TICKS_PER_ROUND = 12
+
+
+def profit(table: Table, player: Address) -> int:
+    return table.ledger.net.get(player, 0) + table.ledger.owed.get(player, 0)
+
+
+def _winners(table: Table, players: Sequence[Address]) -> list[Address]:
+    best = max(profit(table, player) for player in players)
+    return [player for player in players if profit(table, player) == best]
+
+
+EPISODE = Episode[Table](
+    seats=range(1, 201),
+    settings=lambda seats, extras: {"duration": 60, "extend": 10, "bid_floor": 10, "bid_cap": 100},
+    tick=lambda table: max(1, table.settings.duration // TICKS_PER_ROUND),
+    upkeep=lambda table, now: [Settle()] if now >= table.end else [],
+    is_over=lambda table, now, rounds: table.round > rounds,
+    winners=_winners,
+    length=lambda table, now: now,
+    unit="seconds",
+)

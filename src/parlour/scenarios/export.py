@@ -1,0 +1,104 @@
+"""Writing a game down: as a scenario that plays on the contracts, or as a flat table of its actions."""
+
+import csv
+import io
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from parlour.bots.simulation import Simulation
+from parlour.core.fields import dump
+from parlour.core.game import Game
+from parlour.core.moves import Move, Opening
+from parlour.core.names import folded
+from parlour.core.types import ADDRESS, NOBODY, Address, Json, Seconds
+from parlour.core.wording import inert_cell
+from parlour.scenarios.file import BYSTANDER, HOST
+from parlour.sdk.connection import Connection
+from parlour.sdk.folding import ChainRooms, no_such_room
+
+
+@dataclass(frozen=True)
+class Transcript:
+    game: Game[Any]
+    id: int
+    opening: Opening
+    moves: Sequence[Move]
+    now: Seconds
+    names: Mapping[Address, str]
+
+
+def simulated(game: Simulation[Any]) -> Transcript:
+    names = {player: f"seat {n}" for n, player in enumerate(game.players, 1)}
+    names |= {extra: f"{part} {n}" for n, (extra, part) in enumerate(game.extras.items(), 1)}
+    return Transcript(game.game, 1, game.opening, game.moves, game.now, names)
+
+
+def live(connection: Connection, game: Game[Any], id: int) -> Transcript:
+    head = int(connection.rpc.request("eth_blockNumber"), 16)
+    steps = ChainRooms(connection.rpc, connection.deployment).steps(
+        game, id, connection.deployment.first_block, head
+    )
+    if not steps or not isinstance(opening := steps[0], Opening):
+        raise no_such_room(game, id)
+    moves = [step for step in steps if isinstance(step, Move)]
+    return Transcript(game, id, opening, moves, connection.now(), connection.names())
+
+
+def as_scenario(transcript: Transcript) -> tuple[str, list[str]]:
+    """The file's text, and what in it is a stand-in for a secret. It ends by expecting how the game stands."""
+    game = transcript.game
+    opening, moves, caveats = game.replayable(transcript.opening, transcript.moves)
+    room, now = game.open(transcript.id, opening), opening.time
+    steps: list[Json] = []
+    for move in moves:
+        steps += [{"wait": move.time - now}] if move.time > now else []
+        now = move.time
+        game.play(room, move)
+        for player, action in game.unasked(room, now):
+            game.play(room, Move(player, action, now))
+        by = {} if move.player == NOBODY else {"by": move.player}
+        draw = {} if move.draw is None else {"draw": move.draw}
+        steps.append(by | {"do": move.action.verb()} | _given(dump(move.action)) | draw)
+    steps += [{"wait": transcript.now - now}] if transcript.now > now else []
+    view = game.view(room, max(now, transcript.now))
+    steps.append({"expect": {key: view[key] for key in game.scenario_keys}})
+
+    head = {"title": f"{game.title}, {game.noun} {transcript.id}", "game": game.name, "id": transcript.id}
+    lines = [
+        f" {json.dumps(key)}: {json.dumps(value)},"
+        for key, value in (head | {"settings": _given(dump(opening.settings))}).items()
+    ]
+    text = "\n".join(
+        ["{", *lines, ' "steps": [', ",\n".join(f"  {json.dumps(step)}" for step in steps), " ]", "}", ""]
+    )
+    taken = (HOST, BYSTANDER)
+    names = {who: name for who, name in transcript.names.items() if folded(name) not in taken} | {
+        opening.creator: HOST
+    }
+    return ADDRESS.sub(lambda found: json.dumps(names.get(Address(found[0]), found[0]))[1:-1], text), caveats
+
+
+def as_csv(transcript: Transcript) -> str:
+    table = io.StringIO()
+    writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(["step", "seconds", "player", "name", "action", "arguments"])
+    for step, (player, action, time, _) in enumerate(transcript.moves, 1):
+        name = inert_cell(transcript.names.get(player, ""))
+        arguments = json.dumps(_given(dump(action)), default=bytes.hex)
+        writer.writerow(
+            [
+                step,
+                time - transcript.opening.time,
+                "" if player == NOBODY else player,
+                name,
+                action.verb(),
+                arguments,
+            ]
+        )
+    return table.getvalue()
+
+
+def _given(values: Json) -> Json:
+    return {name: value for name, value in values.items() if value is not None}
