@@ -5,6 +5,7 @@ Every other module is private, and may change between releases.
 """
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from parlour.core.errors import BadInput, ParlourError, Refusal, Unavailable
@@ -17,18 +18,28 @@ __all__ = ["BadInput", "ParlourError", "Refusal", "Unavailable", "connect"]
 DEFAULT_URL = "http://127.0.0.1:8000"
 
 
-def connect(url: str | None = None, *, name: str | None = None, key: str | None = None) -> "Account":
+def connect(
+    url: str | None = None,
+    *,
+    name: str | None = None,
+    key: str | None = None,
+    rpc: str | None = None,
+    deployment: str | Path | None = None,
+) -> "Account":
     """Opens a player's account at an arcade.
 
     `name` is a key under `PARLOUR_HOME`, made on first use. Without it, `key` or else `PARLOUR_KEY`
-    is a private key. `url` defaults to `PARLOUR_URL`, then to this machine's arcade.
+    is a private key. `url` defaults to `PARLOUR_URL`, then to this machine's arcade. With `rpc`
+    and a `deployment` file, it needs no arcade at all.
     """
     from parlour.chain.keys import Key
     from parlour.sdk.account import Account
-    from parlour.sdk.connection import to_arcade
+    from parlour.sdk.connection import open_connection
 
     key = key or os.environ.get("PARLOUR_KEY")
     if name is None and not key:
         raise BadInput("Say who plays: give a name (--as NAME), or put a private key in PARLOUR_KEY.")
-    connection = to_arcade(url or os.environ.get("PARLOUR_URL") or DEFAULT_URL)
+    connection = open_connection(
+        url or os.environ.get("PARLOUR_URL") or DEFAULT_URL, rpc, Path(deployment) if deployment else None
+    )
     return Account(connection, Key.parse(str(key))) if name is None else Account.named(connection, name)

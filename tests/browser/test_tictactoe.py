@@ -95,7 +95,6 @@ def test_a_match_goes_through_a_toss_a_vote_a_star_a_bomb_and_a_slash(hosted, vi
     line = [(2, column) for column in range(3, 8)]
     for mine, theirs in zip(line, [place for place in free if place[0] == 12][::2], strict=False):
         move(xena, *mine)
-        press(xena, "Mark ")
         if mine != line[-1]:
             move(otto, 12, 7 if theirs != (12, 7) else 9)
             cell(otto, *theirs).tap()

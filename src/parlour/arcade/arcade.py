@@ -7,8 +7,9 @@ from typing import Any
 from parlour.arcade.entry import Entry
 from parlour.arcade.house import HouseBots, Troupe
 from parlour.arcade.index import Index
-from parlour.arcade.keeper import Keeper
+from parlour.arcade.keeper import HESITATION, Keeper
 from parlour.arcade.news import News, Webhook
+from parlour.arcade.public_chain import PublicChain
 from parlour.arcade.record_store import RecordStore
 from parlour.arcade.worker import Worker
 from parlour.core.fields import load
@@ -22,20 +23,25 @@ from parlour.sdk.connection import Connection
 
 
 class Arcade:
-    def __init__(self, folder: Folder, *, bots: bool = True) -> None:
-        self.bots = bots
+    def __init__(self, folder: Folder, *, bots: bool = True, chain: PublicChain | None = None) -> None:
+        """Without a `chain`, it runs the folder's own. House bots play only there, where chips are free."""
+        self.bots = bots and chain is None
         self.troupe = Troupe(folder.key)
         with ExitStack() as stack:
-            self.chain = EmbeddedChain(
-                folder, [name for game in catalogue().values() for name in game.contracts]
-            )
+            contracts = [name for game in catalogue().values() for name in game.contracts]
+            self.chain = chain or EmbeddedChain(folder, contracts)
             stack.callback(self.chain.close)
             self.deployment = self.chain.deployment
+            folder.serve(self.deployment)
             # A folder keeps its one deployment for life, so it may not have a later release's games.
             self.games = {
                 name: game
                 for name, game in catalogue().items()
                 if game.contracts[0] in self.deployment.contracts
+            }
+            self.house_settings = {
+                name: {} if chain else game.house_settings(self.troupe.address)
+                for name, game in self.games.items()
             }
             self.index = Index(folder.index, self.chain.rpc, self.deployment, self.games)
             stack.callback(self.index.close)
@@ -67,14 +73,16 @@ class Arcade:
         return House(self.troupe.address, self.troupe.includes, partial(self.records.find, entry.topic))
 
     def _start_workers(self, stack: ExitStack) -> None:
-        keeper = Account(self.connection, self.chain.keeper_key)
-        for game in self.games.values():
-            self._open_first_room(game, keeper)
-        self.index.catch_up()
         follower = Worker("index", self.index.catch_up, interval=1.0)
         stack.callback(follower.stop)
         self.chain.on_block(follower.wake)
-        stack.callback(Worker("keeper", Keeper(keeper, self.index, self.house).work, interval=0.25).stop)
+        if self.chain.keeper_key:
+            account, embedded = Account(self.connection, self.chain.keeper_key), self.deployment.embedded
+            for game in self.games.values() if embedded else ():
+                self._open_first_room(game, account)
+            self.index.catch_up()
+            keeper = Keeper(account, self.index, self.house, hesitation=0 if embedded else HESITATION)
+            stack.callback(Worker("keeper", keeper.work, interval=0.25).stop)
         if self.bots:
             house = HouseBots(self.connection, self.index, self.troupe, self.house)
             stack.callback(Worker("house", house.work, interval=0.25).stop)

@@ -2,15 +2,16 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterable, Mapping
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from parlour.arcade.entry import Entry, Listener
-from parlour.arcade.log_cache import LogCache, Mark
+from parlour.arcade.log_cache import LogCache
 from parlour.chain.deployment import Deployment
-from parlour.chain.logs import LogReader
+from parlour.chain.logs import Forked, LogReader, Mark, mark_at
 from parlour.chain.rpc import Rpc
 from parlour.core.game import Game
 from parlour.core.moves import Note, Opening
@@ -24,13 +25,14 @@ log = logging.getLogger("parlour")
 class Index:
     def __init__(self, path: Path, rpc: Rpc, deployment: Deployment, games: Mapping[str, Game[Any]]) -> None:
         self._rpc = rpc
-        self._before_first = deployment.first_block - 1
+        self._final = deployment.embedded
+        self._before_first = Mark(deployment.first_block - 1, "")
         self._sources = {
             deployment.contracts[name].lower(): (game, name)
             for game in games.values()
             for name in game.contracts
         }
-        self._reader = LogReader(rpc, {"address": list(self._sources)})
+        self._reader = LogReader(rpc, {"address": list(self._sources)}, final=self._final)
         self._cache = LogCache(path)
         self._following = threading.Lock()
         self.lock = threading.RLock()
@@ -45,7 +47,7 @@ class Index:
 
     @property
     def block(self) -> int:
-        return self._tip.number if self._tip else self._before_first
+        return self._tip.number
 
     def entry(self, game: Game[Any], id: int) -> Entry:
         if entry := self.entries.get(f"{game.name}/{id}"):
@@ -56,28 +58,34 @@ class Index:
         with self.lock:
             return list(self.entries.values())
 
-    def room(self, game: Game[R], id: int) -> R:
-        self.catch_up()
+    def room(self, game: Game[R], id: int, block: int = 0) -> R:
+        self.reach(block)
         with self.lock:
             room: R = self.entry(game, id).room.copy()
             return room
 
+    def reach(self, block: int) -> None:
+        """Catches up and, on a public chain, gives a lagging node a while to show the block."""
+        for _ in range(1 if self._final else 40):
+            self.catch_up()
+            if self._final or self.block >= block:
+                return
+            time.sleep(0.25)
+
     def catch_up(self) -> None:
         with self._following:
-            head = self._mark("latest")
-            if head is None or head == self._tip or head.number < self.block:
+            # A head that is no higher is a lagging node's, or a fork's that has yet to overtake.
+            while (head := mark_at(self._rpc, "latest")) and head.number > self.block:
+                try:
+                    logs = [(self._topic(each), each) for each in self._reader.read(self._tip, head)]
+                except Forked:
+                    self._roll_back()
+                    continue
+                self._cache.extend(logs, head)
+                with self.lock:
+                    self._fold(logs, self.entries)
+                    self._tip = head
                 return
-            if self._tip and self._mark(hex(self.block)) not in (self._tip, None):
-                self._roll_back()
-            logs = [
-                (f"{self._sources[each['address'].lower()][0].name}/{int(each['topics'][1], 16)}", each)
-                for span in self._reader.read(self.block + 1, head.number)
-                for each in span.logs
-            ]
-            self._cache.extend(logs, head)
-            with self.lock:
-                self._fold(logs, self.entries)
-                self._tip = head
 
     def replay(self, game: Game[Any], id: int, step: int) -> Entry:
         """The same fold, stopped early."""
@@ -116,14 +124,16 @@ class Index:
             except Exception:  # One room's trouble must not stop the others.
                 log.exception("The rules and the contract disagree about %s. Please report this.", topic)
 
-    def _announce(self, entry: Entry, note: Note, time: Seconds) -> None:
+    def _announce(self, entry: Entry, note: Note, when: Seconds) -> None:
         if self.entries.get(entry.topic) is entry:  # Not one that is being folded again.
             for listener in self.listeners:
-                listener(entry, note, time)
+                listener(entry, note, when)
 
-    def _last_mark_on_chain(self) -> Mark | None:
-        return next((mark for mark in self._cache.marks() if self._mark(hex(mark.number)) == mark), None)
+    def _topic(self, each: Json) -> str:
+        return f"{self._sources[each['address'].lower()][0].name}/{int(each['topics'][1], 16)}"
 
-    def _mark(self, tag: str) -> Mark | None:
-        header = self._rpc.request("eth_getBlockByNumber", tag, False)
-        return Mark(int(header["number"], 16), header["hash"]) if header else None
+    def _last_mark_on_chain(self) -> Mark:
+        return next(
+            (mark for mark in self._cache.marks() if mark_at(self._rpc, hex(mark.number)) == mark),
+            self._before_first,
+        )

@@ -4,8 +4,9 @@ import json
 import threading
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from parlour.chain.logs import Mark
 from parlour.core.errors import Unavailable
 from parlour.core.types import Json
 from parlour.storage import explained, open_database
@@ -18,11 +19,6 @@ CREATE INDEX logs_of_a_room ON logs (topic, block, position);
 CREATE TABLE marks (number INTEGER PRIMARY KEY, hash TEXT)
 """
 _KEPT = ("address", "topics", "data", "blockNumber", "blockHash", "blockTimestamp")
-
-
-class Mark(NamedTuple):
-    number: int
-    hash: str
 
 
 class LogCache:

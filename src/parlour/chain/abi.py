@@ -51,6 +51,8 @@ class Artifact:
 
 @cache
 def artifact(name: str) -> Artifact:
+    """Any token answers the ERC-20 part of the play token's interface."""
+    name = "PlayToken" if name == "Token" else name
     return Artifact(json.loads((files("parlour") / "_built/contracts" / f"{name}.json").read_text()))
 
 

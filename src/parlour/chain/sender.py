@@ -1,18 +1,26 @@
 """Getting one key's transactions into the chain: each of them once."""
 
 import random
+import re
 import threading
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from parlour.chain import abi, transactions
 from parlour.chain.keys import Key
+from parlour.chain.logs import insist
 from parlour.chain.rpc import Rpc, RpcError
 from parlour.chain.transactions import GAS_CAP, Fees, Transaction
-from parlour.core.errors import Unavailable
+from parlour.core.errors import Refusal, Unavailable
 from parlour.core.types import Address, Json, checksum
 
 PATIENCE = 60.0
+PUBLIC_PATIENCE = 300.0
+STUCK_AFTER = 30.0
+POLL = 0.5
+_WAIT_AND_SEE = re.compile(r"nonce too low|already|known|underpriced|base ?fee|fee cap", re.IGNORECASE)
 
 
 class Receipt(NamedTuple):
@@ -23,24 +31,31 @@ class Receipt(NamedTuple):
     created: Address | None
 
 
+class NonceTaken(Unavailable):
+    """Another transaction from the same key was mined in this one's place."""
+
+
 class Sender:
-    def __init__(self, rpc: Rpc, chain_id: int, key: Key) -> None:
+    def __init__(self, rpc: Rpc, chain_id: int, key: Key, *, embedded: bool = True) -> None:
+        """On an embedded chain gas is free, and nothing lags, sticks or is dropped."""
         self._rpc = rpc
         self._chain_id = chain_id
         self._key = key
+        self._embedded = embedded
         self._lock = threading.Lock()
 
-    def send(self, to: Address | None, data: bytes) -> Receipt:
+    def send(self, to: Address | None, data: bytes, *, value: int = 0, nonce: int | None = None) -> Receipt:
         """Returns once the transaction is in a block. Raises the contract's `Refusal`."""
         with self._lock:
             # The margin covers a move that grows dearer before it lands, as a shot that becomes a kill.
-            gas = min(self._estimate(to, data) * 5 // 4 + 100_000, GAS_CAP)
-            deadline = time.monotonic() + PATIENCE
-            receipt = None
-            while receipt is None:
-                receipt = self._land(self._sign(to, data, gas), deadline)
+            gas = self._estimate(to, data, value)
+            gas = min(gas * 5 // 4 + 100_000, GAS_CAP) if data else gas
+            deadline = time.monotonic() + (PATIENCE if self._embedded else PUBLIC_PATIENCE)
+            while not (receipt := self._land(self._signer(to, data, gas, value, nonce), deadline)):
+                if nonce is not None:
+                    raise NonceTaken
         if receipt["status"] != "0x1":
-            self._estimate(to, data)  # Somebody moved first. Asking again gives the reason.
+            self._estimate(to, data, value)  # Somebody moved first. Asking again gives the reason.
             raise abi.refusal(None)
         created = receipt.get("contractAddress")
         return Receipt(
@@ -51,43 +66,97 @@ class Sender:
             created=checksum(created) if created else None,
         )
 
-    def _estimate(self, to: Address | None, data: bytes) -> int:
-        call = {"from": self._key.address, "data": "0x" + data.hex()} | ({"to": to} if to else {})
-        try:
-            return int(self._rpc.request("eth_estimateGas", call), 16)
-        except RpcError as error:
-            if "revert" in str(error).lower():
-                raise abi.refusal(error.data) from None
-            raise
-
-    def _sign(self, to: Address | None, data: bytes, gas: int) -> Transaction:
-        # Two processes that send the same call with one key must not make the same transaction.
-        gas -= random.SystemRandom().randrange(4096)
-        return transactions.sign(
-            self._key, chain_id=self._chain_id, nonce=self._nonce(), gas=gas, to=to, data=data, fees=Fees()
+    def fees(self) -> Fees:
+        """Twice the base fee outlasts six full blocks."""
+        if self._embedded:
+            return Fees()
+        tip = int(self._rpc.request("eth_maxPriorityFeePerGas"), 16)
+        return Fees(
+            2 * int(insist(self._rpc, "eth_getBlockByNumber", "latest", False)["baseFeePerGas"], 16) + tip,
+            tip,
         )
 
-    def _nonce(self) -> int:
-        return int(self._rpc.request("eth_getTransactionCount", self._key.address, "latest"), 16)
-
-    def _land(self, transaction: Transaction, deadline: float) -> Json | None:
-        """Sends the same bytes until they are mined. `None` means that another took their nonce."""
-        while time.monotonic() < deadline:
+    def _estimate(self, to: Address | None, data: bytes, value: int) -> int:
+        call = {"from": self._key.address, "data": "0x" + data.hex(), "value": hex(value)} | (
+            {"to": to} if to else {}
+        )
+        # `pending` has the next block's time. A refusal is doubted, since the node may not have our last move.
+        doubts = 0 if self._embedded else 4
+        while True:
             try:
-                taken = self._offer(transaction)
-                receipt: Json | None = self._rpc.request("eth_getTransactionReceipt", transaction.hash)
-                if receipt or taken:
-                    return receipt
-            except Unavailable:
-                pass
-            time.sleep(0.5)
+                return int(
+                    self._rpc.request("eth_estimateGas", call, "latest" if self._embedded else "pending"), 16
+                )
+            except RpcError as error:
+                if not doubts:
+                    raise self._explained(error) from None
+            doubts -= 1
+            time.sleep(POLL)
+
+    def _signer(
+        self, to: Address | None, data: bytes, gas: int, value: int, nonce: int | None
+    ) -> Callable[[Fees], Transaction]:
+        # Two processes that send the same call with one key must not make the same transaction.
+        gas -= random.SystemRandom().randrange(4096) if data else 0
+        nonce = self._nonce("latest") if nonce is None else nonce
+        return lambda fees: transactions.sign(
+            self._key, chain_id=self._chain_id, nonce=nonce, gas=gas, to=to, data=data, fees=fees, value=value
+        )
+
+    def _nonce(self, block: str) -> int:
+        return int(self._rpc.request("eth_getTransactionCount", self._key.address, block), 16)
+
+    def _land(self, sign: Callable[[Fees], Transaction], deadline: float) -> Json | None:
+        """Offers one nonce until it is mined, again if it is dropped and dearer if it sticks.
+
+        `None` means that another transaction took the nonce, and so that none of ours can ever land.
+        """
+        since = 0 if self._embedded else int(self._rpc.request("eth_blockNumber"), 16)
+        fees, priced_at = self.fees(), time.monotonic()
+        offers = [sign(fees)]
+        while time.monotonic() < deadline:
+            with suppress(Unavailable):
+                spent = self._offer(offers[-1])
+                for offer in offers:
+                    if receipt := self._rpc.request("eth_getTransactionReceipt", offer.hash):
+                        return dict(receipt)
+                if spent and (self._embedded or self._lost_the_nonce(offers, since)):
+                    return None
+                if not self._embedded and time.monotonic() > priced_at + STUCK_AFTER:
+                    fees = Fees(
+                        *(max(old * 9 // 8 + 1, new) for old, new in zip(fees, self.fees(), strict=True))
+                    )
+                    offers.append(sign(fees))
+                    priced_at = time.monotonic()
+            time.sleep(POLL)
         raise Unavailable("The chain did not confirm the move. Look at the game before you send it again.")
 
     def _offer(self, transaction: Transaction) -> bool:
+        """Returns whether the node says that the nonce is spent."""
         try:
             self._rpc.request("eth_sendRawTransaction", "0x" + transaction.raw.hex())
         except RpcError as error:
-            if "nonce too low" in str(error):
-                return True
-            raise
+            if not _WAIT_AND_SEE.search(str(error)):
+                raise self._explained(error) from None
+            return "nonce too low" in str(error).lower()
         return False
+
+    def _lost_the_nonce(self, offers: list[Transaction], since: int) -> bool:
+        """A missing receipt proves nothing, as the node may lag. Only the blocks themselves do."""
+        head = int(self._rpc.request("eth_blockNumber"), 16)
+        with suppress(RpcError):
+            if self._nonce(hex(head)) > offers[0].nonce:
+                blocks = (
+                    insist(self._rpc, "eth_getBlockByNumber", hex(n), False) for n in range(since, head + 1)
+                )
+                return not any(offer.hash in block["transactions"] for block in blocks for offer in offers)
+        return False
+
+    def _explained(self, error: RpcError) -> Exception:
+        if "revert" in str(error).lower():
+            return abi.refusal(error.data)
+        if "insufficient funds" in str(error).lower():
+            return Refusal(
+                "This key has too little gas money. `parlour account show` gives the address to send it to."
+            )
+        return error

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour import DEFAULT_URL, connect
-from parlour.cli.options import AsJson, Name, Url
+from parlour.cli.options import AsJson, GameName, game_called
 from parlour.cli.output import answer, say
+from parlour.cli.reach import Reach, reaching
 from parlour.core.errors import AlreadyToppedUp, BadInput
+from parlour.core.fields import parse_address
+from parlour.core.types import ADDRESS
 from parlour.core.wording import count
 
 if TYPE_CHECKING:
@@ -18,9 +20,10 @@ app = typer.Typer(help="Keys, names and chips.", no_args_is_help=True)
 
 
 @app.command()
-def show(url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
+@reaching
+def show(reach: Reach, as_json: AsJson = False) -> None:
     """Show a player's name, address and chips."""
-    _describe(connect(url, name=name), as_json)
+    _describe(reach.account, as_json)
 
 
 @app.command("list")
@@ -28,34 +31,37 @@ def list_keys(as_json: AsJson = False) -> None:
     """List the named keys on this machine."""
     from parlour.sdk import home
 
-    keys = [{"name": name, "address": key.address} for name, key in home.all_keys().items()]
+    keys = [{"name": name, "address": kept.key.address} for name, kept in home.all_keys().items()]
     lines = "\n".join(f"{key['address']}  {key['name']}" for key in keys)
     answer(as_json, keys, lines or "No keys yet. `--as NAME` makes one.")
 
 
 @app.command()
-def top_up(url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
+@reaching
+def top_up(reach: Reach, as_json: AsJson = False) -> None:
     """Take the day's play chips."""
-    account = connect(url, name=name)
+    account = reach.account
     if not account.top_up():
         raise AlreadyToppedUp
     _describe(account, as_json)
 
 
 @app.command()
-def rename(new_name: str, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
+@reaching
+def rename(reach: Reach, new_name: str, as_json: AsJson = False) -> None:
     """Change the name that others see. The key keeps its name on this machine."""
-    account = connect(url, name=name)
+    account = reach.account
     account.rename(new_name)
     _describe(account, as_json)
 
 
 @app.command()
-def link(url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
+@reaching
+def link(reach: Reach, as_json: AsJson = False) -> None:
     """Print the rejoin link, which opens this player in a browser. Whoever has it can play as them."""
-    from parlour.sdk.api import Api
-
-    rejoin = f"{Api(url).url}/#key={connect(url, name=name).key.secret.hex()}"
+    if not reach.api or not reach.account.connection.deployment.embedded:
+        raise BadInput("A rejoin link is for an embedded chain. On a public one, connect a wallet.")
+    rejoin = f"{reach.api.url}/#key={reach.account.key.secret.hex()}"
     answer(as_json, {"link": rejoin}, rejoin)
 
 
@@ -69,12 +75,59 @@ def import_key(name: Annotated[str, typer.Argument(help="What to call the key he
         typer.prompt("Rejoin link or key", hide_input=True) if sys.stdin.isatty() else sys.stdin.readline()
     )
     key = Key.parse(typed.rpartition("#key=")[2])
-    if home.save_key(name, key).address != key.address:
+    if home.save(name, home.Kept(key)).key.address != key.address:
         raise BadInput(f"Another key is already called {name} here, and was kept. Pick another name.")
     say(f"Saved. Play with --as {name}.")
+
+
+@app.command()
+@reaching
+def session(
+    reach: Reach,
+    game: GameName,
+    key_name: Annotated[str, typer.Argument(metavar="NAME", help="What to call the session key here.")],
+    allowance: Annotated[int, typer.Option(min=0, max=2**64, help="Chips that it may pay in.")],
+    hours: Annotated[int, typer.Option(min=1, max=10**6, help="How long it lasts.")] = 24,
+    gas: Annotated[float, typer.Option(min=0, max=1000, help="Gas money, in the chain's coin.")] = 0.002,
+) -> None:
+    """Make a key that plays one game for you, and can pay nobody but you."""
+    from parlour.chain.keys import Key
+    from parlour.sdk import home
+    from parlour.sdk.talk import Talk
+
+    owner, deployment = reach.account, reach.account.connection.deployment
+    kept = home.save(key_name, home.Kept(Key.generate(), owner.player, owner.seed, deployment.id))
+    if (kept.player, kept.deployment) != (owner.player, deployment.id):
+        raise BadInput(f"Another key is already called {key_name} here, and was kept. Pick another name.")
+    gas_money = 0 if deployment.embedded else int(gas * 10**18)
+    owner.authorize(
+        game_called(game), kept.key.address, seconds=3600 * hours, allowance=allowance, gas_money=gas_money
+    )
+    Talk(owner, "").publish_keys()
+    say(f"Play with --as {key_name}, for {count(hours, 'hour')} and {count(allowance, 'chip')}.")
+
+
+@app.command()
+@reaching
+def revoke(
+    reach: Reach,
+    game: GameName,
+    key: Annotated[str, typer.Argument(help="The session key's name or address.")],
+) -> None:
+    """End a session and, if its key is on this machine, take back its gas money."""
+    from parlour.sdk import home
+    from parlour.sdk.account import Account
+
+    owner, kept = reach.account, None if ADDRESS.fullmatch(key) else home.find(key)
+    owner.revoke(game_called(game), kept.key.address if kept else parse_address(key))
+    if kept and kept.player == owner.player:
+        Account(owner.connection, kept.key, owner.player).return_gas_money()
+    say("The session is over.")
 
 
 def _describe(account: "Account", as_json: bool) -> None:
     name, chips = account.connection.names().get(account.player), account.chips()
     text = f"{name or 'This player'} has {count(chips, 'chip')}.\nAddress: {account.player}"
+    if not account.connection.deployment.embedded:
+        text += f"\nGas money: {account.gas_money() / 1e18:.6f}, at {account.key.address}"
     answer(as_json, {"name": name, "address": account.player, "chips": chips}, text)

@@ -9,17 +9,15 @@ from typing import Annotated, Any
 
 import typer
 
-from parlour import DEFAULT_URL, connect
-from parlour.cli.options import AsJson, Id, Name, Url
+from parlour.cli.options import AsJson, GameName, Id, game_called
 from parlour.cli.output import complain, say
+from parlour.cli.reach import Reach, reaching
 from parlour.core.errors import BadInput
 from parlour.core.game import Game
 from parlour.core.types import Json
 from parlour.core.wording import with_names
-from parlour.games import catalogue
 
 STRATEGY = "A built-in strategy, or a .py file that defines `strategy(turn)`."
-GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(catalogue())}.")]
 Strategies = Annotated[
     list[str] | None,
     typer.Option("--strategy", "-s", metavar="NAME|FILE.py", help=f"{STRATEGY} Once a seat."),
@@ -34,7 +32,9 @@ TimeLimit = Annotated[
 ]
 
 
+@reaching
 def bot(
+    reach: Reach,
     game_name: GameName,
     id: Id,
     strategy: Annotated[str, typer.Option(metavar="NAME|FILE.py", help=STRATEGY)],
@@ -43,16 +43,14 @@ def bot(
     ] = 1000,
     join: Annotated[bool, typer.Option(help="Take a seat, if one is free.")] = True,
     time_limit: TimeLimit = 5.0,
-    url: Url = DEFAULT_URL,
-    name: Name = None,
     as_json: AsJson = False,
 ) -> None:
     """Play a strategy in a live game, until it is over."""
     from parlour.bots import live, loading
 
-    game = _game(game_name)
+    game = game_called(game_name)
     mind = loading.find(game, strategy, time_limit)
-    client = game.client()(connect(url, name=name), id)
+    client = game.client()(reach.account, id)
     names = client.connection.names()
 
     def tell(text: str) -> None:
@@ -89,7 +87,7 @@ def simulate(
     from parlour.bots import tournament
     from parlour.cli import reports
 
-    game, settings = _game(game_name), _settings(changes)
+    game, settings = game_called(game_name), _settings(changes)
     swept, values = _split(sweep) if sweep else ("", "")
     variants = [{swept: _value(value)} for value in values.split(",")] if swept else [{}]
     if plot:
@@ -126,7 +124,9 @@ def simulate(
         reports.plot(rows, swept, game.title, plot)
 
 
+@reaching
 def export(
+    reach: Reach,
     game_name: GameName,
     id: Id,
     output: Annotated[
@@ -139,21 +139,18 @@ def export(
     changes: Changes = None,
     seed: Seed = 0,
     rounds: Rounds = 10,
-    url: Url = DEFAULT_URL,
-    name: Name = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a live game as a scenario or, with --strategy, game ID of that simulation."""
     from parlour.bots import tournament
     from parlour.scenarios import export as exports
-    from parlour.sdk.connection import to_arcade
 
-    game = _game(game_name)
+    game = game_called(game_name)
     if strategies:
         plan = tournament.Plan(game, strategies, _settings(changes), seed, rounds)
         transcript = exports.simulated(tournament.play_game(plan, id - 1)[0])
     else:
-        transcript = exports.live(to_arcade(url), game, id)
+        transcript = exports.live(reach.connection, game, id)
     text, caveats = (exports.as_csv(transcript), []) if as_csv else exports.as_scenario(transcript)
     for caveat in caveats:
         complain(caveat)
@@ -164,12 +161,6 @@ def export(
         output.write_text(text, encoding="utf-8", newline="")
     except OSError as error:
         raise BadInput(f"Cannot write {output}: {error.strerror}.") from None
-
-
-def _game(name: str) -> Game[Any]:
-    if name not in catalogue():
-        raise BadInput(f"There is no game called {name!r}. The games are: {', '.join(catalogue())}.")
-    return catalogue()[name]
 
 
 def _everyone(game: Game[Any]) -> list[str]:

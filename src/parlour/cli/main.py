@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from parlour.cli import account, botkit, rooms, scenario, up
+from parlour.cli import account, botkit, deploy, rooms, scenario, up
 from parlour.cli.output import complain
 from parlour.core.errors import BadInput, ParlourError
 from parlour.games import catalogue
@@ -19,7 +19,14 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     app.command()(up.up)
-    for command in (scenario.scenario, botkit.bot, botkit.simulate, botkit.export):
+    for command in (
+        scenario.scenario,
+        botkit.bot,
+        botkit.simulate,
+        botkit.export,
+        deploy.deploy,
+        deploy.verify,
+    ):
         app.command()(command)
     app.add_typer(account.app, name="account")
     for game in catalogue().values():

@@ -7,15 +7,21 @@ from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
+from parlour.core.errors import BadInput
 from parlour.core.fields import choices, hints, key, mentions, numbers
+from parlour.core.game import Game
 from parlour.core.types import Address, Json
+from parlour.games import catalogue
 
-Url = Annotated[str, typer.Option(envvar="PARLOUR_URL", help="The arcade's address.")]
-Name = Annotated[
-    str | None, typer.Option("--as", metavar="NAME", help="A named key, made on first use. Else PARLOUR_KEY.")
-]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Id = Annotated[int, typer.Argument(min=1, metavar="ID", help="Its number.")]
+GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(catalogue())}.")]
+
+
+def game_called(name: str) -> Game[Any]:
+    if name not in catalogue():
+        raise BadInput(f"There is no game called {name!r}. The games are: {', '.join(catalogue())}.")
+    return catalogue()[name]
 
 
 def with_options_of(kind: Any, command: Callable[..., None]) -> Callable[..., None]:

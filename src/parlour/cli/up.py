@@ -6,13 +6,17 @@ import resource
 import signal
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
 import typer
 
-from parlour.cli.output import say
+from parlour.cli.output import complain, say
+from parlour.cli.reach import DeploymentFile, Keystore, Rpc, unlock
 from parlour.core.errors import BadInput, ParlourError, Unavailable
+
+if TYPE_CHECKING:
+    from parlour.arcade.public_chain import PublicChain
 
 
 def up(
@@ -28,6 +32,12 @@ def up(
     webhook: Annotated[
         str | None, typer.Option(envvar="PARLOUR_WEBHOOK", help="A Discord or Slack webhook, for news.")
     ] = None,
+    rpc: Rpc = None,
+    deployment: DeploymentFile = None,
+    keystore: Keystore = None,
+    relay: Annotated[
+        str | None, typer.Option(envvar="PARLOUR_RELAY", metavar="URL", help="Another drand relay.")
+    ] = None,
 ) -> None:
     """Host an arcade, and print its link."""
     from parlour.arcade.arcade import Arcade
@@ -42,11 +52,13 @@ def up(
     logging.basicConfig(format="%(asctime)s %(message)s")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _allow_many_connections()
+    chain = _public_chain(rpc, deployment, keystore, relay)
+    usual = "arcade-" + chain.deployment.id.replace(":", "-") if chain else "arcade"
     with (
         suppress(KeyboardInterrupt),
-        closing(Folder(data or home() / "arcade")) as folder,
+        closing(Folder(data or home() / usual)) as folder,
         listen(host, port) as socket,
-        closing(Arcade(folder, bots=bots)) as arcade,
+        closing(Arcade(folder, bots=bots, chain=chain)) as arcade,
     ):
         port = socket.getsockname()[1]
         own, shared = _links(host, port)
@@ -64,6 +76,24 @@ def up(
             if not isinstance(failure, ParlourError):
                 raise failure
             raise Unavailable(f"{failure} The arcade has stopped, and every acknowledged move is safe.")
+
+
+def _public_chain(
+    rpc: str | None, file: Path | None, keystore: Path | None, relay: str | None
+) -> "PublicChain | None":
+    from parlour.arcade.public_chain import PublicChain
+    from parlour.chain.deployment import Deployment
+
+    if not rpc and not file:
+        return None
+    if not rpc or not file or (deployment := Deployment.read(file)).embedded:
+        raise BadInput("A public chain needs both --rpc, and the --deployment that `parlour deploy` wrote.")
+    key = unlock(keystore)
+    if key is None:
+        complain(
+            "With no --keystore or PARLOUR_KEY there is no keeper, so players or another arcade must move games on."
+        )
+    return PublicChain(rpc, deployment, key, relay)
 
 
 def _origin(url: str) -> str:

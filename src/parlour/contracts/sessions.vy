@@ -23,11 +23,15 @@ LOW_HALF: constant(uint256) = 2**128 - 1
 
 
 @external
+@payable
 def authorize(key: address, expiry: uint64, allowance: uint128):
     """
     @notice Lets `key` act for the sender while `now < expiry`, and pay in `allowance` chips in all.
+            Any coin that is sent goes to the key, as its gas money.
     """
     self._grant(key, convert(expiry, uint256), convert(allowance, uint256))
+    if msg.value != 0:
+        send(key, msg.value)
 
 
 @external

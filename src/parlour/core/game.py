@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple
 
 from parlour.core.episode import Episode
 from parlour.core.errors import BadInput
-from parlour.core.fields import Resolver, load, parse_address
+from parlour.core.fields import Resolver, dump, load, parse_address
 from parlour.core.moves import Action, Event, Move, Note, Opening
 from parlour.core.records import Record, RecordKind
 from parlour.core.strategy import R, Strategy
@@ -93,6 +93,13 @@ class Game(Generic[R]):
         lambda opening, moves: (opening, moves, [])
     )
     """A recorded game as a scenario can hold it, and a sentence for each secret that needed a stand-in."""
+
+    def document(self, room: R, now: Seconds) -> Json:
+        about = {"game": self.name, "id": room.id, "creator": room.creator, "settings": dump(room.settings)}
+        return about | self.view(room, now) | {"clock": now}
+
+    def row(self, room: R, now: Seconds) -> Json:
+        return {"id": room.id, "creator": room.creator} | self.summary(room, now)._asdict()
 
     def parse_action(self, data: Json, resolve: Resolver = parse_address) -> Action:
         """Reads `{"do": "allocate", "pot": 1, "amount": 100}`."""

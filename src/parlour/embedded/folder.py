@@ -9,7 +9,7 @@ from pathlib import Path
 
 from parlour.chain.deployment import Deployment
 from parlour.chain.keys import Key
-from parlour.core.errors import Unavailable
+from parlour.core.errors import BadInput, Unavailable
 from parlour.core.types import Json, keccak
 from parlour.embedded import anvil
 from parlour.storage import Damaged, explained, read_json, write_json
@@ -44,6 +44,13 @@ class Folder:
     def keep(self, deployment: Deployment) -> None:
         write_json(self.identity, self._stored() | {"deployment": deployment.as_json()})
         self.deployment = deployment
+
+    def serve(self, deployment: Deployment) -> None:
+        """Ties the folder to its one deployment, for which its names and messages are signed."""
+        if self.deployment is None and not self.journal.exists():
+            self.keep(deployment)
+        elif not self.deployment or self.deployment.id != deployment.id:
+            raise BadInput(f"{self.path} belongs to another deployment. Give this one its own --data.")
 
     def close(self) -> None:
         os.close(self._lock)

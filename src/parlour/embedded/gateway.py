@@ -1,19 +1,19 @@
 """What strangers may ask of the embedded chain, and how much of it."""
 
 import asyncio
-import json
 import time
 from collections.abc import Collection
 from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
+from parlour.chain.front import parse_transaction, require_allowance, serve
 from parlour.chain.rpc import RpcError
 from parlour.chain.transactions import GAS_CAP, Transaction
 from parlour.core.types import Address, Json
-from parlour.embedded.node import Node, parse_transaction
+from parlour.embedded.node import Node
 from parlour.meter import Meter
 
-MOST_IN_BATCH = 50
 CREATION_GAS_CAP = 3_000_000
 _QUICK = {"eth_chainId", "eth_blockNumber", "eth_getTransactionCount"}
 
@@ -33,41 +33,22 @@ class Gateway:
         self._turns: dict[str, asyncio.Lock] = {}
 
     async def handle(self, body: bytes, client: str) -> Any:
-        try:
-            request = json.loads(body, parse_constant=int)  # NaN and Infinity are not JSON.
-        except (ValueError, RecursionError):
-            return _failure(None, RpcError("The request is not JSON.", -32700))
-        if not isinstance(request, list):
-            return await self._answer(request, client)
-        if not 1 <= len(request) <= MOST_IN_BATCH:
-            return _failure(None, RpcError(f"A batch holds 1 to {MOST_IN_BATCH} requests.", -32600))
-        return await asyncio.gather(*(self._answer(each, client) for each in request))
+        return await serve(body, partial(self._answer, client))
 
-    async def _answer(self, request: Any, client: str) -> Json:
-        if not isinstance(request, dict) or not isinstance(request.get("method"), str):
-            return _failure(None, RpcError("A request is an object with a method.", -32600))
-        id = request["id"] if isinstance(request.get("id"), int | str) else None
-        method, params = request["method"], request.get("params") or []
-        try:
-            if not isinstance(params, list):
-                raise RpcError("Params must be a list.", -32602)
-            _require(self._requests_by_address.take(client), "requests from this address")
-            if method == "eth_sendRawTransaction" and len(params) == 1:
-                result = await self._send(parse_transaction(params[0]), client)
-            elif method in _QUICK:
-                result = self._node.request(method, *params)
-            else:
-                result = await self._read(method, params, client)
-        except RpcError as error:
-            return _failure(id, error)
-        return {"jsonrpc": "2.0", "id": id, "result": result}
+    async def _answer(self, client: str, method: str, params: list[Any]) -> Any:
+        require_allowance(self._requests_by_address.take(client), "requests from this address")
+        if method == "eth_sendRawTransaction" and len(params) == 1:
+            return await self._send(parse_transaction(params[0]), client)
+        if method in _QUICK:
+            return self._node.request(method, *params)
+        return await self._read(method, params, client)
 
     async def _read(self, method: str, params: list[Any], client: str) -> Any:
         """One at a time for each address, so that a flood waits behind itself and not before others."""
         if len(self._turns) > 1000:
             self._turns = {address: turn for address, turn in self._turns.items() if turn.locked()}
         async with self._turns.setdefault(client, asyncio.Lock()):
-            _require(self._seconds_by_address.allows(client), "work for this address")
+            require_allowance(self._seconds_by_address.allows(client), "work for this address")
             started = time.monotonic()
             try:
                 return await asyncio.to_thread(self._node.request, method, *params)
@@ -81,8 +62,8 @@ class Gateway:
         meters = [(self._gas_by_key, transaction.sender), (self._gas_by_address, client)]
         if transaction.to is None:
             meters.append((self._creation_gas_by_address, client))
-        _require(self._sends_by_key.take(transaction.sender), "transactions from this key")
-        _require(all(meter.allows(who) for meter, who in meters), "gas burnt")
+        require_allowance(self._sends_by_key.take(transaction.sender), "transactions from this key")
+        require_allowance(all(meter.allows(who) for meter, who in meters), "gas burnt")
         receipt = self._node.sequencer.submit(transaction)
         for meter, who in meters:
             meter.charge(who, transaction.gas)
@@ -104,12 +85,3 @@ class Gateway:
 
 async def _gas_used(receipt: Future[Json]) -> int:
     return int((await asyncio.wrap_future(receipt))["gasUsed"], 16)
-
-
-def _require(allowed: bool, what: str) -> None:
-    if not allowed:
-        raise RpcError(f"Over the limit on {what}. Wait a moment, then try again.", -32005)
-
-
-def _failure(id: int | str | None, error: RpcError) -> Json:
-    return {"jsonrpc": "2.0", "id": id, "error": error.as_json()}

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from parlour.chain import transactions
+from parlour.chain.front import no_such_method, parse_transaction
 from parlour.chain.rpc import RpcError
-from parlour.chain.transactions import GAS_CAP, Transaction
+from parlour.chain.transactions import GAS_CAP
 from parlour.core.types import Json, Seconds, checksum
 from parlour.embedded.anvil import Anvil, Genesis
 from parlour.embedded.clock import Clock
@@ -67,7 +68,7 @@ class Node:
 
     def request(self, method: str, *params: Any) -> Any:
         if method not in self._methods:
-            raise RpcError(f"The method {method[:64]!r} is not available here.", -32601)
+            raise no_such_method(method)
         try:
             return self._methods[method](*params)
         except (TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -144,13 +145,6 @@ class Node:
     def _require_latest(self, tag: Any) -> None:
         if tag not in (None, *_LATEST) and self._number(tag) != self.journal.head.number:
             raise ValueError("only the latest state is kept")
-
-
-def parse_transaction(raw: Any) -> Transaction:
-    try:
-        return transactions.decode(bytes.fromhex(raw.removeprefix("0x")))
-    except (ValueError, AttributeError) as error:
-        raise RpcError(f"Cannot read the transaction: {error}.", -32602) from None
 
 
 def _hex(text: str, size: int) -> str:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from parlour.bots.simulation import ROUNDS, Simulation
-from parlour.core.fields import dump
 from parlour.core.game import Game
 from parlour.core.moves import Action
 from parlour.core.strategy import R
@@ -83,8 +82,7 @@ class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
         self._select()
 
     def render(self) -> str:
-        room, now = self.simulation.room, self.simulation.now
-        view = self.game.view(room, now) | {"settings": dump(room.settings), "clock": now}
+        view = self.game.document(self.simulation.room, self.simulation.now)
         return self.game.render(view, {str(player): agent for player, agent in self._agents.items()})
 
     def close(self) -> None:

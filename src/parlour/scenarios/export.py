@@ -36,10 +36,7 @@ def simulated(game: Simulation[Any]) -> Transcript:
 
 
 def live(connection: Connection, game: Game[Any], id: int) -> Transcript:
-    head = int(connection.rpc.request("eth_blockNumber"), 16)
-    steps = ChainRooms(connection.rpc, connection.deployment).steps(
-        game, id, connection.deployment.first_block, head
-    )
+    steps = ChainRooms(connection.rpc, connection.deployment).steps(game, id)
     if not steps or not isinstance(opening := steps[0], Opening):
         raise no_such_room(game, id)
     moves = [step for step in steps if isinstance(step, Move)]

@@ -12,7 +12,7 @@ from parlour.core.moves import Call
 from parlour.core.records import LooseRecords
 from parlour.core.types import Address, Seconds, keccak
 from parlour.embedded.anvil import Genesis
-from parlour.embedded.founding import deploy_with_play_chips
+from parlour.embedded.chain import CHIP, found
 from parlour.embedded.node import Node
 from parlour.sdk.account import Account
 from parlour.sdk.connection import Connection
@@ -29,9 +29,7 @@ class Sandbox:
         self.node = Node(Genesis(31337, START), Path(":memory:"), clock_runs=False)
         deployer = Key(keccak(b"Parlour sandbox"))
         contracts = [name for game in self._games for name in game.contracts]
-        deployment = deploy_with_play_chips(
-            self.node, deployer, contracts, beacon="ScriptedBeacon", values={}, ration=PLENTY
-        )
+        deployment = found(self.node, deployer, contracts, {"ration": PLENTY * CHIP}, "ScriptedBeacon")
         self._director = Sender(self.node, deployment.chain_id, deployer)
         self.connection = Connection(
             rpc=self.node,

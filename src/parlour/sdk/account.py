@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from parlour.chain.keys import Key
 from parlour.chain.sender import Receipt, Sender
-from parlour.core.errors import AlreadyToppedUp, NoDrawYet, Refusal
+from parlour.core.errors import AlreadyToppedUp, BadInput, NoDrawYet, Refusal
 from parlour.core.game import Game
 from parlour.core.moves import Call
 from parlour.core.names import folded
@@ -27,7 +27,9 @@ class Account:
         self.connection = connection
         self.key = key
         self.player = player or key.address
-        self._sender = Sender(connection.rpc, connection.deployment.chain_id, key)
+        self._sender = Sender(
+            connection.rpc, connection.deployment.chain_id, key, embedded=connection.deployment.embedded
+        )
         self._serial = 0
         self._seed = seed
         if seed or self.player == key.address:
@@ -38,15 +40,19 @@ class Account:
         """The key of that name under `PARLOUR_HOME`. On first use it is made, named and given chips."""
         names = connection.names()
         taken = folded(name) in map(folded, names.values())
-        key = home.find_key(name)
-        if key is None and taken:
+        kept = home.find(name)
+        if kept is None and taken:
             raise Refusal(
                 f"Somebody here is already called {name}. Pick another name or, if it is you, "
                 "bring your key with `parlour account import`."
             )
-        account = cls(connection, key or home.save_key(name, Key.generate()))
-        if account.player not in names:
-            account.top_up()
+        kept = kept or home.save(name, home.Kept(Key.generate()))
+        if kept.deployment not in (None, connection.deployment.id):
+            raise BadInput(f"{name} is a session key for another deployment.")
+        account = cls(connection, kept.key, kept.player, seed=kept.seed)
+        if account.player not in names and not kept.player:
+            if connection.deployment.embedded:
+                account.top_up()
             if not taken:
                 account.rename(name)
         return account
@@ -76,20 +82,32 @@ class Account:
     def rename(self, name: str) -> None:
         self.publish(ARCADE, "name", name)
 
-    def authorize(self, game: Game[Any], key: Address, *, seconds: Seconds, allowance: Chips) -> None:
+    def authorize(
+        self, game: Game[Any], key: Address, *, seconds: Seconds, allowance: Chips, gas_money: int = 0
+    ) -> None:
         """Lets a session key play one game for this player."""
         self._approve(game.contracts[0], allowance)
         terms = {"key": key, "expiry": self.connection.now() + seconds, "allowance": allowance}
-        self.send(Call(game.contracts[0], "authorize", terms))
+        self.send(Call(game.contracts[0], "authorize", terms), gas_money)
 
     def revoke(self, game: Game[Any], key: Address) -> None:
         self.send(Call(game.contracts[0], "revoke", {"key": key}))
 
-    def send(self, call: Call) -> Receipt:
-        return self._sender.send(*self.connection.encode(call))
+    def gas_money(self) -> int:
+        """The signing key's, in the chain's smallest unit."""
+        return int(self.connection.rpc.request("eth_getBalance", self.key.address, "latest"), 16)
+
+    def return_gas_money(self) -> None:
+        """Sends a session key's coin to its player, less what that may cost."""
+        spare = self.gas_money() - 3 * 21_000 * self._sender.fees().most
+        if spare > 0 and self.player != self.key.address:
+            self._sent(self._sender.send(self.player, b"", value=spare))
+
+    def send(self, call: Call, value: int = 0) -> Receipt:
+        return self._sent(self._sender.send(*self.connection.encode(call), value=value))
 
     def deploy(self, code: bytes) -> Receipt:
-        return self._sender.send(None, code)
+        return self._sent(self._sender.send(None, code))
 
     def publish(self, topic: str, kind: str, body: str) -> None:
         self._serial = max(self._serial + 1, time.time_ns() // 10**6)
@@ -120,10 +138,21 @@ class Account:
         self.send(Call("Beacon", "relay", {"round": round, "signature": signature}))
         return int(self.connection.read(ask))
 
+    def _sent(self, receipt: Receipt) -> Receipt:
+        self.connection.last_block = max(self.connection.last_block, receipt.block)
+        return receipt
+
     def _approve(self, contract: str, cost: Chips) -> None:
         spender = self.connection.deployment.contracts[contract]
         allowed = self.connection.read(Call("Token", "allowance", {"arg0": self.player, "arg1": spender}))
         if allowed < cost * self.connection.deployment.chip:
             if self.player != self.key.address:
                 raise Refusal("The player has not let the game take that many chips. Start a new session.")
-            self.send(Call("Token", "approve", {"spender": spender, "amount": 2**256 - 1}))
+            # Real chips are approved as they are needed. Some tokens change an approval only from zero.
+            amount = (
+                2**256 - 1
+                if self.connection.deployment.play_token
+                else cost * self.connection.deployment.chip
+            )
+            for step in (0, amount) if allowed else (amount,):
+                self.send(Call("Token", "approve", {"spender": spender, "amount": step}))

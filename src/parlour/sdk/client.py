@@ -50,7 +50,7 @@ class Client(Generic[R]):
 
     def room(self) -> R:
         """The game's state now, as the rules hold it and as this player may see it."""
-        room: R = self.connection.rooms.room(self.game, self.id)
+        room: R = self.connection.rooms.room(self.game, self.id, self.connection.last_block)
         return room
 
     def view(self) -> Json:

@@ -1,20 +1,28 @@
 """One deployment, and what a client needs around it."""
 
+import os
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
 from typing import Any
 
-from parlour.chain import abi
+from parlour.chain import abi, drand
+from parlour.chain.clock import BlockClock
 from parlour.chain.curve import Point
 from parlour.chain.deployment import Deployment
+from parlour.chain.provider import Provider
 from parlour.chain.rpc import HttpRpc, Rpc, RpcError
 from parlour.core.errors import BadInput
 from parlour.core.moves import Call
 from parlour.core.names import folded
-from parlour.core.records import ARCADE, Records
+from parlour.core.records import ARCADE, LooseRecords, Records
 from parlour.core.types import ADDRESS, Address, Json, Seconds, checksum
 from parlour.sdk.api import Api
 from parlour.sdk.folding import ChainRooms, Rooms
+
+LAG_TRIES = 20
 
 
 @dataclass(kw_only=True)
@@ -31,20 +39,31 @@ class Connection:
     """By game, the settings whose default is some of the arcade's bots."""
     seeds: dict[Address, Callable[[], bytes]] = field(default_factory=dict)
     """The seed of each player whose account was opened on this connection."""
+    last_block: int = 0
+    """Of the latest transaction that was sent from here."""
 
     def read(self, call: Call) -> Any:
-        """Runs a call without sending it."""
+        """Runs a call without sending it, on a state that holds every move that was sent from here."""
         to, data = self.encode(call)
-        try:
-            reply = self.rpc.request("eth_call", {"to": to, "data": "0x" + data.hex()}, "latest")
-        except RpcError as error:
-            if "revert" in str(error).lower():
-                raise abi.refusal(error.data) from None
-            raise
-        return _artifact(call.contract).decode(call.function, reply)
+        for attempt in count():
+            block = (
+                "latest"
+                if self.deployment.embedded
+                else hex(max(self.last_block, int(self.rpc.request("eth_blockNumber"), 16)))
+            )
+            try:
+                reply = self.rpc.request("eth_call", {"to": to, "data": "0x" + data.hex()}, block)
+                return abi.artifact(call.contract).decode(call.function, reply)
+            except RpcError as error:
+                if "revert" in str(error).lower():
+                    raise abi.refusal(error.data) from None
+                if self.deployment.embedded or attempt == LAG_TRIES:
+                    raise
+            time.sleep(0.3)
+        raise AssertionError
 
     def encode(self, call: Call) -> tuple[Address, bytes]:
-        return self.deployment.contracts[call.contract], _artifact(call.contract).encode(
+        return self.deployment.contracts[call.contract], abi.artifact(call.contract).encode(
             call.function, call.args
         )
 
@@ -64,23 +83,40 @@ class Connection:
         raise BadInput(f"Nobody here is called {who!r}. Give a player's name or address.")
 
 
-def to_arcade(url: str) -> Connection:
+def open_connection(url: str, rpc: str | None = None, deployment: Path | None = None) -> Connection:
+    """To an arcade or, given an RPC address and a deployment file, straight to a chain."""
+    if rpc and deployment:
+        return _to_chain(rpc, Deployment.read(deployment))
+    if rpc or deployment:
+        raise BadInput("--rpc and --deployment go together.")
     api = Api(url)
     about = api.get("arcade")
-    deployment = Deployment.from_json(about["deployment"])
-    rpc = HttpRpc(f"{api.url}/rpc")
-    rooms = ChainRooms(rpc, deployment)
+    found = Deployment.from_json(about["deployment"])
+    node = HttpRpc(f"{api.url}/rpc") if found.embedded else Provider(f"{api.url}/rpc")
+    rooms, house = ChainRooms(node, found), about["house_settings"]
     return Connection(
-        rpc=rpc,
-        deployment=deployment,
+        rpc=node,
+        deployment=found,
         now=api.now,
         rooms=rooms,
         records=api,
         signature=api.signature,
-        house_settings=about["house_settings"],
+        house_settings=house,
     )
 
 
-def _artifact(contract: str) -> abi.Artifact:
-    """Any token answers the ERC-20 part of the play token's interface."""
-    return abi.artifact("PlayToken" if contract == "Token" else contract)
+def _to_chain(rpc: str, deployment: Deployment) -> Connection:
+    if deployment.embedded:
+        raise BadInput("An embedded chain is reached through its arcade, with --url.")
+    node = Provider(rpc)
+    deployment.require_chain(node)
+    relay = drand.Relay(os.environ.get("PARLOUR_RELAY") or deployment.drand["relay"], deployment.drand)
+    rooms, clock = ChainRooms(node, deployment), BlockClock(node)
+    return Connection(
+        rpc=node,
+        deployment=deployment,
+        now=clock.fresh,
+        rooms=rooms,
+        records=LooseRecords(),
+        signature=relay.signature,
+    )

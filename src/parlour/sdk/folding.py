@@ -1,13 +1,14 @@
 """A room is the fold of its logs through the rules."""
 
 import threading
-from typing import Any, Protocol
+import time
+from typing import Any, Protocol, cast
 
 from parlour.chain.abi import artifact
 from parlour.chain.deployment import Deployment
-from parlour.chain.logs import LogReader
+from parlour.chain.logs import Forked, LogReader, Mark, mark_at
 from parlour.chain.rpc import Rpc
-from parlour.core.errors import NoSuchRoom
+from parlour.core.errors import NoSuchRoom, Unavailable
 from parlour.core.game import Game
 from parlour.core.moves import Event, Move, Opening
 from parlour.core.strategy import R
@@ -17,8 +18,8 @@ Step = Opening | Move
 
 
 class Rooms(Protocol):
-    def room(self, game: Game[R], id: int) -> R:
-        """A copy of the room, as of the chain's latest block."""
+    def room(self, game: Game[R], id: int, block: int = 0) -> R:
+        """A copy of the room as of the chain's latest block, which is `block` or a later one."""
 
 
 def no_such_room(game: Game[Any], id: int) -> NoSuchRoom:
@@ -38,28 +39,42 @@ class ChainRooms:
     def __init__(self, rpc: Rpc, deployment: Deployment) -> None:
         self._rpc = rpc
         self._deployment = deployment
-        self._folded: dict[tuple[str, int], tuple[Any, int]] = {}
+        self._folded: dict[tuple[str, int], tuple[Any, Mark]] = {}
         self._lock = threading.Lock()
 
-    def room(self, game: Game[R], id: int) -> R:
+    def room(self, game: Game[R], id: int, block: int = 0) -> R:
         with self._lock:
-            room, block = self._folded.pop((game.name, id), (None, self._deployment.first_block - 1))
-            head = max(block, int(self._rpc.request("eth_blockNumber"), 16))
-            for step in self.steps(game, id, block + 1, head):
+            room, tip = self._folded.pop((game.name, id), (None, None))
+            head = self._head(max(block, tip.number if tip else 0))
+            try:
+                steps = self.steps(game, id, tip, head)
+            except Forked:
+                steps = self.steps(game, id, room := None, head)
+            for step in steps:
                 if isinstance(step, Opening):
                     room = game.open(id, step)
                 else:
-                    game.play(room, step)
+                    game.play(cast(R, room), step)
             if room is None:
                 raise no_such_room(game, id)
             self._folded[game.name, id] = room, head
             copied: R = room.copy()
             return copied
 
-    def steps(self, game: Game[Any], id: int, first: int, last: int) -> list[Step]:
+    def steps(
+        self, game: Game[Any], id: int, after: Mark | None = None, head: Mark | None = None
+    ) -> list[Step]:
         if not 0 < id < 2**256:
             return []
         names = {self._deployment.contracts[name].lower(): name for name in game.contracts}
-        reader = LogReader(self._rpc, {"address": list(names), "topics": [None, "0x" + words(id).hex()]})
-        logs = [log for span in reader.read(first, last) for log in span.logs]
+        query = {"address": list(names), "topics": [None, "0x" + words(id).hex()]}
+        reader = LogReader(self._rpc, query, final=self._deployment.embedded)
+        logs = reader.read(after or Mark(self._deployment.first_block - 1, ""), head or self._head(0))
         return [step for log in logs if (step := read_step(game, names[log["address"].lower()], log))]
+
+    def _head(self, at_least: int) -> Mark:
+        for _ in range(60):
+            if (head := mark_at(self._rpc, "latest")) and head.number >= at_least:
+                return head
+            time.sleep(0.25)
+        raise Unavailable("The node is behind a block that was already seen. Try again.")

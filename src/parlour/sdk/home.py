@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 import platformdirs
@@ -9,7 +10,7 @@ import platformdirs
 from parlour.chain.keys import Key
 from parlour.core.errors import BadInput
 from parlour.core.names import check_name, folded
-from parlour.core.types import Json
+from parlour.core.types import Address, Json
 from parlour.storage import Damaged, read_json, write_json
 
 FORMAT = 1
@@ -19,27 +20,43 @@ def home() -> Path:
     return Path(os.environ.get("PARLOUR_HOME") or platformdirs.user_data_path("parlour"))
 
 
-def find_key(name: str) -> Key | None:
+class Kept(NamedTuple):
+    key: Key
+    # Of a session key: whom it plays for, their seed, and where.
+    player: Address | None = None
+    seed: bytes | None = None
+    deployment: str | None = None
+
+
+def find(name: str) -> Kept | None:
     path = _path(name)
     return _read(path)[1] if path.exists() else None
 
 
-def save_key(name: str, key: Key) -> Key:
+def save(name: str, kept: Kept) -> Kept:
     """Never replaces a key. Returns the one that the name has now."""
-    stored: Json = {"format": FORMAT, "name": name, "secret": key.secret.hex()}
+    stored: Json = {"format": FORMAT, "name": name, "secret": kept.key.secret.hex()}
+    if kept.player and kept.seed:
+        stored["session"] = {"player": kept.player, "seed": kept.seed.hex(), "deployment": kept.deployment}
     write_json(_path(name), stored, replace=False)
     return _read(_path(name))[1]
 
 
-def all_keys() -> dict[str, Key]:
+def all_keys() -> dict[str, Kept]:
     return dict(_read(path) for path in sorted((home() / "keys").glob("*.json")))
 
 
-def _read(path: Path) -> tuple[str, Key]:
+def _read(path: Path) -> tuple[str, Kept]:
     stored = read_json(path, FORMAT)
     try:
-        return stored["name"], Key.parse(stored["secret"])
-    except (KeyError, AttributeError, BadInput) as error:
+        key, session = Key.parse(stored["secret"]), stored.get("session")
+        terms = (
+            (session["player"], bytes.fromhex(session["seed"]), session["deployment"])
+            if session
+            else (None,) * 3
+        )
+        return stored["name"], Kept(key, *terms)
+    except (KeyError, AttributeError, TypeError, ValueError, BadInput) as error:
         raise Damaged(path, "it holds no key") from error
 
 

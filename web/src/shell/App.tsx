@@ -23,12 +23,22 @@ export function App() {
         <Account />
       </header>
       <main>
-        <Welcome />
+        {arcade.deployment.embedded ? (
+          <Welcome />
+        ) : (
+          <Wallets contract={known ? cardOf(game).contract : undefined} />
+        )}
         {known ? <GamePage key={path.value} game={game} rest={rest} /> : <Lobby lost={path.value !== "/"} />}
       </main>
       <Toasts />
     </>
   );
+}
+
+function Wallets({ contract }: { contract?: string }) {
+  const [loaded, setLoaded] = useState<typeof import("./wallet/WalletBar")>();
+  useEffect(() => void import("./wallet/WalletBar").then(setLoaded), []);
+  return loaded ? <loaded.WalletBar contract={contract} /> : null;
 }
 
 function GamePage({ game, rest }: { game: string; rest: string }) {

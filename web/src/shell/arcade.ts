@@ -5,7 +5,13 @@ import { api } from "./api";
 
 interface Arcade {
   id: string;
-  deployment: { chain_id: number; contracts: Record<string, Address>; chip: string; play_token: boolean };
+  deployment: {
+    chain_id: number;
+    contracts: Record<string, Address>;
+    chip: string;
+    play_token: boolean;
+    embedded: boolean;
+  };
   games: string[];
   bots: boolean;
   public_url: string | null;

@@ -18,7 +18,7 @@ export async function countChips(player: Player): Promise<number> {
 }
 
 export async function topUp(player: Player): Promise<number> {
-  if (arcade.deployment.play_token) {
+  if (arcade.deployment.embedded) {
     await send(player.signer, { contract: "Token", name: "top_up" }).catch((error) => {
       if (error.code !== ALREADY_TOPPED_UP) throw error;
     });
@@ -37,6 +37,7 @@ export async function prepareToPay(player: Player, contract: string, cost: numbe
   const args = { arg0: player.address, arg1: spender, spender, amount: maxUint256 };
   const allowed = await read<bigint>({ contract: "Token", name: "allowance", args });
   if (allowed < BigInt(cost) * BigInt(arcade.deployment.chip)) {
+    if (player.owner) throw new Refused("Start a session that may spend that many chips.");
     await send(player.signer, { contract: "Token", name: "approve", args });
   }
 }

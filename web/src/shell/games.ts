@@ -4,6 +4,8 @@ import type { ComponentType } from "preact";
 export interface Card {
   title: string;
   noun: string;
+  /** The one that holds its rooms, its chips and its sessions. */
+  contract: string;
   pitch: string;
   Art: ComponentType;
 }

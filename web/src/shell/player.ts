@@ -1,6 +1,14 @@
 /** Who is playing in this browser. The key is made here, and leaves only in the rejoin link. */
 import { signal } from "@preact/signals";
-import { type Address, type Hex, keccak256, type LocalAccount, recoverMessageAddress } from "viem";
+import {
+  type Address,
+  concat,
+  type Hex,
+  keccak256,
+  type LocalAccount,
+  recoverMessageAddress,
+  toHex,
+} from "viem";
 import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
 import { api, Refused } from "./api";
 import { arcade, linkTo } from "./arcade";
@@ -13,6 +21,8 @@ export interface Player {
   signer: LocalAccount;
   secret: Hex;
   name: string;
+  /** On a public chain the player is a wallet, and the signer is a session key. */
+  owner?: { address: Address; seed: Hex; wallet: string };
 }
 
 export interface SignedRecord {
@@ -24,7 +34,7 @@ export interface SignedRecord {
   signature: Hex;
 }
 
-type Kept = Pick<Player, "secret" | "name">;
+type Kept = Pick<Player, "secret" | "name" | "owner">;
 
 export const me = signal<Player | null>(null);
 export const isNewcomer = signal(false);
@@ -32,18 +42,20 @@ export const isNewcomer = signal(false);
 /** Every key that has played here, the current one first. None is ever dropped. */
 export const keptPlayers = () => recall<Kept[]>("players", []);
 
-function playerOf({ secret, name }: Kept): Player {
+export function playerOf({ secret, name, owner }: Kept): Player {
   const signer = privateKeyToAccount(secret);
-  return { address: signer.address, signer, secret, name };
+  return { address: owner?.address ?? signer.address, signer, secret, name, owner };
 }
 
-export function become({ secret, name }: Kept) {
-  if (!remember("players", [{ secret, name }, ...keptPlayers().filter((kept) => kept.secret !== secret)])) {
+export function become({ secret, name, owner }: Kept) {
+  if (
+    !remember("players", [{ secret, name, owner }, ...keptPlayers().filter((kept) => kept.secret !== secret)])
+  ) {
     complain(
       new Error("This browser will not keep your key. Save your rejoin link, or you will lose your seat."),
     );
   }
-  me.value = playerOf({ secret, name });
+  me.value = playerOf({ secret, name, owner });
   topUp(me.value).catch(() => {}); // A move that needs chips tries again, and says what went wrong.
 }
 
@@ -52,7 +64,7 @@ export function restorePlayer() {
   if (kept) become(kept);
   const useLink = () => {
     const fragment = location.hash;
-    if (!fragment.startsWith("#key=")) return;
+    if (!fragment.startsWith("#key=") || !arcade.deployment.embedded) return;
     history.replaceState(null, "", location.pathname + location.search);
     rejoin(fragment).catch(complain);
   };
@@ -72,7 +84,7 @@ export async function join(name: string) {
 export async function rename(player: Player, typed: string) {
   const name = typed.trim().replace(/\s+/g, " ");
   await publish(player, "arcade", "name", name);
-  become({ secret: player.secret, name });
+  become({ ...player, name });
 }
 
 export async function rejoin(link: string) {
@@ -90,12 +102,11 @@ export const rejoinLink = (player: Player) => linkTo(`/#key=${player.secret.slic
 export function requirePlayer(): Player {
   if (me.value) return me.value;
   document.getElementById("name")?.focus();
-  throw new Refused("Pick a name first.");
+  throw new Refused(arcade.deployment.embedded ? "Pick a name first." : "Connect a wallet first.");
 }
 
-/** The root of a player's other secrets. It follows from their key, so any device finds it again. */
-export async function seedOf(player: Player): Promise<Hex> {
-  const signature = await player.signer.signTypedData({
+export const seedRequest = () =>
+  ({
     domain: { name: "Parlour", version: "1" },
     types: {
       Seed: [
@@ -105,18 +116,34 @@ export async function seedOf(player: Player): Promise<Hex> {
     },
     primaryType: "Seed",
     message: { purpose: "Unlock my private messages and secrets in Parlour", deployment: arcade.id },
-  });
-  return keccak256(signature);
-}
+  }) as const;
+
+/** The root of a player's other secrets. It follows from their key or wallet, so any device finds it again. */
+export const seedOf = async (player: Player) =>
+  player.owner?.seed ?? keccak256(await player.signer.signTypedData(seedRequest()));
+
+export const derive = async (player: Player, purpose: string) =>
+  keccak256(concat([await seedOf(player), toHex(purpose)]));
+
+/** Signs records in a session. It comes from the seed, so it outlives any one session. */
+export const recordKeyOf = async (player: Player) =>
+  privateKeyToAccount(await derive(player, "Parlour records 1"));
 
 let serial = 0;
 
-export async function publish(player: Player, topic: string, kind: string, body: string) {
+export async function publish(
+  player: Player,
+  topic: string,
+  kind: string,
+  body: string,
+  sign?: (text: string) => Promise<Hex>,
+) {
+  const signer = player.owner ? await recordKeyOf(player) : player.signer;
   serial = Math.max(serial + 1, Date.now());
   const record = { topic, kind, player: player.address, serial, body };
   await api("records", {
     ...record,
-    signature: await player.signer.signMessage({ message: signedText(record) }),
+    signature: await (sign?.(signedText(record)) ?? signer.signMessage({ message: signedText(record) })),
   });
 }
 

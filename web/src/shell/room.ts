@@ -4,10 +4,12 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { api, Refused } from "./api";
 import { holdClock } from "./arcade";
-import { type Args, type Receipt, send } from "./chain";
+import { type Args, send } from "./chain";
 import { countChips, prepareToPay } from "./chips";
+import { cardOf } from "./games";
 import { notify } from "./notifications";
 import { me, type Player, publish, requirePlayer } from "./player";
+import type { Receipt } from "./rpc";
 import { follow } from "./stream";
 import { learnNames, type Names, withNames } from "./ui/Name";
 import { complain, tell } from "./ui/Toasts";
@@ -47,6 +49,7 @@ const concernsMe = (note: Note) => me.value && note.data?.target === me.value.ad
 
 export class Room<V extends View = View, A = unknown> {
   readonly topic: string;
+  readonly contract: string;
   readonly view = signal<V | null>(null);
   readonly notes = signal<Note[]>([]);
   readonly advice = signal<A | null>(null);
@@ -63,9 +66,9 @@ export class Room<V extends View = View, A = unknown> {
   constructor(
     readonly game: string,
     readonly id: number,
-    readonly contract: string,
   ) {
     this.topic = `${game}/${id}`;
+    this.contract = cardOf(game).contract;
   }
 
   /** Follows the room until the function that it returns is called. */
@@ -202,8 +205,8 @@ export class Room<V extends View = View, A = unknown> {
 
 export const SPECTATOR: Address = "0x0000000000000000000000000000000000000001";
 
-export function useRoom<V extends View, A>(game: string, id: number, contract: string) {
-  const room = useMemo(() => new Room<V, A>(game, id, contract), [game, id, contract]);
+export function useRoom<V extends View, A>(game: string, id: number) {
+  const room = useMemo(() => new Room<V, A>(game, id), [game, id]);
   useEffect(() => room.open(), [room]);
   return room;
 }

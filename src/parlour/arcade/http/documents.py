@@ -6,25 +6,13 @@ from typing import Any
 
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.entry import Entry
-from parlour.core.fields import dump
 from parlour.core.types import ADDRESS, Address, Json, Seconds
 
 
 def state(arcade: Arcade, entry: Entry, at: Seconds | None = None) -> Json:
-    room, clock = entry.room, at or arcade.chain.clock()
+    clock = at or arcade.chain.clock()
     progress = {"steps": entry.steps, "talk": arcade.records.last_message.get(entry.topic, 0), "clock": clock}
-    about = {
-        "game": entry.game.name,
-        "id": entry.id,
-        "creator": room.creator,
-        "settings": dump(room.settings),
-    }
-    return about | entry.game.view(room, max(int(clock), entry.time)) | progress
-
-
-def row(entry: Entry, now: Seconds) -> Json:
-    summary = entry.game.summary(entry.room, max(now, entry.time))
-    return {"id": entry.id, "creator": entry.room.creator} | summary._asdict()
+    return entry.game.document(entry.room, max(int(clock), entry.time)) | progress
 
 
 def with_names(document: Json, names: Mapping[Address, str]) -> bytes:

@@ -1,5 +1,6 @@
 """The routes that belong to no game."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path, Request, Response
@@ -46,12 +47,10 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
         """What a client needs to know before it plays."""
         return {
             "id": arcade.deployment.id,
-            "deployment": arcade.deployment.as_json(),
+            "deployment": replace(arcade.deployment, drand={}).as_json(),  # A relay's URL may hold a key.
             "games": list(arcade.games),
             "bots": arcade.bots,
-            "house_settings": {
-                n: game.house_settings(arcade.troupe.address) for n, game in arcade.games.items()
-            },
+            "house_settings": arcade.house_settings,
             "public_url": public_url,
             "refusals": Refusal.sentences(),
             "clock": arcade.chain.clock(),
@@ -61,7 +60,7 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
     async def contract(name: Annotated[str, Path(pattern="^[A-Z][A-Za-z]{0,31}$")]) -> Json:
         """A contract's ABI and creation code."""
         try:
-            found = artifact("PlayToken" if name == "Token" else name)
+            found = artifact(name)
         except FileNotFoundError:
             raise HTTPException(404, f"There is no contract called {name}.") from None
         return {"abi": found.abi, "bytecode": "0x" + found.bytecode.hex()}

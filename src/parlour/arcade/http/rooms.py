@@ -53,18 +53,18 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
                 e for e in index.entries.values() if e.game is game and (before is None or e.id < before)
             ]
             entries.sort(key=lambda entry: -entry.id)
-            rows = [documents.row(entry, now) for entry in entries[:PAGE]]
+            rows = [game.row(entry.room, max(now, entry.time)) for entry in entries[:PAGE]]
             older = [
-                row for entry in entries[PAGE:][-PAGE:] if not (row := documents.row(entry, now))["finished"]
+                row
+                for entry in entries[PAGE:][-PAGE:]
+                if not (row := game.row(entry.room, max(now, entry.time)))["finished"]
             ]
         return reply({"rooms": rows + older})
 
     @router.post("/settings")
     async def draft_settings(draft: Draft) -> Json:
         """Fills in settings from a few wishes, explains each, and says what is wrong with them."""
-        suggested = game.house_settings(arcade.troupe.address) | game.suggest(
-            draft.wishes | {"creator": draft.creator}
-        )
+        suggested = arcade.house_settings[game.name] | game.suggest(draft.wishes | {"creator": draft.creator})
         settings: Any = load(game.settings, suggested | draft.settings, arcade.connection.resolve)
         answer = {"fields": describe(game.settings), "settings": dump(settings), "cost": 0, "problem": None}
         try:
@@ -76,7 +76,7 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
     @router.get("/{id}")
     async def show_room(id: Id, block: AfterBlock = 0) -> Response:
         if index.block < block:
-            await asyncio.to_thread(index.catch_up)
+            await asyncio.to_thread(index.reach, block)
         with index.lock:
             return reply(documents.state(arcade, index.entry(game, id)))
 
@@ -120,7 +120,8 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
     @router.post("/{id}/preview")
     async def preview(id: Id, body: Preview) -> Response:
         """What some actions would do and cost now, or why they would be refused. Nothing is sent."""
-        await asyncio.to_thread(index.catch_up)
+        if arcade.deployment.embedded:  # There it is free, and a move a moment ago then counts.
+            await asyncio.to_thread(index.catch_up)
         player = parse_address(body.player)
         if not body.actions:
             raise BadInput("Give at least one action.")

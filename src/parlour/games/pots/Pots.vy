@@ -99,12 +99,13 @@ MAX_ROUNDS: constant(uint256) = 64
 # Half of what a stored total holds. Settling adds nothing to a table, so it cannot overflow.
 MAX_CHIPS: constant(uint256) = 2**41
 
-count: public(uint256)
+next_id: public(uint256)
 
 
 @deploy
 def __init__(token: address, chip: uint256):
     chips.__init__(token, chip)
+    self.next_id = 1
 
 
 @external
@@ -133,8 +134,8 @@ def create(player: address, settings: Settings) -> uint256:
     ):
         refusal.because(refusal.BAD_SETTING)
 
-    id: uint256 = self.count + 1
-    self.count = id
+    id: uint256 = self.next_id
+    self.next_id = id + 1
     table: store.Table = store.Table(
         round=0,
         end=0,

@@ -1,6 +1,5 @@
 """The house's tempers at Prudent Pot."""
 
-
 from parlour.core.errors import Refusal
 from parlour.core.game import House
 from parlour.core.moves import Action

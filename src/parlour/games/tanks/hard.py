@@ -11,13 +11,13 @@ from parlour.games.tanks.rules import combat, treaties, turns
 from parlour.games.tanks.rules.battle import Battle, Tank
 
 LONGEST_WALK = 6
-KILL = 6.0
-"""What a kill is worth, in points, besides its loot."""
-HEART = 2.0
-RANGE = 2.0
-SECOND = 0.5
-EXPOSURE = 2.5
-"""What it costs for each heart by which the tank could be overkilled."""
+# Worth, in points. They were tuned by simulation, with other seeds than the docs' figures use.
+KILL = 1.0
+HEART = 1.5
+RANGE = 3.2
+"""In a crowd. With few foes left, points are better kept for shots."""
+EXPOSURE, DUEL_EXPOSURE = 5.0, 1.2
+"""For the hearts by which foes could overkill the tank. In a duel, nobody else profits from a fight."""
 
 
 def hard(turn: Turn[Battle]) -> Action | None:
@@ -36,14 +36,18 @@ def hard(turn: Turn[Battle]) -> Action | None:
             (rivals[f.player] + 1 - max(0, distance(f.at, cell) - f.range) for f in foes if f is not without),
             reverse=True,
         )
-        worst = sum(share * max(0, shots) for share, shots in zip((1, SECOND), fire, strict=False))
-        return EXPOSURE * math.pow(max(0, worst - hearts + 1), 0.7)
+        worst = sum(share * max(0, shots) for share, shots in zip((1, 0.5), fire, strict=False))
+        return (EXPOSURE if len(foes) > 1 else DUEL_EXPOSURE) * math.pow(max(0, worst - hearts + 1), 0.7)
 
     def plans() -> Iterator[tuple[float, Action | None]]:
         yield -exposure(me.at, me.hearts), None
         if 0 < price <= points:
             yield HEART - price - exposure(me.at, me.hearts + 1), do.BuyHeart()
-        if (cost := combat.upgrade_price(battle, me)) <= points and me.range < battle.board.size - 1:
+        if (
+            (cost := combat.upgrade_price(battle, me)) <= points
+            and len(foes) > 2
+            and me.range < battle.board.size - 1
+        ):
             yield RANGE - cost - exposure(me.at, me.hearts), do.Upgrade()
         for cell, path in _paths(battle, me, min(points, LONGEST_WALK)).items():
             found = len(battle.hearts.intersection(path))

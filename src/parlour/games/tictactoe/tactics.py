@@ -87,8 +87,13 @@ class Position:
 
     def forced_win(self, depth: int) -> int | None:
         """The first of a run of threats, each of which has one answer, that ends in a fork."""
-        near = Position([gap for gap in self.mine if gap.bit_count() <= 3], [gap for gap in self.theirs if gap.bit_count() <= 2])
-        return near._forced_win(depth)  # Lines that are further from whole seldom matter, and are most of them.
+        near = Position(
+            [gap for gap in self.mine if gap.bit_count() <= 3],
+            [gap for gap in self.theirs if gap.bit_count() <= 2],
+        )
+        return near._forced_win(
+            depth
+        )  # Lines that are further from whole seldom matter, and are most of them.
 
     def _forced_win(self, depth: int) -> int | None:
         if wins := self.wins():

@@ -20,9 +20,9 @@ const describe = (settings: Settings) =>
 export function NewTable() {
   const [preset, setPreset] = useState("friends");
   const [hard, setHard] = useState(false);
-  const after = async (_: unknown, id: number) => hard && new Room("pots", id, "Pots").inviteBots("hard");
+  const after = async (_: unknown, id: number) => hard && new Room("pots", id).inviteBots("hard");
   return (
-    <NewRoom game="pots" contract="Pots" wishes={{ preset }} describe={describe} after={after}>
+    <NewRoom game="pots" wishes={{ preset }} describe={describe} after={after}>
       <Choice legend="Who is it for?" options={PRESETS} value={preset} onChange={setPreset} />
       {arcade.bots && <Switch label="Add the hard bot" on={hard} onChange={setHard} />}
     </NewRoom>

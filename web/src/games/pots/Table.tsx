@@ -22,7 +22,7 @@ import { RoundClock } from "./RoundClock";
 import { Rules } from "./Rules";
 
 export function Table({ id }: { id: number }) {
-  const room = useRoom<TableView, Advice>("pots", id, "Pots");
+  const room = useRoom<TableView, Advice>("pots", id);
   const [view, advice] = [room.view.value, room.advice.value];
   if (!view || !advice) return <Waiting room={room} />;
   return (

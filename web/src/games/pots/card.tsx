@@ -3,6 +3,7 @@ import type { Card } from "../../shell/games";
 export const card: Card = {
   title: "Prudent Pot",
   noun: "table",
+  contract: "Pots",
   pitch: "Stake chips on five pots. Each wins by its own rule, and every bid changes which.",
   Art: () => (
     <svg viewBox="0 0 300 120" aria-hidden="true">

@@ -11,7 +11,7 @@ import type { Advice, BattleRoom, BattleView, Cell } from "./state";
 import { Treaties } from "./Treaties";
 
 export function Battle({ id }: { id: number }) {
-  const room = useRoom<BattleView, Advice>("tanks", id, "Tanks");
+  const room = useRoom<BattleView, Advice>("tanks", id);
   const view = room.view.value;
   return view ? <Field room={room} view={view} /> : <Waiting room={room} />;
 }

@@ -62,6 +62,9 @@ export function Board({ room, view, pilot, selected, onSelect }: Props) {
       <pattern id="tiles" width={pattern.width} height={pattern.height} patternUnits="userSpaceOnUse">
         <path class="tiles" d={pattern.path} />
       </pattern>
+      <clipPath id="edge">
+        <polygon points={outline} />
+      </clipPath>
       <polygon points={outline} fill="url(#tiles)" />
       {[...(pilot?.routes.values() ?? [])].map(({ at, path, threats }) => (
         <g key={at.join()} class="reach" data-cell={at.join()} data-risky={threats.length > 0}>

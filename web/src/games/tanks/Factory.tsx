@@ -48,7 +48,7 @@ export function Factory() {
   const mayHaveBots = arcade.bots && !guests.trim();
 
   const after = async (player: Player, id: number, settings: Settings) => {
-    const room: BattleRoom = new Room("tanks", id, "Tanks");
+    const room: BattleRoom = new Room("tanks", id);
     if (settings.guests) await publish(player, room.topic, "guests", settings.guests.join("\n"));
     if (plays && (settings.guests?.includes(player.address) ?? true)) await takeSeat(room, player, settings);
     if (bots && mayHaveBots) await room.inviteBots(hard ? "players,hard" : "players");
@@ -56,7 +56,6 @@ export function Factory() {
   return (
     <NewRoom
       game="tanks"
-      contract="Tanks"
       wishes={{ preset, seats, length, guests }}
       own={{ preset, seats, secret }}
       unlisted={["guests", "guest_root"]}

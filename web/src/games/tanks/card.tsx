@@ -4,6 +4,7 @@ import { Hull } from "./Hull";
 export const card: Card = {
   title: "Tank Trust Tactics",
   noun: "game",
+  contract: "Tanks",
   pitch: "One action point at a time is too slow, so pool yours with somebody you hope you can trust.",
   Art: () => (
     <svg viewBox="0 0 300 120" aria-hidden="true">

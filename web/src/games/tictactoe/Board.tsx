@@ -18,7 +18,8 @@ export function Board({ room, view }: { room: MatchRoom; view: MatchView }) {
 
   const pick = (cell: Cell) => {
     if (!myTurn || !".?".includes(markAt(cell))) return;
-    const cramped = (frame.current?.clientWidth ?? 0) / view.board.length < THUMB;
+    const size = frame.current?.querySelector(".cell")?.clientWidth ?? 0;
+    const cramped = size < THUMB && matchMedia("(any-pointer: coarse), (max-width: 40rem)").matches;
     if (cramped || markAt(cell) === "?") setAimed(cell);
     else play(cell);
   };

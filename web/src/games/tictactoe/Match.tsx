@@ -14,7 +14,7 @@ import { Scoreboard } from "./Scoreboard";
 import { type Advice, type MatchRoom, type MatchView, may } from "./state";
 
 export function Match({ id }: { id: number }) {
-  const room = useRoom<MatchView, Advice>("tictactoe", id, "TicTacToe");
+  const room = useRoom<MatchView, Advice>("tictactoe", id);
   const view = room.view.value;
   useRevealing(room);
   const waitsForMe = ["play", "call", "vote"].some((verb) => may(room, verb));

@@ -36,20 +36,13 @@ export function NewMatch() {
   const [hard, setHard] = useState(false);
   const players = wantsPlayers ?? preset === "quick";
   const after = async (player: Player, id: number) => {
-    const room = new Room("tictactoe", id, "TicTacToe");
+    const room = new Room("tictactoe", id);
     if (role === "player") await room.send(player, { do: "join" });
     const wanted = Object.entries({ players, bidders, hard }).flatMap(([word, on]) => (on ? [word] : []));
     if (arcade.bots && wanted.length) await room.inviteBots(wanted.join());
   };
   return (
-    <NewRoom
-      game="tictactoe"
-      contract="TicTacToe"
-      wishes={{ preset, role }}
-      describe={describe}
-      encode={encode}
-      after={after}
-    >
+    <NewRoom game="tictactoe" wishes={{ preset, role }} describe={describe} encode={encode} after={after}>
       <Choice legend="What is your part?" options={ROLES} value={role} onChange={setRole} />
       <Choice legend="At what pace?" options={PACES} value={preset} onChange={setPreset} />
       {arcade.bots && (

@@ -6,6 +6,7 @@ const COLOURS: Record<string, string> = { X: "#ffa08f", O: "#8fc7ff", "?": "#f2c
 export const card: Card = {
   title: "CrowdSourced TicTacToe",
   noun: "match",
+  contract: "TicTacToe",
   pitch: "Three levels on a growing board. The crowd stakes chips to design them, and hides stars and bombs.",
   Art: () => (
     <svg viewBox="0 0 300 120" aria-hidden="true" text-anchor="middle" font-size="21" font-weight="700">

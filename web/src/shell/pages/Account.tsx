@@ -25,7 +25,7 @@ export function Account() {
   );
   return (
     <DialogButton label={label} title="You">
-      <RejoinLink player={player} />
+      {!player.owner && <RejoinLink player={player} />}
       <OneField
         key={player.address}
         id="rename"

@@ -22,7 +22,6 @@ interface Draft<S> {
 
 interface Props<S> {
   game: string;
-  contract: string;
   wishes: Args;
   /** Settings that `children` ask for themselves. */
   own?: Args;
@@ -36,8 +35,8 @@ interface Props<S> {
 }
 
 export function NewRoom<S extends object>(props: Props<S>) {
-  const { game, contract, wishes, own = {}, unlisted = [], describe, encode, after, children } = props;
-  const { title, noun } = cardOf(game);
+  const { game, wishes, own = {}, unlisted = [], describe, encode, after, children } = props;
+  const { title, noun, contract } = cardOf(game);
   const [changed, setChanged] = useState<Args>({});
   const [answer, setAnswer] = useState<Draft<S> & { asked: string }>();
   const [busy, setBusy] = useState(false);

@@ -1,8 +1,15 @@
 /** Signed messages. Private ones are sealed here, since the host is often a player too. */
-import { type Address, bytesToHex, concat, type Hex, hexToBytes, keccak256, toHex } from "viem";
-import { privateKeyToAccount } from "viem/accounts";
+import { type Address, bytesToHex, type Hex, hexToBytes } from "viem";
 import { api, Refused } from "../api";
-import { findRecords, type Player, publish, type SignedRecord, seedOf, signerOf } from "../player";
+import {
+  derive,
+  findRecords,
+  type Player,
+  publish,
+  recordKeyOf,
+  type SignedRecord,
+  signerOf,
+} from "../player";
 import { nameOf } from "../ui/Name";
 import { open, publicKey, seal } from "./box";
 
@@ -23,9 +30,7 @@ export const LONGEST = 500;
 const PADDED_TO = 64;
 const directory = new Map<Address, Keys>();
 
-const derived = async (player: Player, purpose: string) =>
-  keccak256(concat([await seedOf(player), toHex(purpose)]));
-const boxSecret = async (player: Player) => hexToBytes(await derived(player, "Parlour talk 1"));
+const boxSecret = async (player: Player) => hexToBytes(await derive(player, "Parlour talk 1"));
 
 /** Only from a record that the player signed, so that the host cannot put its own key in between. */
 async function keysOf(player: Address): Promise<Keys | undefined> {
@@ -37,10 +42,11 @@ async function keysOf(player: Address): Promise<Keys | undefined> {
   return directory.get(player);
 }
 
+export const keysBody = async (player: Player) =>
+  `${bytesToHex(publicKey(await boxSecret(player)))} ${(await recordKeyOf(player)).address}`;
+
 export async function publishKeys(player: Player) {
-  if (await keysOf(player.address)) return;
-  const signer = privateKeyToAccount(await derived(player, "Parlour records 1")).address;
-  await publish(player, "arcade", "keys", `${bytesToHex(publicKey(await boxSecret(player)))} ${signer}`);
+  if (!(await keysOf(player.address))) await publish(player, "arcade", "keys", await keysBody(player));
 }
 
 export async function write(player: Player, topic: string, to: Address | null, text: string) {

@@ -1,0 +1,71 @@
+"""An arcade's view of a chain that others run."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from parlour.arcade.worker import Worker
+from parlour.chain import drand, front
+from parlour.chain.clock import BlockClock
+from parlour.chain.curve import Point
+from parlour.chain.deployment import Deployment
+from parlour.chain.keys import Key
+from parlour.chain.provider import Provider
+from parlour.chain.rpc import RpcError
+from parlour.meter import Meter
+
+# Each with the most parameters that it may have, which leaves no room for overrides.
+_PASSED_ON = dict.fromkeys("eth_chainId eth_blockNumber eth_gasPrice eth_maxPriorityFeePerGas".split(), 0)
+_PASSED_ON |= dict.fromkeys(
+    "eth_getLogs eth_getTransactionReceipt eth_getBlockReceipts eth_sendRawTransaction".split(), 1
+)
+_PASSED_ON |= dict.fromkeys(
+    "eth_call eth_estimateGas eth_getBalance eth_getTransactionCount eth_getBlockByHash eth_getBlockByNumber".split(),
+    2,
+)
+
+
+class PublicChain:
+    """Browsers reach the provider through this, so that they never see its URL."""
+
+    failure: Exception | None = None
+
+    def __init__(
+        self, url: str, deployment: Deployment, keeper_key: Key | None, relay: str | None = None
+    ) -> None:
+        self.rpc = Provider(url)
+        deployment.require_chain(self.rpc)
+        self.deployment = deployment
+        self.keeper_key = keeper_key
+        self._relay = drand.Relay(relay or deployment.drand["relay"], deployment.drand)
+        self._clock = BlockClock(self.rpc)
+        self._requests_by_address = Meter(per_second=50, burst=1000)
+        self._watcher = Worker("clock", self._clock.refresh, interval=1.0)
+
+    def clock(self) -> float:
+        return self._clock.now()
+
+    def on_block(self, callback: Callable[[], None]) -> None:
+        """Nothing tells of blocks, so the index polls."""
+
+    def signature(self, round: int, *, wanted: bool) -> Point | None:
+        return self._relay.signature(round)
+
+    async def answer(self, body: bytes, client: str) -> Any:
+        return await front.serve(body, partial(self._pass_on, client))
+
+    def close(self) -> None:
+        self._watcher.stop()
+
+    async def _pass_on(self, client: str, method: str, params: list[Any]) -> Any:
+        front.require_allowance(self._requests_by_address.take(client), "requests from this address")
+        if len(params) > _PASSED_ON.get(method, -1):
+            raise front.no_such_method(method)
+        if method == "eth_sendRawTransaction" and params:
+            sent = front.parse_transaction(params[0])
+            if sent.to and sent.data and sent.to not in self.deployment.contracts.values():
+                raise RpcError(
+                    "A transaction must call one of the arcade's contracts, create one, or return gas money."
+                )
+        return await asyncio.to_thread(self.rpc.request, method, *params)

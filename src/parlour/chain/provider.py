@@ -1,0 +1,44 @@
+"""A public RPC provider, which throttles and times out, and whose URL is a secret."""
+
+import re
+import time
+from typing import Any
+from urllib.parse import urlsplit
+
+from parlour.chain.rpc import HttpRpc, RpcError
+from parlour.core.errors import BadInput, Unavailable
+
+TRIES = 7
+TIMEOUT = 15.0
+_THROTTLED = re.compile(r"rate.?limit|too many requests|capacity", re.IGNORECASE)
+
+
+class Provider:
+    def __init__(self, url: str) -> None:
+        try:
+            parts = urlsplit(url)
+            if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+                raise ValueError
+        except ValueError:
+            raise BadInput("--rpc takes an http or https address.") from None
+        self._rpc = HttpRpc(url, TIMEOUT)
+        self._secrets = re.findall(r"[\w-]{8,}", f"{parts.password or ''} {parts.path} {parts.query}")
+
+    def request(self, method: str, *params: Any) -> Any:
+        for attempt in range(TRIES):
+            try:
+                return self._rpc.request(method, *params)
+            except RpcError as error:
+                if error.code != 429 and not _THROTTLED.search(str(error)):
+                    data = error.data if re.fullmatch("0x[0-9a-f]*", str(error.data)) else None
+                    raise RpcError(self._without_secrets(str(error)), error.code, data) from None
+                trouble = Unavailable("The RPC provider is limiting our rate.")
+            except Unavailable as error:
+                trouble = error
+            time.sleep(0.1 * 2**attempt if attempt < TRIES - 1 else 0)
+        raise trouble
+
+    def _without_secrets(self, text: str) -> str:
+        for secret in self._secrets:
+            text = text.replace(secret, "...")
+        return text

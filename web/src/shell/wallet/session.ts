@@ -1,0 +1,107 @@
+/** A session key: made here, allowed by the wallet for one game, and able to pay nobody but its owner. */
+import { type Address, type Hex, keccak256, parseEther, serializeTypedData, toHex } from "viem";
+import { generatePrivateKey } from "viem/accounts";
+import { Refused } from "../api";
+import { arcade, now } from "../arcade";
+import { read, returnGas } from "../chain";
+import { countChips } from "../chips";
+import { become, findRecords, keptPlayers, type Player, playerOf, publish, seedRequest } from "../player";
+import { rpc } from "../rpc";
+import { keysBody } from "../talk/messages";
+import { accountOf, ask, sendFrom, type Wallet, wallets } from "./wallet";
+
+export interface Session {
+  expiry: number;
+  allowance: number;
+  gas: bigint;
+}
+
+const EIP712_DOMAIN = [
+  { name: "name", type: "string" },
+  { name: "version", type: "string" },
+] as const;
+
+/** The seed is the same on every device, and with it come the player's messages and secret points. */
+export async function connect(wallet: Wallet) {
+  const address = await accountOf(wallet);
+  const request = seedRequest();
+  const typed = serializeTypedData({
+    ...request,
+    types: { ...request.types, EIP712Domain: EIP712_DOMAIN },
+  } as never);
+  const seed = keccak256(await ask<Hex>(wallet, "eth_signTypedData_v4", address, typed));
+  const [named] = await findRecords("arcade", "name", address);
+  const secret =
+    keptPlayers().find((kept) => kept.owner?.address === address)?.secret ?? generatePrivateKey();
+  const kept = {
+    secret,
+    name: named?.body ?? `Player ${address.slice(-4)}`,
+    owner: { address, seed, wallet: wallet.info.rdns },
+  };
+  const [[published], body] = [await findRecords("arcade", "keys", address), await keysBody(playerOf(kept))];
+  if (published && published.body !== body) {
+    throw new Refused(
+      "This wallet signs differently each time, so your messages and secret points would be lost. Use another.",
+    );
+  }
+  const sign = (message: string) => ask<Hex>(wallet, "personal_sign", toHex(message), address);
+  if (!published) await publish(playerOf(kept), "arcade", "keys", body, sign);
+  become(kept);
+}
+
+async function walletOf(player: Player): Promise<[Wallet, Address]> {
+  const wallet = wallets.value.find(({ info }) => info.rdns === player.owner?.wallet);
+  if (!wallet) throw new Refused("The wallet that you connected is not in this browser now.");
+  if ((await accountOf(wallet)) !== player.address)
+    throw new Refused(`Switch your wallet to the account ending in ${player.address.slice(-4)}.`);
+  return [wallet, player.address];
+}
+
+export async function sessionOf(player: Player, contract: string): Promise<Session> {
+  const args = { player: player.address, key: player.signer.address };
+  const [expiry, allowance] = await read<[bigint, bigint]>({ contract, name: "session", args });
+  const gas = BigInt(await rpc<Hex>("eth_getBalance", player.signer.address, "latest"));
+  return { expiry: Number(expiry), allowance: Number(allowance), gas };
+}
+
+export async function start(
+  player: Player,
+  contract: string,
+  hours: number,
+  allowance: number,
+  coin: string,
+) {
+  if (!/^\d+(\.\d{1,18})?$/.test(coin))
+    throw new Refused("Gas money is an amount of the chain's coin, such as 0.002.");
+  const owner = await walletOf(player);
+  if (BigInt(await rpc<Hex>("eth_getBalance", player.address, "latest")) <= parseEther(coin)) {
+    throw new Refused("Your wallet has too little of this chain's coin for gas.");
+  }
+  if (arcade.deployment.play_token && (await countChips(player)) === 0)
+    await sendFrom(...owner, { contract: "Token", name: "top_up" });
+  const [spender, amount] = [
+    arcade.deployment.contracts[contract],
+    BigInt(allowance) * BigInt(arcade.deployment.chip),
+  ];
+  const approved = await read<bigint>({
+    contract: "Token",
+    name: "allowance",
+    args: { arg0: player.address, arg1: spender },
+  });
+  // Some tokens change an approval only from zero.
+  for (const step of approved >= amount ? [] : approved ? [0n, amount] : [amount]) {
+    await sendFrom(...owner, { contract: "Token", name: "approve", args: { spender, amount: step } });
+  }
+  const args = { key: player.signer.address, expiry: now.value + hours * 3600, allowance };
+  await sendFrom(...owner, { contract, name: "authorize", args }, parseEther(coin));
+  await countChips(player);
+}
+
+export async function end(player: Player, contract: string) {
+  await sendFrom(...(await walletOf(player)), {
+    contract,
+    name: "revoke",
+    args: { key: player.signer.address },
+  });
+  await returnGas(player.signer, player.address);
+}

@@ -1,0 +1,68 @@
+/** The player's own wallet, found by EIP-6963. It is asked only to connect, and to start or end a session. */
+import { signal } from "@preact/signals";
+import { type Address, getAddress, type Hex, toHex } from "viem";
+import { Refused, sleep } from "../api";
+import { arcade } from "../arcade";
+import { type Call, encode } from "../chain";
+import { type Receipt, rpc } from "../rpc";
+
+export interface Wallet {
+  info: { uuid: string; name: string; rdns: string };
+  provider: { request(call: { method: string; params?: unknown[] }): Promise<unknown> };
+}
+
+export const wallets = signal<Wallet[]>([]);
+
+addEventListener("eip6963:announceProvider", (event) => {
+  const found = (event as CustomEvent<Wallet>).detail;
+  wallets.value = [...wallets.value.filter(({ info }) => info.uuid !== found.info.uuid), found];
+});
+dispatchEvent(new Event("eip6963:requestProvider"));
+
+const DECLINED = 4001;
+const UNKNOWN_CHAIN = 4902;
+
+export async function ask<T>(wallet: Wallet, method: string, ...params: unknown[]): Promise<T> {
+  try {
+    return (await wallet.provider.request({ method, params })) as T;
+  } catch (error) {
+    const { code, message } = error as { code: number; message: string };
+    const chain = arcade.deployment.chain_id;
+    if (code === UNKNOWN_CHAIN)
+      throw new Refused(`Your wallet does not know chain ${chain}. Add it there, then try again.`);
+    if (method === "wallet_switchEthereumChain")
+      throw new Refused(`Your wallet is on another chain. Switch it to chain ${chain} to play here.`);
+    if (code === DECLINED) throw new Refused("You declined in your wallet, so that step was not taken.");
+    if (/insufficient funds/i.test(message))
+      throw new Refused("Your wallet has too little of this chain's coin for gas.");
+    throw new Refused(`Your wallet said: ${message}`);
+  }
+}
+
+/** The wallet's account, once it is on the arcade's chain. */
+export async function accountOf(wallet: Wallet): Promise<Address> {
+  const [account] = await ask<Address[]>(wallet, "eth_requestAccounts");
+  const chainId = toHex(arcade.deployment.chain_id);
+  if (Number(await ask(wallet, "eth_chainId")) !== Number(chainId))
+    await ask(wallet, "wallet_switchEthereumChain", { chainId });
+  return getAddress(account);
+}
+
+export async function sendFrom(wallet: Wallet, from: Address, call: Call, value = 0n) {
+  const { to, data } = await encode(call);
+  const chainId = toHex(arcade.deployment.chain_id);
+  const hash = await ask<Hex>(wallet, "eth_sendTransaction", {
+    from,
+    to,
+    data,
+    value: toHex(value),
+    chainId,
+  });
+  for (let tries = 0; tries < 300; tries++) {
+    const receipt = await rpc<Receipt | null>("eth_getTransactionReceipt", hash).catch(() => null);
+    if (receipt?.status === "0x1") return;
+    if (receipt) throw new Refused("The chain refused your wallet's transaction.");
+    await sleep(1);
+  }
+  throw new Refused("Your wallet's transaction is still pending. Reload this page when it has gone through.");
+}
