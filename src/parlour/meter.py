@@ -1,5 +1,6 @@
 """Rate limits: an allowance for each client that refills with time."""
 
+import threading
 import time
 from collections import OrderedDict
 
@@ -13,15 +14,17 @@ class Meter:
         self._per_second = per_second
         self._burst = burst
         self._left: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        self._lock = threading.Lock()
 
     def allows(self, client: str) -> bool:
         return self._balance(client) > 0
 
     def charge(self, client: str, cost: float = 1) -> None:
-        self._left[client] = (self._balance(client) - cost, time.monotonic())
-        self._left.move_to_end(client)
-        if len(self._left) > MOST_CLIENTS:
-            self._left.popitem(last=False)
+        with self._lock:
+            self._left[client] = (self._balance(client) - cost, time.monotonic())
+            self._left.move_to_end(client)
+            if len(self._left) > MOST_CLIENTS:
+                self._left.popitem(last=False)
 
     def take(self, client: str) -> bool:
         allowed = self._balance(client) >= 1

@@ -1,9 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 from playwright.sync_api import expect
 
 from parlour.games.pots import Pots
-from tests.support.arcades import Launched
+from tests.support.arcades import Launched, run
 
 
 def jar(page, pot):
@@ -126,3 +127,38 @@ def test_an_open_page_catches_up_after_a_kill_and_forgets_a_replaced_chain(tmp_p
     with Launched(tmp_path / "other", "--no-bots", port=first.port):
         expect(page.get_by_text("There is no table 2")).to_be_visible()
         expect(page.get_by_label("Pick a name to play")).to_be_visible()
+
+
+def test_a_replay_has_a_scrubber_and_a_link_to_each_moment(hosted, visit, look):
+    table = Pots.create(hosted.player("ann"))
+    table.allocate(1, 100)
+    table.reallocate(1, 5)
+    page = visit(f"{hosted.url}/pots/2")
+    page.get_by_role("button", name="Watch the replay").click()
+    totals(page).to_have_text(["100"] * 5)
+    page.get_by_role("slider").fill("1")
+    totals(page).to_have_text(["200", "100", "100", "100", "100"])
+    table.allocate(2, 200)
+    linked = visit(page.url, phone=True)
+    expect(linked.get_by_text("Move 1 of 3")).to_be_visible()
+    totals(linked).to_have_text(["200", "100", "100", "100", "100"])
+    look(linked, "replay-phone")
+    linked.get_by_role("button", name="Back to now").click()
+    totals(linked).to_have_text(["100", "300", "100", "100", "195"])
+
+
+def test_an_invite_code_admits_only_those_with_the_link(tmp_path, visit):
+    with Launched(tmp_path, "--invite", "plum-tuesday") as arcade:
+        expect(visit(f"{arcade.url}/pots/1?invite=wrong").get_by_text("by invitation")).to_be_visible()
+        assert "by invitation" in run("pots", "show", 1, url=arcade.url).stderr
+        assert httpx.post(f"{arcade.url}/rpc", json={"method": "eth_chainId"}).status_code == 403
+        link = run("account", "link", "--as", "ann", url=f"{arcade.url}/?invite=plum-tuesday").stdout.strip()
+        page = visit(link)
+        expect(page.locator(".purse")).to_have_text("10,000 chips")
+        page.get_by_role("link", name="Table 1").click()
+        page.get_by_role("button", name="Invite").click()
+        assert (
+            page.get_by_role("textbox", name="The link to this game")
+            .input_value()
+            .endswith("/pots/1?invite=plum-tuesday")
+        )

@@ -1,11 +1,15 @@
 import json
+import os
 import resource
 import socket
 import sqlite3
+import sys
 import threading
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
+from random import Random
 
+import psutil
 import pytest
 
 from parlour.core.errors import ParlourError, Unavailable
@@ -192,3 +196,46 @@ def test_a_full_disk_stops_the_arcade_and_loses_nothing(tmp_path, monkeypatch):
     assert "Traceback" not in arcade.errors
     with Launched(tmp_path, "--no-bots") as arcade:
         assert arcade.get(table.topic)["pool"] == acknowledged > 0
+
+
+def test_a_backup_of_a_running_arcade_opens(hosted, tmp_path):
+    with Funders(hosted) as funders:
+        funders.progress()
+        before = list(funders.acknowledged)
+        assert run("backup", tmp_path / "copy", "--data", hosted.data).returncode == 0
+    assert run("backup", tmp_path / "copy", "--data", hosted.data).returncode == 2
+    with Hosted(tmp_path / "copy", bots=False) as copy:
+        for table, acknowledged in zip(funders.tables, before, strict=True):
+            view = copy.get(table.topic)
+            assert view["names"][table.player].startswith("p")
+            assert acknowledged <= view["pool"] == 10_000 - copy.arcade.connection.chips(table.player)
+
+
+def test_kills_at_random_moments_lose_nothing_and_double_nothing(tmp_path):
+    """Snapshots are taken many times a second here, so that some kills fall in one. PARLOUR_DEPTH=17 makes 51."""
+    hurried = "import parlour.embedded.replica as r; r.REPLAY_BUDGET, r.BLOCKS_PER_PROCESS = 0.02, 40; import parlour.__main__"
+    random, command = Random(1), (sys.executable, "-c", hurried)
+    with ExitStack() as stack:
+        arcade = stack.enter_context(Launched(tmp_path, "--no-bots", command=command))
+        with Funders(arcade) as funders:
+            for _ in range(3 * int(os.environ.get("PARLOUR_DEPTH", 1))):
+                funders.progress()
+                time.sleep(random.random())
+                if random.random() < 0.3:
+                    with suppress(StopIteration, psutil.Error):  # It may be between two anvils.
+                        arcade.anvil().kill()
+                    time.sleep(random.random() / 10)
+                arcade.kill()
+                acknowledged = list(funders.acknowledged)
+                arcade = stack.enter_context(
+                    Launched(tmp_path, "--no-bots", port=arcade.port, command=command)
+                )
+                for table, least in zip(funders.tables, acknowledged, strict=True):
+                    view = arcade.get(table.topic)
+                    assert (
+                        least
+                        <= view["pool"]
+                        == -view["net"][table.player]
+                        <= funders.acknowledged[table.id - 2] + 2
+                    )
+        funders.check(arcade)

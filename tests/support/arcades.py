@@ -30,7 +30,11 @@ def eventually(condition, seconds=20):
 
 class Reachable:
     def get(self, path, **params):
-        return httpx.get(f"{self.url}/api/{path}", params=params, verify=False).raise_for_status().json()
+        return (
+            httpx.get(f"{self.url}/api/{path}", params=params, verify=False, timeout=30)
+            .raise_for_status()
+            .json()
+        )
 
     def player(self, name):
         account = parlour.connect(self.url, key=Key.generate().secret.hex())
@@ -74,13 +78,14 @@ class Hosted(Reachable):
 
 
 class Launched(Reachable):
-    def __init__(self, data, *flags, port=0, command=PARLOUR, **options):
+    def __init__(self, data, *flags, port=0, command=PARLOUR, key=None, **options):
         self.data = data
         self.process = subprocess.Popen(
             [*command, "up", "--data", str(data), "--port", str(port), *flags],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
+            env=os.environ | ({"PARLOUR_KEY": key.secret.hex()} if key else {}),
             **options,
         )
         self.banner = ""

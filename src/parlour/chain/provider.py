@@ -14,14 +14,14 @@ _THROTTLED = re.compile(r"rate.?limit|too many requests|capacity", re.IGNORECASE
 
 
 class Provider:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, cookies: dict[str, str] | None = None) -> None:
         try:
             parts = urlsplit(url)
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
                 raise ValueError
         except ValueError:
             raise BadInput("--rpc takes an http or https address.") from None
-        self._rpc = HttpRpc(url, TIMEOUT)
+        self._rpc = HttpRpc(url, TIMEOUT, cookies)
         self._secrets = re.findall(r"[\w-]{8,}", f"{parts.password or ''} {parts.path} {parts.query}")
 
     def request(self, method: str, *params: Any) -> Any:

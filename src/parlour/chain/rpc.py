@@ -26,17 +26,17 @@ class Rpc(Protocol):
     def request(self, method: str, *params: Any) -> Any: ...
 
 
-def http_client(url: str, timeout: float = 30) -> httpx.Client:
+def http_client(url: str, timeout: float = 30, cookies: dict[str, str] | None = None) -> httpx.Client:
     """Plain HTTP skips loading the certificates, which is slow, and any proxy, which is wrong on a LAN."""
     secure = url.startswith("https:")
-    return httpx.Client(timeout=timeout, verify=secure, trust_env=secure)
+    return httpx.Client(timeout=timeout, verify=secure, trust_env=secure, cookies=cookies)
 
 
 class HttpRpc:
-    def __init__(self, url: str, timeout: float = 30) -> None:
+    def __init__(self, url: str, timeout: float = 30, cookies: dict[str, str] | None = None) -> None:
         self._url = url
         self._host = urlsplit(url).netloc.rpartition("@")[2]  # The rest of a URL may hold an API key.
-        self._http = http_client(url, timeout)
+        self._http = http_client(url, timeout, cookies)
 
     def request(self, method: str, *params: Any) -> Any:
         result = self._outcome(self._post({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))

@@ -4,6 +4,7 @@ import random
 import re
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
@@ -43,6 +44,7 @@ class Sender:
         self._key = key
         self._embedded = embedded
         self._lock = threading.Lock()
+        self._landed: deque[Transaction] = deque(maxlen=16)
 
     def send(self, to: Address | None, data: bytes, *, value: int = 0, nonce: int | None = None) -> Receipt:
         """Returns once the transaction is in a block. Raises the contract's `Refusal`."""
@@ -119,10 +121,14 @@ class Sender:
                 spent = self._offer(offers[-1])
                 for offer in offers:
                     if receipt := self._rpc.request("eth_getTransactionReceipt", offer.hash):
+                        self._landed.append(offer)
                         return dict(receipt)
                 if spent and (self._embedded or self._lost_the_nonce(offers, since)):
                     return None
-                if not self._embedded and time.monotonic() > priced_at + STUCK_AFTER:
+                is_stuck = not self._embedded and time.monotonic() > priced_at + STUCK_AFTER
+                if not self._embedded and not spent:
+                    self._fill_the_gap(offers[0].nonce, is_stuck)
+                if is_stuck:
                     fees = Fees(
                         *(max(old * 9 // 8 + 1, new) for old, new in zip(fees, self.fees(), strict=True))
                     )
@@ -140,6 +146,15 @@ class Sender:
                 raise self._explained(error) from None
             return "nonce too low" in str(error).lower()
         return False
+
+    def _fill_the_gap(self, nonce: int, is_stuck: bool) -> None:
+        """A reorg may undo the transactions before this one. Ours are offered again, and others' stood in for."""
+        landed = {each.nonce: each for each in self._landed}
+        for missing in range(self._nonce("latest"), nonce):
+            if missing in landed:
+                self._offer(landed[missing])
+            elif is_stuck:
+                self._offer(self._signer(self._key.address, b"", 21_000, 0, missing)(self.fees()))
 
     def _lost_the_nonce(self, offers: list[Transaction], since: int) -> bool:
         """A missing receipt proves nothing, as the node may lag. Only the blocks themselves do."""

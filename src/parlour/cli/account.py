@@ -61,7 +61,7 @@ def link(reach: Reach, as_json: AsJson = False) -> None:
     """Print the rejoin link, which opens this player in a browser. Whoever has it can play as them."""
     if not reach.api or not reach.account.connection.deployment.embedded:
         raise BadInput("A rejoin link is for an embedded chain. On a public one, connect a wallet.")
-    rejoin = f"{reach.api.url}/#key={reach.account.key.secret.hex()}"
+    rejoin = f"{reach.api.link('')}#key={reach.account.key.secret.hex()}"
     answer(as_json, {"link": rejoin}, rejoin)
 
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from parlour.cli import account, botkit, deploy, rooms, scenario, up
+from parlour.cli import account, backup, botkit, deploy, rooms, scenario, up
 from parlour.cli.output import complain
 from parlour.core.errors import BadInput, ParlourError
 from parlour.games import catalogue
@@ -19,6 +19,7 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     app.command()(up.up)
+    app.command()(backup.backup)
     for command in (
         scenario.scenario,
         botkit.bot,

@@ -22,7 +22,7 @@ def commands(game: Game[Any]) -> typer.Typer:
         account = reach.account
         client = game.client().create(account, load(game.settings, typed, account.connection.resolve))
         reach.view(game, client.id, client.receipt.block)
-        link = reach.api and f"{reach.api.url}/{client.topic}"
+        link = reach.api and reach.api.link(client.topic)
         answer(
             as_json,
             {"id": client.id, "url": link},

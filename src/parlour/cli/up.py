@@ -2,6 +2,7 @@
 
 import ipaddress
 import logging
+import re
 import resource
 import signal
 from contextlib import closing, suppress
@@ -28,6 +29,12 @@ def up(
         list[str] | None,
         typer.Option(metavar="IP", help="Believe X-Forwarded-For from this address or network."),
     ] = None,
+    invite: Annotated[
+        str | None,
+        typer.Option(
+            envvar="PARLOUR_INVITE", metavar="CODE", help="Admit only those whose link has this code."
+        ),
+    ] = None,
     bots: Annotated[bool, typer.Option(help="Let house bots play.")] = True,
     webhook: Annotated[
         str | None, typer.Option(envvar="PARLOUR_WEBHOOK", help="A Discord or Slack webhook, for news.")
@@ -48,6 +55,9 @@ def up(
 
     public_url = public_url and _origin(public_url)
     proxies = [_network(proxy) for proxy in trusted_proxy or ()]
+    if invite is not None and not re.fullmatch(r"[A-Za-z0-9_-]{8,64}", invite):
+        raise BadInput("--invite takes 8 to 64 letters, digits and hyphens.")
+    query = f"/?invite={invite}" if invite else ""
     news = Webhook.parse(webhook) if webhook else None
     logging.basicConfig(format="%(asctime)s %(message)s")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -68,8 +78,9 @@ def up(
         server = Server(
             arcade,
             public_url=next(iter(shared), None),
+            invite=invite,
             trusted_proxies=proxies,
-            on_ready=lambda: _announce(own, shared, folder.path),
+            on_ready=lambda: _announce(own + query, [link + query for link in shared], folder.path),
         )
         server.run([socket])
         if failure := arcade.chain.failure:

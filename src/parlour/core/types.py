@@ -17,6 +17,7 @@ DAY = 86400
 WEEK = 7 * DAY
 YEAR = 365 * DAY
 ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{40}\b")
+INVITE_COOKIE = "parlour_invite"
 NOBODY = Address("0x" + "0" * 40)
 
 

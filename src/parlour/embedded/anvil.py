@@ -40,7 +40,7 @@ class Block(NamedTuple):
 
 class Anvil:
     def __init__(self, genesis: Genesis, snapshot: bytes | None = None) -> None:
-        port = _free_port()
+        self.port = port = _free_port()
         self.rpc = HttpRpc(f"http://127.0.0.1:{port}")
         flags = [*_FLAGS, "--port", port, "--chain-id", genesis.chain_id, "--timestamp", genesis.time]
         with tempfile.NamedTemporaryFile(suffix=".json") as state, tempfile.TemporaryFile() as errors:

@@ -3,7 +3,10 @@
 import fcntl
 import os
 import secrets
+import sqlite3
+import tempfile
 import time
+from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
@@ -88,3 +91,26 @@ class Folder:
             self.deployment = Deployment.from_json(stored) if stored else None
         except (KeyError, ValueError, TypeError) as error:
             raise Damaged(self.identity, f"cannot read {error}") from error
+
+
+def copy_folder(source: Path, target: Path) -> None:
+    """Takes no lock, since SQLite gives a whole copy of a file that is in use. The index is left to rebuild."""
+    if not (source / "arcade.json").exists():
+        raise BadInput(f"There is no arcade in {source}. Give its folder with --data.")
+    if target.exists():
+        raise BadInput(f"{target} exists. A backup goes in a new folder.")
+    identity = read_json(source / "arcade.json", FORMAT)
+    with explained(target):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            draft = Path(scratch) / "arcade"
+            draft.mkdir(mode=0o700)
+            # Records first, so that none is about a room that the journal's copy lacks.
+            for name in filter(lambda name: (source / name).exists(), ("records.sqlite", "journal.sqlite")):
+                with (
+                    closing(sqlite3.connect(source / name)) as original,
+                    closing(sqlite3.connect(draft / name)) as copy,
+                ):
+                    original.backup(copy)
+            write_json(draft / "arcade.json", identity)
+            draft.rename(target)

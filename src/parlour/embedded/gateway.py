@@ -1,7 +1,6 @@
 """What strangers may ask of the embedded chain, and how much of it."""
 
 import asyncio
-import time
 from collections.abc import Collection
 from concurrent.futures import Future
 from functools import partial
@@ -29,7 +28,7 @@ class Gateway:
         self._requests_by_address = Meter(per_second=3000, burst=10_000)
         self._gas_by_address = Meter(per_second=60e6, burst=600e6)
         self._creation_gas_by_address = Meter(per_second=100e3, burst=40e6)
-        self._seconds_by_address = Meter(per_second=0.5, burst=20)
+        self._seconds_by_address = Meter(per_second=0.1, burst=2)
         self._turns: dict[str, asyncio.Lock] = {}
 
     async def handle(self, body: bytes, client: str) -> Any:
@@ -49,12 +48,18 @@ class Gateway:
             self._turns = {address: turn for address, turn in self._turns.items() if turn.locked()}
         async with self._turns.setdefault(client, asyncio.Lock()):
             require_allowance(self._seconds_by_address.allows(client), "work for this address")
-            started = time.monotonic()
-            try:
-                return await asyncio.to_thread(self._node.request, method, *params)
-            finally:
-                # Ordinary calls take a few milliseconds, and the count of requests limits those.
-                self._seconds_by_address.charge(client, max(0.0, time.monotonic() - started - 0.02))
+            return await asyncio.to_thread(self._timed, method, params, client)
+
+    def _timed(self, method: str, params: list[Any], client: str) -> Any:
+        """Charges the time that this call kept the node busy, and not what it waited for others."""
+        before = self._node.busy_for_this_thread()
+        try:
+            return self._node.request(method, *params)
+        finally:
+            # Ordinary calls take a few milliseconds, and the count of requests limits those.
+            self._seconds_by_address.charge(
+                client, max(0.0, self._node.busy_for_this_thread() - before - 0.03)
+            )
 
     async def _send(self, transaction: Transaction, client: str) -> str:
         """Answers once the transaction is journalled, unless it must wait for an earlier nonce."""

@@ -1,6 +1,7 @@
 """The embedded chain as a standard node. What it does not list here, it does not answer."""
 
 import re
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -62,6 +63,10 @@ class Node:
     @property
     def anvil(self) -> Anvil:
         return self._replica.anvil
+
+    def busy_for_this_thread(self) -> float:
+        """Seconds of work so far, here and in anvil."""
+        return time.thread_time() + getattr(self._replica.asked, "seconds", 0.0)
 
     def now(self) -> Seconds:
         return int(self.clock.now())

@@ -26,6 +26,7 @@ class Replica:
         self._genesis = genesis
         self._journal = journal
         self._lock = threading.Lock()  # Held from mining to journalling, so no read sees what could be lost.
+        self.asked = threading.local()
         self._stopped = False
         self._unsaved_work = 0.0
         self._start()
@@ -34,7 +35,12 @@ class Replica:
 
     def ask(self, method: str, *params: Any) -> Any:
         with self._lock:
-            return self._surviving(lambda: self.anvil.rpc.request(method, *params))
+            started, anvil = time.monotonic(), self.anvil
+            try:
+                return self._surviving(lambda: self.anvil.rpc.request(method, *params))
+            finally:
+                if anvil is self.anvil:  # A restart is not the asker's doing.
+                    self.asked.seconds = getattr(self.asked, "seconds", 0.0) + time.monotonic() - started
 
     def mine(self, transactions: Sequence[Transaction], now: Seconds) -> Block:
         with self._lock:

@@ -1,15 +1,16 @@
 """An arcade's HTTP API. It is quick to import, since `show` and `list` need nothing else."""
 
+import os
 from dataclasses import asdict
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, quote, urlsplit
 
 import httpx
 
 from parlour.chain.rpc import http_client
 from parlour.core.errors import BadInput, Refusal, Unavailable
 from parlour.core.records import Record
-from parlour.core.types import Address, Seconds
+from parlour.core.types import INVITE_COOKIE, Address, Seconds
 
 
 class Api:
@@ -22,7 +23,12 @@ class Api:
         if not valid:
             raise BadInput(f"{url!r} is not an arcade's address. One looks like http://127.0.0.1:8000.")
         self.url = f"{parts.scheme}://{parts.netloc}"  # People paste a game's link.
-        self._http = http_client(self.url)
+        invite = parse_qs(parts.query).get("invite", [os.environ.get("PARLOUR_INVITE", "")])[0]
+        self.cookies = {INVITE_COOKIE: quote(invite)} if invite else {}
+        self._http = http_client(self.url, cookies=self.cookies)
+
+    def link(self, path: str) -> str:
+        return f"{self.url}/{path}" + "".join(f"?invite={code}" for code in self.cookies.values())
 
     def get(self, path: str, **query: Any) -> Any:
         return self._request(

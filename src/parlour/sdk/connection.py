@@ -92,7 +92,7 @@ def open_connection(url: str, rpc: str | None = None, deployment: Path | None = 
     api = Api(url)
     about = api.get("arcade")
     found = Deployment.from_json(about["deployment"])
-    node = HttpRpc(f"{api.url}/rpc") if found.embedded else Provider(f"{api.url}/rpc")
+    node = (HttpRpc if found.embedded else Provider)(f"{api.url}/rpc", cookies=api.cookies)
     rooms, house = ChainRooms(node, found), about["house_settings"]
     return Connection(
         rpc=node,

@@ -15,6 +15,7 @@ interface Arcade {
   games: string[];
   bots: boolean;
   public_url: string | null;
+  invite: string | null;
   refusals: Record<number, string>;
   clock: number;
 }
@@ -34,8 +35,12 @@ export async function reloadIfReplaced() {
 }
 
 /** A link that works on other devices too. */
-export const linkTo = (path: string) =>
-  `${["localhost", "127.0.0.1"].includes(location.hostname) ? (arcade.public_url ?? location.origin) : location.origin}${path}`;
+export function linkTo(path: string) {
+  const local = ["localhost", "127.0.0.1"].includes(location.hostname);
+  const link = new URL(path, (local && arcade.public_url) || location.origin);
+  if (arcade.invite) link.searchParams.set("invite", arcade.invite);
+  return link.href;
+}
 
 /** The chain's time, never the device's. */
 export const clock = signal(0);

@@ -23,6 +23,7 @@ const WAIT_AND_SEE = /nonce too low|already|known|underpriced|base ?fee|fee cap/
 const embedded = () => arcade.deployment.embedded;
 const number = async (method: string, ...params: unknown[]) => Number(await rpc<Hex>(method, ...params));
 
+const landed = new Map<string, Hex>();
 let queue: Promise<unknown> = Promise.resolve();
 
 export function transact(signer: LocalAccount, payload: Payload): Promise<Receipt> {
@@ -78,8 +79,11 @@ async function land(from: Address, nonce: number, sign: (fees: Fees) => Promise<
       const [spent, hashes] = [await offer(offers[0]), offers.map((raw) => keccak256(raw))];
       for (const hash of hashes) {
         const receipt = await rpc<Receipt | null>("eth_getTransactionReceipt", hash);
-        if (receipt) return receipt;
+        if (!receipt) continue;
+        landed.set(`${from} ${nonce}`, offers[hashes.indexOf(hash)]);
+        return receipt;
       }
+      if (!embedded() && !spent) await fillTheGap(from, nonce);
       if (spent && (embedded() || (await lostTheNonce(from, nonce, hashes, since)))) return null;
       if (!embedded() && performance.now() > pricedAt + STUCK_AFTER_MS) {
         const quote = await quoteFees();
@@ -95,6 +99,14 @@ async function land(from: Address, nonce: number, sign: (fees: Fees) => Promise<
     await sleep(0.5);
   }
   throw new Refused("The chain did not confirm your move. Look at the game before you make it again.");
+}
+
+/** A reorg may undo the transactions before this one, so they are offered again. */
+async function fillTheGap(from: Address, nonce: number) {
+  for (let missing = await number("eth_getTransactionCount", from, "latest"); missing < nonce; missing++) {
+    const raw = landed.get(`${from} ${missing}`);
+    if (raw) await offer(raw);
+  }
 }
 
 /** Whether the node says that the nonce is spent. */

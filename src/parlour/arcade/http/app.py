@@ -24,7 +24,7 @@ class Problem(BaseModel):
     error: str
 
 
-def build(arcade: Arcade, public_url: str | None, closing: Callable[[], bool]) -> FastAPI:
+def build(arcade: Arcade, public_url: str | None, invite: str | None, closing: Callable[[], bool]) -> FastAPI:
     streams = Streams(arcade, closing)
 
     @asynccontextmanager
@@ -41,10 +41,10 @@ def build(arcade: Arcade, public_url: str | None, closing: Callable[[], bool]) -
         redoc_url=None,
         responses={"4XX": {"model": Problem}},
     )
-    app.add_middleware(Guard)
+    app.add_middleware(Guard, invite=invite)
     for kind in (ParlourError, HTTPException, RequestValidationError, ClientDisconnect, UnicodeEncodeError):
         app.add_exception_handler(kind, _explain)
-    app.include_router(general.routes(arcade, public_url))
+    app.include_router(general.routes(arcade, public_url, invite))
     for game in arcade.games.values():
         app.include_router(rooms.routes(arcade, streams, game))
     app.include_router(page.routes())

@@ -27,7 +27,7 @@ class SignedRecord(BaseModel):
     signature: str = Field(max_length=132)
 
 
-def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
+def routes(arcade: Arcade, public_url: str | None, invite: str | None) -> APIRouter:
     router = APIRouter(tags=["Arcade"])
     stored_by_address = Meter(per_second=20_000, burst=2_000_000)
 
@@ -52,6 +52,7 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
             "bots": arcade.bots,
             "house_settings": arcade.house_settings,
             "public_url": public_url,
+            "invite": invite,
             "refusals": Refusal.sentences(),
             "clock": arcade.chain.clock(),
         }

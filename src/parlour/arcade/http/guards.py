@@ -1,11 +1,15 @@
 """Limits that hold for every request."""
 
+import hmac
+
 from fastapi import HTTPException, Request
-from fastapi.responses import JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from parlour.core.types import INVITE_COOKIE
 from parlour.meter import Meter
 
+NOT_INVITED = "This arcade is by invitation. Ask its host for the link, which ends in ?invite= and a code."
 LARGEST_BODY = 256 * 1024
 TOO_LARGE = f"A request is at most {LARGEST_BODY // 1024} kB."
 
@@ -15,7 +19,8 @@ def client_of(request: Request) -> str:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, invite: str | None) -> None:
+        self._invite = invite
         self._app = app
         self._requests_by_address = Meter(per_second=1000, burst=5000)
 
@@ -28,6 +33,12 @@ class Guard:
             return await refusal(scope, receive, send)
         if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
             return await JSONResponse({"error": TOO_LARGE}, 413)(scope, receive, send)
+        if (
+            self._invite
+            and scope["path"] != "/api/health"
+            and not self._is_invite(request.cookies.get(INVITE_COOKIE))
+        ):
+            return await self._at_the_door(request)(scope, receive, send)
         size = 0
 
         async def counted() -> Message:
@@ -39,3 +50,20 @@ class Guard:
             return message
 
         return await self._app(scope, counted, send)
+
+    def _is_invite(self, code: str | None) -> bool:
+        return hmac.compare_digest((code or "").encode(errors="replace"), (self._invite or "").encode())
+
+    def _at_the_door(self, request: Request) -> Response:
+        """A link with the code leaves it in a cookie, and loads itself again."""
+        if request.scope["path"].startswith(("/api/", "/rpc")):
+            return JSONResponse({"error": NOT_INVITED}, 403)
+        if not self._is_invite(request.query_params.get("invite")):
+            return HTMLResponse(
+                f"<!doctype html><meta name=viewport content='width=device-width'><p>{NOT_INVITED}", 403
+            )
+        response = Response(status_code=307, headers={"Location": f"?{request.url.query}"})
+        response.set_cookie(
+            INVITE_COOKIE, str(self._invite), max_age=365 * 86400, httponly=True, samesite="lax"
+        )
+        return response

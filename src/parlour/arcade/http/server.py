@@ -35,13 +35,14 @@ class Server(uvicorn.Server):
         arcade: Arcade,
         *,
         public_url: str | None = None,
+        invite: str | None = None,
         trusted_proxies: Sequence[str] = (),
         on_ready: Callable[[], None] = lambda: None,
     ) -> None:
         # Importing py_ecc raises this limit so far that deeply nested JSON would overflow the C stack.
         sys.setrecursionlimit(min(sys.getrecursionlimit(), 3000))
         config = uvicorn.Config(
-            app.build(arcade, public_url, closing=lambda: self.should_exit),
+            app.build(arcade, public_url, invite, closing=lambda: self.should_exit),
             log_level="warning",
             access_log=False,
             ws="none",

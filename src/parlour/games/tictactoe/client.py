@@ -12,6 +12,7 @@ from parlour.core import moves
 from parlour.core.crowd import Side
 from parlour.core.errors import BadInput, ParlourError, Refusal
 from parlour.core.moves import Action, Note
+from parlour.core.records import LooseRecords
 from parlour.core.types import NOBODY, Address, Json
 from parlour.games.tictactoe import actions as do
 from parlour.games.tictactoe import layouts, openings, wire
@@ -135,7 +136,11 @@ class TicTacToe(Client[Match]):
         for fault, cells in () if action.force else problems:
             where = " (see " + " ".join(f"{r},{c}" for r, c in cells[:8]) + ")" if cells else ""
             raise Refusal(f"That would lose your stake, so it was not sent. {FAULTS[fault]}{where}.")
-        return replace(action, layout=rows)
+        return replace(
+            action,
+            layout=rows,
+            keeper=action.keeper and not isinstance(self.connection.records, LooseRecords),
+        )
 
     def _layout_of(self, contract: Address) -> tuple[str, ...]:
         """Empty for a contract that does not answer as a level does."""

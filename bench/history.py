@@ -1,0 +1,141 @@
+"""Fills a data folder with play, as fast as the chain takes it. `bench.arcade` measures on top of this."""
+
+from collections.abc import Iterable
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from parlour.chain import transactions
+from parlour.chain.abi import artifact
+from parlour.chain.keys import Key
+from parlour.core.moves import values
+from parlour.core.types import Json, keccak
+from parlour.embedded.chain import EmbeddedChain
+from parlour.embedded.folder import Folder
+from parlour.games import catalogue, pots, tanks, tictactoe
+from parlour.games.tanks import wire as tank_wire
+from parlour.games.tanks.settings import resolve
+from parlour.games.tictactoe import wire as match_wire
+
+KEYS = [Key(keccak(b"bench %d" % n)) for n in range(200)]
+SEATS = 16
+SQUADS = [KEYS[n : n + SEATS] for n in range(0, len(KEYS), SEATS)]
+Order = tuple[Key, str, str, Json]
+
+
+class Stage:
+    def __init__(self, data: Path) -> None:
+        self.folder = Folder(data)
+        self.chain = EmbeddedChain(
+            self.folder, [name for game in catalogue().values() for name in game.contracts]
+        )
+        self.node, self.contracts = self.chain.node, self.chain.deployment.contracts
+        self.nonces = {key.address: self.node.journal.nonce(key.address) for key in KEYS}
+        self.actions = 0
+        self.send((key, "Token", "top_up", {}) for key in KEYS)
+        self.send(
+            (key, "Token", "approve", {"spender": self.contracts["Pots"], "amount": 2**200}) for key in KEYS
+        )
+
+    def sign(
+        self, key: Key, contract: str, function: str, args: Json, gas: int = 150_000
+    ) -> transactions.Transaction:
+        data, nonce = (
+            artifact(contract).encode(function, {"player": key.address} | args),
+            self.nonces[key.address],
+        )
+        self.nonces[key.address] += 1
+        to, chain_id = self.contracts[contract], self.node.chain_id
+        return transactions.sign(
+            key, chain_id=chain_id, nonce=nonce, gas=gas, to=to, data=data, fees=transactions.Fees()
+        )
+
+    def send(self, orders: Iterable[Order], gas: int = 400_000) -> list[Json]:
+        signed = [self.sign(*order, gas=gas) for order in orders]
+        receipts = [waiting.result() for waiting in [self.node.sequencer.submit(each) for each in signed]]
+        assert all(receipt["status"] == "0x1" for receipt in receipts)
+        self.actions += len(receipts)
+        return receipts
+
+    def create(self, contract: str, creators: Iterable[Key], settings: Json) -> list[int]:
+        receipts = self.send((key, contract, "create", {"settings": settings}) for key in creators)
+        return [int(receipt["logs"][0]["topics"][1], 16) for receipt in receipts]
+
+    def start_battles(self) -> list[int]:
+        settings = resolve(tanks.Settings(seats=SEATS, range=40, points=5000, heart_every=0))
+        ids = self.create("Tanks", [squad[0] for squad in SQUADS], tank_wire.encode_settings(settings))
+        self.send(
+            (key, "Tanks", "join", {"id": id, "proof": [], "key": (0, 0)})
+            for id, squad in zip(ids, SQUADS, strict=True)
+            for key in squad
+        )
+        self.send([(SQUADS[-1][0], "Tanks", "begin", {"id": ids[-1]})])
+        genesis, now = self.folder.genesis.time, self.node.now()
+        self.node.clock.skip(2)
+        self.send([(KEYS[0], "Token", "approve", {"spender": KEYS[0].address, "amount": 1})])
+        rounds = range(max(1, now - genesis - 3), now - genesis + 3)
+        self.send(
+            (KEYS[0], "Beacon", "relay", {"round": n, "signature": self.chain.signature(n, wanted=True)})
+            for n in rounds
+        )
+        self.send(((KEYS[n], "Tanks", "start", {"id": id}) for n, id in enumerate(ids)), gas=2_000_000)
+        return ids
+
+    def gifts(self, ids: list[int]) -> list[Order]:
+        """One action for each player, which is legal in any order."""
+        return [
+            (key, "Tanks", "give", {"id": id, "target": squad[n - 1].address, "points": 1, "hearts": 0})
+            for id, squad in zip(ids, SQUADS, strict=True)
+            for n, key in enumerate(squad)
+        ]
+
+    def play(self, actions: int) -> None:
+        """Half in tank games of 16, and a quarter each at tables of 10 and in matches."""
+        for share, wave in ((0.5, self._battles), (0.75, self._tables), (1, self._matches)):
+            while self.actions < share * actions:
+                wave()
+
+    def close(self) -> None:
+        self.chain.close()
+        self.folder.close()
+
+    def _battles(self) -> None:
+        ids = self.start_battles()
+        for _ in range(24):
+            self.send(self.gifts(ids))
+
+    def _tables(self) -> None:
+        settings = pots.Settings(
+            funds=0, duration=600, extend=0, bid_floor=10, bid_cap=10, treasury=KEYS[0].address
+        )
+        ids = self.create("Pots", KEYS[:20], values(settings))
+        for round in range(1, 11):
+            moves: list[tuple[str, Any]] = [("allocate", lambda n: {"pot": n % 5 + 1, "amount": 10 + n % 7})]
+            moves.append(("reallocate", lambda n: {"source": n % 5 + 1, "target": (n + 1) % 5 + 1}))
+            for verb, args in moves:
+                self.send(
+                    (key, "Pots", verb, {"id": ids[n // 10], "round": round} | args(n))
+                    for n, key in enumerate(KEYS)
+                )
+            self.node.clock.skip(600)
+            self.send((KEYS[n], "Pots", "settle", {"id": id}) for n, id in enumerate(ids))
+
+    def _matches(self) -> None:
+        house = self.contracts["Token"]
+        settings = tictactoe.Settings((house,), lines=(3, 9, 15), bid_time=5, move_time=10**7, treasury=house)
+        ids = self.create("TicTacToe", KEYS[::2], match_wire.encode_settings(settings))
+
+        def everywhere(turn: int, verb: str, args: Json) -> None:
+            self.send(
+                (KEYS[2 * n + turn % 2], "TicTacToe", verb, {"id": id} | args) for n, id in enumerate(ids)
+            )
+
+        for turn in range(2):
+            everywhere(turn, "join", {})
+        for turn, cell in enumerate([(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)]):
+            everywhere(turn, "play", {"cell": cell})
+        self.node.clock.skip(5)
+        everywhere(0, "advance", {})
+        rim = [cell for cell in product(range(9), range(9)) if not (min(cell) >= 3 and max(cell) <= 5)]
+        for turn, cell in enumerate(rim[:52]):
+            everywhere(turn, "play", {"cell": cell})

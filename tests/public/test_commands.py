@@ -1,0 +1,151 @@
+import json
+import os
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from eth_account import Account as Wallet
+
+import parlour
+from parlour.chain import sender
+from parlour.games import pots, tanks, tictactoe
+from tests.support.arcades import PARLOUR, run
+from tests.support.outside import Outside
+
+
+@pytest.fixture(scope="module")
+def outside(tmp_path_factory):
+    """Its deployment is cut off part of the way, and resumed from a keystore."""
+    with Outside(tmp_path_factory.mktemp("outside"), "osaka") as outside:
+        key, flags = outside.funded(), outside.deploy_flags()
+        declined = run(*flags, input="n\n", PARLOUR_KEY=key.secret.hex())
+        assert (
+            declined.returncode,
+            outside.node.request("eth_getTransactionCount", key.address, "latest"),
+        ) == (1, "0x0")
+        assert "gas: up to" in declined.stdout
+        environment = os.environ | {"PARLOUR_KEY": key.secret.hex()}
+        with subprocess.Popen(
+            [*PARLOUR, *flags, "--yes"], env=environment, stdout=subprocess.DEVNULL
+        ) as first:
+            while int(outside.node.request("eth_getTransactionCount", key.address, "pending"), 16) < 3:
+                time.sleep(0.02)
+            first.kill()
+        (keystore := outside.folder / "key.json").write_text(
+            json.dumps(Wallet.encrypt(key.secret, "pw", "pbkdf2", 1000))
+        )
+        assert (
+            "password is wrong" in run(*flags, "--yes", "--keystore", keystore, PARLOUR_PASSWORD="no").stderr
+        )
+        resumed = run(*flags, "--yes", "--keystore", keystore, PARLOUR_PASSWORD="pw")
+        assert "Resuming" in resumed.stdout and resumed.returncode == 0, resumed.stderr
+        assert outside.node.request("eth_getTransactionCount", key.address, "latest") == "0x7"
+        yield outside
+
+
+def player(outside):
+    account = parlour.connect(key=outside.funded().secret.hex(), rpc=outside.url, deployment=outside.file)
+    account.top_up()
+    return account
+
+
+def command(outside, account, line, status=0):
+    done = run(
+        *line.split(),
+        "--rpc",
+        outside.url,
+        "--deployment",
+        outside.file,
+        PARLOUR_KEY=account.key.secret.hex(),
+    )
+    assert done.returncode == status, done.stderr
+    return done.stdout + done.stderr
+
+
+def test_verify_tells_this_release_from_anything_else(outside, tmp_path):
+    done = run("verify", "--rpc", outside.url, "--deployment", outside.file)
+    assert (done.returncode, done.stdout.count(": ok")) == (0, 7)
+    assert "NOT drand's evmnet" in done.stdout
+    true = json.loads(outside.file.read_text())
+    for lie in ({"chip": "1"}, {"contracts": true["contracts"] | {"Pots": true["contracts"]["Tanks"]}}):
+        (file := tmp_path / "lie.json").write_text(json.dumps(true | lie))
+        assert run("verify", "--rpc", outside.url, "--deployment", file).returncode == 1
+    assert "exists" in run(*outside.deploy_flags(), "--yes").stderr
+
+
+def test_each_game_is_finished_and_paid_with_no_arcade(outside):
+    def at_the_table():
+        ann = player(outside)
+        table = pots.Pots.create(ann, pots.Settings(duration=10, extend=0))
+        table.allocate(5, 100)
+        time.sleep(10)
+        assert "claimed 392 chips" in command(outside, ann, f"pots claim {table.id}")
+        assert "Waiting for a bid" in command(outside, ann, "pots list")
+
+    def in_battle():
+        ann, bob = player(outside), player(outside)
+        game = tanks.Tanks.create(ann, tanks.Settings(seats=2, size=2, points=3, entry_fee=50))
+        game.join()
+        tanks.Tanks(bob, game.id).join()
+        time.sleep(3)
+        assert "began" in command(outside, bob, f"tanks start {game.id}")
+        assert "won" in command(outside, ann, f"tanks shoot {game.id} --target {bob.player} --shots 3")
+        assert "claimed 70 chips" in command(outside, ann, f"tanks claim {game.id}")
+        assert "(2)" in command(outside, ann, f"tanks show {game.id}")
+
+    def in_a_match():
+        ann, bob = player(outside), player(outside)
+        match = tictactoe.TicTacToe.create(
+            ann, tictactoe.Settings((outside.funded().address,), reward=5, move_time=5)
+        )
+        match.join()
+        tictactoe.TicTacToe(bob, match.id).join()
+        time.sleep(6)
+        assert "won the match" in command(outside, bob, f"tictactoe advance {match.id}")
+        assert "paid 10 chips" in command(outside, ann, f"tictactoe claim {match.id}")
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda game: game(), (at_the_table, in_battle, in_a_match)))
+
+
+def test_a_move_lands_once_when_it_is_dropped_stuck_or_raced(outside, monkeypatch):
+    monkeypatch.setattr(sender, "STUCK_AFTER", 2)
+    ann = player(outside)
+    table, offered = pots.Pots.create(ann, pots.Settings(funds=1)), []
+
+    def swallow(request, until):
+        if request["method"] == "eth_sendRawTransaction":
+            offered.append(request["params"][0])
+        return request["method"] == "eth_sendRawTransaction" and not until()
+
+    for until in (
+        lambda: len(offered) > 1,
+        lambda: len(set(offered)) > 2,
+    ):  # Dropped once; then never let through.
+        offered.clear()
+        outside.swallow = lambda request, until=until: swallow(request, until)
+        table.fund(1)
+    outside.swallow = lambda request: False
+    twins = [
+        parlour.connect(key=ann.key.secret.hex(), rpc=outside.url, deployment=outside.file) for _ in range(2)
+    ]
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda twin: [pots.Pots(twin, table.id).fund(1) for _ in range(3)], twins))
+    time.sleep(4)
+    assert table.room().pool == 1 + 2 + 6
+
+
+def test_a_bot_s_session_key_plays_and_gives_its_gas_back(outside):
+    ann = player(outside)
+    table = pots.Pots.create(ann)
+    command(outside, ann, "account session pots helper --allowance 150 --gas 0.01")
+    command(outside, ann, f"pots allocate {table.id} --pot 1 --amount 100 --as helper")
+    assert "more than this session may still spend" in command(
+        outside, ann, f"pots fund {table.id} --amount 51 --as helper", 1
+    )
+    before = ann.gas_money()
+    command(outside, ann, "account revoke pots helper")
+    time.sleep(3)
+    assert ann.gas_money() > before + 9 * 10**15
+    assert "gas money" in command(outside, ann, "account top-up --as penniless", 1)

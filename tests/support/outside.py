@@ -1,0 +1,163 @@
+"""A chain that others run: an anvil that mines each second, behind a proxy that misbehaves as providers do."""
+
+import itertools
+import json
+import random
+import subprocess
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import httpx
+
+from parlour.chain import bls
+from parlour.chain.keys import Key
+from parlour.chain.rpc import HttpRpc
+from parlour.core.errors import Unavailable
+from parlour.core.types import words
+from parlour.embedded import anvil
+from tests.support.arcades import eventually, run
+
+API_KEY = "sk-live-0123456789abcdef"
+BEACON_SECRET = 424242
+RANGE_ERRORS = [
+    (-32005, "query returned more than 10000 results"),
+    (
+        -32600,
+        f"Under the Free tier plan, you can make requests with up to a 10 block range. See /apps/{API_KEY}",
+    ),
+    (-32602, "Log response size exceeded"),
+    (-32614, "eth_getLogs is limited to a 5 range"),
+    (-32000, "block range too large"),
+    (-32000, "logs matched by query exceeds limit of 10000"),
+    (-32602, "query exceeds max block range 5"),
+]
+
+
+class Outside:
+    def __init__(self, folder, hardfork):
+        self.folder, self.port = folder, anvil._free_port()
+        flags = (
+            f"--quiet --port {self.port} --block-time 1 --accounts 0 --chain-id 84532 --hardfork {hardfork}"
+        )
+        self._anvil = subprocess.Popen([anvil.PROGRAM, *flags.split(), "--cache-path", folder / "cache"])
+        self.node = HttpRpc(f"http://127.0.0.1:{self.port}")
+        eventually(self._answers)
+        self.node.request("anvil_mine", hex(40), "0x0")
+        self.genesis = int(time.time()) - 100
+        self.faults, self.seen, self.swallow = 1.0, set(), lambda request: False
+        self._random, self._errors = random.Random(1), itertools.cycle(RANGE_ERRORS)
+        self._http = httpx.Client(verify=False)
+        self._proxy = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
+        threading.Thread(target=self._proxy.serve_forever, daemon=True).start()
+        self.relay = f"http://127.0.0.1:{self._proxy.server_port}"
+        self.url = f"{self.relay}/v2/{API_KEY}"
+        self.file = folder / "deployment.json"
+        key = words(*bls.public_key(BEACON_SECRET)).hex()
+        (folder / "info.json").write_text(
+            json.dumps({"hash": "ab", "genesis_time": self.genesis, "period": 1, "public_key": key})
+        )
+
+    def funded(self):
+        key = Key.generate()
+        self.node.request("anvil_setBalance", key.address, hex(10**18))
+        return key
+
+    def deploy_flags(self, file=None):
+        return [
+            "deploy",
+            "--rpc",
+            self.url,
+            "--deployment",
+            file or self.file,
+            "--relay",
+            self.relay,
+            "--margin",
+            "1",
+            "--drand",
+            self.folder / "info.json",
+        ]
+
+    def deploy(self):
+        done = run(*self.deploy_flags(), "--yes", PARLOUR_KEY=self.funded().secret.hex())
+        assert done.returncode == 0, done.stderr
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self._proxy.shutdown()
+        self._anvil.kill()
+        self._anvil.wait()
+
+    def _answers(self):
+        try:
+            return self.node.request("eth_chainId")
+        except Unavailable:
+            return False
+
+    def _now_and_then(self, fault, chance):
+        if happens := self._random.random() < chance * self.faults:
+            self.seen.add(fault)
+        return happens
+
+    def _answer(self, request):
+        method, params, head = (
+            request["method"],
+            request["params"],
+            int(self.node.request("eth_blockNumber"), 16),
+        )
+        if (
+            method == "eth_getLogs"
+            and int(params[0].get("toBlock", "0"), 16) - int(params[0].get("fromBlock", "0"), 16) >= 5
+        ):
+            self.seen.add("range")
+            return {"error": dict(zip(("code", "message"), next(self._errors), strict=True))}
+        if self.swallow(request):
+            return {"result": "0x" + "0" * 64}
+        if self._now_and_then("lag", 0.15):
+            if method == "eth_blockNumber":
+                return {"result": hex(head - 2)}
+            if method == "eth_getLogs" and int(params[0].get("toBlock", hex(head)), 16) > head - 3:
+                return {"result": []}
+            if method in ("eth_getTransactionReceipt", "eth_getBlockByHash", "eth_getBlockReceipts"):
+                return {"result": None}
+            if method in ("eth_getBlockByNumber", "eth_getTransactionCount", "eth_call"):
+                request = request | {
+                    "params": [hex(head - 2) if each == "latest" else each for each in params]
+                }
+        answer = self._http.post(f"http://127.0.0.1:{self.port}", json=request).json()
+        for log in answer.get("result") or [] if method == "eth_getLogs" else []:
+            del log["blockTimestamp"]
+        return answer
+
+    def _handler(outside):
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                round = int(self.path.rpartition("/")[2])
+                if outside.genesis + round - 1 > int(
+                    outside.node.request("eth_getBlockByNumber", "latest", False)["timestamp"], 16
+                ):
+                    return self.reply(425, {})
+                return self.reply(
+                    200, {"round": round, "signature": words(*bls.sign(BEACON_SECRET, round)).hex()}
+                )
+
+            def do_POST(self):
+                request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+                if API_KEY not in self.path or outside._now_and_then("429", 0.04):
+                    return self.reply(429, {})
+                answer = outside._answer(request)
+                if outside._now_and_then("time-out", 0.02):  # The node did the work, and the reply is lost.
+                    return time.sleep(0.3)
+                return self.reply(200, {"jsonrpc": "2.0", "id": request["id"]} | answer)
+
+            def reply(self, status, body):
+                self.send_response(status)
+                self.end_headers()
+                self.wfile.write(json.dumps(body).encode())
+
+            def log_message(self, *parts):
+                pass
+
+        return Handler

@@ -1,0 +1,45 @@
+"""The docs' commands and Python, run as a reader would run them."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.vyper import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+RUNNABLE = re.compile(r"```(console|python)\n(.*?)```", re.S)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if RUNNABLE.search(page.read_text())], ids=lambda page: page.stem
+)
+def test_the_examples_run(page, hosted_with_bots, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PARLOUR_URL": hosted_with_bots.url, "PATH": path}
+    for language, block in RUNNABLE.findall(page.read_text()):
+        lines = [
+            shlex.split(line.removeprefix("$ uv run "))
+            for line in block.splitlines()
+            if language == "console"
+        ]
+        for command in lines or [[sys.executable, "-c", block]]:
+            done = subprocess.run(
+                command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=120
+            )
+            assert done.returncode == 0, (command, done.stderr)
+
+
+def test_the_guide_shows_the_example_as_it_is():
+    assert (ROOT / "examples/bots/vulture.py").read_text() in (ROOT / "docs/bots.md").read_text()
+
+
+def test_each_link_leads_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), (page, target)
