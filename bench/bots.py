@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from pettingzoo.classic import tictactoe_v3
+from pettingzoo.classic.tictactoe import tictactoe as tictactoe_v3
 
 from parlour.bots import simulate, tournament
 from parlour.envs import pots_v0, tanks_v0, tictactoe_v0

@@ -37,3 +37,12 @@ def hosted(tmp_path):
 def hosted_with_bots(tmp_path):
     with Hosted(tmp_path / "data", bots=True) as hosted:
         yield hosted
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a worker, and so their fixtures. Those that mostly wait for blocks go first."""
+    items.sort(key=lambda item: item.path.parent.name not in ("public", "browser"))
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{item.path.stem}"))

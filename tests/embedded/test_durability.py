@@ -95,7 +95,11 @@ def test_the_index_is_rebuilt(tmp_path, harm):
     if harm == "garbled":
         (tmp_path / "index.sqlite").write_bytes(b"x" * 5000)
     with Hosted(tmp_path, bots=False) as hosted:
-        assert hosted.get("pots/2") | {"clock": 0, "ends_in": 0} == before | {"clock": 0, "ends_in": 0}
+        assert hosted.get("pots/2") | {"clock": 0, "ends_in": 0, "block": 0} == before | {
+            "clock": 0,
+            "ends_in": 0,
+            "block": 0,
+        }
         assert len(hosted.get("pots")["rooms"]) == 2
 
 

@@ -1,7 +1,9 @@
 import json
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import httpx
 import pytest
@@ -36,7 +38,9 @@ def gambler(table):
         time.sleep(1)
 
 
-@pytest.mark.parametrize("hardfork", ["cancun", "osaka"])
+@pytest.mark.parametrize(
+    "hardfork", [pytest.param(fork, marks=pytest.mark.xdist_group(fork)) for fork in ("cancun", "osaka")]
+)
 def test_all_three_games_are_played_through_a_bad_provider_and_reorgs(tmp_path, hardfork):
     with Outside(tmp_path, hardfork) as outside, ThreadPoolExecutor(8) as pool:
         outside.deploy()
@@ -62,14 +66,23 @@ def test_all_three_games_are_played_through_a_bad_provider_and_reorgs(tmp_path, 
                 (kinds[2], e, "player"),
             ]
             parts += [(kinds[2], f, "bidder"), (kinds[2], g, "bidder")]
-            playing = [
-                pool.submit(gambler, table),
-                *(pool.submit(bot, kind(who, 1), part) for kind, who, part in parts),
+            players = [
+                partial(gambler, table),
+                *(partial(bot, kind(who, 1), part) for kind, who, part in parts),
             ]
+            calm = threading.Event()
+
+            def to_the_end(player):
+                player()
+                calm.wait(120)
+                player()  # This chain forgets what a reorg undoes, which may be a last move or a claim.
+
+            playing = [pool.submit(to_the_end, player) for player in players]
             for steps in (1, 3, 6):
                 eventually(lambda steps=steps: one.get("tictactoe/1")["steps"] >= steps, 60)
                 outside.node.request("anvil_reorg", 2, [])
                 time.sleep(2)
+            calm.set()
             for game in playing:
                 game.result(timeout=240)
 

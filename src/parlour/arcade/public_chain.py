@@ -30,6 +30,7 @@ class PublicChain:
     """Browsers reach the provider through this, so that they never see its URL."""
 
     failure: Exception | None = None
+    acknowledged_block = 0
 
     def __init__(
         self, url: str, deployment: Deployment, keeper_key: Key | None, relay: str | None = None

@@ -54,6 +54,10 @@ class EmbeddedChain:
     def failure(self) -> Exception | None:
         return self.node.sequencer.failure
 
+    @property
+    def acknowledged_block(self) -> int:
+        return self.node.journal.head.number
+
     def clock(self) -> float:
         return self.node.clock.now()
 

@@ -9,10 +9,11 @@ import {
   encodeFunctionData,
   type Hex,
   type LocalAccount,
+  toHex,
 } from "viem";
-import { api } from "./api";
+import { api, sleep } from "./api";
 import { arcade } from "./arcade";
-import { type Receipt, rpc } from "./rpc";
+import { knownBlock, type Receipt, rpc } from "./rpc";
 import { quoteFees, transact } from "./sending";
 
 export type Args = Record<string, unknown>;
@@ -48,12 +49,17 @@ export async function encode({ contract, name, args = {} }: Call) {
   return { entry, to: arcade.deployment.contracts[contract], data };
 }
 
-export async function read<T>(call: Call): Promise<T> {
+export async function read<T>(call: Call, tries = 10): Promise<T> {
   const { entry, to, data } = await encode(call);
-  return decodeFunctionResult({
-    abi: [entry],
-    data: await rpc<Hex>("eth_call", { to, data }, "latest"),
-  }) as T;
+  const { embedded } = arcade.deployment;
+  const block = embedded ? "latest" : toHex(Math.max(knownBlock, Number(await rpc<Hex>("eth_blockNumber"))));
+  try {
+    return decodeFunctionResult({ abi: [entry], data: await rpc<Hex>("eth_call", { to, data }, block) }) as T;
+  } catch (error) {
+    if (embedded || !tries) throw error;
+    await sleep(0.5); // A lagging node does not have that block yet.
+    return read(call, tries - 1);
+  }
 }
 
 export async function send(signer: LocalAccount, call: Call): Promise<Receipt> {

@@ -9,7 +9,7 @@ import { countChips, prepareToPay } from "./chips";
 import { cardOf } from "./games";
 import { notify } from "./notifications";
 import { me, type Player, publish, requirePlayer } from "./player";
-import type { Receipt } from "./rpc";
+import { knownBlock, learnOfBlock, type Receipt } from "./rpc";
 import { follow } from "./stream";
 import { learnNames, type Names, withNames } from "./ui/Name";
 import { complain, tell } from "./ui/Toasts";
@@ -18,6 +18,8 @@ export interface View {
   id: number;
   creator: Address;
   steps: number;
+  /** Up to which the arcade has read. A replay has none. */
+  block?: number;
   /** The number of the latest message. */
   talk: number;
   owed: Record<Address, number>;
@@ -115,7 +117,7 @@ export class Room<V extends View = View, A = unknown> {
   }
 
   preview(player: Address, actions: Action[]) {
-    return api<Preview<V>>(`${this.topic}/preview`, { player, actions });
+    return api<Preview<V>>(`${this.topic}/preview?block=${knownBlock}`, { player, actions });
   }
 
   /** Checks an action, pays for it and sends it. `args` are what its call takes besides its own fields. */
@@ -176,11 +178,12 @@ export class Room<V extends View = View, A = unknown> {
   }
 
   private show(view: V) {
+    learnOfBlock(view.block ?? 0);
+    learnNames(view.names);
     const player = me.value;
     if (player && view.net[player.address] !== this.view.value?.net[player.address]) {
       countChips(player).catch(() => {});
     }
-    learnNames(view.names);
     this.missing.value = false;
     this.view.value = view;
     this.askAdvice();

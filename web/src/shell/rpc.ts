@@ -22,3 +22,10 @@ export async function rpc<T>(method: string, ...params: unknown[]): Promise<T> {
   const code = Number(`0x${error.data.slice(10)}`);
   throw new Refused(arcade.refusals[code] ?? "The chain refused that.", code);
 }
+
+/** The latest block that this page knows of, by a receipt or from the stream. No read may be older. */
+export let knownBlock = 0;
+
+export function learnOfBlock(block: number) {
+  knownBlock = Math.max(knownBlock, block);
+}

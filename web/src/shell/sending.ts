@@ -2,7 +2,7 @@
 import { type Address, type Hex, keccak256, type LocalAccount, toHex } from "viem";
 import { Offline, Refused, sleep } from "./api";
 import { arcade } from "./arcade";
-import { type Receipt, rpc } from "./rpc";
+import { learnOfBlock, type Receipt, rpc } from "./rpc";
 
 interface Fees {
   maxFeePerGas: bigint;
@@ -64,6 +64,7 @@ async function sendOnce(signer: LocalAccount, payload: Payload): Promise<Receipt
       signer.signTransaction({ chainId: arcade.deployment.chain_id, nonce, gas, ...fees, ...payload });
     receipt = await land(signer.address, nonce, sign, deadline);
   }
+  learnOfBlock(Number(receipt.blockNumber));
   if (receipt.status === "0x1") return receipt;
   await estimate(signer.address, payload, 0); // Somebody moved first. Asking again gives the reason.
   throw new Refused("Somebody moved first, and your move no longer fitted. Try again.");

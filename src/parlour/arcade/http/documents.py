@@ -12,7 +12,11 @@ from parlour.core.types import ADDRESS, Address, Json, Seconds
 def state(arcade: Arcade, entry: Entry, at: Seconds | None = None) -> Json:
     clock = at or arcade.chain.clock()
     progress = {"steps": entry.steps, "talk": arcade.records.last_message.get(entry.topic, 0), "clock": clock}
-    return entry.game.document(entry.room, max(int(clock), entry.time)) | progress
+    return (
+        entry.game.document(entry.room, max(int(clock), entry.time))
+        | progress
+        | ({} if at else {"block": arcade.index.block})
+    )
 
 
 def with_names(document: Json, names: Mapping[Address, str]) -> bytes:

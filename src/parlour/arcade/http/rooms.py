@@ -42,11 +42,17 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
     def reply(document: Json) -> Response:
         return Response(documents.with_names(document, arcade.records.names), media_type="application/json")
 
+    async def indexed(block: int) -> None:
+        """On an embedded chain every answer also has each move that has been acknowledged."""
+        if index.block < max(block, arcade.chain.acknowledged_block):
+            await asyncio.to_thread(index.reach, block)
+
     @router.get("")
     async def list_rooms(
         before: Annotated[int | None, Query(description="List lower ids.")] = None,
     ) -> Response:
         """The newest hundred, and the oldest that are not finished."""
+        await indexed(0)
         now = arcade.now()
         with index.lock:
             entries = [
@@ -75,8 +81,7 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
 
     @router.get("/{id}")
     async def show_room(id: Id, block: AfterBlock = 0) -> Response:
-        if index.block < block:
-            await asyncio.to_thread(index.reach, block)
+        await indexed(block)
         with index.lock:
             return reply(documents.state(arcade, index.entry(game, id)))
 
@@ -118,10 +123,9 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
             return reply(game.advice(entry.room, parse_address(player), max(arcade.now(), entry.time)))
 
     @router.post("/{id}/preview")
-    async def preview(id: Id, body: Preview) -> Response:
+    async def preview(id: Id, body: Preview, block: AfterBlock = 0) -> Response:
         """What some actions would do and cost now, or why they would be refused. Nothing is sent."""
-        if arcade.deployment.embedded:  # There it is free, and a move a moment ago then counts.
-            await asyncio.to_thread(index.catch_up)
+        await indexed(block)
         player = parse_address(body.player)
         if not body.actions:
             raise BadInput("Give at least one action.")

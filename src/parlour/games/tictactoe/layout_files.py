@@ -37,7 +37,7 @@ def parse(text: str) -> list[str]:
 
 
 def _is_remark(line: str) -> bool:
-    return line.lstrip(' \t"').lower().startswith(("#", "sep="))
+    return line.lstrip(' \t"').lower().startswith(("#", "sep=", "```"))
 
 
 def _row(number: int, line: str, gridded: bool) -> str:

@@ -4,7 +4,7 @@ import { type Address, getAddress, type Hex, toHex } from "viem";
 import { Refused, sleep } from "../api";
 import { arcade } from "../arcade";
 import { type Call, encode } from "../chain";
-import { type Receipt, rpc } from "../rpc";
+import { learnOfBlock, type Receipt, rpc } from "../rpc";
 
 export interface Wallet {
   info: { uuid: string; name: string; rdns: string };
@@ -60,7 +60,7 @@ export async function sendFrom(wallet: Wallet, from: Address, call: Call, value 
   });
   for (let tries = 0; tries < 300; tries++) {
     const receipt = await rpc<Receipt | null>("eth_getTransactionReceipt", hash).catch(() => null);
-    if (receipt?.status === "0x1") return;
+    if (receipt?.status === "0x1") return learnOfBlock(Number(receipt.blockNumber));
     if (receipt) throw new Refused("The chain refused your wallet's transaction.");
     await sleep(1);
   }
