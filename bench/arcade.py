@@ -44,9 +44,15 @@ class Line:
         length = re.search(rb"content-length: (\d+)", await self.reader.readuntil(b"\r\n\r\n"))
         return await self.reader.readexactly(int(length[1]) if length else 0)
 
-    async def send(self, path: str, transaction: Transaction, method: str = "eth_sendRawTransaction") -> None:
+    async def send(self, path: str, transaction: Transaction) -> None:
         reply = await self.post(
-            path, {"jsonrpc": "2.0", "id": 1, "method": method, "params": [f"0x{transaction.raw.hex()}"]}
+            path,
+            {
+                "jsonrpc": "2.0",
+                "id": 1,
+                "method": "eth_sendRawTransaction",
+                "params": [f"0x{transaction.raw.hex()}"],
+            },
         )
         assert b'"result"' in reply, reply
 
@@ -54,12 +60,12 @@ class Line:
         self.writer.write(f"GET /api/{topic}/events HTTP/1.1\r\nhost: bench\r\n\r\n".encode())
 
 
-async def throughput(port: int, path: str, waves: Sequence[Sequence[Transaction]], method: str) -> float:
-    """Each player waits for one action to be mined before sending the next."""
+async def throughput(port: int, path: str, waves: Sequence[Sequence[Transaction]]) -> float:
+    """Each player waits for the answer to one action before sending the next."""
 
     async def player(line: Line, own: Sequence[Transaction]) -> None:
         for transaction in own:
-            await line.send(path, transaction, method)
+            await line.send(path, transaction)
 
     lines, started = [await Line().open(port) for _ in KEYS], time.monotonic()
     await asyncio.gather(*map(player, lines, zip(*waves, strict=True)))
@@ -127,7 +133,13 @@ def bare_anvil(stage: Stage, waves: Sequence[Sequence[Transaction]]) -> float:
     anvil = Anvil(stage.folder.genesis, stage.node.anvil.snapshot())
     try:
         anvil.rpc.request("evm_setAutomine", True)
-        return uvloop.run(throughput(anvil.port, "/", waves, "eth_sendRawTransactionSync"))
+        started = time.monotonic()
+        uvloop.run(throughput(anvil.port, "/", waves))
+        for _ in range(10_000):  # It answers before it mines.
+            if anvil.rpc.request("txpool_status") == {"pending": "0x0", "queued": "0x0"}:
+                break
+            time.sleep(0.01)
+        return len(waves) * len(KEYS) / (time.monotonic() - started)
     finally:
         anvil.stop()
 
@@ -147,7 +159,7 @@ def main() -> None:
             with running(Path(folder)) as (port, ready, process):
                 print(f"{start:<22}{ready:8.1f} s", flush=True)
                 if start == "restart":
-                    rate = uvloop.run(throughput(port, "/rpc", waves, "eth_sendRawTransaction"))
+                    rate = uvloop.run(throughput(port, "/rpc", waves))
                     print(f"the arcade            {rate:8,.0f} actions a second", flush=True)
                     for actions, flood in zip(paced, (False, True), strict=True):
                         late = uvloop.run(delay(port, f"tanks/{ids[0]}", actions, flood=flood))

@@ -5,6 +5,7 @@
 
 import json
 import sys
+import time
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -12,11 +13,13 @@ from statistics import median_high
 
 from parlour.chain.abi import artifact
 from parlour.chain.keys import Key
-from parlour.core.moves import Action
+from parlour.core.moves import Action, Call
+from parlour.games import tanks
 from parlour.games.tictactoe import Match, Play, Propose
 from parlour.scenarios import file, runner
 from parlour.scenarios.sandbox import Sandbox
 from parlour.scenarios.stages import ModelStage
+from parlour.sdk.account import Account
 
 SCENARIOS = Path(__file__).parent.parent / "tests/scenarios/files"
 SNAPSHOT = Path(__file__).with_name("gas.json")
@@ -78,12 +81,37 @@ def deploying_a_level() -> int:
         return bidder.deploy(artifact("Level").creation({"player": bidder.player, "drawn": drawn})).gas
 
 
+def beyond_the_files() -> None:
+    """A proof is random, so its gas varies a little and is not in the snapshot."""
+    with Sandbox([tanks.GAME]) as sandbox:
+        players = [sandbox.account(Key(bytes([n]) * 32)) for n in range(1, 5)]
+        game = tanks.Tanks.create(players[0], tanks.Settings(seats=4, size=3, points=60, secret=True))
+        for player in players:
+            tanks.Tanks(player, game.id).join()
+        sandbox.script(1)
+        game.act(tanks.Start())
+        started = time.monotonic()
+        game.give(players[1].player, points=5)
+        assert game.receipt
+        print(
+            f"{'secret gift, 3 slots, 6 bits':<32}{game.receipt.gas:>10,}{1_200_000:>10,}  in {time.monotonic() - started:.2f} s"
+        )
+        key = Key(b"s" * 32)
+        players[1].authorize(tanks.GAME, key.address, seconds=60, allowance=100)
+        session = Account(sandbox.connection, key, players[1].player)
+        for verb, args in (("upgrade", {}), ("donate", {"amount": 1})):
+            call = Call("Tanks", verb, {"id": game.id, "player": session.player} | args)
+            _, own, delegated = (sender.send(call).gas for sender in (players[1], players[1], session))
+            print(f"{'a session key adds, to ' + verb:<32}{delegated - own:>10,}{3000:>10,}")
+
+
 def main() -> None:
     figures = {name: gas for game in FILES for name, gas in measure(game).items()}
     print(f"{'':<32}{'gas':>10}{'target':>10}{'original':>12}\n{'the floor':<32}{FLOOR:>10,}")
     for name, gas in figures.items():
         original, target = (f"{n:,}" if n else "" for n in TARGETS.get(name, (None, None)))
         print(f"{name:<32}{gas:>10,}{target:>10}{original:>12}")
+    beyond_the_files()
     if "--save" in sys.argv:
         SNAPSHOT.write_text(json.dumps(figures, indent=2) + "\n")
 

@@ -12,6 +12,7 @@ from random import Random
 import psutil
 import pytest
 
+from bench.history import Stage
 from parlour.core.errors import ParlourError, Unavailable
 from parlour.embedded import replica
 from parlour.embedded.clock import LEASE, Clock
@@ -243,3 +244,16 @@ def test_kills_at_random_moments_lose_nothing_and_double_nothing(tmp_path):
                         <= funders.acknowledged[table.id - 2] + 2
                     )
         funders.check(arcade)
+
+
+def test_crowded_blocks_replay_in_their_order(tmp_path):
+    stage = Stage(tmp_path)
+    stage.send(stage.gifts(stage.start_battles()))
+    head = stage.node.journal.head
+    assert max(len(raws) for _, raws in stage.node.journal.blocks_after(0)) > 64
+    stage.close()
+    with Hosted(tmp_path, bots=False) as hosted:
+        assert (
+            hosted.node.anvil.rpc.request("eth_getBlockByNumber", hex(head.number), False)["hash"]
+            == head.hash
+        )

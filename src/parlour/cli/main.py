@@ -10,7 +10,8 @@ from parlour.core.errors import BadInput, ParlourError
 from parlour.games import catalogue
 
 
-def build() -> typer.Typer:
+def build(wanted: str | None = None) -> typer.Typer:
+    """A game's commands are slow to make, so only the wanted game gets them."""
     app = typer.Typer(
         help="Multiplayer games of trust whose referee is a contract. Start with `parlour up`.",
         no_args_is_help=True,
@@ -31,13 +32,14 @@ def build() -> typer.Typer:
         app.command()(command)
     app.add_typer(account.app, name="account")
     for game in catalogue().values():
-        app.add_typer(rooms.commands(game), name=game.name)
+        group = rooms.commands(game) if game.name == wanted else typer.Typer()
+        app.add_typer(group, name=game.name, help=f"Play {game.title}.")
     return app
 
 
 def main() -> None:
     try:
-        build()(prog_name="parlour")
+        build(next(iter(sys.argv[1:]), None))(prog_name="parlour")
     except ParlourError as error:
         complain(str(error))
         sys.exit(2 if isinstance(error, BadInput) else 1)

@@ -15,7 +15,7 @@ from parlour.core.wording import count, with_names
 
 
 def commands(game: Game[Any]) -> typer.Typer:
-    app = typer.Typer(help=f"Play {game.title}.", no_args_is_help=True)
+    app = typer.Typer(no_args_is_help=True)
 
     def create(reach: Reach, as_json: AsJson = False, **options: Any) -> None:
         typed = given(game.settings, options)

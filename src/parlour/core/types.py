@@ -4,8 +4,6 @@ import re
 from functools import lru_cache
 from typing import Any, NewType
 
-from Crypto.Hash import keccak as _keccak
-
 Address = NewType("Address", str)
 """Always in EIP-55's mixed case, so that two addresses compare as strings."""
 Chips = int
@@ -22,7 +20,9 @@ NOBODY = Address("0x" + "0" * 40)
 
 
 def keccak(data: bytes) -> bytes:
-    return _keccak.new(data=data, digest_bits=256).digest()
+    from Crypto.Hash.keccak import new  # Late, since it is slow to import and `show` has no use for it.
+
+    return new(data=data, digest_bits=256).digest()
 
 
 def words(*numbers: int) -> bytes:

@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -65,7 +66,7 @@ class Anvil:
         return self.process.poll() is None
 
     def mine(self, transactions: Sequence[bytes], time: Seconds) -> Block:
-        """Makes one block. Anvil keeps the order given only if no two have the same sender."""
+        """Makes one block. Anvil takes a batch in an order of its own, which the receipts give."""
         sent = self.rpc.batch([("eth_sendRawTransaction", "0x" + raw.hex()) for raw in transactions])
         rejected = {raw: no for raw, no in zip(transactions, sent, strict=True) if isinstance(no, RpcError)}
         self.rpc.request("evm_mine", {"timestamp": time})
@@ -75,6 +76,13 @@ class Anvil:
         if len(receipts) + len(rejected) < len(transactions):
             self.rpc.request("anvil_dropAllTransactions")
         return Block(header, receipts, rejected)
+
+    def replay(self, transactions: Sequence[bytes], time: Seconds) -> str:
+        """Makes a block again, and returns its hash. Sent one by one, and from different senders, they keep their order."""
+        for raw in transactions:
+            with suppress(RpcError):  # The hash will tell.
+                self.rpc.request("eth_sendRawTransaction", "0x" + raw.hex())
+        return str(self.mine([], time).header["hash"])
 
     def snapshot(self) -> bytes:
         return bytes.fromhex(self.rpc.request("anvil_dumpState")[2:])

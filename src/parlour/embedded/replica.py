@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 REPLAY_BUDGET = 6.0
 """Seconds of mining after which a snapshot is taken, so that no restart replays for longer."""
+RESENDING = 0.001
+"""Seconds that a replay adds for each transaction."""
 BLOCKS_PER_PROCESS = 3000
 """Anvil grows with each block, so after this many it is started again from a snapshot."""
 
@@ -46,7 +48,7 @@ class Replica:
         with self._lock:
             started = time.monotonic()
             block = self._surviving(lambda: self.anvil.mine([each.raw for each in transactions], now))
-            self._unsaved_work += time.monotonic() - started
+            self._unsaved_work += time.monotonic() - started + RESENDING * len(transactions)
             self._commit(block, transactions)
             return block
 
@@ -98,7 +100,7 @@ class Replica:
         started = time.monotonic()
         try:
             for head, transactions in self._journal.blocks_after(self._first_block):
-                if self.anvil.mine(transactions, head.time).header["hash"] != head.hash:
+                if self.anvil.replay(transactions, head.time) != head.hash:
                     raise Damaged(self._journal.path, f"block {head.number} does not replay to its hash")
         except BaseException:
             self._stopped = True

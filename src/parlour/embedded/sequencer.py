@@ -93,7 +93,7 @@ class Sequencer:
                 self._finish(waiting, Unavailable(str(self.failure or "The arcade is stopping.")))
 
     def _next_batch(self) -> list[_Waiting]:
-        """One transaction a sender, so that the block keeps their order and nobody crowds it."""
+        """One transaction a sender, so that a replay can keep the block's order and nobody crowds it."""
         batch, gas = [], 0
         with self._lock:
             for sender, queue in list(self._waiting.items()):
