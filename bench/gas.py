@@ -15,6 +15,8 @@ from parlour.chain.abi import artifact
 from parlour.chain.keys import Key
 from parlour.core.moves import Action, Call
 from parlour.games import tanks
+from parlour.games.tanks.prover import Kind
+from parlour.games.tanks.vault import Vault
 from parlour.games.tictactoe import Match, Play, Propose
 from parlour.scenarios import file, runner
 from parlour.scenarios.sandbox import Sandbox
@@ -90,12 +92,10 @@ def beyond_the_files() -> None:
             tanks.Tanks(player, game.id).join()
         sandbox.script(1)
         game.act(tanks.Start())
-        started = time.monotonic()
-        game.give(players[1].player, points=5)
-        assert game.receipt
-        print(
-            f"{'secret gift, 3 slots, 6 bits':<32}{game.receipt.gas:>10,}{1_200_000:>10,}  in {time.monotonic() - started:.2f} s"
-        )
+        slots, started = [player.player for player in players[1:]], time.monotonic()
+        proof = Vault(players[0], game.id).call(Kind.MERGE_AND_TRANSFER, 60, 0, slots, slots[0], 5)
+        seconds, gas = time.monotonic() - started, players[0].send(proof).gas
+        print(f"{'secret gift, 3 slots, 6 bits':<32}{gas:>10,}{1_200_000:>10,}  proved in {seconds:.2f} s")
         key = Key(b"s" * 32)
         players[1].authorize(tanks.GAME, key.address, seconds=60, allowance=100)
         session = Account(sandbox.connection, key, players[1].player)

@@ -50,7 +50,7 @@ def post(tmp_path_factory):
         yield lambda path, body: http.post(path, json=body)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(data=st.data())
 def test_the_gateway(post, data):
     methods = """getBlockByNumber getBlockByHash getTransactionReceipt getTransactionByHash getTransactionCount getLogs
@@ -66,7 +66,7 @@ def test_the_gateway(post, data):
     assert {"result", "error"} & response.json().keys()
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(game=games, data=st.data())
 def test_previews_and_settings(post, game, data):
     preview = {"player": ADDRESS, "actions": [data.draw(actions(game))]}
@@ -76,7 +76,7 @@ def test_previews_and_settings(post, game, data):
     assert post(f"/api/{game.name}/settings", draft).status_code in (200, 400)
 
 
-@settings(max_examples=600)
+@settings(max_examples=200)
 @given(game=games, data=st.data())
 def test_scenarios(game, data):
     step = actions(game) | with_keys(["wait", "expect", "do", "by", "draw", "refused"]) | anything

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -10,7 +11,10 @@ from playwright.sync_api import expect, sync_playwright
 expect.set_options(timeout=20_000)
 # Under this name the page is on plain HTTP and no secure context, as it is on a local network.
 HOST = "parlour.test"
-FLAGS = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--disable-background-networking"]
+FLAGS = [
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost",
+    "--disable-background-networking",
+]
 
 
 @pytest.fixture(scope="session")
@@ -29,13 +33,19 @@ def visit(browser):
 
     def visit(url, name=None, *, phone=False, **options):
         size = {"width": 390, "height": 844} if phone else {"width": 1440, "height": 900}
-        contexts.append(browser.new_context(viewport=size, has_touch=phone, **options))
+        motion = (
+            "no-preference" if os.environ.get("PARLOUR_SHOTS") else "reduce"
+        )  # Animating is slow with no GPU.
+        contexts.append(browser.new_context(viewport=size, has_touch=phone, reduced_motion=motion, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-        page.on("request", lambda request: HOST in request.url or faults.append(f"loaded {request.url}"))
-        page.goto(url.replace("127.0.0.1", HOST))
+        url = url.replace("127.0.0.1", HOST)
+        page.on(
+            "request", lambda it: urlsplit(it.url).netloc == urlsplit(url).netloc or faults.append(it.url)
+        )
+        page.goto(url)
         if name:
             page.get_by_label("Pick a name to play").fill(name)
             page.get_by_role("button", name="Let's play").click()

@@ -256,3 +256,24 @@ def test_the_board_pans_and_zooms_with_200_tanks(hosted, visit, look):
         return times.slice(1).map((time, n) => time - times[n]).sort((a, b) => a - b);
     }""")
     print(f"median frame {frames[44]:.0f} ms, slowest {frames[-1]:.0f} ms")
+
+
+def test_a_player_who_is_not_looking_is_notified(hosted, visit):
+    bob = Tanks.create(hosted.player("Bob"), Settings(seats=2, size=2, points=5))
+    bob.join()
+    page = visit(
+        f"{hosted.url}/tanks/1".replace("127.0.0.1", "localhost"), "Ann", permissions=["notifications"]
+    )
+    press(page, "Take a seat")
+    expect(page.locator(".piece")).to_have_count(2)
+    page.evaluate("""() => {
+        document.hasFocus = () => false;
+        window.shown = [];
+        window.Notification = class extends Notification {
+            constructor(...args) { super(...args); shown.push(this.body); }
+        };
+    }""")
+    ann = account_of(hosted, page).player
+    bob.shoot(ann)
+    bob.say("sorry", to=ann)
+    eventually(lambda: page.evaluate("() => shown") == ["Bob shot Ann", "Bob wrote to you"])

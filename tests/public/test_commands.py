@@ -8,9 +8,12 @@ import pytest
 from eth_account import Account as Wallet
 
 import parlour
+from parlour.arcade.index import Index
 from parlour.chain import sender
-from parlour.games import pots, tanks, tictactoe
-from tests.support.arcades import PARLOUR, run
+from parlour.chain.deployment import Deployment
+from parlour.chain.provider import Provider
+from parlour.games import catalogue, pots, tanks, tictactoe
+from tests.support.arcades import PARLOUR, eventually, run
 from tests.support.outside import Outside
 
 
@@ -149,3 +152,16 @@ def test_a_bot_s_session_key_plays_and_gives_its_gas_back(outside):
     time.sleep(3)
     assert ann.gas_money() > before + 9 * 10**15
     assert "gas money" in command(outside, ann, "account top-up --as penniless", 1)
+
+
+def test_the_index_rolls_back_what_a_reorg_undoes(outside, tmp_path):
+    table, deployment = pots.Pots.create(player(outside)), Deployment.read(outside.file)
+    index = Index(tmp_path / "index.sqlite", Provider(outside.url), deployment, catalogue())
+    time.sleep(2)
+    table.fund(7)
+    assert index.room(pots.GAME, table.id, table.receipt.block).pool == table.room().pool == 7
+    undone = index.entry(pots.GAME, table.id).event_id
+    head = int(outside.node.request("eth_blockNumber"), 16)
+    outside.node.request("anvil_reorg", head - table.receipt.block + 1, [])
+    eventually(lambda: index.room(pots.GAME, table.id).pool == table.room().pool == 0)
+    assert index.entry(pots.GAME, table.id).notes_after(undone) is None, "an open page gets the whole state"

@@ -2,10 +2,10 @@
 
 import logging
 import math
-import random
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from random import Random
 
 from parlour.arcade.entry import Entry
 from parlour.arcade.index import Index
@@ -37,6 +37,7 @@ class Keeper:
         self._index = index
         self._house = house
         self._hesitation = hesitation
+        self._random = Random()
         self._watches: dict[str, _Watch] = {}
 
     def work(self) -> None:
@@ -48,7 +49,7 @@ class Keeper:
                     # A busy room must not put off its chores for ever.
                     look_at = min(
                         watch.look_at if watch else math.inf,
-                        time.monotonic() + random.uniform(0, self._hesitation),
+                        time.monotonic() + self._random.uniform(0, self._hesitation),
                     )
                     watch = self._watches[entry.topic] = _Watch(revision, look_at)
                 if time.monotonic() < watch.look_at:
@@ -57,7 +58,7 @@ class Keeper:
             chores = list(entry.game.chores(room, now, self._house(entry)))
             waits_for_a_draw = [self._send(entry, player, action) for player, action in chores]
             watch.tries = 0 if any(waits_for_a_draw) else min(watch.tries + 1, len(RETRIES) - 1)
-            pause = RETRIES[watch.tries] + random.uniform(0, self._hesitation)
+            pause = RETRIES[watch.tries] + self._random.uniform(0, self._hesitation)
             watch.look_at = time.monotonic() + pause if chores else math.inf
 
     def _send(self, entry: Entry, player: Address | None, action: Action) -> bool:

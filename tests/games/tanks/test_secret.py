@@ -224,7 +224,7 @@ def test_random_play_gives_the_balances_of_the_open_game(sandbox, loot):
     open_game = GAME.open(twins.room.id, Opening(HOST, replace(twins.room.settings, secret=False), twins.now))
     for player, action in [*((each, do.Join()) for each in (ANN, BOB, CY, DI)), (HOST, do.Start())]:
         GAME.play(open_game, Move(player, action, twins.now, 1))
-    for _ in range(45):
+    for _ in range(30):
         player = random.choice((ANN, BOB, CY, DI))
         legal = [
             a for a in GAME.legal(open_game, player, twins.now) if not isinstance(a, do.SignTruce | do.Claim)

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from parlour.chain import abi
+from parlour.chain import abi, transactions
 from parlour.chain.rpc import RpcError
 from parlour.core import crowd
 from parlour.core.errors import Refusal
@@ -119,7 +119,14 @@ def test_an_honest_proposal_is_never_slashed_for_want_of_gas(sandbox):
     for gas in range(30_000, estimate - 20_000, 10_000):
         with pytest.raises(RpcError):
             sandbox.node.request("eth_call", call | {"gas": hex(gas)})
-    ann._sender._land(ann._sender._sign(to, data, estimate + 4096), float("inf"))
+    terms = {
+        "chain_id": sandbox.node.chain_id,
+        "nonce": sandbox.node.journal.nonce(ANN),
+        "fees": transactions.Fees(),
+    }
+    sandbox.node.sequencer.submit(
+        transactions.sign(ann.key, gas=estimate, to=to, data=data, **terms)
+    ).result()
     assert list(twins.contracts.host.room().contest().proposals) == [ANN]
 
 

@@ -7,6 +7,7 @@ from parlour.core.types import Seconds
 from parlour.games.tictactoe import actions as do
 from parlour.games.tictactoe import layouts
 from parlour.games.tictactoe.hard import best_cell
+from parlour.games.tictactoe.play import may_propose
 from parlour.games.tictactoe.rules import Match
 from parlour.games.tictactoe.settings import HOUSE_GOVERNORS, SIDES
 from parlour.games.tictactoe.tactics import Position, cell_of
@@ -50,7 +51,7 @@ def hard(turn: Turn[Match]) -> Action | None:
 
 def bidder(turn: Turn[Match]) -> Action | None:
     match = turn.room
-    if first(turn, do.Propose):
+    if may_propose(match, turn.me) and turn.now < match.deadline:
         waited = turn.now - (match.deadline - match.settings.bid_time)
         if (
             waited < min(BIDS_FROM * match.settings.bid_time, LONGEST_WAIT)

@@ -47,9 +47,11 @@ def covered(cells: Cells) -> Cells:
 
 
 @cache
-def rim(side: int) -> tuple[Cell, ...]:
+def rim(side: int) -> frozenset[Cell]:
     """The cells that a layout may use."""
-    return tuple(cell for cell in product(range(side), range(side)) if min(cell) < 2 or max(cell) >= side - 2)
+    return frozenset(
+        cell for cell in product(range(side), range(side)) if min(cell) < 2 or max(cell) >= side - 2
+    )
 
 
 def problems(cells: Cells, side: int) -> Iterator[Problem]:
@@ -78,13 +80,20 @@ def fault(cells: Cells, side: int) -> int:
 
 def draw(side: int, random: Random) -> Rows:
     """A valid layout, from sparse to as full as the rules allow."""
-    free, placed = random.sample(rim(side), len(rim(side))), {}
+    free, placed = random.sample(sorted(rim(side)), len(rim(side))), {}
     cells: Cells = {free.pop(): mark for mark in random.choice(("**B", "**B", "*BB", "***"))}
     for mark in "XO":
         own: list[Cell] = []
+        rows, columns = set[int](), set[int]()
         for cell in free:
-            if not any(_touch(cell, other) or _in_line(cell, other) for other in own):
+            if (
+                cell[0] not in rows
+                and cell[1] not in columns
+                and not any(_touch(cell, other) for other in own)
+            ):
                 own.append(cell)
+                rows.add(cell[0])
+                columns.add(cell[1])
         free, placed[mark] = [cell for cell in free if cell not in own], own
     each = random.randint(2, min(map(len, placed.values())))
     return tuple(rows_of(cells | {cell: mark for mark, own in placed.items() for cell in own[:each]}, side))
