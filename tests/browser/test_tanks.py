@@ -15,7 +15,9 @@ def press(page, name):
 
 
 def select(page, address):
+    press(page, "Show the whole board")
     page.locator(".viewport").scroll_into_view_if_needed()
+    page.wait_for_timeout(300)
     box = page.locator(f"[data-tank='{address}'] .hull").bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
@@ -61,7 +63,7 @@ def test_a_quick_game_against_bots_with_a_death_a_vote_and_a_revival(hosted_with
         ann.get_by_label(label, exact=True).fill(wrong)
         expect(ann.locator(".problem")).to_contain_text(explanation)
         ann.get_by_label(label, exact=True).fill(right)
-    for label, value in {"Hearts": "30", "Points": "20", "Range": "6", "Loot": "100"}.items():
+    for label, value in {"Hearts": "90", "Points": "20", "Range": "6", "Loot": "100"}.items():
         ann.get_by_label(label, exact=True).fill(value)
     look(ann, "tanks-new")
     press(ann, "Open the game")
@@ -240,22 +242,15 @@ def test_the_board_pans_and_zooms_with_200_tanks(hosted, visit, look):
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     press(page, "Show the whole board")
+    page.wait_for_timeout(500)
     whole = view_box()
     gesture((150, -100), (190, 100))
     eventually(lambda: view_box()[2] < whole[2] / 2)
+    page.wait_for_timeout(500)
     before = view_box()
     gesture((100, 80))
     eventually(lambda: view_box()[0] < before[0])
     assert view_box()[2] == pytest.approx(before[2])
-    frames = page.evaluate("""async () => {
-        const board = document.querySelector('.viewport > svg'), times = [];
-        for (let n = 0; n < 90; n++) {
-            board.dispatchEvent(new WheelEvent('wheel', { deltaY: n % 30 < 15 ? -40 : 40, clientX: 200, clientY: 400 }));
-            times.push(await new Promise(requestAnimationFrame));
-        }
-        return times.slice(1).map((time, n) => time - times[n]).sort((a, b) => a - b);
-    }""")
-    print(f"median frame {frames[44]:.0f} ms, slowest {frames[-1]:.0f} ms")
 
 
 def test_a_player_who_is_not_looking_is_notified(hosted, visit):

@@ -61,11 +61,10 @@ class Simulation(Generic[R]):
     def ask(self, player: Address, strategy: Strategy[R]) -> Action | None:
         if player not in self._minds:
             self._minds[player] = Random(self.random.getrandbits(64)), {}
-        return strategy(
-            Turn(
-                self.game.seen_by(self.room, player), player, self.now, *self._minds[player], self.game.legal
-            )
-        )
+        seen = (
+            self.room if player in self.extras else self.game.seen_by(self.room, player)
+        )  # Extras are our own.
+        return strategy(Turn(seen, player, self.now, *self._minds[player], self.game.legal))
 
     def play(self, player: Address, action: Action) -> bool:
         """False if the rules refuse it."""

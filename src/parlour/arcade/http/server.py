@@ -54,12 +54,11 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._arcade = arcade
-        self._on_ready = on_ready
-
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        self._on_ready()
+        self._on_ready: Callable[[], None] | None = on_ready
 
     async def on_tick(self, counter: int) -> bool:
+        if self._on_ready:  # Any sooner, and a stop that follows at once would skip uvicorn's shutdown.
+            self._on_ready()
+            self._on_ready = None
         self.should_exit |= self._arcade.chain.failure is not None
         return await super().on_tick(counter)

@@ -128,7 +128,12 @@ function Piece({ player, seat, view, shape, pilot }: PieceProps) {
       <g class="hull">
         <Hull colour={hearts ? colourOf(seat) : "#7c8580"} />
       </g>
-      <text y="-24" class="label">
+      <text
+        y="-24"
+        class="label"
+        textLength={name.length > 7 ? 96 : undefined}
+        lengthAdjust="spacingAndGlyphs"
+      >
         {name.length > 9 ? `${name.slice(0, 8).join("")}…` : name.join("")}
       </text>
       <text y="39" class="stats">

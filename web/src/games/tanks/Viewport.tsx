@@ -24,6 +24,8 @@ interface Props {
 
 const LEGIBLE = 0.56;
 const CLOSEST = 1.6;
+const MARGIN = 25;
+const REST_MS = 90;
 const TAP_PIXELS = 8;
 
 export function Viewport({ camera, middle, extent, home, onTap, onKeyDown, children }: Props) {
@@ -31,12 +33,12 @@ export function Viewport({ camera, middle, extent, home, onTap, onKeyDown, child
   const [[width, height], setSize] = useState<Point>([0, 0]);
   const fingers = useRef(new Map<number, Point>()).current;
   const travelled = useRef(0);
-  const whole = Math.min(width / (extent[0] + 30), height / (extent[1] + 30), CLOSEST);
+  const whole = Math.min(width / (extent[0] + 2 * MARGIN), height / (extent[1] + 2 * MARGIN), CLOSEST);
 
   const place = (x: number, y: number, wanted: number) => {
     const zoom = Math.min(CLOSEST, Math.max(whole, wanted));
     const within = (value: number, axis: number) => {
-      const slack = Math.max(0, extent[axis] / 2 + 40 - [width, height][axis] / zoom / 2);
+      const slack = Math.max(0, extent[axis] / 2 + MARGIN - [width, height][axis] / zoom / 2);
       return Math.min(middle[axis] + slack, Math.max(middle[axis] - slack, value));
     };
     camera.value = { x: within(x, 0), y: within(y, 1), zoom };
@@ -80,13 +82,24 @@ export function Viewport({ camera, middle, extent, home, onTap, onKeyDown, child
     else place(x - (next[0] - last[0]) / zoom, y - (next[1] - last[1]) / zoom, zoom);
   };
 
+  // While the camera moves, the last picture is slid and stretched, which is cheap. It is redrawn once it rests.
   const { x, y, zoom } = camera.value;
-  const box = zoom && [x - width / zoom / 2, y - height / zoom / 2, width / zoom, height / zoom].join(" ");
+  const [rested, setRested] = useState<Camera>();
+  const drawn = rested?.zoom ? rested : camera.value;
+  useLayoutEffect(() => {
+    if (!rested?.zoom) return setRested(camera.value);
+    const timer = setTimeout(() => setRested(camera.value), REST_MS);
+    return () => clearTimeout(timer);
+  }, [camera.value]);
+  const [across, down] = [width / drawn.zoom, height / drawn.zoom];
+  const box = zoom && [drawn.x - across / 2, drawn.y - down / 2, across, down].join(" ");
+  const transform = `translate(${(drawn.x - x) * zoom}px, ${(drawn.y - y) * zoom}px) scale(${zoom / drawn.zoom || 1})`;
   return (
     <div class="felt viewport" ref={frame}>
       <svg
         viewBox={box || undefined}
-        data-far={zoom < 0.3}
+        data-far={drawn.zoom < 0.3}
+        style={{ transform }}
         role="application"
         aria-label="The board. Arrow keys select a cell."
         tabindex={0}

@@ -97,7 +97,7 @@ function SessionControls({ player, contract, busy, run }: Props) {
       </p>
       <div class="row wrap session">
         <NumberField label="Hours" value={hours} onChange={setHours} />
-        <NumberField label="Chips at most" value={allowance} onChange={setAllowance} />
+        <NumberField label="Chip limit" value={allowance} onChange={setAllowance} />
         <div class="setting number-field">
           <label for="gas-money">Gas money</label>
           <input
