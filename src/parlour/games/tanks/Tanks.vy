@@ -228,19 +228,20 @@ def start(id: uint256):
         refusal.because(refusals.CANNOT_START)
     doors: store.Lobby = store.lobby(id)
     draw: uint256 = staticcall BEACON.draw(doors.closes)
-    game: store.Game = store.game(id)
+    field: store.Field = store.field(id)
     terms: store.Terms = store.terms(id)
     tank: store.Tank = empty(store.Tank)
     tank.hearts = terms.hearts
     tank.points = terms.points
     tank.range_ = terms.range_
     for n: uint256 in range(2**32):  # At least a third of all tries find a free cell.
-        tank.column, tank.row = board.random_cell(game.hex, game.size, draw, id, n)
-        if self._fill(id, game, tank.column, tank.row, store.TANK):
+        tank.column, tank.row = board.random_cell(field.hex, field.size, draw, id, n)
+        if self._fill(field, tank.column, tank.row, store.TANK):
             tank.seat += 1
             store.save_tank(id, lobby.players[id][tank.seat], tank)
             if tank.seat == doors.seated:
                 break
+    game: store.Game = store.game(id)
     game.started = block.timestamp
     game.alive = doors.seated
     store.save_game(id, game)
@@ -254,7 +255,7 @@ def spawn(id: uint256):
     """
     @notice Puts a heart on the board, by the draw for the moment at which it fell due. Open to anyone.
     """
-    game: store.Game = combat.field(id).game
+    field: store.Field = combat.field(id)
     terms: store.Terms = store.terms(id)
     if terms.heart_every == 0 or block.timestamp < terms.heart_due:
         refusal.because(refusals.NO_HEART_DUE)
@@ -262,12 +263,11 @@ def spawn(id: uint256):
     column: uint256 = 0
     row: uint256 = 0
     for n: uint256 in range(32):
-        column, row = board.random_cell(game.hex, game.size, draw, id, n)
-        if self._fill(id, game, column, row, store.HEART):
+        column, row = board.random_cell(field.hex, field.size, draw, id, n)
+        if self._fill(field, column, row, store.HEART):
             break
-    terms.heart_due = (
-        block.timestamp + terms.heart_every - (block.timestamp - game.started) % terms.heart_every
-    )
+    overdue: uint256 = (block.timestamp - terms.heart_due) % terms.heart_every
+    terms.heart_due = block.timestamp - overdue + terms.heart_every
     store.save_terms(id, terms)
     log Spawned(id=id, draw=draw)
 
@@ -278,18 +278,17 @@ def move(id: uint256, player: address, path: DynArray[int256[2], MAX_STEPS]):
     @notice Steps through neighbouring cells, for a point each, and picks up the hearts on them.
     """
     sessions.check(player, msg.sender, 0)
-    field: combat.Field = combat.field(id)
+    field: store.Field = combat.field(id)
     tank: store.Tank = combat.actor(field, player, len(path))
     if len(path) == 0:
         refusal.because(refusal.BAD_AMOUNT)
     tank.points = combat.spend(tank.points, len(path))
-    hex: bool = field.game.hex
     for step: int256[2] in path:
-        column: uint256 = board.unsigned(hex, field.game.size, step[0])
-        row: uint256 = board.unsigned(hex, field.game.size, step[1])
-        if not board.has(hex, field.game.size, column, row):
+        column: uint256 = board.unsigned(field.hex, field.size, step[0])
+        row: uint256 = board.unsigned(field.hex, field.size, step[1])
+        if not board.has(field.hex, field.size, column, row):
             refusal.because(refusals.BAD_STEP)
-        if board.distance(hex, tank.column, tank.row, column, row) != 1:
+        if board.distance(field.hex, tank.column, tank.row, column, row) != 1:
             refusal.because(refusals.BAD_STEP)
         found: uint256 = store.put(id, column, row, store.TANK)
         if found == store.TANK:
@@ -309,7 +308,7 @@ def shoot(id: uint256, player: address, target: address, shots: uint256):
     @notice Takes a heart a shot from a tank in range, for a point each.
     """
     sessions.check(player, msg.sender, 0)
-    field: combat.Field = combat.field(id)
+    field: store.Field = combat.field(id)
     tank: store.Tank = combat.actor(field, player, shots)
     victim: store.Tank = combat.target(field, tank, target, False)
     if shots == 0:
@@ -321,10 +320,9 @@ def shoot(id: uint256, player: address, target: address, shots: uint256):
     victim.hearts = unsafe_sub(victim.hearts, shots)
     if victim.in_treaty:
         extcall TREATIES.on_shot(id, player, target, field.epoch, victim.hearts == 0)
+    store.save_tank(id, target, victim)
     if victim.hearts == 0:
-        tank.points += self._die(field, target, victim, player)
-    else:
-        store.save_tank(id, target, victim)
+        tank.points += self._die(id, field.epoch, target, player)
     store.save_tank(id, player, tank)
     log Shot(id=id, player=player, target=target, shots=shots)
 
@@ -335,14 +333,14 @@ def give(id: uint256, player: address, target: address, points: uint256, hearts:
     @notice Gives points or hearts, not both, to a tank in range. Hearts revive a dead one.
     """
     sessions.check(player, msg.sender, 0)
-    field: combat.Field = combat.field(id)
+    field: store.Field = combat.field(id)
     tank: store.Tank = combat.actor(field, player, 1)
     friend: store.Tank = combat.target(field, tank, target, hearts != 0)
     if (points == 0) == (hearts == 0):
         refusal.because(refusal.BAD_AMOUNT)
 
     if points != 0:
-        if field.game.secret:
+        if field.secret:
             refusal.because(refusals.GIFTS_ARE_SECRET)
         tank.points = combat.spend(tank.points, points)
         friend.points = unsafe_add(friend.points, points)
@@ -352,15 +350,14 @@ def give(id: uint256, player: address, target: address, points: uint256, hearts:
         if friend.holds_loot:
             refusal.because(refusals.MUST_SURRENDER)
         if friend.hearts == 0:
-            game: store.Game = store.game(id)  # The timer may have changed it.
+            game: store.Game = store.game(id)
             game.alive += 1
             store.save_game(id, game)
         tank.hearts -= hearts
         friend.hearts += hearts
+    store.save_tank(id, player, tank)
     if tank.hearts == 0:
-        friend.points += self._die(field, player, tank, target)
-    else:
-        store.save_tank(id, player, tank)
+        friend.points += self._die(id, field.epoch, player, target)
     store.save_tank(id, target, friend)
     log Gave(id=id, player=player, target=target, points=points, hearts=hearts)
 
@@ -371,11 +368,12 @@ def buy_heart(id: uint256, player: address):
     @notice Buys one heart with points.
     """
     sessions.check(player, msg.sender, 0)
-    field: combat.Field = combat.field(id)
+    field: store.Field = combat.field(id)
     tank: store.Tank = combat.actor(field, player, 1)
-    if field.game.heart_price == 0:
+    price: uint256 = store.game(id).heart_price
+    if price == 0:
         refusal.because(refusals.NO_HEARTS_FOR_SALE)
-    tank.points = combat.spend(tank.points, field.game.heart_price)
+    tank.points = combat.spend(tank.points, price)
     tank.hearts += 1
     store.save_tank(id, player, tank)
     log BoughtHeart(id=id, player=player)
@@ -387,12 +385,12 @@ def upgrade(id: uint256, player: address):
     @notice Buys one more cell of range with points.
     """
     sessions.check(player, msg.sender, 0)
-    field: combat.Field = combat.field(id)
+    field: store.Field = combat.field(id)
     tank: store.Tank = combat.actor(field, player, 1)
     tank.range_ += 1
-    price: uint256 = field.game.upgrade_price
+    price: uint256 = store.game(id).upgrade_price
     if price == 0:
-        perimeter: uint256 = tank.range_ * (6 if field.game.hex else 8)
+        perimeter: uint256 = tank.range_ * (6 if field.hex else 8)
         price = perimeter + perimeter // 10
     tank.points = combat.spend(tank.points, price)
     store.save_tank(id, player, tank)
@@ -405,15 +403,13 @@ def vote(id: uint256, player: address, target: address):
     @notice A dead tank votes, once an epoch, to deny a living one the next epoch's point.
     """
     sessions.check(player, msg.sender, 0)
-    field: combat.Field = combat.field(id)
-    if field.game.jury_epoch != field.epoch:
+    field: store.Field = combat.field(id)
+    if field.jury.epoch != field.epoch:
         # The game has room for one verdict, so the last one is written into its tank first.
-        if field.game.jury_seat != 0:
-            cursed: address = lobby.players[id][field.game.jury_seat]
+        if field.jury.seat != 0:
+            cursed: address = lobby.players[id][field.jury.seat]
             store.save_tank(id, cursed, combat.tank(field, cursed))
-        field.game.jury_epoch = field.epoch
-        field.game.jury_seat = 0
-        field.game.jury_votes = 0
+        field.jury = store.Jury(epoch=field.epoch, seat=0, votes=0)
     juror: store.Tank = combat.tank(field, player)
     if juror.hearts != 0:
         refusal.because(refusals.TANK_IS_ALIVE)
@@ -428,12 +424,12 @@ def vote(id: uint256, player: address, target: address):
     juror.voted = field.epoch + 1
     accused.votes = accused.votes + 1 if accused.accused == field.epoch else 1
     accused.accused = field.epoch
-    if accused.votes >= field.game.jury_votes:
-        field.game.jury_seat = accused.seat if accused.votes > field.game.jury_votes else 0
-        field.game.jury_votes = accused.votes
+    if accused.votes >= field.jury.votes:
+        field.jury.seat = accused.seat if accused.votes > field.jury.votes else 0
+        field.jury.votes = accused.votes
     store.save_tank(id, player, juror)
     store.save_tank(id, target, accused)
-    store.save_game(id, field.game)
+    store.save_jury(id, field.jury)
     log Voted(id=id, player=player, target=target)
 
 
@@ -443,12 +439,11 @@ def standing(id: uint256) -> annex.Standing:
     """
     @return `phase` is 0 in the lobby, then 1 drawing, 2 playing, 3 over or 4 cancelled.
     """
-    game: store.Game = store.game(id)
     return annex.Standing(
         phase=lobby.phase(id),
-        epoch=self._epoch(game),
+        epoch=store.field(id).epoch,
         seated=store.lobby(id).seated,
-        alive=game.alive,
+        alive=store.game(id).alive,
         deaths=store.terms(id).deaths,
     )
 
@@ -459,8 +454,7 @@ def tank(id: uint256, player: address) -> store.Tank:
     """
     @return The player's tank, with its points up to now.
     """
-    game: store.Game = store.game(id)
-    return combat.tank(combat.Field(id=id, game=game, epoch=self._epoch(game)), player)
+    return combat.tank(store.field(id), player)
 
 
 # What follows is for the annexes alone. They have checked their own rules and log their own events.
@@ -504,7 +498,7 @@ def exchange(id: uint256, player: address, offerer: address, pays: uint256[2], g
     @notice Both halves of a trade, as one action of `player`. Each half is points, then hearts.
     """
     self._require_annex()
-    field: combat.Field = combat.field(id)
+    field: store.Field = combat.field(id)
     tank: store.Tank = combat.actor(field, player, 1)
     other: store.Tank = combat.target(field, tank, offerer, False)
     combat.target(field, other, player, False)
@@ -524,9 +518,9 @@ def end(id: uint256):
     @notice Ends a game on a truce.
     """
     self._require_annex()
-    field: combat.Field = combat.field(id)
-    field.game.max_epochs = field.epoch
-    store.save_game(id, field.game)
+    game: store.Game = store.game(id)
+    game.max_epochs = store.field(id).epoch
+    store.save_game(id, game)
 
 
 @external
@@ -535,8 +529,8 @@ def seal(id: uint256, player: address, deposit: uint256, withdraw: uint256, slot
     @notice The public part of a secret transfer. Slots are living tanks in range, by rising seat.
     """
     self._require_annex()
-    field: combat.Field = combat.field(id)
-    if not field.game.secret:
+    field: store.Field = combat.field(id)
+    if not field.secret:
         refusal.because(refusals.NOT_SECRET)
     tank: store.Tank = combat.actor(field, player, min(len(slots), 1))
     last: uint256 = 0
@@ -557,27 +551,28 @@ def _require_annex():
 
 
 @internal
-@view
-def _epoch(game: store.Game) -> uint256:
-    return min((block.timestamp - game.started) // game.epoch, game.max_epochs) if game.started != 0 else 0
-
-
-@internal
-def _fill(id: uint256, game: store.Game, column: uint256, row: uint256, content: uint256) -> bool:
-    if not board.has(game.hex, game.size, column, row) or store.content(id, column, row) != store.EMPTY:
+def _fill(field: store.Field, column: uint256, row: uint256, content: uint256) -> bool:
+    if (
+        not board.has(field.hex, field.size, column, row)
+        or store.content(field.id, column, row) != store.EMPTY
+    ):
         return False
-    store.put(id, column, row, content)
+    store.put(field.id, column, row, content)
     return True
 
 
 @internal
-def _die(field: combat.Field, player: address, tank: store.Tank, killer: address) -> uint256:
+def _die(id: uint256, epoch: uint256, player: address, killer: address) -> uint256:
     """
-    @dev Saves the dead tank, and returns the loot.
+    @dev Of a tank that has just been saved with no hearts. Returns the loot that is taken from it.
     """
-    loot: uint256 = 0
-    tank, loot = combat.bury(field, tank)
-    store.save_tank(field.id, player, tank)
+    tank: store.Tank = store.tank(id, player)
+    game: store.Game = store.game(id)
+    loot: uint256 = tank.points * game.loot // 100
+    tank.points -= loot
+    tank.death = combat.count_a_death(id, epoch)
+    tank.holds_loot = game.secret and game.loot != 0
+    store.save_tank(id, player, tank)
     if tank.holds_loot:
-        extcall VAULT.on_death(field.id, player, killer)
+        extcall VAULT.on_death(id, player, killer)
     return loot

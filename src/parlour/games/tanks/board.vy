@@ -17,14 +17,16 @@ def cells(hex: bool, size: uint256) -> uint256:
 def has(hex: bool, size: uint256, column: uint256, row: uint256) -> bool:
     if not hex:
         return max(column, row) < size
-    return max(column, row) <= size << 1 and self.distance(True, column, row, size, size) <= size
+    # A hexagon is a rhombus with its two sharp corners cut off.
+    diagonal: uint256 = unsafe_add(column, row)
+    return max(column, row) <= size << 1 and size <= diagonal and diagonal <= unsafe_mul(size, 3)
 
 
 @internal
 @pure
 def distance(hex: bool, column: uint256, row: uint256, to_column: uint256, to_row: uint256) -> uint256:
-    across: uint256 = unsafe_sub(max(column, to_column), min(column, to_column))
-    down: uint256 = unsafe_sub(max(row, to_row), min(row, to_row))
+    across: uint256 = unsafe_sub(to_column, column) if column < to_column else unsafe_sub(column, to_column)
+    down: uint256 = unsafe_sub(to_row, row) if row < to_row else unsafe_sub(row, to_row)
     # On a hex board, one step changes both coordinates only if it changes them in opposite ways.
     if hex and (column < to_column) == (row < to_row):
         return unsafe_add(across, down)

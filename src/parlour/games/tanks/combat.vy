@@ -11,26 +11,19 @@ from parlour.games.tanks import store
 
 uses: store
 
-# The game in play. It is loaded once a call, since copying it from function to function is dear.
-struct Field:
-    id: uint256
-    game: store.Game
-    epoch: uint256
-
 
 @internal
 @view
-def field(id: uint256) -> Field:
-    game: store.Game = store.game(id)
-    epoch: uint256 = unsafe_div(unsafe_sub(block.timestamp, game.started), game.epoch)
-    if game.started == 0 or epoch >= game.max_epochs:
+def field(id: uint256) -> store.Field:
+    field: store.Field = store.field(id)
+    if not field.playing:
         refusal.because(refusals.NOT_PLAYING)
-    return Field(id=id, game=game, epoch=epoch)
+    return field
 
 
 @internal
 @view
-def tank(field: Field, player: address) -> store.Tank:
+def tank(field: store.Field, player: address) -> store.Tank:
     """
     @dev With the points of the epochs that have begun since it was saved, less one for a curse.
     """
@@ -39,43 +32,34 @@ def tank(field: Field, player: address) -> store.Tank:
         refusal.because(refusals.NO_SUCH_TANK)
     if tank.hearts != 0:
         tank.points = unsafe_add(tank.points, unsafe_sub(field.epoch, tank.counted))
-        if tank.seat == field.game.jury_seat:
-            if tank.counted <= field.game.jury_epoch and field.game.jury_epoch < field.epoch:
+        if tank.seat == field.jury.seat:
+            if tank.counted <= field.jury.epoch and field.jury.epoch < field.epoch:
                 tank.points -= 1
     tank.counted = field.epoch
     return tank
 
 
 @internal
-def actor(field: Field, player: address, actions: uint256) -> store.Tank:
+def actor(field: store.Field, player: address, actions: uint256) -> store.Tank:
     """
-    @dev A living tank that the timer lets make `actions` now. It may save the game's own timer.
+    @dev A living tank that the timer lets make `actions` now.
     """
     tank: store.Tank = self.tank(field, player)
     if tank.hearts == 0:
         refusal.because(refusals.TANK_IS_DEAD)
-    if field.game.gap != 0 and actions != 0:
-        if actions > 1:
-            refusal.because(refusals.ONE_AT_A_TIME)
-        wait: uint256 = field.game.gap * (field.game.alive if field.game.shared_gap else 1)
-        if (tank.acted != 0 and block.timestamp < tank.acted + wait) or (
-            block.timestamp < field.game.acted + field.game.gap
-        ):
-            refusal.because(refusals.TOO_SOON)
+    if field.has_timer and actions != 0:
+        self._use_timer(field.id, tank.acted, actions)
         tank.acted = block.timestamp
-        if field.game.shared_gap:
-            field.game.acted = block.timestamp
-            store.save_game(field.id, field.game)
     return tank
 
 
 @internal
 @view
-def target(field: Field, actor: store.Tank, player: address, may_be_dead: bool) -> store.Tank:
+def target(field: store.Field, actor: store.Tank, player: address, may_be_dead: bool) -> store.Tank:
     tank: store.Tank = self.tank(field, player)
     if tank.seat == actor.seat:
         refusal.because(refusals.NOT_YOURSELF)
-    if board.distance(field.game.hex, actor.column, actor.row, tank.column, tank.row) > actor.range_:
+    if board.distance(field.hex, actor.column, actor.row, tank.column, tank.row) > actor.range_:
         refusal.because(refusals.OUT_OF_RANGE)
     if tank.hearts == 0 and not may_be_dead:
         refusal.because(refusals.TARGET_IS_DEAD)
@@ -91,20 +75,29 @@ def spend(points: uint256, price: uint256) -> uint256:
 
 
 @internal
-def bury(field: Field, tank: store.Tank) -> (store.Tank, uint256):
+def count_a_death(id: uint256, epoch: uint256) -> uint256:
     """
-    @dev Counts a death, which may end the game. Returns the dead tank and the loot taken from it.
+    @dev It may end the game. Returns which of the game's deaths it is.
     """
-    game: store.Game = store.game(field.id)  # The timer or a revival may have changed it.
+    game: store.Game = store.game(id)
     game.alive -= 1
     if game.alive == 1:
-        game.max_epochs = field.epoch
-    store.save_game(field.id, game)
-    terms: store.Terms = store.terms(field.id)
+        game.max_epochs = epoch
+    store.save_game(id, game)
+    terms: store.Terms = store.terms(id)
     terms.deaths += 1
-    store.save_terms(field.id, terms)
-    loot: uint256 = tank.points * game.loot // 100
-    tank.points -= loot
-    tank.death = terms.deaths
-    tank.holds_loot = game.secret and game.loot != 0
-    return tank, loot
+    store.save_terms(id, terms)
+    return terms.deaths
+
+
+@internal
+def _use_timer(id: uint256, acted: uint256, actions: uint256):
+    if actions > 1:
+        refusal.because(refusals.ONE_AT_A_TIME)
+    game: store.Game = store.game(id)
+    wait: uint256 = game.gap * (game.alive if game.shared_gap else 1)
+    if (acted != 0 and block.timestamp < acted + wait) or block.timestamp < game.acted + game.gap:
+        refusal.because(refusals.TOO_SOON)
+    if game.shared_gap:
+        game.acted = block.timestamp
+        store.save_game(id, game)

@@ -144,9 +144,8 @@ def claim(id: uint256, player: address) -> uint256:
 @internal
 @view
 def phase(id: uint256) -> uint256:
-    game: store.Game = store.game(id)
-    if game.started != 0:
-        return PLAYING if (block.timestamp - game.started) // game.epoch < game.max_epochs else OVER
+    if store.game(id).started != 0:
+        return PLAYING if store.field(id).playing else OVER
     lobby: store.Lobby = store.lobby(id)
     if lobby.seats == 0:
         refusal.because(refusal.NO_SUCH_ROOM)

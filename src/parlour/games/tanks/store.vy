@@ -22,9 +22,26 @@ struct Game:
     secret: bool
     heart_price: uint256  # 16
     upgrade_price: uint256  # 16
-    jury_epoch: uint256  # 20: the last in which anyone voted
-    jury_seat: uint256  # 8: who led that vote; 0 for a tie
-    jury_votes: uint256  # 8: with how many
+    jury: uint256  # 36: a `Jury`
+
+
+struct Jury:
+    epoch: uint256  # 20: the last in which anyone voted
+    seat: uint256  # 8: who led that vote; 0 for a tie
+    votes: uint256  # 8: with how many
+
+
+# The part of a game's word that every action needs, as it stands now. Each field costs gas to
+# unpack, and again each time that it is passed on, so the rest is left in `Game`.
+struct Field:
+    id: uint256
+    epoch: uint256
+    playing: bool
+    hex: bool
+    size: uint256
+    has_timer: bool
+    secret: bool
+    jury: Jury
 
 
 struct Lobby:
@@ -97,9 +114,7 @@ def game(id: uint256) -> Game:
         secret=word >> 169 & 1 != 0,
         heart_price=word >> 170 & (2**16 - 1),
         upgrade_price=word >> 186 & (2**16 - 1),
-        jury_epoch=word >> 202 & (2**20 - 1),
-        jury_seat=word >> 222 & (2**8 - 1),
-        jury_votes=word >> 230,
+        jury=word >> 202,
     )
 
 
@@ -119,10 +134,32 @@ def save_game(id: uint256, it: Game):
         | convert(it.secret, uint256) << 169
         | it.heart_price << 170
         | it.upgrade_price << 186
-        | it.jury_epoch << 202
-        | it.jury_seat << 222
-        | it.jury_votes << 230
+        | it.jury << 202
     )
+
+
+@internal
+@view
+def field(id: uint256) -> Field:
+    word: uint256 = self.games[id]
+    started: uint256 = word >> 56 & (2**36 - 1)
+    max_epochs: uint256 = word >> 36 & (2**20 - 1) if started != 0 else 0
+    epoch: uint256 = unsafe_div(unsafe_sub(block.timestamp, started), word >> 11 & (2**25 - 1))
+    return Field(
+        id=id,
+        epoch=min(epoch, max_epochs),
+        playing=epoch < max_epochs,
+        hex=word & 1 != 0,
+        size=word >> 1 & (2**10 - 1),
+        has_timer=word >> 100 & (2**25 - 1) != 0,
+        secret=word >> 169 & 1 != 0,
+        jury=Jury(epoch=word >> 202 & (2**20 - 1), seat=word >> 222 & (2**8 - 1), votes=word >> 230),
+    )
+
+
+@internal
+def save_jury(id: uint256, it: Jury):
+    self.games[id] = self.games[id] & (2**202 - 1) | it.epoch << 202 | it.seat << 222 | it.votes << 230
 
 
 @internal

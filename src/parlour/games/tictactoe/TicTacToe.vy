@@ -194,7 +194,7 @@ def join(id: uint256, player: address):
 
     mark: uint256 = X if self.players[id][0] == empty(address) else O
     self.players[id][mark - 1] = player
-    store.save_seat(id, player, store.Seat(fresh=0, mark=mark))
+    store.save_seat(id, player, store.Seat(marks=0, mark=mark))
     if mark == O:
         self._await_a_move(id, it)
     log Joined(id=id, player=player)
@@ -218,11 +218,10 @@ def play(id: uint256, player: address, cell: uint256[2]):
 
     if taken >> at & 1 == 0:
         self.boards[id].taken = taken | 1 << at
-        seat.fresh |= 1 << at
+        seat.marks |= 1 << at
         store.save_seat(id, player, seat)
         it.free = unsafe_sub(it.free, 1)
-        marks: uint256 = seat.fresh if it.level == 1 else seat.fresh | self.boards[id].carried[seat.mark - 1]
-        if grid.wins(at, marks, seat.fresh, store.line(it)):
+        if self._wins(id, seat, at, store.line(it)):
             self._end_level(id, it, seat.mark, False)
         else:
             it.turn ^= X | O
@@ -355,6 +354,9 @@ def claim(id: uint256, player: address):
 @view
 def standing(id: uint256) -> Standing:
     it: store.Match = store.load(id)
+    fresh: uint256[2] = self.boards[id].carried
+    for n: uint256 in range(2):
+        fresh[n] ^= store.seat(id, self.players[id][n]).marks
     return Standing(
         phase=it.phase,
         contest_phase=crowd.store.contest(id).phase,
@@ -362,7 +364,7 @@ def standing(id: uint256) -> Standing:
         turn=it.turn,
         record=store.record(it.record),
         board=self.boards[id],
-        fresh=[store.seat(id, self.players[id][0]).fresh, store.seat(id, self.players[id][1]).fresh],
+        fresh=fresh,
     )
 
 
@@ -373,6 +375,21 @@ def _match_in(id: uint256, phase: uint256) -> store.Match:
     if it.phase != phase or block.timestamp >= it.deadline:
         refusal.because(refusal.NOT_NOW)
     return it
+
+
+@internal
+@view
+def _wins(id: uint256, seat: store.Seat, at: uint256, length: uint256) -> bool:
+    for step: uint256 in grid.DIRECTIONS:
+        pairs: uint256 = seat.marks & seat.marks >> step
+        if pairs & pairs >> step == 0:  # Not even three in a row, as after most moves.
+            continue
+        starts: uint256 = grid.lines_through(at, seat.marks, step, length)
+        if starts != 0:
+            fresh: uint256 = seat.marks ^ self.boards[id].carried[seat.mark - 1]
+            if grid.any_is_fresh(starts, fresh, step, length):
+                return True
+    return False
 
 
 @internal
@@ -420,8 +437,8 @@ def _load_level(id: uint256):
     board.taken = layout.x | layout.o | layout.covered | self.boards[id].taken << grid.RECENTRE
     for n: uint256 in range(2):
         player: address = self.players[id][n]
-        board.carried[n] |= (self.boards[id].carried[n] | store.seat(id, player).fresh) << grid.RECENTRE
-        store.save_seat(id, player, store.Seat(fresh=0, mark=n + 1))
+        board.carried[n] |= store.seat(id, player).marks << grid.RECENTRE
+        store.save_seat(id, player, store.Seat(marks=board.carried[n], mark=n + 1))
     self.boards[id] = board
 
     record: store.Record = store.record(it.record)

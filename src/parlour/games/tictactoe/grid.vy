@@ -72,25 +72,35 @@ def fault(layout: Layout, level: uint256) -> uint256:
 
 @internal
 @pure
-def wins(cell: uint256, marks: uint256, fresh: uint256, length: uint256) -> bool:
+def lines_through(cell: uint256, marks: uint256, step: uint256, length: uint256) -> uint256:
     """
-    @dev Whether `cell` is one of `length` marks in a row, of which three or more are `fresh`.
+    @dev The first cell of each line of `length` marks, `step` apart, that has `cell` in it.
     """
-    for step: uint256 in DIRECTIONS:
-        starts: uint256 = marks & marks >> step
-        if starts & starts >> step == 0:  # Not even three in a row, as after most moves.
-            continue
-        line: uint256 = 0
-        for n: uint256 in range(length, bound=15):
-            starts &= marks >> n * step
-            line |= 1 << n * step
-        for n: uint256 in range(length, bound=15):
-            if n * step > cell or starts == 0:
-                break
-            first: uint256 = cell - n * step
-            if starts >> first & 1 != 0 and self.count(fresh & line << first) >= 3:
-                return True
-    return False
+    starts: uint256 = marks
+    within_reach: uint256 = 1 << cell
+    for _: uint256 in range(unsafe_sub(length, 1), bound=14):
+        starts &= starts >> step
+        within_reach |= within_reach >> step
+        if starts & within_reach == 0:
+            break
+    return starts & within_reach
+
+
+@internal
+@pure
+def any_is_fresh(starts: uint256, fresh: uint256, step: uint256, length: uint256) -> bool:
+    """
+    @dev Whether three or more marks of any of those lines are `fresh`.
+    """
+    one: uint256 = 0  # The starts of the lines that have one so far, two, and three.
+    two: uint256 = 0
+    three: uint256 = 0
+    for _: uint256 in range(length, bound=15):
+        three |= two & fresh
+        two |= one & fresh
+        one |= starts & fresh
+        fresh >>= step
+    return three != 0
 
 
 @internal

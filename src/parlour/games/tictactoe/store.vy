@@ -36,7 +36,7 @@ struct Purse:
 
 
 struct Seat:
-    fresh: uint256  # 240: the marks played in this level
+    marks: uint256  # 240: all of the player's, carried or fresh
     mark: uint256  # 2; 0 for an address that is no player
 
 
@@ -142,9 +142,9 @@ def save_purse(id: uint256, it: Purse):
 @view
 def seat(id: uint256, player: address) -> Seat:
     word: uint256 = self.seats[id][player]
-    return Seat(fresh=word & (2**240 - 1), mark=word >> 240)
+    return Seat(marks=word & (2**240 - 1), mark=word >> 240)
 
 
 @internal
 def save_seat(id: uint256, player: address, it: Seat):
-    self.seats[id][player] = it.fresh | it.mark << 240
+    self.seats[id][player] = it.marks | it.mark << 240
