@@ -8,10 +8,7 @@ from playwright.sync_api import expect
 import parlour
 from parlour.games.tanks import Donate, Settings, Tanks, prover
 from tests.support.arcades import eventually
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
+from tests.support.pages import press
 
 
 def select(page, address):

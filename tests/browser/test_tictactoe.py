@@ -5,12 +5,9 @@ from playwright.sync_api import expect
 from parlour.games.tictactoe import Settings, TicTacToe, layouts
 from tests.support.arcades import eventually
 from tests.support.matches import LAYOUT, X_WINS
+from tests.support.pages import press
 
 TOOLS = {"X": "X", "O": "O", "*": "Star", "B": "Bomb"}
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
 
 
 def cell(page, row, column):

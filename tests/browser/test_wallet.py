@@ -6,9 +6,11 @@ from eth_account.messages import encode_defunct, encode_typed_data
 from playwright.sync_api import expect
 
 import parlour
+from parlour.chain.abi import artifact
 from parlour.games import tanks
 from tests.support.arcades import Launched, eventually
 from tests.support.outside import Outside
+from tests.support.pages import press
 
 ANNOUNCE = """addEventListener('eip6963:requestProvider', () => dispatchEvent(new CustomEvent('eip6963:announceProvider', {
     detail: {
@@ -16,6 +18,7 @@ ANNOUNCE = """addEventListener('eip6963:requestProvider', () => dispatchEvent(ne
         provider: { request: (call) => askWallet(call).then((it) => (it.error ? Promise.reject(it.error) : it.result)) },
     },
 })))"""
+LATER = "() => { const now = performance.now.bind(performance); performance.now = () => now() + 31_000 }"
 
 
 class Wallet:
@@ -55,10 +58,6 @@ class Wallet:
                 method
             )
         }
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
 
 
 @pytest.fixture
@@ -122,7 +121,22 @@ def test_a_wallet_starts_a_session_plays_with_no_prompts_and_revokes(public, vis
     press(phone, "1 unread: Bob")
     expect(phone.locator(".messages li")).to_contain_text(["have two", "thanks"])
     look(phone, "wallet-phone")
+    suggested = phone.get_by_label("Gas money").get_attribute("placeholder")
+    assert float(suggested) >= 0.01  # The node asks a tip of a gwei or more.
     press(phone, "Start a session")
     expect(phone.get_by_text("may spend 1,000 chips")).to_be_visible(timeout=40_000)
+
+    offers, upgrade = set(), artifact("Tanks").encode("upgrade", {"id": 1, "player": ann}).hex()
+
+    def until_the_fee_is_raised(request):
+        if request["method"] != "eth_sendRawTransaction" or upgrade not in request["params"][0]:
+            return False
+        offers.add(request["params"][0])
+        return len(offers) < 2
+
+    outside.swallow = until_the_fee_is_raised
     press(phone, "Range 3")
+    eventually(lambda: phone.wait_for_timeout(50) or offers)
+    phone.evaluate(LATER)
     expect(phone.locator(".vitals")).to_contain_text("0 points", timeout=40_000)
+    assert len(offers) == 2

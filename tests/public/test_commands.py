@@ -142,7 +142,7 @@ def test_a_move_lands_once_when_it_is_dropped_stuck_or_raced(outside, monkeypatc
 def test_a_bot_s_session_key_plays_and_gives_its_gas_back(outside):
     ann = player(outside)
     table = pots.Pots.create(ann)
-    command(outside, ann, "account session pots helper --allowance 150 --gas 0.01")
+    command(outside, ann, "account session pots helper --allowance 150")
     command(outside, ann, f"pots allocate {table.id} --pot 1 --amount 100 --as helper")
     assert "more than this session may still spend" in command(
         outside, ann, f"pots fund {table.id} --amount 51 --as helper", 1

@@ -88,7 +88,15 @@ def session(
     key_name: Annotated[str, typer.Argument(metavar="NAME", help="What to call the session key here.")],
     allowance: Annotated[int, typer.Option(min=0, max=2**64, help="Chips that it may pay in.")],
     hours: Annotated[int, typer.Option(min=1, max=10**6, help="How long it lasts.")] = 24,
-    gas: Annotated[float, typer.Option(min=0, max=1000, help="Gas money, in the chain's coin.")] = 0.002,
+    gas: Annotated[
+        float | None,
+        typer.Option(
+            min=0,
+            max=1000,
+            help="Gas money, in the chain's coin.",
+            show_default="10 million gas at the present price",
+        ),
+    ] = None,
 ) -> None:
     """Make a key that plays one game for you, and can pay nobody but you."""
     from parlour.chain.keys import Key
@@ -99,7 +107,7 @@ def session(
     kept = home.save(key_name, home.Kept(Key.generate(), owner.player, owner.seed, deployment.id))
     if (kept.player, kept.deployment) != (owner.player, deployment.id):
         raise BadInput(f"Another key is already called {key_name} here, and was kept. Pick another name.")
-    gas_money = 0 if deployment.embedded else int(gas * 10**18)
+    gas_money = owner.suggested_gas_money() if gas is None or deployment.embedded else int(gas * 10**18)
     owner.authorize(
         game_called(game), kept.key.address, seconds=3600 * hours, allowance=allowance, gas_money=gas_money
     )

@@ -18,6 +18,9 @@ from parlour.core.wording import count
 from parlour.sdk import home
 from parlour.sdk.connection import Connection
 
+_SESSION_GAS = 10_000_000
+"""Enough for a hundred plain moves, or a few secret ones."""
+
 
 class Account:
     def __init__(
@@ -96,6 +99,10 @@ class Account:
     def gas_money(self) -> int:
         """The signing key's, in the chain's smallest unit."""
         return int(self.connection.rpc.request("eth_getBalance", self.key.address, "latest"), 16)
+
+    def suggested_gas_money(self) -> int:
+        """For a session key, at the present price of gas."""
+        return _SESSION_GAS * self._sender.fees().most
 
     def return_gas_money(self) -> None:
         """Sends a session key's coin to its player, less what that may cost."""

@@ -118,7 +118,9 @@ async function offer(raw: Hex): Promise<boolean> {
   } catch (error) {
     const { message } = error as Error;
     if (/insufficient funds/i.test(message))
-      throw new Refused("Your session has run out of gas money. End it, and start another.");
+      throw new Refused(
+        "Your session has too little gas money at the present price. Wait, or end it and start another.",
+      );
     if (!WAIT_AND_SEE.test(message)) throw error;
     return /nonce too low/i.test(message);
   }

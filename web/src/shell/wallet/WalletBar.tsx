@@ -6,7 +6,7 @@ import { me, type Player } from "../player";
 import { NumberField } from "../ui/NumberField";
 import { complain, tell } from "../ui/Toasts";
 import { count, span } from "../words";
-import { connect, end, type Session, sessionOf, start } from "./session";
+import { connect, end, type Session, sessionOf, start, suggestGasMoney } from "./session";
 import { wallets } from "./wallet";
 
 export function WalletBar({ contract }: { contract?: string }) {
@@ -61,9 +61,15 @@ function SessionControls({ player, contract, busy, run }: Props) {
   const [session, setSession] = useState<Session>();
   const [hours, setHours] = useState(24);
   const [allowance, setAllowance] = useState(1000);
-  const [coin, setCoin] = useState("0.002");
+  const [coin, setCoin] = useState("");
+  const [suggested, setSuggested] = useState("");
   useEffect(() => {
-    const load = () => sessionOf(player, contract).then(setSession, () => {});
+    const load = async () => {
+      const found = await sessionOf(player, contract).catch(() => undefined);
+      if (!found) return;
+      if (found.expiry <= now.value) await suggestGasMoney().then(setSuggested, () => {});
+      setSession(found);
+    };
     load();
     const timer = setInterval(load, 5000);
     return () => clearInterval(timer);
@@ -104,13 +110,14 @@ function SessionControls({ player, contract, busy, run }: Props) {
             id="gas-money"
             inputMode="decimal"
             value={coin}
+            placeholder={suggested}
             onInput={(event) => setCoin(event.currentTarget.value.trim())}
           />
         </div>
         <button
           type="button"
           class="primary"
-          onClick={() => run(() => start(player, contract, hours, allowance, coin))}
+          onClick={() => run(() => start(player, contract, hours, allowance, coin || suggested))}
         >
           Start a session
         </button>

@@ -1,5 +1,5 @@
 /** A session key: made here, allowed by the wallet for one game, and able to pay nobody but its owner. */
-import { type Address, type Hex, keccak256, parseEther, serializeTypedData, toHex } from "viem";
+import { type Address, formatEther, type Hex, keccak256, parseEther, serializeTypedData, toHex } from "viem";
 import { generatePrivateKey } from "viem/accounts";
 import { Refused } from "../api";
 import { arcade, now } from "../arcade";
@@ -7,6 +7,7 @@ import { read, returnGas } from "../chain";
 import { countChips } from "../chips";
 import { become, findRecords, keptPlayers, type Player, playerOf, publish, seedRequest } from "../player";
 import { rpc } from "../rpc";
+import { quoteFees } from "../sending";
 import { keysBody } from "../talk/messages";
 import { accountOf, ask, sendFrom, type Wallet, wallets } from "./wallet";
 
@@ -15,6 +16,9 @@ export interface Session {
   allowance: number;
   gas: bigint;
 }
+
+/** Enough for a hundred plain moves, or a few secret ones. */
+const SESSION_GAS = 10_000_000n;
 
 const EIP712_DOMAIN = [
   { name: "name", type: "string" },
@@ -62,6 +66,13 @@ export async function sessionOf(player: Player, contract: string): Promise<Sessi
   const [expiry, allowance] = await read<[bigint, bigint]>({ contract, name: "session", args });
   const gas = BigInt(await rpc<Hex>("eth_getBalance", player.signer.address, "latest"));
   return { expiry: Number(expiry), allowance: Number(allowance), gas };
+}
+
+/** In the chain's coin, at the present price of gas, to two digits. */
+export async function suggestGasMoney(): Promise<string> {
+  const wei = (await quoteFees()).maxFeePerGas * SESSION_GAS;
+  const step = 10n ** BigInt(Math.max(0, wei.toString().length - 2));
+  return formatEther(((wei + step - 1n) / step) * step);
 }
 
 export async function start(
