@@ -4,8 +4,6 @@ Everything runs on this machine's loopback, so the load's own clients share its 
 """
 
 import asyncio
-import json
-import re
 import subprocess
 import sys
 import tempfile
@@ -17,7 +15,9 @@ from pathlib import Path
 import psutil
 import uvloop
 
+from bench.floods import Flood, floods, keep_up
 from bench.history import KEYS, Stage
+from bench.line import Line
 from parlour.chain.transactions import Transaction
 from parlour.embedded.anvil import Anvil
 
@@ -25,39 +25,6 @@ PARLOUR = (sys.executable, "-m", "parlour")
 WAVES = 10
 SPECTATORS = 500
 RATE, SECONDS = 20, 15
-SPIN = {"jsonrpc": "2.0", "id": 1, "method": "eth_call", "params": [{"data": "0x5b5f56"}, "latest"]}
-
-
-class Line:
-    """One kept-alive connection, with next to no work of its own."""
-
-    async def open(self, port: int, source: str = "127.0.0.1") -> "Line":
-        self.reader, self.writer = await asyncio.open_connection(
-            "127.0.0.1", port, local_addr=(source, 0), limit=2**22
-        )
-        return self
-
-    async def post(self, path: str, body: object) -> bytes:
-        content = json.dumps(body).encode()
-        head = f"POST {path} HTTP/1.1\r\nhost: bench\r\ncontent-type: application/json\r\ncontent-length: {len(content)}\r\n\r\n"
-        self.writer.write(head.encode() + content)
-        length = re.search(rb"content-length: (\d+)", await self.reader.readuntil(b"\r\n\r\n"))
-        return await self.reader.readexactly(int(length[1]) if length else 0)
-
-    async def send(self, path: str, transaction: Transaction) -> None:
-        reply = await self.post(
-            path,
-            {
-                "jsonrpc": "2.0",
-                "id": 1,
-                "method": "eth_sendRawTransaction",
-                "params": [f"0x{transaction.raw.hex()}"],
-            },
-        )
-        assert b'"result"' in reply, reply
-
-    def follow(self, topic: str) -> None:
-        self.writer.write(f"GET /api/{topic}/events HTTP/1.1\r\nhost: bench\r\n\r\n".encode())
 
 
 async def throughput(port: int, path: str, waves: Sequence[Sequence[Transaction]]) -> float:
@@ -72,7 +39,7 @@ async def throughput(port: int, path: str, waves: Sequence[Sequence[Transaction]
     return len(waves) * len(KEYS) / (time.monotonic() - started)
 
 
-async def delay(port: int, topic: str, actions: Sequence[Transaction], *, flood: bool) -> float:
+async def delay(port: int, topic: str, actions: Sequence[Transaction], flood: Flood | None) -> float:
     """The 95th percentile, in seconds, from sending an action to the last spectator having it."""
     sent, seen = [0.0] * len(actions), [0.0] * len(actions)
 
@@ -92,23 +59,17 @@ async def delay(port: int, topic: str, actions: Sequence[Transaction], *, flood:
         sent[n] = time.monotonic()
         await line.send("/rpc", actions[n])
 
-    async def abuse() -> None:
-        (await Line().open(port, "127.0.0.2")).follow(topic)  # It never reads.
-        line = await Line().open(port, "127.0.0.2")
-        for _ in range(10**6):
-            await line.post("/rpc", SPIN)
-
     spectators = [await Line().open(port) for _ in range(SPECTATORS)]
     for line in spectators:
-        line.follow(topic)
+        line.ask_for(f"/api/{topic}/events")
     firsts, players = [await steps(line) for line in spectators], [await Line().open(port) for _ in actions]
-    floods = [asyncio.create_task(abuse()) for _ in range(8 * flood)]
+    flooding = asyncio.create_task(keep_up(flood, port, topic)) if flood else None
     await asyncio.wait_for(
         asyncio.gather(*map(watch, spectators, firsts), *map(act, range(len(actions)), players)), 120
     )
-    for task in floods:
-        task.cancel()
-    for line in spectators:
+    if flooding:
+        assert flooding.cancel(), flooding.exception()
+    for line in spectators + players:
         line.writer.close()
     return sorted(end - start for start, end in zip(sent, seen, strict=True))[len(actions) * 95 // 100]
 
@@ -126,6 +87,7 @@ def running(data: Path) -> Iterator[tuple[int, float, psutil.Process]]:
             yield port, time.monotonic() - started, psutil.Process(up.pid)
         finally:
             up.terminate()
+            up.wait()
 
 
 def bare_anvil(stage: Stage, waves: Sequence[Sequence[Transaction]]) -> float:
@@ -144,33 +106,40 @@ def bare_anvil(stage: Stage, waves: Sequence[Sequence[Transaction]]) -> float:
         anvil.stop()
 
 
+def show(what: str, figure: float, unit: str) -> None:
+    print(f"{what:<36}{figure:8,.{int(unit == 's')}f} {unit}", flush=True)
+
+
+def measure(data: Path, history: int) -> None:
+    stage = Stage(data)
+    stage.play(history)
+    ids = stage.start_battles()
+    topic = f"tanks/{ids[0]}"
+    waves = [[stage.sign(*order) for order in stage.gifts(ids)] for _ in range(WAVES)]
+    trials = [
+        (name, flood, [stage.sign(*stage.gifts(ids)[n % 16]) for n in range(RATE * SECONDS)])
+        for name, flood in ({"nothing": None} | floods(stage, topic)).items()
+    ]
+    show("history", stage.actions, "actions")
+    show("bare anvil", bare_anvil(stage, waves), "actions a second")
+    stage.close()
+    with running(data) as (_, ready, _):
+        show("start, with no index", ready, "s")
+    with running(data) as (port, ready, process):
+        show("restart", ready, "s")
+        show("the arcade", uvloop.run(throughput(port, "/rpc", waves)), "actions a second")
+        for name, flood, actions in trials:
+            show(f"delay, in a flood of {name}", 1000 * uvloop.run(delay(port, topic, actions, flood)), "ms")
+        family = (process, *process.children(recursive=True))
+        show("memory", sum(each.memory_info().rss for each in family) / 2**20, "MB")
+        process.kill()
+    with running(data) as (_, ready, _):
+        show("restart after a kill", ready, "s")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        stage = Stage(Path(folder))
-        stage.play(int(sys.argv[1]) if len(sys.argv) > 1 else 0)
-        ids = stage.start_battles()
-        waves = [[stage.sign(*order) for order in stage.gifts(ids)] for _ in range(WAVES)]
-        paced = [[stage.sign(*stage.gifts(ids)[n % 16]) for n in range(RATE * SECONDS)] for _ in range(2)]
-        print(
-            f"After {stage.actions:,} actions\nbare anvil            {bare_anvil(stage, waves):8,.0f} actions a second"
-        )
-        stage.close()
-        for start in ("start, with no index", "restart"):
-            with running(Path(folder)) as (port, ready, process):
-                print(f"{start:<22}{ready:8.1f} s", flush=True)
-                if start == "restart":
-                    rate = uvloop.run(throughput(port, "/rpc", waves))
-                    print(f"the arcade            {rate:8,.0f} actions a second", flush=True)
-                    for actions, flood in zip(paced, (False, True), strict=True):
-                        late = uvloop.run(delay(port, f"tanks/{ids[0]}", actions, flood=flood))
-                        print(
-                            f"{'delay, in a flood' if flood else 'delay':<22}{1000 * late:8,.0f} ms",
-                            flush=True,
-                        )
-                    memory = sum(
-                        each.memory_info().rss for each in (process, *process.children(recursive=True))
-                    )
-                    print(f"memory                {memory / 2**20:8,.0f} MB")
+        measure(Path(folder), int(sys.argv[1]) if len(sys.argv) > 1 else 0)
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def test_each_forbidden_request_is_refused_alone_and_in_a_batch(hosted, rpc):
 
 
 def test_a_call_has_capped_gas_and_the_next_block_s_time(hosted, rpc):
-    assert int(rpc.request("eth_call", {"data": SAY_GAS, "gas": hex(10**9)}, "latest"), 16) < 2**24
+    assert int(rpc.request("eth_call", {"data": SAY_GAS, "gas": hex(10**9)}, "latest"), 16) < 3_000_000
     hosted.skip(1000)
     assert int(rpc.request("eth_call", {"data": SAY_TIME}), 16) >= hosted.node.journal.head.time + 1000
 

@@ -21,6 +21,8 @@ from parlour.sdk.folding import no_such_room, read_step
 
 log = logging.getLogger("parlour")
 
+STRIDE = 40
+
 
 class Index:
     def __init__(self, path: Path, rpc: Rpc, deployment: Deployment, games: Mapping[str, Game[Any]]) -> None:
@@ -75,7 +77,8 @@ class Index:
     def catch_up(self) -> None:
         with self._following:
             # A head that is no higher is a lagging node's, or a fork's that has yet to overtake.
-            while (head := mark_at(self._rpc, "latest")) and head.number > self.block:
+            while (latest := mark_at(self._rpc, "latest")) and latest.number > self.block:
+                head = self._stride_towards(latest)
                 try:
                     logs = [(self._topic(each), each) for each in self._reader.read(self._tip, head)]
                 except Forked:
@@ -85,7 +88,8 @@ class Index:
                 with self.lock:
                     self._fold(logs, self.entries)
                     self._tip = head
-                return
+                if head == latest:
+                    return
 
     def replay(self, game: Game[Any], id: int, step: int) -> Entry:
         """The same fold, stopped early."""
@@ -99,6 +103,12 @@ class Index:
     def close(self) -> None:
         with self._following:
             self._cache.close()
+
+    def _stride_towards(self, latest: Mark) -> Mark:
+        """A long history is read a part at a time, so that it is never all in memory."""
+        if self._final and latest.number > self.block + STRIDE:
+            return mark_at(self._rpc, hex(self.block + STRIDE)) or latest
+        return latest
 
     def _roll_back(self) -> None:
         """After a reorg, each room that lost a log is folded again from those that stand."""

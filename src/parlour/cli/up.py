@@ -1,10 +1,12 @@
 """`parlour up`."""
 
+import gc
 import ipaddress
 import logging
 import re
 import resource
 import signal
+import sys
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -82,6 +84,7 @@ def up(
             trusted_proxies=proxies,
             on_ready=lambda: _announce(own + query, [link + query for link in shared], folder.path),
         )
+        _favour_latency()
         server.run([socket])
         if failure := arcade.chain.failure:
             if not isinstance(failure, ParlourError):
@@ -130,6 +133,11 @@ def _allow_many_connections() -> None:
         resource.setrlimit(
             resource.RLIMIT_NOFILE, (max(soft, 10_240 if hard < 0 else min(hard, 10_240)), hard)
         )
+
+
+def _favour_latency() -> None:
+    gc.freeze()  # Or each full collection would walk all that the index has loaded.
+    sys.setswitchinterval(0.0005)  # A block needs the interpreter many times, each for a moment.
 
 
 def _links(host: str, port: int) -> tuple[str, list[str]]:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from parlour.embedded.node import Node
 from parlour.meter import Meter
 
 CREATION_GAS_CAP = 3_000_000
+"""Also for a call to any code but the arcade's, since that can do nothing but burn time."""
 _QUICK = {"eth_chainId", "eth_blockNumber", "eth_getTransactionCount"}
 
 
@@ -26,7 +28,7 @@ class Gateway:
         self._sends_by_key = Meter(per_second=20, burst=200)
         self._gas_by_key = Meter(per_second=2e6, burst=40e6)
         self._requests_by_address = Meter(per_second=3000, burst=10_000)
-        self._gas_by_address = Meter(per_second=60e6, burst=600e6)
+        self._gas_by_address = Meter(per_second=5e6, burst=600e6)
         self._creation_gas_by_address = Meter(per_second=100e3, burst=40e6)
         self._seconds_by_address = Meter(per_second=0.1, burst=2)
         self._turns: dict[str, asyncio.Lock] = {}
@@ -40,7 +42,16 @@ class Gateway:
             return await self._send(parse_transaction(params[0]), client)
         if method in _QUICK:
             return self._node.request(method, *params)
+        if method in ("eth_call", "eth_estimateGas") and params and isinstance(params[0], dict):
+            params = [self._capped(params[0]), *params[1:]]
         return await self._read(method, params, client)
+
+    def _capped(self, call: Json) -> Json:
+        if str(call.get("to")).lower() in map(str.lower, self._contracts):
+            return call
+        with suppress(TypeError, ValueError):  # The node says what is wrong with it.
+            return call | {"gas": hex(min(int(call.get("gas") or hex(GAS_CAP), 16), CREATION_GAS_CAP))}
+        return call
 
     async def _read(self, method: str, params: list[Any], client: str) -> Any:
         """One at a time for each address, so that a flood waits behind itself and not before others."""

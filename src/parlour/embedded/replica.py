@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 REPLAY_BUDGET = 6.0
 """Seconds of mining after which a snapshot is taken, so that no restart replays for longer."""
+REPLAY_AFTER_A_STOP = 1.0
 RESENDING = 0.001
 """Seconds that a replay adds for each transaction."""
 BLOCKS_PER_PROCESS = 3000
@@ -52,17 +53,17 @@ class Replica:
             self._commit(block, transactions)
             return block
 
-    def maintain(self, now: Seconds) -> None:
+    def maintain(self, now: Seconds, *, stopping: bool = False) -> None:
         with self._lock:
             if not self.anvil.alive:
                 self._restart()
-            if self._unsaved_work < REPLAY_BUDGET:
+            if self._unsaved_work < (REPLAY_AFTER_A_STOP if stopping else REPLAY_BUDGET):
                 return
             # The first block after a load sees a wrong `blockhash`, so that block must be empty.
             snapshot = Snapshot(self._journal.head.number, self._surviving(lambda: self.anvil.snapshot()))
             self._commit(self._surviving(lambda: self.anvil.mine([], now)), [], snapshot)
             self._unsaved_work = 0.0
-            if snapshot.block - self._first_block > BLOCKS_PER_PROCESS:
+            if snapshot.block - self._first_block > BLOCKS_PER_PROCESS and not stopping:
                 self._restart()
 
     def stop(self) -> None:

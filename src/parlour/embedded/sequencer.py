@@ -85,6 +85,7 @@ class Sequencer:
                 if batch or self._wants_a_block:
                     self._mine(batch)
                 self._replica.maintain(int(self._clock.now()))
+            self._replica.maintain(int(self._clock.now()), stopping=True)
         except Exception as error:
             self.failure = error
         with self._lock:

@@ -1,17 +1,22 @@
 """Limits that hold for every request."""
 
 import hmac
+from contextlib import ExitStack
 
 from fastapi import HTTPException, Request
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from parlour.arcade.http.shares import Share, Shares
 from parlour.core.types import INVITE_COOKIE
 from parlour.meter import Meter
 
 NOT_INVITED = "This arcade is by invitation. Ask its host for the link, which ends in ?invite= and a code."
 LARGEST_BODY = 256 * 1024
 TOO_LARGE = f"A request is at most {LARGEST_BODY // 1024} kB."
+MOST_WAITING = 1000
+RPC_SECONDS_PER_BYTE = 5e-6
+"""A call mostly waits for the chain, so it is charged by its size: about 2 ms for a move."""
 
 
 def client_of(request: Request) -> str:
@@ -23,12 +28,14 @@ class Guard:
         self._invite = invite
         self._app = app
         self._requests_by_address = Meter(per_second=1000, burst=5000)
+        self._shares = Shares()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         request = Request(scope)
-        if not self._requests_by_address.take(client_of(request)):
+        share = self._shares.of(client_of(request))
+        if share.waiting >= MOST_WAITING or not self._requests_by_address.take(client_of(request)):
             refusal = JSONResponse({"error": "Too many requests. Slow down."}, 429, {"Retry-After": "1"})
             return await refusal(scope, receive, send)
         if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
@@ -39,17 +46,30 @@ class Guard:
             and not self._is_invite(request.cookies.get(INVITE_COOKIE))
         ):
             return await self._at_the_door(request)(scope, receive, send)
-        size = 0
+        await self._shares.turn(share)
+        return await self._serve(share, scope, receive, send)
+
+    async def _serve(self, share: Share, scope: Scope, receive: Receive, send: Send) -> None:
+        size, is_rpc, in_hand = 0, scope["path"] == "/rpc", ExitStack()
 
         async def counted() -> Message:
             nonlocal size
             message = await receive()
-            size += len(message.get("body", b""))
+            size += (read := len(message.get("body", b"")))
+            share.charge(is_rpc * RPC_SECONDS_PER_BYTE * read)
             if size > LARGEST_BODY:  # A chunked body states no length.
                 raise HTTPException(413, TOO_LARGE)
             return message
 
-        return await self._app(scope, counted, send)
+        async def answered(message: Message) -> None:
+            in_hand.close()  # A stream is free once it has begun.
+            await send(message)
+
+        with in_hand:
+            if not is_rpc:
+                share.begin()
+                in_hand.callback(share.end)
+            await self._app(scope, counted, answered)
 
     def _is_invite(self, code: str | None) -> bool:
         return hmac.compare_digest((code or "").encode(errors="replace"), (self._invite or "").encode())
