@@ -6,7 +6,7 @@ import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from parlour.core.errors import Unavailable
@@ -41,14 +41,22 @@ def explained(path: Path) -> Iterator[None]:
         raise Unavailable(f"Cannot use {path}: {getattr(error, 'strerror', None) or error}.{hint}") from error
 
 
+def refuse_if_newer(path: Path, version: int) -> None:
+    """Changes nothing. Whatever else is wrong with the file is left for its reader to find."""
+    if path.exists():
+        with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as database:
+            (found,) = database.execute("PRAGMA user_version").fetchone()
+            if found > version:
+                raise TooNew(path, found, version)
+
+
 def open_database(path: Path, schema: str, version: int, *, durable: bool = True) -> sqlite3.Connection:
     """The caller keeps one thread at a time on the connection."""
+    refuse_if_newer(path, version)
     with explained(path):
         database = sqlite3.connect(path, check_same_thread=False)
         try:
             (found,) = database.execute("PRAGMA user_version").fetchone()
-            if found > version:
-                raise TooNew(path, found, version)
             database.execute("PRAGMA journal_mode = WAL")
             database.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
             database.execute("PRAGMA fullfsync = ON")  # On macOS a plain fsync stops at the drive's cache.

@@ -6,16 +6,19 @@ import sqlite3
 import sys
 import threading
 import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from random import Random
 
 import psutil
 import pytest
 
 from bench.history import Stage
+from parlour.arcade import index
+from parlour.arcade.arcade import Arcade
 from parlour.core.errors import ParlourError, Unavailable
 from parlour.embedded import replica
 from parlour.embedded.clock import LEASE, Clock
+from parlour.embedded.folder import Folder
 from parlour.games.pots import Pots, Settings
 from tests.support.arcades import Hosted, Launched, eventually, is_gone, run
 
@@ -27,6 +30,7 @@ class Funders:
         self.tables = [Pots.create(arcade.player(f"p{n}"), Settings(funds=0)) for n in range(players)]
         self.acknowledged = [0] * players
         self._stop = threading.Event()
+        self._acting = [threading.Lock() for _ in range(players)]
         self._threads = [threading.Thread(target=self._fund, args=(n,)) for n in range(players)]
         for thread in self._threads:
             thread.start()
@@ -34,10 +38,19 @@ class Funders:
     def _fund(self, n):
         while not self._stop.is_set():
             try:
-                self.tables[n].fund(1)
-                self.acknowledged[n] += 1
+                with self._acting[n]:
+                    self.tables[n].fund(1)
+                    self.acknowledged[n] += 1
+                time.sleep(0.001)  # Lets a pause take the lock.
             except Unavailable:
                 time.sleep(0.1)
+
+    @contextmanager
+    def paused(self):
+        with ExitStack() as stack:
+            for lock in self._acting:
+                stack.enter_context(lock)
+            yield
 
     def progress(self):
         before = list(self.acknowledged)
@@ -58,6 +71,10 @@ class Funders:
             assert (
                 arcade.get(table.topic, block=2**40)["pool"] == acknowledged == 10_000 - table.account.chips()
             )
+        connection, first_table = self.tables[0].account.connection, arcade.get("pots/1")["settings"]["funds"]
+        assert connection.chips(connection.deployment.contracts["Pots"]) == first_table + sum(
+            self.acknowledged
+        )
 
 
 def test_kill_9_of_the_arcade_loses_nothing_doubles_nothing_and_leaves_no_anvil(tmp_path):
@@ -170,7 +187,6 @@ def test_a_damaged_or_newer_folder_is_named_and_left_alone(tmp_path):
             lambda: edited("UPDATE blocks SET time = time + 1 WHERE number = 2"),
             "block 2 does not replay",
         ),
-        (journal, lambda: edited("PRAGMA user_version = 2"), "from a newer Parlour"),
         (identity, lambda: b"{", "arcade.json is damaged"),
         (
             identity,
@@ -182,6 +198,34 @@ def test_a_damaged_or_newer_folder_is_named_and_left_alone(tmp_path):
         fails_to_start(tmp_path, cause)
         assert path.read_bytes() == harmed
         path.write_bytes(sound[path])
+
+
+@pytest.mark.parametrize("name", ["journal", "records", "index"])
+def test_one_newer_file_leaves_the_whole_folder_untouched(tmp_path, name):
+    with Hosted(tmp_path, bots=False):
+        pass
+    with closing(sqlite3.connect(tmp_path / f"{name}.sqlite")) as database:
+        database.execute("PRAGMA user_version = 2")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with (
+        closing(Folder(tmp_path)) as folder,
+        pytest.raises(Unavailable, match=f"{name}.sqlite is from a newer"),
+    ):
+        Arcade(folder)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_stop_leaves_little_to_replay_and_a_long_history_is_indexed_in_parts(tmp_path, monkeypatch):
+    monkeypatch.setattr(replica, "REPLAY_AFTER_A_STOP", 0)
+    monkeypatch.setattr(index, "STRIDE", 3)
+    with Hosted(tmp_path, bots=False) as hosted:
+        table = Pots.create(hosted.player("ann"), Settings(funds=0))
+        for _ in range(10):
+            table.fund(1)
+    (tmp_path / "index.sqlite").unlink()
+    with Hosted(tmp_path, bots=False) as hosted:
+        assert hosted.node.journal.snapshot().block == table.receipt.block
+        assert hosted.arcade.index.entries[table.topic].room.pool == 10
 
 
 def test_a_full_disk_stops_the_arcade_and_loses_nothing(tmp_path, monkeypatch):
@@ -231,18 +275,11 @@ def test_kills_at_random_moments_lose_nothing_and_double_nothing(tmp_path):
                         arcade.anvil().kill()
                     time.sleep(random.random() / 10)
                 arcade.kill()
-                acknowledged = list(funders.acknowledged)
                 arcade = stack.enter_context(
                     Launched(tmp_path, "--no-bots", port=arcade.port, command=command)
                 )
-                for table, least in zip(funders.tables, acknowledged, strict=True):
-                    view = arcade.get(table.topic)
-                    assert (
-                        least
-                        <= view["pool"]
-                        == -view["net"][table.player]
-                        <= funders.acknowledged[table.id - 2] + 2
-                    )
+                with funders.paused():
+                    funders.check(arcade)
         funders.check(arcade)
 
 

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
+from parlour.arcade import log_cache, record_store
 from parlour.arcade.entry import Entry
 from parlour.arcade.house import HouseBots, Troupe
 from parlour.arcade.index import Index
@@ -20,11 +21,14 @@ from parlour.embedded.folder import Folder
 from parlour.games import catalogue
 from parlour.sdk.account import Account
 from parlour.sdk.connection import Connection
+from parlour.storage import refuse_if_newer
 
 
 class Arcade:
     def __init__(self, folder: Folder, *, bots: bool = True, chain: PublicChain | None = None) -> None:
         """Without a `chain`, it runs the folder's own. House bots play only there, where chips are free."""
+        for path, version in ((folder.records, record_store.FORMAT), (folder.index, log_cache.FORMAT)):
+            refuse_if_newer(path, version)  # Before the chain starts, and writes to its journal.
         self.bots = bots and chain is None
         self.troupe = Troupe(folder.key)
         with ExitStack() as stack:
