@@ -57,8 +57,8 @@ class Webhook(NamedTuple):
             return {
                 "content": text,
                 "allowed_mentions": {"parse": []},
-                "flags": 4,
-            }  # 4 leaves out link previews.
+                "flags": 4,  # No link previews.
+            }
         return {"text": text, "mrkdwn": False, "unfurl_links": False}
 
 

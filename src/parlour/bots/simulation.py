@@ -61,9 +61,8 @@ class Simulation(Generic[R]):
     def ask(self, player: Address, strategy: Strategy[R]) -> Action | None:
         if player not in self._minds:
             self._minds[player] = Random(self.random.getrandbits(64)), {}
-        seen = (
-            self.room if player in self.extras else self.game.seen_by(self.room, player)
-        )  # Extras are our own.
+        # Extras are our own, so nothing is hidden from them.
+        seen = self.room if player in self.extras else self.game.seen_by(self.room, player)
         return strategy(Turn(seen, player, self.now, *self._minds[player], self.game.legal))
 
     def play(self, player: Address, action: Action) -> bool:

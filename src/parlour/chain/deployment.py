@@ -47,9 +47,8 @@ class Deployment:
         return [name for name in self.contracts if name != "Token" or self.play_token]
 
     def as_json(self) -> Json:
-        return (
-            {"format": FORMAT} | asdict(self) | {"chip": str(self.chip)}
-        )  # JavaScript rounds large numbers.
+        # JavaScript rounds large numbers, so the chip is text.
+        return {"format": FORMAT} | asdict(self) | {"chip": str(self.chip)}
 
     @classmethod
     def from_json(cls, data: Json) -> Self:

@@ -18,6 +18,10 @@ class RpcError(ParlourError):
         self.code = code
         self.data = data
 
+    @property
+    def is_revert(self) -> bool:
+        return "revert" in str(self).lower()
+
     def as_json(self) -> Json:
         return {"code": self.code, "message": str(self)} | ({} if self.data is None else {"data": self.data})
 

@@ -168,7 +168,7 @@ class Sender:
         return False
 
     def _explained(self, error: RpcError) -> Exception:
-        if "revert" in str(error).lower():
+        if error.is_revert:
             return abi.refusal(error.data)
         if "insufficient funds" in str(error).lower():
             return Refusal(

@@ -8,7 +8,7 @@ from parlour.core.episode import Episode
 from parlour.core.errors import BadInput
 from parlour.core.fields import Resolver, dump, load, parse_address
 from parlour.core.moves import Action, Event, Move, Note, Opening
-from parlour.core.records import Record, RecordKind
+from parlour.core.records import INVITATION, Record, RecordKind
 from parlour.core.strategy import R, Strategy
 from parlour.core.types import Address, Json, Seconds
 
@@ -31,6 +31,10 @@ class House(NamedTuple):
     is_bot: Callable[[Address], bool]
     records: Callable[[str], list[Record]]
     """The room's records of a kind, private ones too."""
+
+    def invited(self) -> set[str]:
+        """The words of the room's invitations to the bots, such as `hard`."""
+        return {word for record in self.records(INVITATION) for word in record.body.split(",")}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

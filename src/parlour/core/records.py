@@ -7,6 +7,8 @@ from typing import Any, Protocol
 from parlour.core.errors import Unavailable
 from parlour.core.types import Address
 
+INVITATION = "bots"
+"""The kind of record that calls the house bots to a room."""
 ARCADE = "arcade"
 """The topic of records that belong to no room. A room's topic is `pots/1`."""
 

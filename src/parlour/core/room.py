@@ -1,11 +1,12 @@
 """What a table, a tank game and a match have in common."""
 
 import pickle
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from parlour.core.errors import NothingToClaim
-from parlour.core.types import Address, Chips
+from parlour.core.types import Address, Chips, Json
 
 
 @dataclass
@@ -19,6 +20,13 @@ class Ledger:
     @property
     def held(self) -> Chips:
         return self.opening - sum(self.net.values())
+
+    def view(self, owed: Mapping[Address, Chips] | None = None) -> Json:
+        """`owed` is for a game that works its debts out, and keeps no list of them."""
+        return {
+            "owed": dict.fromkeys(self.net, 0) | dict(self.owed if owed is None else owed),
+            "net": dict(self.net),
+        }
 
     def take(self, player: Address, amount: Chips) -> None:
         self.net[player] = self.net.get(player, 0) - amount

@@ -37,3 +37,7 @@ def inert_cell(text: str) -> str:
     return (
         f"'{text}" if unicodedata.normalize("NFKC", text).lstrip().startswith(("=", "+", "-", "@")) else text
     )
+
+
+def claims(owed: Mapping[str, int]) -> list[str]:
+    return [f"{player} can claim {count(chips, 'chip')}." for player, chips in owed.items() if chips]

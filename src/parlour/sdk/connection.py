@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -45,22 +44,20 @@ class Connection:
     def read(self, call: Call) -> Any:
         """Runs a call without sending it, on a state that holds every move that was sent from here."""
         to, data = self.encode(call)
-        for attempt in count():
-            block = (
-                "latest"
-                if self.deployment.embedded
-                else hex(max(self.last_block, int(self.rpc.request("eth_blockNumber"), 16)))
-            )
+        tries_left = 0 if self.deployment.embedded else LAG_TRIES
+        while True:
             try:
-                reply = self.rpc.request("eth_call", {"to": to, "data": "0x" + data.hex()}, block)
+                reply = self.rpc.request(
+                    "eth_call", {"to": to, "data": "0x" + data.hex()}, self._newest_block()
+                )
                 return abi.artifact(call.contract).decode(call.function, reply)
             except RpcError as error:
-                if "revert" in str(error).lower():
+                if error.is_revert:
                     raise abi.refusal(error.data) from None
-                if self.deployment.embedded or attempt == LAG_TRIES:
+                if not tries_left:
                     raise
+            tries_left -= 1
             time.sleep(0.3)
-        raise AssertionError
 
     def encode(self, call: Call) -> tuple[Address, bytes]:
         return self.deployment.contracts[call.contract], abi.artifact(call.contract).encode(
@@ -81,6 +78,11 @@ class Connection:
             if folded(name) == folded(who):
                 return address
         raise BadInput(f"Nobody here is called {who!r}. Give a player's name or address.")
+
+    def _newest_block(self) -> str:
+        if self.deployment.embedded:
+            return "latest"
+        return hex(max(self.last_block, int(self.rpc.request("eth_blockNumber"), 16)))
 
 
 def open_connection(url: str, rpc: str | None = None, deployment: Path | None = None) -> Connection:

@@ -3,7 +3,7 @@
 from parlour.core.errors import Refusal
 from parlour.core.game import House
 from parlour.core.moves import Action
-from parlour.core.records import Record, RecordKind
+from parlour.core.records import INVITATION, Record, RecordKind
 from parlour.core.strategy import Strategy, Turn
 from parlour.core.types import Seconds
 from parlour.games.pots import rules
@@ -53,7 +53,7 @@ STRATEGIES: dict[str, Strategy[Table]] = {"prudent": prudent, "bold": bold, "sly
 def cast(table: Table, now: Seconds, house: House) -> dict[int, str]:
     """Three bots play each round in which a person has a stake, and the hard one too if it was invited."""
     if now < table.end and not all(map(house.is_bot, table.seats)):
-        invited = any("hard" in record.body.split(",") for record in house.records("bots"))
+        invited = "hard" in house.invited()
         return dict(enumerate(list(STRATEGIES)[: 3 + invited]))
     return {}
 
@@ -63,4 +63,4 @@ def _check_bots(table: Table, record: Record) -> None:
         raise Refusal("Only the table's creator can invite the hard bot.")
 
 
-RECORDS = {"bots": RecordKind(_check_bots)}
+RECORDS = {INVITATION: RecordKind(_check_bots)}

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from parlour.core.fields import dump
 from parlour.core.game import Summary
 from parlour.core.types import Address, Json, Seconds
-from parlour.core.wording import count, span, with_names
+from parlour.core.wording import claims, count, span, with_names
 from parlour.games.pots import play, rules
 from parlour.games.pots.rules import NAMES, POTS, Table
 
@@ -21,8 +21,7 @@ def view(table: Table, now: Seconds) -> Json:
         "max_bid": table.max_bid,
         "ends_in": max(0, table.end - now),
         "winning": list(prizes),
-        "owed": dict.fromkeys(table.ledger.net, 0) | table.ledger.owed,
-        "net": dict(table.ledger.net),
+        **table.ledger.view(),
         "end": table.end,
         "opening": table.opening,
         "stakes": [
@@ -80,5 +79,5 @@ def render(view: Json, names: Mapping[str, str]) -> str:
             f"{pot} {NAMES[pot]:<8}{total:>10,}  {'winning' if pot in view['winning'] else '':<8} {holders}"
         )
     lines += ["", f"The pool for the next round holds {count(view['pool'], 'chip')}."]
-    lines += [f"{player} can claim {count(owed, 'chip')}." for player, owed in view["owed"].items() if owed]
+    lines += claims(view["owed"])
     return with_names("\n".join(line.rstrip() for line in lines), names)

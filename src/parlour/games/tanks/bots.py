@@ -210,14 +210,13 @@ _TEMPERS = [name for name in STRATEGIES if name != "hard"]
 def cast(battle: Battle, now: Seconds, house: House) -> dict[int, str]:
     """Bots fill the empty seats once the creator invites them, and stay until they are paid."""
     phase, seats = battle.phase(now), set(battle.seats)
-    invitations = house.records("bots")
-    if not invitations:
+    wanted = house.invited()
+    if not wanted:
         return {}
     numbers = range(battle.settings.seats)
     if phase == "lobby":
         called = [n for n in numbers if house.bot(n) not in seats][: battle.settings.seats - len(seats)]
     else:
-        wanted = seats if phase == "playing" else lobby.owed(battle, now)
-        called = [n for n in numbers if house.bot(n) in wanted]
-    strong = "hard" in invitations[-1].body.split(",")
-    return {n: "hard" if strong else _TEMPERS[n % len(_TEMPERS)] for n in called}
+        staying = seats if phase == "playing" else lobby.owed(battle, now)
+        called = [n for n in numbers if house.bot(n) in staying]
+    return {n: "hard" if "hard" in wanted else _TEMPERS[n % len(_TEMPERS)] for n in called}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from parlour.core.types import Json
-from parlour.core.wording import count, span, with_names
+from parlour.core.wording import claims, count, span, with_names
 from parlour.games.tanks.rules.board import Board
 
 WIDEST = 41
@@ -29,7 +29,7 @@ def render(view: Json, names: Mapping[str, str]) -> str:
     if view["pool"]:
         lines.append(f"Only public points are shown. The sealed pool holds {view['pool']:,}.")
     lines += [f"Treaty {t['number']}, {t['state']}: {t['terms']}." for t in view["treaties"]]
-    lines += [f"{player} can claim {count(owed, 'chip')}." for player, owed in view["owed"].items() if owed]
+    lines += claims(view["owed"])
     return with_names("\n".join(lines), names)
 
 

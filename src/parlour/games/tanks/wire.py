@@ -2,7 +2,7 @@
 
 from parlour.core.errors import Refusal
 from parlour.core.moves import Action, Event, Move, Opening, from_args, values
-from parlour.core.records import Record, RecordKind
+from parlour.core.records import INVITATION, Record, RecordKind
 from parlour.core.types import NOBODY, Json
 from parlour.games.tanks import actions as do
 from parlour.games.tanks import guests
@@ -77,4 +77,4 @@ def _check_bots(battle: Battle, record: Record) -> None:
         raise Refusal("Only the creator can invite the house bots, and only to a game without a guest list.")
 
 
-RECORDS = {"guests": RecordKind(_check_guests), "bots": RecordKind(_check_bots)}
+RECORDS = {"guests": RecordKind(_check_guests), INVITATION: RecordKind(_check_bots)}

@@ -1,7 +1,9 @@
 """The house's player, bidder and governor."""
 
+from parlour.core.errors import Refusal
 from parlour.core.game import House
 from parlour.core.moves import Action
+from parlour.core.records import INVITATION, Record, RecordKind
 from parlour.core.strategy import Strategy, Turn
 from parlour.core.types import Seconds
 from parlour.games.tictactoe import actions as do
@@ -86,7 +88,7 @@ def cast(match: Match, now: Seconds, house: House) -> dict[int, str]:
     """An invitation names what it wants: `players`, `bidders`, and `hard` for stronger play."""
     if match.finished:
         return {}
-    wanted = {word for record in house.records("bots") for word in record.body.split(",")}
+    wanted = house.invited()
     governors, seated = match.settings.governors or (), match.players.values()
     parts = {n: "governor" for n in HOUSE_GOVERNORS if match.phase == "voting" and house.bot(n) in governors}
     players = [n for n in PLAYERS if house.bot(n) in seated]
@@ -98,3 +100,11 @@ def cast(match: Match, now: Seconds, house: House) -> dict[int, str]:
         tossed = match.level + (match.stage == "choosing") == 2 and all(map(house.is_bot, governors))
         parts |= dict.fromkeys(BIDDERS[: 2 if tossed else 3], "bidder")
     return parts
+
+
+def _check_invitation(match: Match, record: Record) -> None:
+    if record.player not in (match.creator, *match.players.values()):
+        raise Refusal("Only the creator or a player can invite the house bots.")
+
+
+RECORDS = {INVITATION: RecordKind(_check_invitation)}

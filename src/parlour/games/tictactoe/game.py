@@ -31,6 +31,6 @@ GAME = Game(
     episode=episode.EPISODE,
     replayable=episode.replayable,
     scenario_keys=("phase", "level", "board", "turn", "stars", "results", "winner", "owed", "net"),
-    records=openings.RECORDS,
+    records=openings.RECORDS | bots.RECORDS,
     house_settings=settings.house_settings,
 )

@@ -7,7 +7,7 @@ lost device can lose them, and the content is found again by trying both against
 import re
 from collections.abc import Iterable
 
-from parlour.core.errors import BadInput, Refusal
+from parlour.core.errors import BadInput
 from parlour.core.records import Record, RecordKind
 from parlour.core.types import Cell, keccak, words
 from parlour.games.tictactoe.actions import Reveal
@@ -57,9 +57,4 @@ def _check_openings(match: Match, record: Record) -> None:
         raise BadInput("Openings are up to three salts, with a space between them.")
 
 
-def _check_bots(match: Match, record: Record) -> None:
-    if record.player not in (match.creator, *match.players.values()):
-        raise Refusal("Only the creator or a player can invite the house bots.")
-
-
-RECORDS = {"openings": RecordKind(_check_openings, private=True), "bots": RecordKind(_check_bots)}
+RECORDS = {"openings": RecordKind(_check_openings, private=True)}

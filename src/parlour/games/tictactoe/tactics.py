@@ -91,9 +91,8 @@ class Position:
             [gap for gap in self.mine if gap.bit_count() <= 3],
             [gap for gap in self.theirs if gap.bit_count() <= 2],
         )
-        return near._forced_win(
-            depth
-        )  # Lines that are further from whole seldom matter, and are most of them.
+        # Lines that are further from whole seldom matter, and are most of them.
+        return near._forced_win(depth)
 
     def _forced_win(self, depth: int) -> int | None:
         if wins := self.wins():

@@ -7,7 +7,7 @@ from random import Random
 from parlour.core.crowd import Contest
 from parlour.core.game import Summary
 from parlour.core.types import Address, Json, Seconds
-from parlour.core.wording import count, listing, span, with_names
+from parlour.core.wording import claims, count, listing, span, with_names
 from parlour.games.tictactoe import layouts, play
 from parlour.games.tictactoe.layouts import cells_of, covered, rows_of
 from parlour.games.tictactoe.rules import Layout, Match
@@ -25,8 +25,7 @@ def view(match: Match, now: Seconds) -> Json:
         "stars": dict(match.stars),
         "results": list(match.results),
         "winner": match.winner,
-        "owed": dict.fromkeys(match.ledger.net, 0) | match.ledger.owed,
-        "net": dict(match.ledger.net),
+        **match.ledger.view(),
         "players": dict(match.players),
         "points": {mark: match.points(mark) for mark in "XO"},
         "deadline": None if match.finished or match.phase == "tossing" else match.deadline,
@@ -112,7 +111,7 @@ def render(view: Json, names: Mapping[str, str]) -> str:
                 "",
                 "Stakes: " + listing(f"{bidder} {fate}" for bidder, fate in contest["stakes"].items()),
             ]
-    lines += [f"{player} can claim {count(owed, 'chip')}." for player, owed in view["owed"].items() if owed]
+    lines += claims(view["owed"])
     return with_names("\n".join(lines), names)
 
 

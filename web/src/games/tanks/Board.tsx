@@ -6,7 +6,7 @@ import { Effects } from "./Effects";
 import { Geometry } from "./geometry";
 import { Hull } from "./Hull";
 import type { Pilot } from "./pilot";
-import { type BattleRoom, type BattleView, type Cell, colourOf, same, type Treaty } from "./state";
+import { type BattleRoom, type BattleView, type Cell, colourOf, NO_COLOUR, same, type Treaty } from "./state";
 import { Viewport } from "./Viewport";
 
 interface Props {
@@ -126,7 +126,7 @@ function Piece({ player, seat, view, shape, pilot }: PieceProps) {
     >
       {mine && <path class="mine" d={shape.tile([0, 0])} />}
       <g class="hull">
-        <Hull colour={hearts ? colourOf(seat) : "#7c8580"} />
+        <Hull colour={hearts ? colourOf(seat) : NO_COLOUR} />
       </g>
       <text
         y="-24"

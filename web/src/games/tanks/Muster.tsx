@@ -12,7 +12,7 @@ import { proof } from "./guests";
 import { Badge } from "./Panels";
 import { openVault } from "./pilot";
 import { describe } from "./Rules";
-import { type BattleRoom, type BattleView, colourOf, type Settings } from "./state";
+import { type BattleRoom, type BattleView, colourOf, NO_COLOUR, type Settings } from "./state";
 
 export async function takeSeat(room: BattleRoom, player: Player, settings: Settings) {
   const [list] = settings.guest_root ? await findRecords(room.topic, "guests") : [];
@@ -60,7 +60,7 @@ export function Muster({ room, view }: { room: BattleRoom; view: BattleView }) {
         ))}
         {Array.from({ length: open ? Math.min(12, settings.seats - seats.length) : 0 }, (_, n) => (
           <li key={n} class="free">
-            <Badge colour="#7c8580" /> Free
+            <Badge colour={NO_COLOUR} /> Free
           </li>
         ))}
       </ul>

@@ -3,7 +3,7 @@ import { Name } from "../../shell/ui/Name";
 import { count, number } from "../../shell/words";
 import { Hull } from "./Hull";
 import type { Pilot } from "./pilot";
-import { type BattleView, type Cell, colourOf } from "./state";
+import { type BattleView, type Cell, colourOf, NO_COLOUR } from "./state";
 
 export function Timers({ view }: { view: BattleView }) {
   const timers = { "Next point": view.next_point, "Next heart": view.next_heart, "Ends in": view.ends };
@@ -87,7 +87,7 @@ export function Roster({
           return (
             <li key={player}>
               <button type="button" class="quiet" onClick={() => onSelect(at)}>
-                <Badge colour={hearts ? colourOf(seat) : "#7c8580"} />
+                <Badge colour={hearts ? colourOf(seat) : NO_COLOUR} />
                 <Name of={player} />
               </button>
               {hearts ? `♥${hearts} ◆${player === pilot?.address ? pilot.points : points}` : "dead"}
