@@ -1,9 +1,12 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from parlour.core.errors import Refusal, Unavailable
 from parlour.games import catalogue
+from parlour.games.pots import Pots
 from parlour.scenarios import file, runner
 from tests.support.arcades import run
 
@@ -39,6 +42,20 @@ def test_one_wrong_number_fails_and_is_named(tmp_path, on):
 )
 def test_a_step_that_goes_otherwise_fails(step, failure, on):
     assert failure in runner.run(file.parse({"game": "pots", "steps": [step]}), on).failure
+
+
+def test_a_refusal_by_the_rules_never_passes_for_the_contract_s(monkeypatch):
+    def refuse(room, move):
+        raise Refusal("No.")
+
+    def on_contracts(**step):
+        scenario = file.parse({"game": "pots", "steps": [{"do": "fund", "amount": 1} | step]})
+        return runner.run(scenario, "contracts")
+
+    monkeypatch.setattr(Pots, "game", replace(Pots.game, play=refuse))
+    assert "but it was accepted" in on_contracts(refused=True).failure
+    with pytest.raises(Unavailable, match="that the rules refuse"):
+        on_contracts()
 
 
 def test_json_has_the_gas_of_each_step():

@@ -67,6 +67,8 @@ class ContractStage:
             if step.draw is not None:
                 self._sandbox.script(None)
         gas: int = client.receipt.gas
+        if step.refused:  # And yet the contract took it, which is for the caller to report.
+            return gas
         connection = self._sandbox.connection
         for player, action in client.game.unasked(
             connection.rooms.room(client.game, client.id), connection.now()

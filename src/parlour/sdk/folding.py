@@ -8,7 +8,7 @@ from parlour.chain.abi import artifact
 from parlour.chain.deployment import Deployment
 from parlour.chain.logs import Forked, LogReader, Mark, mark_at
 from parlour.chain.rpc import Rpc
-from parlour.core.errors import NoSuchRoom, Unavailable
+from parlour.core.errors import NoSuchRoom, Refusal, Unavailable
 from parlour.core.game import Game
 from parlour.core.moves import Event, Move, Opening
 from parlour.core.strategy import R
@@ -33,6 +33,16 @@ def read_step(game: Game[Any], contract: str, log: Json) -> Step | None:
     return game.read(Event(*decoded, int(log["blockTimestamp"], 16)))
 
 
+def _follow(game: Game[R], room: R, move: Move) -> None:
+    """The chain has taken the move, so a refusal here must not pass for the chain's own."""
+    try:
+        game.play(room, move)
+    except Refusal as refusal:
+        raise Unavailable(
+            f"The contract took a move in {game.noun} {room.id} that the rules refuse: {refusal} Please report this."
+        ) from refusal
+
+
 class ChainRooms:
     """Reads rooms from a node alone, so that nobody has to trust an arcade, or to have one."""
 
@@ -54,7 +64,7 @@ class ChainRooms:
                 if isinstance(step, Opening):
                     room = game.open(id, step)
                 else:
-                    game.play(cast(R, room), step)
+                    _follow(game, cast(R, room), step)
             if room is None:
                 raise no_such_room(game, id)
             self._folded[game.name, id] = room, head
