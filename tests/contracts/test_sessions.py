@@ -30,6 +30,13 @@ def test_a_session_key_plays_with_its_owner_s_chips_and_wins_for_its_owner(sandb
     assert sandbox.connection.chips(session.account.key.address) == 0
 
 
+def test_coin_that_is_sent_with_a_grant_goes_to_the_key(sandbox, owner):
+    key = Key(b"s" * 32)
+    sandbox.node.anvil.rpc.request("anvil_setBalance", owner.player, hex(100))
+    owner.authorize(GAME, key.address, seconds=600, allowance=0, gas_money=60)
+    assert (owner.gas_money(), Account(sandbox.connection, key).gas_money()) == (40, 60)
+
+
 def test_an_expired_key_is_refused(sandbox, session):
     sandbox.wait(599)
     session.allocate(1, 100)

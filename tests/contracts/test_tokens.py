@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from parlour.chain.abi import artifact
 from parlour.chain.deployment import addresses, deploy
 from parlour.chain.keys import Key
-from parlour.core.errors import Refusal, TokenFellShort
+from parlour.core.errors import BadSetting, Refusal, TokenFellShort
 from parlour.core.moves import Call
 from parlour.core.types import NOBODY
 from parlour.games import pots, tanks, tictactoe
@@ -52,8 +53,8 @@ class Casino:
         for clients in self.owing.values():
             clients[2].advance()
 
-    def behave(self, silent=False, fee=0, blocked=NOBODY, hook=b""):
-        self.token.send("behave", silent=silent, fee=fee, blocked=blocked, hook=hook)
+    def behave(self, silent=False, fee=0, blocked=NOBODY, hook=b"", declines=False):
+        self.token.send("behave", silent=silent, fee=fee, blocked=blocked, hook=hook, declines=declines)
 
     def pay(self, player):
         for client in self.owing[player]:
@@ -83,6 +84,25 @@ def test_a_blocked_player_holds_up_nobody_and_is_paid_later(sandbox):
     casino.pay(casino.bob)
     casino.behave()
     casino.pay(casino.ann)
+
+
+def test_a_token_that_answers_no_moves_no_chip_and_cancels_no_debt(sandbox):
+    casino = Casino(sandbox)
+    casino.behave(declines=True)
+    for client in casino.owing[casino.ann]:
+        with pytest.raises(TokenFellShort):
+            client.claim()
+    with pytest.raises(TokenFellShort):
+        pots.Pots(casino.ann, 1).fund(1)
+    casino.behave()
+    casino.pay(casino.ann)
+
+
+def test_a_deployment_needs_a_token_and_a_chip(sandbox):
+    deployer, token = sandbox.account(Key(b"d" * 32)), sandbox.connection.deployment.contracts["Token"]
+    for values in ({"token": token, "chip": 0}, {"token": deployer.player, "chip": 1}):
+        with pytest.raises(BadSetting):
+            deployer.deploy(artifact("Pots").creation(values))
 
 
 def test_a_hook_cannot_get_back_into_a_game(sandbox):

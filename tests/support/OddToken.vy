@@ -11,11 +11,13 @@ silent: bool
 fee: uint256
 blocked: address
 hook: Bytes[256]
+declines: bool
 reentered: public(bool)
 
 
 @external
-def behave(silent: bool, fee: uint256, blocked: address, hook: Bytes[256]):
+def behave(silent: bool, fee: uint256, blocked: address, hook: Bytes[256], declines: bool):
+    self.declines = declines
     self.silent = silent
     self.fee = fee
     self.blocked = blocked
@@ -49,6 +51,8 @@ def transferFrom(owner: address, to: address, amount: uint256) -> Bytes[32]:
 @internal
 def _move(owner: address, to: address, amount: uint256) -> Bytes[32]:
     assert self.blocked not in [owner, to]
+    if self.declines:
+        return abi_encode(False)
     if len(self.hook) != 0:
         self.reentered = raw_call(msg.sender, self.hook, revert_on_failure=False) or self.reentered
     self.balanceOf[owner] -= amount

@@ -1,10 +1,11 @@
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 from parlour.chain.abi import artifact
 from parlour.chain.keys import Key
-from parlour.core.errors import BadAmount, BadSetting, NoDrawYet, NothingToClaim, NotYourPlayer
+from parlour.core.errors import BadAmount, BadSetting, NoDrawYet, NoSuchRoom, NothingToClaim, NotYourPlayer
 from parlour.core.moves import Call, Opening
 from parlour.core.types import WEEK, YEAR
 from parlour.games import tanks as do
@@ -165,6 +166,35 @@ def test_a_path_crosses_patches_but_never_the_edge(sandbox, preset):
             )
         twins.act(ANN, do.Move(inside))
         twins.agree()
+
+
+def test_a_step_goes_to_a_neighbour_and_picks_up_its_heart(sandbox):
+    twins = battle(sandbox, (ANN, BOB), size=5, heart_every=50, points=20)
+    sandbox.wait(50)
+    twins.must(HOST, do.Spawn(), draw=1)
+    battle_, (heart,) = twins.room, twins.room.hearts
+    board, start, taken = battle_.board, battle_.tanks[ANN].at, battle_.tanks[BOB].at
+    cells = [cell for cell in product(range(5), repeat=2) if cell != taken]
+    far = next(cell for cell in cells if board.distance(start, cell) == 2)
+    assert twins.act(ANN, do.Move((far,))) is refusals.BadStep
+    path = [start]
+    while path[-1] != heart:
+        near = [cell for cell in cells if board.distance(path[-1], cell) == 1 and cell not in path]
+        path.append(min(near, key=lambda cell: board.distance(cell, heart)))
+    twins.must(ANN, do.Move(tuple(path[1:])))
+    assert twins.agree()["tanks"][ANN]["hearts"] == 4
+
+
+def test_leaving_a_free_game_moves_no_chip(sandbox):
+    twins = Twins(GAME, Settings(entry_fee=0), PEOPLE, sandbox)
+    twins.must(ANN, do.Join())
+    twins.must(ANN, do.Leave())
+    assert len(twins.contracts.clients[ANN].receipt.logs) == 1
+
+
+def test_a_game_that_does_not_exist_takes_no_donation(sandbox):
+    with pytest.raises(NoSuchRoom):
+        sandbox.account(PEOPLE.keys[ANN]).send(Call("Tanks", "donate", {"id": 1, "player": ANN, "amount": 1}))
 
 
 def test_an_action_costs_the_same_with_200_tanks_as_with_8(sandbox):

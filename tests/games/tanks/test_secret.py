@@ -200,6 +200,17 @@ def test_a_key_must_be_a_canonical_point_and_an_open_gift_is_refused(sandbox):
     assert battle(sandbox).act(ANN, do.Bluff()) is refusals.NotSecret
 
 
+def test_only_a_secret_game_that_is_being_played_has_an_inbox_to_collect(sandbox):
+    for twins, refusal in (
+        (battle(sandbox), refusals.NotSecret),
+        (Twins(GAME, Settings(secret=True), PEOPLE, sandbox), refusals.NotPlaying),
+    ):
+        with pytest.raises(refusal):
+            sandbox.account(PEOPLE.keys[ANN]).send(
+                Call("Vault", "collect", {"id": twins.room.id, "player": ANN})
+            )
+
+
 def test_a_bluff_looks_like_a_gift_to_any_neighbour(sandbox):
     shapes = set()
     for action in (do.Bluff(), do.Give(BOB, points=1), do.Give(CY, points=10), do.Give(DI, points=4)):

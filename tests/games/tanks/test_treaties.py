@@ -1,4 +1,4 @@
-from parlour.core.errors import NothingToClaim
+from parlour.core.errors import BadAmount, NothingToClaim
 from parlour.games import tanks as do
 from parlour.games.tanks import Goods, refusals
 from tests.support.battles import ANN, BOB, CY, DI, HOST, battle
@@ -80,3 +80,20 @@ def test_a_shot_costs_the_same_with_one_bounty_as_with_a_hundred(sandbox):
             twins.contracts.clients[HOST].submit(twins.room, do.PostBounty(BOB, 9, 1))
         costs.append([twins.must(ANN, do.Shoot(BOB, shots)) for shots in (1, 2)])
     assert costs[0] == costs[1]
+
+
+def test_the_dead_make_no_treaties_and_carry_no_bounty(sandbox):
+    twins = battle(sandbox)
+    twins.must(BOB, do.OfferPact(CY, 5))
+    twins.must(DI, do.OfferPact(BOB, 5))
+    twins.must(ANN, do.Shoot(BOB, 3))
+    for action in (do.SignTruce(), do.OfferPact(CY, 5), do.Accept(2)):
+        assert twins.act(BOB, action) is refusals.TankIsDead
+    for action in (do.PostBounty(BOB, 5, 1), do.OfferPact(BOB, 5), do.Accept(1)):
+        assert twins.act(CY, action) is refusals.TargetIsDead
+
+
+def test_a_bond_has_a_limit(sandbox):
+    twins = battle(sandbox)
+    assert twins.act(ANN, do.OfferPact(BOB, 5, 2**40 + 1)) is BadAmount
+    twins.must(ANN, do.OfferPact(BOB, 5, 2**40))

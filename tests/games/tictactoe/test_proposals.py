@@ -119,6 +119,9 @@ def test_an_honest_proposal_is_never_slashed_for_want_of_gas(sandbox):
     for gas in range(30_000, estimate - 20_000, 10_000):
         with pytest.raises(RpcError):
             sandbox.node.request("eth_call", call | {"gas": hex(gas)})
+    with pytest.raises(RpcError) as refused:
+        sandbox.node.request("eth_call", call | {"gas": hex(200_000)})
+    assert isinstance(abi.refusal(refused.value.data), crowd.TooLittleGas)
     terms = {
         "chain_id": sandbox.node.chain_id,
         "nonce": sandbox.node.journal.nonce(ANN),

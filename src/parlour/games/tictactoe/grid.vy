@@ -45,11 +45,13 @@ def square(side: uint256) -> uint256:
 @internal
 @pure
 def count(cells: uint256) -> uint256:
-    for n: uint256 in range(256):
+    found: uint256 = 0
+    for _: uint256 in range(256):
         if cells == 0:
-            return n
+            break
         cells &= unsafe_sub(cells, 1)
-    return 256
+        found = unsafe_add(found, 1)
+    return found
 
 
 @internal

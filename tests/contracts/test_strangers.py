@@ -1,0 +1,51 @@
+"""Each function that acts for a player refuses anybody else, before it looks at anything but its arguments."""
+
+import pytest
+
+from parlour.chain.abi import artifact
+from parlour.core.errors import NotYourPlayer
+from parlour.core.moves import Call, values
+from parlour.games import catalogue, pots, tanks, tictactoe
+from parlour.games.tanks import wire as tank_wire
+from parlour.games.tanks.settings import resolve
+from parlour.games.tictactoe import wire as match_wire
+from tests.support.battles import ANN, BOB, DI, HOST, PEOPLE, battle
+
+FOR_ANYONE = {"claim"}
+FOR_THE_ANNEXES = {"charge", "credit", "flag", "exchange", "seal", "on_shot", "on_join", "on_death"}
+SETTINGS = {
+    "Pots": values(pots.Settings(treasury=HOST)),
+    "Tanks": tank_wire.encode_settings(resolve(tanks.Settings())),
+    "TicTacToe": match_wire.encode_settings(tictactoe.Settings((HOST,), treasury=HOST)),
+}
+ARGUMENTS = {"player": ANN, "target": BOB, "level": BOB, "path": [], "proof": [], "slots": []}
+ARGUMENTS |= dict.fromkeys(("round", "pot", "source", "amount", "shots", "points", "until", "treaty"), 1)
+ARGUMENTS |= dict.fromkeys(("hearts", "bond", "deposit", "withdraw"), 0)
+ARGUMENTS |= dict.fromkeys(("key", "cell", "gives", "asks"), (1, 0)) | {"merge": True, "heads": True}
+
+
+def acts_for_a_player(entry):
+    return (
+        entry.get("stateMutability") == "nonpayable"
+        and entry.get("name") not in FOR_ANYONE | FOR_THE_ANNEXES
+        and "player" in [each["name"] for each in entry["inputs"]]
+    )
+
+
+@pytest.mark.parametrize("contract", [name for game in catalogue().values() for name in game.contracts])
+def test_a_stranger_is_refused(sandbox, contract):
+    stranger = sandbox.account(PEOPLE.keys[DI])
+    if contract == "Treaties":
+        battle(sandbox).must(BOB, tanks.OfferPact(ANN, 5))
+    else:
+        tanks.Tanks.create(stranger)
+    args = (
+        ARGUMENTS
+        | {"id": 1, "settings": SETTINGS.get(contract)}
+        | ({"target": 2} if contract == "Pots" else {})
+    )
+    functions = [entry["name"] for entry in artifact(contract).abi if acts_for_a_player(entry)]
+    assert len(functions) >= 3
+    for function in functions:
+        with pytest.raises(NotYourPlayer):
+            stranger.send(Call(contract, function, args))
