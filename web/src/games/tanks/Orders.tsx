@@ -66,7 +66,8 @@ function hint(view: BattleView, pilot: Pilot | null, tooFar: boolean) {
   }
   if (tooFar) return "You cannot reach that cell now. Numbered cells show what a move costs.";
   const threats = pilot.advice.cells[0].threats.map((seat) => view.seats[seat]);
-  return `Tap a numbered cell to move, or a tank to deal with it. ${threatened(threats, "here")}`;
+  const key = pilot.advice.cells.slice(1).some((cell) => cell.threats.length) ? " (! is under fire)" : "";
+  return `Tap a numbered cell to move${key}, or a tank to deal with it. ${threatened(threats, "here")}`;
 }
 
 interface OrderProps {
