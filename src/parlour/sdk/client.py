@@ -1,10 +1,13 @@
 """A player at one room. Each game's client extends this with its verbs and its calls."""
 
+import time
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, Self
 
-from parlour.chain.sender import Receipt
+from parlour.chain.sender import POLL, Receipt
+from parlour.core.errors import Refusal
 from parlour.core.game import Game
 from parlour.core.moves import Action, Call, Move, Note, Opening, values
 from parlour.core.strategy import R
@@ -61,13 +64,13 @@ class Client(Generic[R]):
 
         Raises a `Refusal` that says what to do instead.
         """
-        room = self._lead_up(self.room(), action)
-        now = self.connection.now()
-        moment = self.game.draw_moment(room, action, now)
-        draw = None if moment is None else self.account.fetch_draw(moment)
-        after = room.copy()
-        notes = self.game.play(after, Move(self.player, action, now, draw))
-        self.account.prepare_to_pay(self.game.contracts[0], after.ledger.held - room.ledger.held)
+        for _ in range(self.connection.doubts):
+            with suppress(Refusal):
+                room, notes = self._prepare(action)
+                break
+            time.sleep(POLL)
+        else:
+            room, notes = self._prepare(action)
         self.submit(room, action)
         return notes
 
@@ -96,6 +99,17 @@ class Client(Generic[R]):
     def report(self, people: Collection[Address]) -> Json:
         """The game's scenario keys but for `net`, read from the contracts and not from the rules."""
         raise NotImplementedError
+
+    def _prepare(self, action: Action) -> tuple[R, list[Note]]:
+        """The room in which the action can now be taken and paid for, and what it would do there."""
+        room = self._lead_up(self.room(), action)
+        now = self.connection.now()
+        moment = self.game.draw_moment(room, action, now)
+        draw = None if moment is None else self.account.fetch_draw(moment)
+        after = room.copy()
+        notes = self.game.play(after, Move(self.player, action, now, draw))
+        self.account.prepare_to_pay(self.game.contracts[0], after.ledger.held - room.ledger.held)
+        return room, notes
 
     def _lead_up(self, room: R, action: Action) -> R:
         return room

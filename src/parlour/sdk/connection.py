@@ -22,6 +22,7 @@ from parlour.sdk.api import Api
 from parlour.sdk.folding import ChainRooms, Rooms
 
 LAG_TRIES = 20
+DOUBTS = 5
 
 
 @dataclass(kw_only=True)
@@ -40,6 +41,8 @@ class Connection:
     """The seed of each player whose account was opened on this connection."""
     last_block: int = 0
     """Of the latest transaction that was sent from here."""
+    doubts: int = 0
+    """How often the rules' refusal is tried again, since a node that lags shows a room as it was."""
 
     def read(self, call: Call) -> Any:
         """Runs a call without sending it, on a state that holds every move that was sent from here."""
@@ -104,6 +107,7 @@ def open_connection(url: str, rpc: str | None = None, deployment: Path | None = 
         records=api,
         signature=api.signature,
         house_settings=house,
+        doubts=0 if found.embedded else DOUBTS,
     )
 
 
@@ -121,4 +125,5 @@ def _to_chain(rpc: str, deployment: Deployment) -> Connection:
         rooms=rooms,
         records=LooseRecords(),
         signature=relay.signature,
+        doubts=DOUBTS,
     )
