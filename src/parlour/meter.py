@@ -1,8 +1,10 @@
-"""Rate limits: an allowance for each client that refills with time."""
+"""Limits for each client: an allowance that refills with time, and how much it may have under way."""
 
+import asyncio
 import threading
 import time
 from collections import OrderedDict
+from weakref import WeakValueDictionary
 
 MOST_CLIENTS = 50_000
 
@@ -36,3 +38,14 @@ class Meter:
         now = time.monotonic()
         left, since = self._left.get(client, (self._burst, now))
         return min(self._burst, left + (now - since) * self._per_second)
+
+
+class Lanes:
+    """So that a flood waits behind itself, and not before others."""
+
+    def __init__(self, each: int) -> None:
+        self._each = each
+        self._in_use: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+
+    def of(self, client: str) -> asyncio.Semaphore:
+        return self._in_use.setdefault(client, asyncio.Semaphore(self._each))

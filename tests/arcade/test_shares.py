@@ -4,10 +4,10 @@ import time
 
 import httpx
 import pytest
-import uvloop
 
 from parlour.arcade.http import guards
 from parlour.arcade.http.shares import BURST, Share, Shares
+from tests.support.arcades import awaited
 
 HOUR = 3600
 
@@ -28,7 +28,7 @@ def test_a_debtor_waits_only_while_another_address_is_about():
         assert not await gets_a_turn(shares, "flood")
         assert await gets_a_turn(shares, "player")
 
-    uvloop.run(story())
+    awaited(story())
 
 
 def test_work_is_charged_only_while_a_request_is_in_hand(monkeypatch):
@@ -42,6 +42,10 @@ def test_work_is_charged_only_while_a_request_is_in_hand(monkeypatch):
     share.end()
     share.end()
     worked[0] += HOUR
+    share.begin()
+    with share.idle():
+        worked[0] += HOUR
+    share.end()
     assert not share.rest()
     share.begin()
     worked[0] += HOUR

@@ -16,6 +16,8 @@ from parlour.chain.rpc import RpcError
 from parlour.embedded.replica import Replica
 
 TRACES_PER_READ = 24
+SHRUGGED_OFF = 10
+"""Added to the distance of a refused read, since a client may take one for "nothing"."""
 OPTIONS = {"disableStack": True, "disableStorage": True, "enableMemory": False}
 
 if builds := os.environ.get("AUDIT_BUILDS"):
@@ -63,7 +65,8 @@ def traced(request, monkeypatch, codes):
         except RpcError as error:
             for marks in trace(replica, method, params[0], (error.data,), params[-1]):
                 for distance, line in enumerate(
-                    dict.fromkeys(mark for mark in marks[::-1] if " " not in mark)
+                    dict.fromkeys(mark for mark in marks[::-1] if " " not in mark),
+                    SHRUGGED_OFF * (method == "eth_call"),
                 ):
                     refused[line] = min(distance, refused.get(line, distance))
             raise

@@ -1,19 +1,23 @@
+import asyncio
 import json
 import os
 import subprocess
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from eth_account import Account as Wallet
 
 import parlour
 from parlour.arcade.index import Index
+from parlour.arcade.public_chain import PublicChain
 from parlour.chain import sender
 from parlour.chain.deployment import Deployment
 from parlour.chain.provider import Provider
 from parlour.games import catalogue, pots, tanks, tictactoe
-from tests.support.arcades import PARLOUR, eventually, run
+from tests.support.arcades import PARLOUR, awaited, eventually, run
 from tests.support.outside import Outside
 
 
@@ -84,7 +88,7 @@ def test_each_game_is_finished_and_paid_with_no_arcade(outside):
         table.allocate(5, 100)
         time.sleep(10)
         assert "claimed 392 chips" in command(outside, ann, f"pots claim {table.id}")
-        assert "Waiting for a bid" in command(outside, ann, "pots list")
+        eventually(lambda: "Waiting for a bid" in command(outside, ann, "pots list"))
 
     def in_battle():
         ann, bob = player(outside), player(outside)
@@ -95,7 +99,7 @@ def test_each_game_is_finished_and_paid_with_no_arcade(outside):
         assert "began" in command(outside, bob, f"tanks start {game.id}")
         assert "won" in command(outside, ann, f"tanks shoot {game.id} --target {bob.player} --shots 3")
         assert "claimed 70 chips" in command(outside, ann, f"tanks claim {game.id}")
-        assert "(2)" in command(outside, ann, f"tanks show {game.id}")
+        eventually(lambda: "(2)" in command(outside, ann, f"tanks show {game.id}"))
 
     def in_a_match():
         ann, bob = player(outside), player(outside)
@@ -110,6 +114,20 @@ def test_each_game_is_finished_and_paid_with_no_arcade(outside):
 
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(lambda game: game(), (at_the_table, in_battle, in_a_match)))
+
+
+def test_a_room_that_the_node_does_not_show_yet_is_asked_for_again(outside, monkeypatch):
+    bob = player(outside)
+    table, real = pots.Pots.create(player(outside)), bob.connection.rpc.request
+    time.sleep(3)
+    stale = [outside.node.request("eth_getBlockByNumber", hex(table.receipt.block - 1), False)]
+
+    def lagging(*request):
+        return stale.pop() if stale and request[:2] == ("eth_getBlockByNumber", "latest") else real(*request)
+
+    monkeypatch.setattr(bob.connection.rpc, "request", lagging)
+    pots.Pots(bob, table.id).fund(1)
+    assert (stale, bob.chips()) == ([], 9999)
 
 
 def test_a_move_lands_once_when_it_is_dropped_stuck_or_raced(outside, monkeypatch):
@@ -165,3 +183,24 @@ def test_the_index_rolls_back_what_a_reorg_undoes(outside, tmp_path):
     outside.node.request("anvil_reorg", head - table.receipt.block + 1, [])
     eventually(lambda: index.room(pots.GAME, table.id).pool == table.room().pool == 0)
     assert index.entry(pots.GAME, table.id).notes_after(undone) is None, "an open page gets the whole state"
+
+
+def test_one_address_cannot_take_every_line_to_the_provider(outside, monkeypatch):
+    chain, released = PublicChain(outside.url, Deployment.read(outside.file), None), threading.Event()
+    monkeypatch.setattr(
+        outside, "swallow", lambda request: request["method"] == "eth_gasPrice" and released.wait()
+    )
+
+    async def story():
+        flood = [
+            asyncio.ensure_future(chain.answer(b'{"method":"eth_gasPrice"}', "flood")) for _ in range(70)
+        ]
+        await asyncio.sleep(0.1)
+        try:
+            return await asyncio.wait_for(chain.answer(b'{"method":"eth_chainId"}', "player"), 10)
+        finally:
+            released.set()
+            await asyncio.gather(*flood)
+
+    with closing(chain):
+        assert awaited(story())["result"] == hex(84532)

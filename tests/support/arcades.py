@@ -1,11 +1,13 @@
 """Real arcades for tests: in this process, where the clock can be moved, or as the command."""
 
+import asyncio
 import os
 import re
 import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psutil
@@ -26,6 +28,12 @@ def eventually(condition, seconds=20):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return result
+
+
+def awaited(coroutine):
+    """On a thread of its own, since Playwright may have left a loop running on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 class Reachable:

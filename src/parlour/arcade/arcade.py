@@ -1,5 +1,7 @@
 """An arcade's parts, started and stopped in order."""
 
+import asyncio
+import time
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
@@ -22,6 +24,8 @@ from parlour.games import catalogue
 from parlour.sdk.account import Account
 from parlour.sdk.connection import Connection
 from parlour.storage import refuse_if_newer
+
+INDEX_PATIENCE = 10.0
 
 
 class Arcade:
@@ -70,6 +74,14 @@ class Arcade:
         self.index.listeners.append(news.hear)
         self._stack.callback(Worker("news", news.work, interval=0.5).stop)
 
+    async def indexed(self, block: int) -> None:
+        """Gives the index a while to reach a block. On an embedded chain, it waits for each acknowledged move."""
+        block, pause = (self.chain.acknowledged_block, 0.003) if self.deployment.embedded else (block, 0.1)
+        deadline = time.monotonic() + INDEX_PATIENCE
+        while self.index.block < block and time.monotonic() < deadline:
+            self._follower.wake()
+            await asyncio.sleep(pause)
+
     def now(self) -> Seconds:
         return int(self.chain.clock())
 
@@ -77,9 +89,9 @@ class Arcade:
         return House(self.troupe.address, self.troupe.includes, partial(self.records.find, entry.topic))
 
     def _start_workers(self, stack: ExitStack) -> None:
-        follower = Worker("index", self.index.catch_up, interval=1.0)
-        stack.callback(follower.stop)
-        self.chain.on_block(follower.wake)
+        self._follower = Worker("index", self.index.catch_up, interval=1.0)
+        stack.callback(self._follower.stop)
+        self.chain.on_block(self._follower.wake)
         if self.chain.keeper_key:
             account, embedded = Account(self.connection, self.chain.keeper_key), self.deployment.embedded
             for game in self.games.values() if embedded else ():

@@ -22,6 +22,7 @@ from parlour.sdk.folding import no_such_room, read_step
 log = logging.getLogger("parlour")
 
 STRIDE = 40
+LAG_TRIES = 40
 
 
 class Index:
@@ -61,18 +62,14 @@ class Index:
             return list(self.entries.values())
 
     def room(self, game: Game[R], id: int, block: int = 0) -> R:
-        self.reach(block)
+        for _ in range(LAG_TRIES):
+            self.catch_up()
+            if self._final or self.block >= block:
+                break
+            time.sleep(0.25)
         with self.lock:
             room: R = self.entry(game, id).room.copy()
             return room
-
-    def reach(self, block: int) -> None:
-        """Catches up and, on a public chain, gives a lagging node a while to show the block."""
-        for _ in range(1 if self._final else 40):
-            self.catch_up()
-            if self._final or self.block >= block:
-                return
-            time.sleep(0.25)
 
     def catch_up(self) -> None:
         with self._following:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,7 @@ from parlour.chain.deployment import Deployment
 from parlour.chain.keys import Key
 from parlour.chain.provider import Provider
 from parlour.chain.rpc import RpcError
-from parlour.meter import Meter
+from parlour.meter import Lanes, Meter
 
 # Each with the most parameters that it may have, which leaves no room for overrides.
 _PASSED_ON = dict.fromkeys("eth_chainId eth_blockNumber eth_gasPrice eth_maxPriorityFeePerGas".split(), 0)
@@ -42,6 +43,8 @@ class PublicChain:
         self._relay = drand.Relay(relay or deployment.drand["relay"], deployment.drand)
         self._clock = BlockClock(self.rpc)
         self._requests_by_address = Meter(per_second=50, burst=1000)
+        self._lanes = Lanes(each=8)
+        self._callers = ThreadPoolExecutor(64)
         self._watcher = Worker("clock", self._clock.refresh, interval=1.0)
 
     def clock(self) -> float:
@@ -58,6 +61,7 @@ class PublicChain:
 
     def close(self) -> None:
         self._watcher.stop()
+        self._callers.shutdown(wait=False, cancel_futures=True)
 
     async def _pass_on(self, client: str, method: str, params: list[Any]) -> Any:
         front.require_allowance(self._requests_by_address.take(client), "requests from this address")
@@ -69,4 +73,5 @@ class PublicChain:
                 raise RpcError(
                     "A transaction must call one of the arcade's contracts, create one, or return gas money."
                 )
-        return await asyncio.to_thread(self.rpc.request, method, *params)
+        async with self._lanes.of(client):
+            return await asyncio.wrap_future(self._callers.submit(self.rpc.request, method, *params))

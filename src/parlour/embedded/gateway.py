@@ -12,7 +12,7 @@ from parlour.chain.rpc import RpcError
 from parlour.chain.transactions import GAS_CAP, Transaction
 from parlour.core.types import Address, Json
 from parlour.embedded.node import Node
-from parlour.meter import Meter
+from parlour.meter import Lanes, Meter
 
 CREATION_GAS_CAP = 3_000_000
 """Also for a call to any code but the arcade's, since that can do nothing but burn time."""
@@ -31,7 +31,7 @@ class Gateway:
         self._gas_by_address = Meter(per_second=5e6, burst=600e6)
         self._creation_gas_by_address = Meter(per_second=100e3, burst=40e6)
         self._seconds_by_address = Meter(per_second=0.1, burst=2)
-        self._turns: dict[str, asyncio.Lock] = {}
+        self._lanes = Lanes(each=1)
 
     async def handle(self, body: bytes, client: str) -> Any:
         return await serve(body, partial(self._answer, client))
@@ -54,10 +54,7 @@ class Gateway:
         return call
 
     async def _read(self, method: str, params: list[Any], client: str) -> Any:
-        """One at a time for each address, so that a flood waits behind itself and not before others."""
-        if len(self._turns) > 1000:
-            self._turns = {address: turn for address, turn in self._turns.items() if turn.locked()}
-        async with self._turns.setdefault(client, asyncio.Lock()):
+        async with self._lanes.of(client):
             require_allowance(self._seconds_by_address.allows(client), "work for this address")
             return await asyncio.to_thread(self._timed, method, params, client)
 

@@ -34,7 +34,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         request = Request(scope)
-        share = self._shares.of(client_of(request))
+        share = request.state.share = self._shares.of(client_of(request))
         if share.waiting >= MOST_WAITING or not self._requests_by_address.take(client_of(request)):
             refusal = JSONResponse({"error": "Too many requests. Slow down."}, 429, {"Retry-After": "1"})
             return await refusal(scope, receive, send)

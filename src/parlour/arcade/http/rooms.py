@@ -42,17 +42,17 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
     def reply(document: Json) -> Response:
         return Response(documents.with_names(document, arcade.records.names), media_type="application/json")
 
-    async def indexed(block: int) -> None:
-        """On an embedded chain every answer also has each move that has been acknowledged."""
-        if index.block < max(block, arcade.chain.acknowledged_block):
-            await asyncio.to_thread(index.reach, block)
+    async def indexed(request: Request, block: int = 0) -> None:
+        with request.state.share.idle():
+            await arcade.indexed(block)
 
     @router.get("")
     async def list_rooms(
+        request: Request,
         before: Annotated[int | None, Query(description="List lower ids.")] = None,
     ) -> Response:
         """The newest hundred, and the oldest that are not finished."""
-        await indexed(0)
+        await indexed(request)
         now = arcade.now()
         with index.lock:
             entries = [
@@ -80,8 +80,8 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
         return answer | {"settings": dump(room.settings), "cost": room.ledger.opening}
 
     @router.get("/{id}")
-    async def show_room(id: Id, block: AfterBlock = 0) -> Response:
-        await indexed(block)
+    async def show_room(request: Request, id: Id, block: AfterBlock = 0) -> Response:
+        await indexed(request, block)
         with index.lock:
             return reply(documents.state(arcade, index.entry(game, id)))
 
@@ -123,9 +123,9 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
             return reply(game.advice(entry.room, parse_address(player), max(arcade.now(), entry.time)))
 
     @router.post("/{id}/preview")
-    async def preview(id: Id, body: Preview, block: AfterBlock = 0) -> Response:
+    async def preview(request: Request, id: Id, body: Preview, block: AfterBlock = 0) -> Response:
         """What some actions would do and cost now, or why they would be refused. Nothing is sent."""
-        await indexed(block)
+        await indexed(request, block)
         player = parse_address(body.player)
         if not body.actions:
             raise BadInput("Give at least one action.")

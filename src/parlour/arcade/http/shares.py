@@ -3,6 +3,8 @@
 import asyncio
 import time
 from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 SHARE = 0.2
 """Of each second, for one address, while any other is about."""
@@ -29,6 +31,15 @@ class Share:
     def end(self) -> None:
         self._settle()
         self._in_hand -= 1
+
+    @contextmanager
+    def idle(self) -> Iterator[None]:
+        """For a request in hand that only waits."""
+        self.end()
+        try:
+            yield
+        finally:
+            self.begin()
 
     def charge(self, seconds: float) -> None:
         self._left -= seconds
