@@ -20,7 +20,7 @@ def test_a_debtor_waits_only_while_another_address_is_about():
         return not waiting.cancel()
 
     async def story():
-        shares = Shares()
+        shares = Shares(closing=lambda: False)
         shares.of("flood").charge(HOUR)
         assert await gets_a_turn(shares, "flood")
         shares.of("flood").charge(HOUR)
@@ -29,6 +29,13 @@ def test_a_debtor_waits_only_while_another_address_is_about():
         assert await gets_a_turn(shares, "player")
 
     awaited(story())
+
+
+def test_a_debtor_is_turned_away_when_the_arcade_stops():
+    shares = Shares(closing=lambda: True)
+    shares.of("player")
+    shares.of("flood").charge(HOUR)
+    assert not awaited(shares.turn(shares.of("flood")))
 
 
 def test_work_is_charged_only_while_a_request_is_in_hand(monkeypatch):

@@ -3,8 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Iterable, Mapping
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -88,14 +87,14 @@ class Index:
                 if head == latest:
                     return
 
-    def replay(self, game: Game[Any], id: int, step: int) -> Entry:
-        """The same fold, stopped early."""
+    def replay(self, game: Game[Any], id: int, step: int) -> Iterator[Entry]:
+        """The same fold, stopped early. It yields after each log, so that the caller can give way to live games."""
         topic, entries = self.entry(game, id).topic, dict[str, Entry]()
-        self._fold(
-            takewhile(lambda _: topic not in entries or entries[topic].steps < step, self._cache.logs(topic)),
-            entries,
-        )
-        return entries[topic]
+        for each in self._cache.logs(topic):
+            self._fold([each], entries)
+            yield entries[topic]
+            if entries[topic].steps >= step:
+                return
 
     def close(self) -> None:
         with self._following:

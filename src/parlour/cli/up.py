@@ -137,7 +137,7 @@ def _allow_many_connections() -> None:
 
 def _favour_latency() -> None:
     gc.freeze()  # Or each full collection would walk all that the index has loaded.
-    sys.setswitchinterval(0.0005)  # A block needs the interpreter many times, each for a moment.
+    sys.setswitchinterval(0.0001)  # Each of a move's hundreds of writes waits this long for a busy thread.
 
 
 def _links(host: str, port: int) -> tuple[str, list[str]]:

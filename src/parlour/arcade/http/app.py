@@ -41,7 +41,7 @@ def build(arcade: Arcade, public_url: str | None, invite: str | None, closing: C
         redoc_url=None,
         responses={"4XX": {"model": Problem}},
     )
-    app.add_middleware(Guard, invite=invite)
+    app.add_middleware(Guard, invite=invite, closing=closing)
     for kind in (ParlourError, HTTPException, RequestValidationError, ClientDisconnect, UnicodeEncodeError):
         app.add_exception_handler(kind, _explain)
     app.include_router(general.routes(arcade, public_url, invite))

@@ -1,6 +1,7 @@
 """Limits that hold for every request."""
 
 import hmac
+from collections.abc import Callable
 from contextlib import ExitStack
 
 from fastapi import HTTPException, Request
@@ -24,11 +25,11 @@ def client_of(request: Request) -> str:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, invite: str | None) -> None:
+    def __init__(self, app: ASGIApp, invite: str | None, closing: Callable[[], bool]) -> None:
         self._invite = invite
         self._app = app
         self._requests_by_address = Meter(per_second=1000, burst=5000)
-        self._shares = Shares()
+        self._shares = Shares(closing)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -46,7 +47,8 @@ class Guard:
             and not self._is_invite(request.cookies.get(INVITE_COOKIE))
         ):
             return await self._at_the_door(request)(scope, receive, send)
-        await self._shares.turn(share)
+        if not await self._shares.turn(share):
+            return await JSONResponse({"error": "The arcade is stopping."}, 503)(scope, receive, send)
         return await self._serve(share, scope, receive, send)
 
     async def _serve(self, share: Share, scope: Scope, receive: Receive, send: Send) -> None:
@@ -62,7 +64,8 @@ class Guard:
             return message
 
         async def answered(message: Message) -> None:
-            in_hand.close()  # A stream is free once it has begun.
+            if message["type"] == "http.response.start":  # A stream is free once it has begun.
+                in_hand.close()
             await send(message)
 
         with in_hand:

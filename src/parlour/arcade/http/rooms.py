@@ -21,6 +21,7 @@ from parlour.core.types import Json
 Id = Annotated[int, Path(ge=0, lt=2**63)]
 AfterBlock = Annotated[int, Query(description="Answer only once this block is indexed.")]
 PAGE = 100
+STEPS_AT_A_TIME = 10
 
 
 class Preview(BaseModel):
@@ -102,7 +103,9 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
     async def replay(id: Id, step: Annotated[int, Query(ge=0)]) -> Response:
         """The room as it was just after that many moves, with its story so far."""
         async with one_replay:
-            past = await asyncio.to_thread(index.replay, game, id, step)
+            for past in index.replay(game, id, step):
+                if past.steps % STEPS_AT_A_TIME == 0:
+                    await asyncio.sleep(0)
         return reply(documents.state(arcade, past, past.time) | {"notes": past.notes()})
 
     @router.get("/{id}/talk")

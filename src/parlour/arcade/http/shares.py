@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 SHARE = 0.2
@@ -60,7 +60,8 @@ class Share:
 
 
 class Shares:
-    def __init__(self) -> None:
+    def __init__(self, closing: Callable[[], bool]) -> None:
+        self._closing = closing
         self._by_address: OrderedDict[str, Share] = OrderedDict()
 
     def of(self, client: str) -> Share:
@@ -71,15 +72,20 @@ class Shares:
             self._by_address.popitem(last=False)
         return share
 
-    async def turn(self, share: Share) -> None:
-        """Lets in one of an address's requests for each pass of the event loop, and none while it is in debt."""
+    async def turn(self, share: Share) -> bool:
+        """Lets in one of an address's requests for each pass of the event loop, and none while it is in debt.
+
+        Returns false if the arcade stops first.
+        """
         share.waiting += 1
         try:
             async with share.queue:
                 await asyncio.sleep(0)
-                if len(self._by_address) == 1:
-                    share.forgive()
-                while rest := share.rest():
-                    await asyncio.sleep(max(rest, 0.001))
+                while len(self._by_address) > 1 and (rest := share.rest()):
+                    if self._closing():
+                        return False
+                    await asyncio.sleep(min(max(rest, 0.001), 0.25))
+                share.forgive()
+                return True
         finally:
             share.waiting -= 1
