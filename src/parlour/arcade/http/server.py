@@ -9,6 +9,7 @@ import uvicorn
 
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.http import app
+from parlour.arcade.http.connections import Connection
 from parlour.core.errors import BadInput, Unavailable
 
 
@@ -45,6 +46,7 @@ class Server(uvicorn.Server):
             app.build(arcade, public_url, invite, closing=lambda: self.should_exit),
             log_level="warning",
             access_log=False,
+            http=Connection,
             ws="none",
             server_header=False,
             proxy_headers=bool(trusted_proxies),
