@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from parlour.games.pots import Pots
 from tests.support.arcades import Launched, run
+from tests.support.pages import receipts_lost
 
 
 def jar(page, pot):
@@ -21,6 +22,8 @@ def bid(page, pot, end="Min"):
     expect(page.locator(".forecast")).to_contain_text("If the round ended after this")
     page.get_by_role("button", name="Bid ").click()
     expect(page.locator(f"[data-pot='{pot}'] .stake")).to_be_visible()
+    # The stream can show a stake before the page has its receipt.
+    expect(page.get_by_role("button", name="Pick a pot")).to_be_visible()
 
 
 def test_two_people_bid_reallocate_and_claim(hosted, visit, look):
@@ -121,12 +124,27 @@ def test_an_open_page_catches_up_after_a_kill_and_forgets_a_replaced_chain(tmp_p
         expect(page.locator(".forecast")).to_contain_text("cannot be reached")
     with Launched(tmp_path / "data", "--no-bots", port=first.port):
         table.allocate(5, 120)
-        totals(page).to_have_text(["200", "100", "100", "100", "220"])
         expect(page.locator(".feed li")).to_have_count(3)
+        expect(page.locator(".forecast")).to_contain_text("If the round ended after this")
         bid(page, 3)
+        totals(page).to_have_text(["200", "100", "244", "100", "220"])
     with Launched(tmp_path / "other", "--no-bots", port=first.port):
         expect(page.get_by_text("There is no table 2")).to_be_visible()
         expect(page.get_by_label("Pick a name to play")).to_be_visible()
+
+
+def test_a_bid_cut_off_before_its_receipt_is_made_once_and_keeps_the_next_pick(hosted, visit):
+    table = Pots.create(hosted.player("bob"))
+    page = visit(f"{hosted.url}/{table.topic}", "Ann")
+    bid(page, 1)
+    with receipts_lost(page):
+        jar(page, 2).click()
+        page.get_by_role("button", name="Bid ").click()
+        expect(page.locator("[data-pot='2'] .stake")).to_be_visible()
+        jar(page, 3).click()
+        expect(page.get_by_role("button", name="Sending…", exact=True)).to_be_disabled()
+    expect(page.get_by_role("button", name="chips on Median")).to_be_enabled()
+    expect(page.locator(".feed li")).to_have_count(3)
 
 
 def test_a_replay_has_a_scrubber_and_a_link_to_each_moment(hosted, visit, look):

@@ -57,9 +57,10 @@ function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice
   const answer = usePreview(room, action && !pending ? (source ? [action] : withLeadUp(view, action)) : null);
   const ahead = answer?.preview?.view;
 
+  /** Keeps what the player has picked since, as a move takes a while to land. */
   const clear = () => {
-    setTarget(null);
-    setLifted(null);
+    setTarget((latest) => (latest === target ? null : latest));
+    setLifted((latest) => (latest === lifted ? null : latest));
   };
   useEffect(() => setLifted(null), [view.round]);
   const commit = async (event: Event) => {
@@ -71,7 +72,8 @@ function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice
     setLifted(holds ? (pot === source ? null : pot) : source);
     setTarget(holds ? null : pot);
   };
-  const drop = (from: number, to: number) => move(room, from, to).then(clear);
+  const drop = (from: number, to: number) =>
+    move(room, from, to).then(() => setLifted((latest) => (latest === from ? null : latest)));
 
   const tallest = Math.max(1, 3 * view.opening, ...view.pots, ...(ahead?.pots ?? []));
   const incoming = pending?.do === "allocate" ? pending.pot : pending?.to;

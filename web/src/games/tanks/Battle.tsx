@@ -19,6 +19,8 @@ export function Battle({ id }: { id: number }) {
 function Field({ room, view }: { room: BattleRoom; view: BattleView }) {
   const pilot = usePilot(room, view);
   const [selected, select] = useState<Cell | null>(null);
+  /** Keeps what the player has selected since, as a move takes a while to land. */
+  const deselect = () => select((latest) => (latest === selected ? null : latest));
   const playing = view.phase === "playing";
   const started = playing || view.phase === "over";
   const side = started && (
@@ -34,9 +36,7 @@ function Field({ room, view }: { room: BattleRoom; view: BattleView }) {
       {view.phase === "over" && <Podium view={view} />}
       {playing && <Timers view={view} />}
       {started && <Board room={room} view={view} pilot={pilot} selected={selected} onSelect={select} />}
-      {playing && (
-        <Orders room={room} view={view} pilot={pilot} selected={selected} onDone={() => select(null)} />
-      )}
+      {playing && <Orders room={room} view={view} pilot={pilot} selected={selected} onDone={deselect} />}
     </RoomFrame>
   );
 }
