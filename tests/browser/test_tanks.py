@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import parlour
 from parlour.games.tanks import Donate, Settings, Tanks, prover
 from tests.support.arcades import eventually
-from tests.support.pages import press
+from tests.support.pages import press, receipts_lost
 
 
 def select(page, address):
@@ -131,6 +131,18 @@ def test_a_guest_joins_from_the_link_and_a_stranger_cannot(hosted, visit):
         expect(page.get_by_text(outcome)).to_be_visible()
 
 
+def test_a_tank_selected_while_a_move_lands_stays_selected(hosted, visit):
+    _, (ann, _), (_, b) = seat(hosted, visit, [("Ann", False), ("Bob", False)])
+    with receipts_lost(ann):
+        ann.locator(".reach").first.click(force=True)
+        press(ann, "Move here")
+        expect(ann.locator(".feed")).to_contain_text("Ann moved")
+        select(ann, b)
+        expect(ann.locator(".sending")).to_be_visible()
+    expect(ann.locator(".sending")).to_be_hidden()
+    expect(ann.locator(".orders")).to_contain_text("Bob: 3 hearts")
+
+
 def test_three_people_whisper_and_make_a_pact_which_one_betrays_for_a_bounty(hosted, visit, look):
     game, (ann, bob, cy), (a, b, _) = seat(hosted, visit, [("Ann", False), ("Bob", True), ("Cy", False)])
 
@@ -161,7 +173,8 @@ def test_three_people_whisper_and_make_a_pact_which_one_betrays_for_a_bounty(hos
     cy.get_by_label("Chips", exact=True).fill("500")
     expect(cy.locator("dialog .outcome")).to_contain_text("500 chips")
     press(cy, "Post the bounty")
-    expect(ann.locator(".tie")).to_have_text("bond 50")
+    expect(ann.locator(".tie")).to_have_count(1)
+    expect(ann.locator(".tie-label")).to_have_text("bond 50")
     expect(ann.locator(".bounty")).to_be_visible()
     look(bob, "treaties-phone")
     expect(ann.locator(".orders")).to_contain_text("A shot forfeits your bond of 50")

@@ -23,6 +23,11 @@ def span(seconds: Seconds) -> str:
     return " ".join(count(number, unit) for number, unit in parts[:2] if number) or "0 seconds"
 
 
+def period(seconds: Seconds) -> str:
+    """What follows "every": `day`, or `2 days`."""
+    return next((unit for size, unit in UNITS if seconds == size), span(seconds))
+
+
 def listing(items: Iterable[str], joint: str = "and") -> str:
     *most, last = items
     return f"{', '.join(most)} {joint} {last}" if most else last

@@ -25,6 +25,9 @@ export function span(seconds: number): string {
   return count(Math.floor(seconds / size), unit) + (rest ? ` ${count(rest, smallerUnit)}` : "");
 }
 
+/** What follows "every": "day", or "2 days". */
+export const period = (seconds: number) => span(seconds).replace(/^1 (\w+)$/, "$1");
+
 export function timer(seconds: number): string {
   const left = Math.max(0, Math.ceil(seconds));
   const [days, hours, minutes] = [left / 86400, (left / 3600) % 24, (left / 60) % 60].map(Math.floor);

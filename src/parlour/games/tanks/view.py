@@ -3,7 +3,7 @@
 from parlour.core.fields import dump
 from parlour.core.game import Summary
 from parlour.core.types import Address, Json, Seconds
-from parlour.core.wording import count, listing, span
+from parlour.core.wording import count, listing, period
 from parlour.games.tanks.actions import TREATY_ACTIONS
 from parlour.games.tanks.legal import legal
 from parlour.games.tanks.play import terms
@@ -55,7 +55,7 @@ def summary(battle: Battle, now: Seconds) -> Summary:
         "over": "Over",
         "cancelled": "Cancelled",
     }[phase]
-    detail = f"{settings.preset.title()} board, a point every {span(settings.epoch)}"
+    detail = f"{settings.preset.title()} board, a point every {period(settings.epoch)}"
     if phase == "over":
         winners = [tank.player for tank in battle.living()]
         detail = f"Won by {listing(winners) if len(winners) <= 2 else count(len(winners), 'survivor')}"

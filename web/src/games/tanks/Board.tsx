@@ -98,6 +98,9 @@ export function Board({ room, view, pilot, selected, onSelect }: Props) {
       {view.seats.map((player, seat) => (
         <Piece key={player} player={player} seat={seat} view={view} shape={shape} pilot={pilot} />
       ))}
+      {view.treaties.map((treaty) => (
+        <TieLabel key={treaty.number} treaty={treaty} view={view} shape={shape} />
+      ))}
       <Effects room={room} view={view} shape={shape} />
     </Viewport>
   );
@@ -136,7 +139,7 @@ function Piece({ player, seat, view, shape, pilot }: PieceProps) {
       >
         {name.length > 9 ? `${name.slice(0, 8).join("")}…` : name.join("")}
       </text>
-      <text y="39" class="stats">
+      <text y="39" class="stats" style={{ fontSize: Math.min(21, 130 / `♥${hearts} ◆${held}`.length) }}>
         {hearts ? <tspan class="hearts">♥{hearts} </tspan> : "dead"}
         {hearts > 0 && <tspan class="points">◆{held}</tspan>}
       </text>
@@ -144,8 +147,14 @@ function Piece({ player, seat, view, shape, pilot }: PieceProps) {
   );
 }
 
+interface TieProps {
+  treaty: Treaty;
+  view: BattleView;
+  shape: Geometry;
+}
+
 /** A treaty, drawn on the board while it holds. */
-function Tie({ treaty, view, shape }: { treaty: Treaty; view: BattleView; shape: Geometry }) {
+function Tie({ treaty, view, shape }: TieProps) {
   const [x, y] = shape.centre(view.tanks[treaty.target].at);
   if (treaty.kind === "bounty") {
     return (
@@ -156,14 +165,16 @@ function Tie({ treaty, view, shape }: { treaty: Treaty; view: BattleView; shape:
     );
   }
   const [fromX, fromY] = shape.centre(view.tanks[treaty.offerer].at);
-  const label =
-    treaty.state === "offered" ? `${treaty.kind}?` : treaty.chips ? `bond ${treaty.chips}` : "pact";
+  return <path class="tie" data-state={treaty.state} d={`M${fromX} ${fromY}L${x} ${y}`} />;
+}
+
+/** Drawn over the tanks, since between neighbours there is no bare board. */
+function TieLabel({ treaty, view, shape }: TieProps) {
+  if (treaty.kind === "bounty") return null;
+  const [[x, y], [toX, toY]] = [treaty.offerer, treaty.target].map((end) => shape.centre(view.tanks[end].at));
   return (
-    <g class="tie" data-state={treaty.state}>
-      <path d={`M${fromX} ${fromY}L${x} ${y}`} />
-      <text x={(x + fromX) / 2} y={(y + fromY) / 2 + 6}>
-        {label}
-      </text>
-    </g>
+    <text class="tie-label" x={(x + toX) / 2} y={(y + toY) / 2 + 5}>
+      {treaty.state === "offered" ? `${treaty.kind}?` : treaty.chips ? `bond ${treaty.chips}` : "pact"}
+    </text>
   );
 }

@@ -1,17 +1,17 @@
-import { count, span } from "../../shell/words";
+import { count, period, span } from "../../shell/words";
 import type { Settings } from "./state";
 
 export const describe = ({ preset, size, seats, hearts, epoch, max_epochs, guests }: Settings) =>
   `${seats} tanks with ${count(hearts, "heart")} on ${preset === "hex" ? `a hex board of radius ${size}` : `${size} × ${size} squares`}. ` +
-  `A point comes every ${span(epoch)}, for ${span(epoch * max_epochs)} at most.${guests ? ` ${count(guests.length, "guest")} may join.` : ""}`;
+  `A point comes every ${period(epoch)}, for ${span(epoch * max_epochs)} at most.${guests ? ` ${count(guests.length, "guest")} may join.` : ""}`;
 
 export function Rules({ settings }: { settings: Settings }) {
   const { epoch, heart_price, upgrade_price, loot, heart_every, gap, gap_scope, prizes, secret } = settings;
   return (
     <>
       <p>
-        Be the last tank alive. Every {span(epoch)} is an epoch, and each living tank gets one action point ◆.
-        Alone you are slow, so pool points with somebody you hope you can trust.
+        Be the last tank alive. Every {period(epoch)} is an epoch, and each living tank gets one action point
+        ◆. Alone you are slow, so pool points with somebody you hope you can trust.
       </p>
       <ul>
         <li>
@@ -26,12 +26,12 @@ export function Rules({ settings }: { settings: Settings }) {
           {heart_price > 0 && ` Buy a heart for ${count(heart_price, "point")}.`}
         </li>
         {heart_every > 0 && (
-          <li>A heart appears on the board every {span(heart_every)}. Step on it to take it.</li>
+          <li>A heart appears on the board every {period(heart_every)}. Step on it to take it.</li>
         )}
         {loot > 0 && <li>A killer takes {loot}% of the victim's points.</li>}
         {gap > 0 && (
           <li>
-            {gap_scope === "game" ? "The whole game" : "Each tank"} takes one action every {span(gap)}.
+            {gap_scope === "game" ? "The whole game" : "Each tank"} takes one action every {period(gap)}.
           </li>
         )}
       </ul>
