@@ -1,12 +1,13 @@
 import json
 import re
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
 import parlour
-from parlour.games.tanks import Donate, Settings, Tanks, prover
+from parlour.games.tanks import Donate, OfferPact, Settings, Tanks, prover
 from tests.support.arcades import eventually
 from tests.support.pages import press, receipts_lost
 
@@ -282,3 +283,25 @@ def test_a_player_who_is_not_looking_is_notified(hosted, visit):
     bob.shoot(ann)
     bob.say("sorry", to=ann)
     eventually(lambda: page.evaluate("() => shown") == ["Bob shot Ann", "Bob wrote to you"])
+
+
+def test_a_treaty_s_label_leaves_the_cell_between_two_tanks_readable(hosted, visit, look):
+    game, pages, (a, b) = seat(hosted, visit, [("Ann", False), ("Bob", True)])
+    ann, board = pages[0], game.room().board
+    clients = {
+        player: Tanks(account_of(hosted, page), game.id) for player, page in zip((a, b), pages, strict=True)
+    }
+    cells = {player: tank.at for player, tank in game.room().tanks.items()}
+    for goal in ((0, 1), (2, 1)):
+        away = partial(board.distance, goal)
+        _, player = min((away(cell), player) for player, cell in cells.items())
+        cell = cells.pop(player)
+        while cell != goal:
+            clients[player].move(cell := min(board.neighbours(cell), key=away))
+    clients[a].act(OfferPact(b, until=5))
+    expect(ann.locator(".tie-label")).to_have_text("pact?")
+    look(ann, "treaty-label")
+    label, number = (
+        ann.locator(part).bounding_box() for part in (".tie-label", ".reach[data-cell='1,1'] text")
+    )
+    assert label["x"] + label["width"] < number["x"] or number["x"] + number["width"] < label["x"]

@@ -171,9 +171,9 @@ function Tie({ treaty, view, shape }: TieProps) {
 /** Drawn over the tanks, since between neighbours there is no bare board. */
 function TieLabel({ treaty, view, shape }: TieProps) {
   if (treaty.kind === "bounty") return null;
-  const [[x, y], [toX, toY]] = [treaty.offerer, treaty.target].map((end) => shape.centre(view.tanks[end].at));
+  const [x, y] = shape.between(view.tanks[treaty.offerer].at, view.tanks[treaty.target].at);
   return (
-    <text class="tie-label" x={(x + toX) / 2} y={(y + toY) / 2 + 5}>
+    <text class="tie-label" x={x} y={y + 5}>
       {treaty.state === "offered" ? `${treaty.kind}?` : treaty.chips ? `bond ${treaty.chips}` : "pact"}
     </text>
   );

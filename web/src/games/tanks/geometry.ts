@@ -34,6 +34,13 @@ export class Geometry {
     return this.hex ? [100 * a + 50 * b, ROW * b] : [100 * a, 100 * b];
   }
 
+  /** A point about halfway between two cells that is no cell's centre. */
+  between([a, b]: Cell, [toA, toB]: Cell): Point {
+    const steps = Math.max(Math.abs(toA - a), Math.abs(toB - b));
+    const share = (Math.floor(steps / 2) + 0.5) / steps;
+    return this.centre([a + share * (toA - a), b + share * (toB - b)]);
+  }
+
   get middle(): Point {
     return this.hex ? [0, 0] : [50 * (this.size - 1), 50 * (this.size - 1)];
   }
