@@ -1,4 +1,4 @@
-"""The routes put together. Every error is `{"error": "a sentence"}`."""
+"""The routes put together."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -7,21 +7,17 @@ from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from parlour.arcade.arcade import Arcade
-from parlour.arcade.http import documents, general, page, rooms
+from parlour.arcade.http import general, page, rooms
 from parlour.arcade.http.guards import Guard
+from parlour.arcade.http.problems import Problem, problem
 from parlour.arcade.http.stream import Streams
 from parlour.core.errors import BadInput, NoSuchRoom, ParlourError, Refusal
 
 _STATUSES = ((BadInput, 400), (NoSuchRoom, 404), (Refusal, 409), (ParlourError, 503))
-
-
-class Problem(BaseModel):
-    error: str
 
 
 def build(arcade: Arcade, public_url: str | None, invite: str | None, closing: Callable[[], bool]) -> FastAPI:
@@ -61,4 +57,4 @@ async def _explain(request: Request, error: Exception) -> Response:
         status, message = next(code for kind, code in _STATUSES if isinstance(error, kind)), str(error)
     else:
         status, message = 400, "The request was cut short, or holds text that is not Unicode."
-    return Response(documents.encode({"error": message}), status, media_type="application/json")
+    return problem(status, message)

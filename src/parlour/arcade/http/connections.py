@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from parlour.arcade.http import documents
+from parlour.arcade.http.problems import problem
 
 MOST_CONNECTIONS_PER_ADDRESS = 2500
 LARGEST_HEAD = 64 * 1024
@@ -89,9 +89,10 @@ class Connection(HttpToolsProtocol):
 
     def _refuse(self, status: HTTPStatus, reason: str) -> None:
         if not self.transport.is_closing() and (not self.cycle or self.cycle.response_complete):
-            body = documents.encode({"error": reason})
+            body = problem(status, reason).body
             self.transport.write(
                 f"HTTP/1.1 {status.value} {status.phrase}\r\ncontent-type: application/json\r\n"
-                f"content-length: {len(body)}\r\nconnection: close\r\n\r\n{body}".encode()
+                f"content-length: {len(body)}\r\nconnection: close\r\n\r\n".encode()
+                + body
             )
         self.transport.close()

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from fastapi import HTTPException, Request
-from fastapi.responses import HTMLResponse, JSONResponse, Response
+from fastapi.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from parlour.arcade.http.problems import problem
 from parlour.arcade.http.shares import Share, Shares
 from parlour.core.types import INVITE_COOKIE
 from parlour.meter import Meter
@@ -37,10 +38,10 @@ class Guard:
         request = Request(scope)
         share = request.state.share = self._shares.of(client_of(request))
         if share.waiting >= MOST_WAITING or not self._requests_by_address.take(client_of(request)):
-            refusal = JSONResponse({"error": "Too many requests. Slow down."}, 429, {"Retry-After": "1"})
+            refusal = problem(429, "Too many requests. Slow down.", {"Retry-After": "1"})
             return await refusal(scope, receive, send)
         if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
-            return await JSONResponse({"error": TOO_LARGE}, 413)(scope, receive, send)
+            return await problem(413, TOO_LARGE)(scope, receive, send)
         if (
             self._invite
             and scope["path"] != "/api/health"
@@ -48,7 +49,7 @@ class Guard:
         ):
             return await self._at_the_door(request)(scope, receive, send)
         if not await self._shares.turn(share):
-            return await JSONResponse({"error": "The arcade is stopping."}, 503)(scope, receive, send)
+            return await problem(503, "The arcade is stopping.")(scope, receive, send)
         return await self._serve(share, scope, receive, send)
 
     async def _serve(self, share: Share, scope: Scope, receive: Receive, send: Send) -> None:
@@ -80,7 +81,7 @@ class Guard:
     def _at_the_door(self, request: Request) -> Response:
         """A link with the code leaves it in a cookie, and loads itself again."""
         if request.scope["path"].startswith(("/api/", "/rpc")):
-            return JSONResponse({"error": NOT_INVITED}, 403)
+            return problem(403, NOT_INVITED)
         if not self._is_invite(request.query_params.get("invite")):
             return HTMLResponse(
                 f"<!doctype html><meta name=viewport content='width=device-width'><p>{NOT_INVITED}", 403
