@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { RoomFrame, Waiting } from "../../shell/pages/RoomFrame";
+import { usePick } from "../../shell/pick";
 import { me } from "../../shell/player";
 import { type Action, usePreview, useRoom } from "../../shell/room";
 import { count } from "../../shell/words";
@@ -39,8 +40,8 @@ export function Table({ id }: { id: number }) {
 }
 
 function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice: Advice }) {
-  const [target, setTarget] = useState<number | null>(null);
-  const [lifted, setLifted] = useState<number | null>(null);
+  const [target, setTarget, releaseTarget] = usePick<number>();
+  const [lifted, setLifted, releaseLifted] = usePick<number>();
   const [wanted, setWanted] = useState<number | "min" | "max">("min");
   const player = me.value?.address as Address;
   const pending = room.pending.value;
@@ -57,10 +58,9 @@ function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice
   const answer = usePreview(room, action && !pending ? (source ? [action] : withLeadUp(view, action)) : null);
   const ahead = answer?.preview?.view;
 
-  /** Keeps what the player has picked since, as a move takes a while to land. */
   const clear = () => {
-    setTarget((latest) => (latest === target ? null : latest));
-    setLifted((latest) => (latest === lifted ? null : latest));
+    releaseTarget(target);
+    releaseLifted(lifted);
   };
   useEffect(() => setLifted(null), [view.round]);
   const commit = async (event: Event) => {
@@ -72,8 +72,7 @@ function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice
     setLifted(holds ? (pot === source ? null : pot) : source);
     setTarget(holds ? null : pot);
   };
-  const drop = (from: number, to: number) =>
-    move(room, from, to).then(() => setLifted((latest) => (latest === from ? null : latest)));
+  const drop = (from: number, to: number) => move(room, from, to).then(() => releaseLifted(from));
 
   const tallest = Math.max(1, 3 * view.opening, ...view.pots, ...(ahead?.pots ?? []));
   const incoming = pending?.do === "allocate" ? pending.pot : pending?.to;

@@ -1,5 +1,5 @@
-import { useState } from "preact/hooks";
 import { RoomFrame, Waiting } from "../../shell/pages/RoomFrame";
+import { usePick } from "../../shell/pick";
 import { useRoom } from "../../shell/room";
 import { Board } from "./Board";
 import { Muster } from "./Muster";
@@ -18,9 +18,8 @@ export function Battle({ id }: { id: number }) {
 
 function Field({ room, view }: { room: BattleRoom; view: BattleView }) {
   const pilot = usePilot(room, view);
-  const [selected, select] = useState<Cell | null>(null);
-  /** Keeps what the player has selected since, as a move takes a while to land. */
-  const deselect = () => select((latest) => (latest === selected ? null : latest));
+  const [selected, select, release] = usePick<Cell>();
+  const deselect = () => release(selected);
   const playing = view.phase === "playing";
   const started = playing || view.phase === "over";
   const side = started && (
