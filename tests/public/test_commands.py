@@ -17,6 +17,7 @@ from parlour.chain import sender
 from parlour.chain.deployment import Deployment
 from parlour.chain.provider import Provider
 from parlour.games import catalogue, pots, tanks, tictactoe
+from parlour.sdk.folding import ChainRooms
 from tests.support.arcades import PARLOUR, awaited, eventually, run
 from tests.support.outside import Outside
 
@@ -179,10 +180,31 @@ def test_the_index_rolls_back_what_a_reorg_undoes(outside, tmp_path):
     table.fund(7)
     assert index.room(pots.GAME, table.id, table.receipt.block).pool == table.room().pool == 7
     undone = index.entry(pots.GAME, table.id).event_id
-    head = int(outside.node.request("eth_blockNumber"), 16)
-    outside.node.request("anvil_reorg", head - table.receipt.block + 1, [])
+    outside.undo(table.receipt.block)
     eventually(lambda: index.room(pots.GAME, table.id).pool == table.room().pool == 0)
     assert index.entry(pots.GAME, table.id).notes_after(undone) is None, "an open page gets the whole state"
+
+
+@pytest.mark.parametrize("reader", ["index", "client"])
+def test_a_reorg_in_the_middle_of_a_read_starts_it_again(outside, tmp_path, monkeypatch, reader):
+    table, deployment = pots.Pots.create(player(outside)), Deployment.read(outside.file)
+    rpc = Provider(outside.url)
+    if reader == "index":
+        rooms = Index(tmp_path / "index.sqlite", rpc, deployment, catalogue())
+    else:
+        rooms = ChainRooms(rpc, deployment)
+    time.sleep(2)
+    table.fund(7)
+    doomed, real = [table.receipt.block], rpc.request
+
+    def reorganising(method, *params):
+        if doomed and method == "eth_getBlockByHash":
+            outside.undo(doomed.pop())
+        return real(method, *params)
+
+    monkeypatch.setattr(outside, "faults", 0)
+    monkeypatch.setattr(rpc, "request", reorganising)
+    assert (rooms.room(pots.GAME, table.id, table.receipt.block).pool, doomed) == (0, [])
 
 
 def test_one_address_cannot_take_every_line_to_the_provider(outside, monkeypatch):

@@ -63,6 +63,10 @@ class Outside:
         self.node.request("anvil_setBalance", key.address, hex(10**18))
         return key
 
+    def undo(self, block):
+        """A reorg from that block on. It reaches one further, in case another is mined meanwhile."""
+        self.node.request("anvil_reorg", int(self.node.request("eth_blockNumber"), 16) - block + 2, [])
+
     def deploy_flags(self, file=None):
         return [
             "deploy",

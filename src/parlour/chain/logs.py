@@ -33,8 +33,11 @@ def insist(rpc: Rpc, method: str, *params: object) -> Json:
     raise Unavailable("The node is lagging, or the chain has just been reorganised. Try again.")
 
 
-class Forked(Exception):
-    """The head does not descend from the block that was read last."""
+class Forked(Unavailable):
+    """A reorg has replaced the block that was read last, or the head that was being read."""
+
+    def __init__(self) -> None:
+        super().__init__("The chain has just been reorganised. Try again.")
 
 
 class LogReader:
@@ -51,6 +54,15 @@ class LogReader:
         """The logs up to `head`, each with its `blockTimestamp`. An `after` with no hash is taken on trust."""
         if self._final:
             return list(self._ranges(after.number + 1, head.number))
+        try:
+            return self._linked(after, head)
+        except Unavailable:
+            if mark_at(self._rpc, hex(head.number)) not in (None, head):
+                raise Forked from None
+            raise
+
+    def _linked(self, after: Mark, head: Mark) -> list[Json]:
+        """Follows the parents of `head`, so that every log is from one chain."""
         recent, hash = [], head.hash
         for _ in range(min(RECENT, head.number - after.number)):
             recent.append(insist(self._rpc, "eth_getBlockByHash", hash, False))

@@ -6,7 +6,7 @@ from typing import Any, Protocol, cast
 
 from parlour.chain.abi import artifact
 from parlour.chain.deployment import Deployment
-from parlour.chain.logs import Forked, LogReader, Mark, mark_at
+from parlour.chain.logs import TRIES, Forked, LogReader, Mark, mark_at
 from parlour.chain.rpc import Rpc
 from parlour.core.errors import NoSuchRoom, Refusal, Unavailable
 from parlour.core.game import Game
@@ -55,11 +55,15 @@ class ChainRooms:
     def room(self, game: Game[R], id: int, block: int = 0) -> R:
         with self._lock:
             room, tip = self._folded.pop((game.name, id), (None, None))
-            head = self._head(max(block, tip.number if tip else 0))
-            try:
-                steps = self.steps(game, id, tip, head)
-            except Forked:
-                steps = self.steps(game, id, room := None, head)
+            seen = max(block, tip.number if tip else 0)
+            for tries_left in reversed(range(TRIES)):
+                try:
+                    steps = self.steps(game, id, tip, head := self._head(seen))
+                    break
+                except Forked:
+                    if not tries_left:
+                        raise
+                    room = tip = None
             for step in steps:
                 if isinstance(step, Opening):
                     room = game.open(id, step)
