@@ -1,7 +1,7 @@
 """Builds what a user must not need tools for: the page, the contracts and a copy of anvil."""
 
-import json
 import platform
+import runpy
 import shutil
 import sys
 from pathlib import Path
@@ -26,25 +26,11 @@ class BuildHook(BuildHookInterface):  # type: ignore[type-arg]
         anvil_suffix, wheel_tag = PLATFORMS[machine]
         root = Path(self.root)
         built = root / "src/parlour/_built"
-        compile_contracts(root / "src", built / "contracts")
+        # Parlour is not installed yet, so the hook that it offers to other packages is loaded from its file.
+        runpy.run_path(str(root / "src/parlour/kit/build.py"))["compile_contracts"](root / "src/parlour")
         build_page(root / "web")
         copy_anvil(root / f"web/node_modules/@foundry-rs/anvil-{anvil_suffix}/bin/anvil", built / "anvil")
         build_data.update(pure_python=False, tag=f"py3-none-{wheel_tag}")
-
-
-def compile_contracts(sources: Path, target: Path) -> None:
-    """A capitalised file is a contract to deploy. The others are modules that contracts import."""
-    target.mkdir(parents=True, exist_ok=True)
-    for source in sorted(sources.rglob("[A-Z]*.vy")):
-        (target / f"{source.stem}.json").write_text(json.dumps(compile_contract(source, sources)))
-
-
-def compile_contract(source: Path, sources: Path) -> dict[str, Any]:
-    from vyper.cli.vyper_compile import compile_files
-
-    formats = ["abi", "bytecode", "bytecode_runtime"]
-    (artifact,) = compile_files([str(source)], formats, paths=[str(sources)]).values()
-    return dict(artifact)
 
 
 def build_page(web: Path) -> None:

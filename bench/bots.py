@@ -34,7 +34,7 @@ def steps_a_second(env: Any) -> float:
 
 
 def results_of_a_match(number: int) -> list[str]:
-    plan = tournament.Plan(catalogue()["tictactoe"], ["player", "player"], {})
+    plan = tournament.Series(catalogue()["tictactoe"], ["player", "player"], {})
     return list(tournament.play_game(plan, number)[0].room.results)
 
 

@@ -12,11 +12,12 @@ from pathlib import Path
 from statistics import median_high
 
 from parlour.chain.abi import artifact
+from parlour.chain.deployment import Contracts
 from parlour.chain.keys import Key
 from parlour.core.moves import Action, Call
 from parlour.games import tanks
-from parlour.games.tanks.prover import Kind
-from parlour.games.tanks.vault import Vault
+from parlour.games.tanks.secret.prover import Kind
+from parlour.games.tanks.secret.vault import Vault
 from parlour.games.tictactoe import Match, Play, Propose
 from parlour.scenarios import file, runner
 from parlour.scenarios.sandbox import Sandbox
@@ -93,7 +94,9 @@ def beyond_the_files() -> None:
         sandbox.script(1)
         game.act(tanks.Start())
         slots, started = [player.player for player in players[1:]], time.monotonic()
-        proof = Vault(players[0], game.id).call(Kind.MERGE_AND_TRANSFER, 60, 0, slots, slots[0], 5)
+        edition = sandbox.connection.deployment.newest_edition("tanks")
+        vault = Vault(players[0], game.id, Contracts.of(tanks.GAME, edition))
+        proof = vault.call(Kind.MERGE_AND_TRANSFER, 60, 0, slots, slots[0], 5)
         seconds, gas = time.monotonic() - started, players[0].send(proof).gas
         print(f"{'secret gift, 3 slots, 6 bits':<32}{gas:>10,}{1_200_000:>10,}  proved in {seconds:.2f} s")
         key = Key(b"s" * 32)

@@ -13,9 +13,9 @@ from parlour.core.types import Json, keccak
 from parlour.embedded.chain import EmbeddedChain
 from parlour.embedded.folder import Folder
 from parlour.games import catalogue, pots, tanks, tictactoe
-from parlour.games.tanks import wire as tank_wire
-from parlour.games.tanks.settings import resolve
-from parlour.games.tictactoe import wire as match_wire
+from parlour.games.tanks.contracts import wire as tank_wire
+from parlour.games.tanks.rules.settings import resolve
+from parlour.games.tictactoe.contracts import wire as match_wire
 
 KEYS = [Key(keccak(b"bench %d" % n)) for n in range(200)]
 SEATS = 16
@@ -26,9 +26,7 @@ Order = tuple[Key, str, str, Json]
 class Stage:
     def __init__(self, data: Path) -> None:
         self.folder = Folder(data)
-        self.chain = EmbeddedChain(
-            self.folder, [name for game in catalogue().values() for name in game.contracts]
-        )
+        self.chain = EmbeddedChain(self.folder, catalogue().values())
         self.node, self.contracts = self.chain.node, self.chain.deployment.contracts
         self.nonces = {key.address: self.node.journal.nonce(key.address) for key in KEYS}
         self.actions = 0

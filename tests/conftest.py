@@ -7,6 +7,8 @@ from parlour.games import catalogue
 from parlour.scenarios.sandbox import Sandbox
 from tests.support.arcades import Hosted
 
+WITH_ARCADES = ("browser", "cli", "embedded", "packages", "public", "releases")
+
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -46,3 +48,16 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{item.path.stem}"))
+        if is_quick(item):
+            item.add_marker(pytest.mark.quick)
+
+
+def is_quick(item):
+    if item.path.parent.name in WITH_ARCADES or item.get_closest_marker("slow"):
+        return False
+    return not {"hosted", "hosted_with_bots"} & set(item.fixturenames)
+
+
+def pytest_configure(config):
+    if config.option.markexpr == "quick":
+        os.environ["PARLOUR_QUICK"] = "1"

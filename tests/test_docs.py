@@ -15,9 +15,11 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 RUNNABLE = re.compile(r"```(console|python)\n(.*?)```", re.S)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if RUNNABLE.search(page.read_text())], ids=lambda page: page.stem
-)
+# The tutorial needs its game installed, so tests/packages runs it.
+WITH_EXAMPLES = [page for page in PAGES if RUNNABLE.search(page.read_text()) and page.stem != "your-own-game"]
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.stem)
 def test_the_examples_run(page, hosted_with_bots, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

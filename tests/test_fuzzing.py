@@ -9,6 +9,7 @@ from parlour.core.errors import BadInput
 from parlour.core.fields import hints, key
 from parlour.games import catalogue
 from parlour.scenarios import file, runner
+from parlour.sdk.client import client_class
 from tests.support.arcades import Hosted
 
 ADDRESS = "0x" + "ab" * 20
@@ -32,7 +33,7 @@ def with_keys(names):
 def actions(game):
     return st.one_of(
         with_keys(hints(kind)).map(lambda args, kind=kind: args | {"do": kind.verb()})
-        for kind in game.actions
+        for kind in game.rules.actions
     )
 
 
@@ -45,8 +46,8 @@ def post(tmp_path_factory):
         Hosted(tmp_path_factory.mktemp("data"), bots=False) as hosted,
         httpx.Client(base_url=hosted.url, verify=False) as http,
     ):
-        for name in ("tanks", "tictactoe"):
-            catalogue()[name].client().create(hosted.player(name))
+        for name, game in catalogue().items():
+            client_class(game).create(hosted.player(name))
         yield lambda path, body: http.post(path, json=body)
 
 
@@ -71,8 +72,14 @@ def test_the_gateway(post, data):
 def test_previews_and_settings(post, game, data):
     preview = {"player": ADDRESS, "actions": [data.draw(actions(game))]}
     assert post(f"/api/{game.name}/1/preview", preview).status_code in (200, 400, 409)
+    wanted = {"player": ADDRESS, "action": preview["actions"][0]}
+    assert post(f"/api/{game.name}/1/plan", wanted).status_code in (200, 400, 409)
     wishes = data.draw(with_keys(["preset", "seats", "length", "guests", "role"]))
-    draft = {"creator": ADDRESS, "wishes": wishes, "settings": data.draw(with_keys(hints(game.settings)))}
+    draft = {
+        "creator": ADDRESS,
+        "wishes": wishes,
+        "settings": data.draw(with_keys(hints(game.rules.settings))),
+    }
     assert post(f"/api/{game.name}/settings", draft).status_code in (200, 400)
 
 
@@ -82,10 +89,13 @@ def test_scenarios(game, data):
     step = actions(game) | with_keys(["wait", "expect", "do", "by", "draw", "refused"]) | anything
     written = {
         "game": game.name,
-        "settings": data.draw(st.just({}) | with_keys(hints(game.settings))),
+        "settings": data.draw(st.just({}) | with_keys(hints(game.rules.settings))),
         "steps": data.draw(st.lists(step, max_size=3)),
     }
     try:
-        assert runner.run(file.parse(written), "model").create_gas is None
+        scenario = file.parse(written)
+        outcome = runner.run(scenario, "model")
     except BadInput as error:
         assert str(error)
+        return
+    assert outcome.failure or len(outcome.gas) == len(scenario.steps), "it says why, or it plays every step"

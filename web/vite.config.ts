@@ -1,6 +1,6 @@
 import { defineConfig } from "vite";
 
-const arcade = "http://127.0.0.1:8000";
+const arcade = process.env.PARLOUR_URL ?? "http://127.0.0.1:8000";
 
 export default defineConfig({
   build: { outDir: "../src/parlour/_built/web", emptyOutDir: true, target: "es2022" },

@@ -5,9 +5,11 @@ import json
 import os
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from parlour.core.errors import Unavailable
 from parlour.core.types import Json
@@ -50,22 +52,48 @@ def refuse_if_newer(path: Path, version: int) -> None:
                 raise TooNew(path, found, version)
 
 
-def open_database(path: Path, schema: str, version: int, *, durable: bool = True) -> sqlite3.Connection:
-    """The caller keeps one thread at a time on the connection."""
-    refuse_if_newer(path, version)
-    with explained(path):
-        database = sqlite3.connect(path, check_same_thread=False)
-        try:
-            (found,) = database.execute("PRAGMA user_version").fetchone()
-            database.execute("PRAGMA journal_mode = WAL")
-            database.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
-            database.execute("PRAGMA fullfsync = ON")  # On macOS a plain fsync stops at the drive's cache.
-            if found == 0:
-                database.executescript(f"BEGIN; {schema}; PRAGMA user_version = {version}; COMMIT")
-        except BaseException:
-            database.close()
-            raise
-        return database
+class Database:
+    """A SQLite file that any thread may use.
+
+    `migrations[n]` is the script that takes the file from format n to the next, so the first makes a new one.
+    """
+
+    def __init__(self, path: Path, migrations: Sequence[str], *, durable: bool = True) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        refuse_if_newer(path, len(migrations))
+        with explained(path):
+            self._connection = connection = sqlite3.connect(path, check_same_thread=False)
+            try:
+                (found,) = connection.execute("PRAGMA user_version").fetchone()
+                connection.execute("PRAGMA journal_mode = WAL")
+                connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
+                connection.execute(
+                    "PRAGMA fullfsync = ON"
+                )  # On macOS a plain fsync stops at the drive's cache.
+                for version, script in enumerate(migrations[found:], found + 1):
+                    connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {version}; COMMIT")
+            except BaseException:
+                connection.close()
+                raise
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self._lock, explained(self.path):
+            return self._connection.execute(query, values).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, explained(self.path), self._connection as connection:
+            yield connection
+
+    def require_sound(self) -> None:
+        ((verdict,),) = self.rows("PRAGMA quick_check(1)")
+        if verdict != "ok":
+            raise Damaged(self.path, verdict.splitlines()[-1])
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
 
 
 def read_json(path: Path, version: int) -> Json:

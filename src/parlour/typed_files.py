@@ -1,34 +1,33 @@
 """Text files as people and their programs save them."""
 
-import codecs
 import sys
 from pathlib import Path
 
 from parlour.core.errors import BadInput
 
 LARGEST = 2**20
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
-def decode(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    if b"\0" in content[:2]:
-        return content.decode("utf-16-be" if content[0] == 0 else "utf-16-le", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+def text_of(content: bytes, name: str) -> str:
+    from charset_normalizer import (
+        from_bytes,  # Late, since it is slow to import and `--help` has no use for it.
+    )
+
+    if len(content) > LARGEST:
+        raise BadInput(f"{name} is larger than 1 MB.")
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise BadInput(f"{name} is a workbook or a document. Save it as CSV or plain text.")
+    text = from_bytes(content, cp_isolation=ENCODINGS, threshold=100).best()
+    if text is None:
+        raise BadInput(f"{name} is not text. Save it as UTF-8.")
+    return str(text)
 
 
 def read_text(name: str) -> str:
     """`-` is standard input."""
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            content = file.read(LARGEST + 1)
+            return text_of(file.read(LARGEST + 1), name)
     except OSError as error:
         raise BadInput(f"Cannot read {name}: {error.strerror}.") from None
-    if len(content) > LARGEST:
-        raise BadInput(f"{name} is larger than 1 MB.")
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise BadInput(f"{name} is a workbook or a document. Save it as CSV or plain text.")
-    return decode(content)

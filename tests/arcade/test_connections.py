@@ -5,7 +5,7 @@ from contextlib import suppress
 import httpx
 import pytest
 
-from parlour.arcade.http import connections
+from parlour.admission import connections
 from parlour.games.pots import Pots
 from tests.support.arcades import Hosted, eventually
 

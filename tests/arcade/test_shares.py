@@ -5,8 +5,8 @@ import time
 import httpx
 import pytest
 
-from parlour.arcade.http import guards
-from parlour.arcade.http.shares import BURST, Share, Shares
+from parlour.admission import guard as guards
+from parlour.admission.shares import BURST, Share, Shares
 from tests.support.arcades import awaited
 
 HOUR = 3600
@@ -53,10 +53,10 @@ def test_work_is_charged_only_while_a_request_is_in_hand(monkeypatch):
     with share.idle():
         worked[0] += HOUR
     share.end()
-    assert not share.rest()
+    assert not share.seconds_in_debt()
     share.begin()
     worked[0] += HOUR
-    assert share.rest() > HOUR
+    assert share.seconds_in_debt() > HOUR
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a second loopback address")

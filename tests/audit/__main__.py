@@ -16,7 +16,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from hatch_build import compile_contract
+from parlour.kit.build import compile_contract
 from tests.audit.sources import SOURCES, compiled_codes, statements
 from tests.support.vyper import ROOT
 
@@ -60,8 +60,9 @@ def is_missed(line, codes, traces):
         (copy / path).write_text("\n".join(rows) + "\n")
         for source in sources:
             built = compile_contract(copy / source.relative_to(SOURCES), copy)
-            (copy / f"parlour/_built/contracts/{source.stem}.json").write_text(json.dumps(built))
-        environment = os.environ | {"AUDIT_BUILDS": str(copy / "parlour")}
+            folder = copy / source.parent.relative_to(SOURCES) / "_built"
+            (folder / f"{source.stem}.json").write_text(json.dumps(built))
+        environment = os.environ | {"AUDIT_BUILDS": str(copy)}
         run = partial(subprocess.run, cwd=ROOT, env=environment, capture_output=True)
         return any(run([*PYTEST, "-n", "0", test]).returncode == 1 for *_, test in likeliest[:TESTS_TRIED])
 

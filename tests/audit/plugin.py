@@ -21,7 +21,7 @@ SHRUGGED_OFF = 10
 OPTIONS = {"disableStack": True, "disableStorage": True, "enableMemory": False}
 
 if builds := os.environ.get("AUDIT_BUILDS"):
-    abi.files = lambda package: Path(builds)
+    abi.files = lambda package: Path(builds, *package.split("."))
 
 
 def pytest_sessionstart():

@@ -30,7 +30,7 @@ def test_a_seed_gives_the_same_results_on_one_core_or_two(game):
 def test_a_simulated_game_passes_on_the_contracts(game, settings):
     strategies = [*FIELDS[game][1:], "random"]
     played, scores = tournament.play_game(
-        tournament.Plan(catalogue()[game], strategies, settings, rounds=3), 0
+        tournament.Series(catalogue()[game], strategies, settings, rounds=3), 0
     )
     assert not any(score.refused for score in scores)
     text, caveats = export.as_scenario(export.simulated(played))

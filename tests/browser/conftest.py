@@ -64,8 +64,7 @@ def look():
 
     def look(page, name):
         if folder := os.environ.get("PARLOUR_SHOTS"):
-            page.wait_for_timeout(600)
-            page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+            page.screenshot(path=Path(folder) / f"{name}.png", full_page=True, animations="disabled")
         assert page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
 
     return look

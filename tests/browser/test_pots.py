@@ -74,7 +74,7 @@ def test_two_people_bid_reallocate_and_claim(hosted, visit, look):
     expect(bob.locator(".purse")).to_have_text("9,900 chips")
     assert "key" not in bob.url
     look(bob, "lobby-phone")
-    bob.get_by_role("link", name="Table 2").tap()
+    bob.get_by_role("link", name="Table 2 ·").tap()
     bob.get_by_role("button", name="Claim").tap()
     expect(bob.locator(".purse")).to_have_text("10,145 chips")
     expect(ann.locator(".feed")).to_contain_text("claimed 245 chips")

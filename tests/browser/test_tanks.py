@@ -7,15 +7,30 @@ import pytest
 from playwright.sync_api import expect
 
 import parlour
-from parlour.games.tanks import Donate, OfferPact, Settings, Tanks, prover
+from parlour.games.tanks import Donate, OfferPact, Settings, Tanks
+from parlour.games.tanks.secret import prover
 from tests.support.arcades import eventually
 from tests.support.pages import press, receipts_lost
+
+STILL = """(board) => new Promise((resolve) => {
+    let [last, frames] = [null, 0];
+    const look = () => {
+        const now = board.getAttribute("viewBox") + JSON.stringify(board.getBoundingClientRect());
+        [last, frames] = [now, now === last ? frames + 1 : 0];
+        frames < 5 ? requestAnimationFrame(look) : resolve();
+    };
+    look();
+})"""
+
+
+def until_the_board_is_still(page):
+    page.locator(".viewport > svg").evaluate(STILL)
 
 
 def select(page, address):
     press(page, "Show the whole board")
     page.locator(".viewport").scroll_into_view_if_needed()
-    page.wait_for_timeout(300)
+    until_the_board_is_still(page)
     box = page.locator(f"[data-tank='{address}'] .hull").bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
@@ -253,11 +268,11 @@ def test_the_board_pans_and_zooms_with_200_tanks(hosted, visit, look):
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     press(page, "Show the whole board")
-    page.wait_for_timeout(500)
+    until_the_board_is_still(page)
     whole = view_box()
     gesture((150, -100), (190, 100))
     eventually(lambda: view_box()[2] < whole[2] / 2)
-    page.wait_for_timeout(500)
+    until_the_board_is_still(page)
     before = view_box()
     gesture((100, 80))
     eventually(lambda: view_box()[0] < before[0])

@@ -2,7 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from parlour.games.tictactoe import Settings, TicTacToe, layouts
+from parlour.games.tictactoe import Settings, TicTacToe
+from parlour.games.tictactoe.rules import layouts
 from tests.support.arcades import eventually
 from tests.support.matches import LAYOUT, X_WINS
 from tests.support.pages import press

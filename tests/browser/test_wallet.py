@@ -136,7 +136,7 @@ def test_a_wallet_starts_a_session_plays_with_no_prompts_and_revokes(public, vis
 
     outside.swallow = until_the_fee_is_raised
     press(phone, "Range 3")
-    eventually(lambda: phone.wait_for_timeout(50) or offers)
+    eventually(lambda: offers)
     phone.evaluate(LATER)
     expect(phone.locator(".vitals")).to_contain_text("0 points", timeout=40_000)
     assert len(offers) == 2

@@ -6,9 +6,9 @@ from parlour.chain.abi import artifact
 from parlour.core.errors import NotYourPlayer
 from parlour.core.moves import Call, values
 from parlour.games import catalogue, pots, tanks, tictactoe
-from parlour.games.tanks import wire as tank_wire
-from parlour.games.tanks.settings import resolve
-from parlour.games.tictactoe import wire as match_wire
+from parlour.games.tanks.contracts import wire as tank_wire
+from parlour.games.tanks.rules.settings import resolve
+from parlour.games.tictactoe.contracts import wire as match_wire
 from tests.support.battles import ANN, BOB, DI, HOST, PEOPLE, battle
 
 FOR_ANYONE = {"claim"}

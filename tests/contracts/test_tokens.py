@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from parlour.chain.abi import artifact
-from parlour.chain.deployment import addresses, deploy
 from parlour.chain.keys import Key
 from parlour.core.errors import BadSetting, Refusal, TokenFellShort
 from parlour.core.moves import Call
 from parlour.core.types import NOBODY
+from parlour.embedded.deploying import deploy_edition
 from parlour.games import pots, tanks, tictactoe
 from parlour.sdk.account import Account
 from parlour.sdk.folding import ChainRooms
@@ -19,20 +19,11 @@ class Casino:
 
     def __init__(self, sandbox, **quirks):
         self.token = Deployed(sandbox.account(Key(b"m" * 32)), "tests/support/OddToken.vy")
-        old, key = sandbox.connection.deployment, Key(b"d" * 32)
-        games = addresses(key.address, 0, ["Pots", "Tanks", "Treaties", "Vault", "TicTacToe"])
-        deployment = replace(
-            old, contracts={"Token": self.token.address} | games, chip=10**6, play_token=False
-        )
-        list(
-            deploy(
-                sandbox.node,
-                Account(sandbox.connection, key)._sender,
-                deployment,
-                {"beacon": old.contracts["Beacon"]},
-            )
-        )
-        deployment.contracts["Beacon"] = old.contracts["Beacon"]
+        old = sandbox.connection.deployment
+        contracts = {"Token": self.token.address, "Beacon": old.contracts["Beacon"]}
+        deployment = replace(old, contracts=contracts, editions=(), chip=10**6, play_token=False)
+        for game in (pots.GAME, tanks.GAME, tictactoe.GAME):
+            deployment = deploy_edition(sandbox.node, deployment, game, lambda _: Key.generate(), 1)
         self.connection = replace(
             sandbox.connection, deployment=deployment, rooms=ChainRooms(sandbox.node, deployment)
         )

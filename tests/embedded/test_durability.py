@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 from bench.history import Stage
-from parlour.arcade import index
 from parlour.arcade.arcade import Arcade
+from parlour.arcade.index import index
 from parlour.core.errors import ParlourError, Unavailable
 from parlour.embedded import replica
 from parlour.embedded.clock import LEASE, Clock
@@ -190,7 +190,7 @@ def test_a_damaged_or_newer_folder_is_named_and_left_alone(tmp_path):
         (identity, lambda: b"{", "arcade.json is damaged"),
         (
             identity,
-            lambda: json.dumps(json.loads(sound[identity]) | {"format": 2}).encode(),
+            lambda: json.dumps(json.loads(sound[identity]) | {"format": 99}).encode(),
             "from a newer Parlour",
         ),
     ]:
@@ -205,7 +205,7 @@ def test_one_newer_file_leaves_the_whole_folder_untouched(tmp_path, name):
     with Hosted(tmp_path, bots=False):
         pass
     with closing(sqlite3.connect(tmp_path / f"{name}.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 99")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     with (
         closing(Folder(tmp_path)) as folder,
@@ -225,7 +225,7 @@ def test_a_stop_leaves_little_to_replay_and_a_long_history_is_indexed_in_parts(t
     (tmp_path / "index.sqlite").unlink()
     with Hosted(tmp_path, bots=False) as hosted:
         assert hosted.node.journal.snapshot().block == table.receipt.block
-        assert hosted.arcade.index.entries[table.topic].room.pool == 10
+        assert hosted.get(table.topic)["pool"] == 10
 
 
 def test_a_full_disk_stops_the_arcade_and_loses_nothing(tmp_path, monkeypatch):

@@ -29,13 +29,14 @@ def bot(client, strategy):
     LiveBot(client, impatient, limit=1000, joins=strategy != "bidder", tell=print).run()
 
 
-def gambler(table):
-    while table.room().ledger.net.get(table.player, 0) <= 0:
+def gambler(table, outside):
+    while (room := table.room()).ledger.net.get(table.player, 0) <= 0:
         with suppress(parlour.Refusal):
-            table.claim() if table.room().rounds_owing(table.player) else table.allocate(
-                5, table.room().min_bid
-            )
-        time.sleep(1)
+            if room.rounds_owing(table.player):
+                table.claim()
+            else:
+                table.allocate(5, room.min_bid)
+        outside.until_every_node_has()
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,7 @@ def test_all_three_games_are_played_through_a_bad_provider_and_reorgs(tmp_path, 
             ]
             kinds = (pots.Pots, tanks.Tanks, tictactoe.TicTacToe)
             table, _, _ = pool.map(lambda kind, *args: kind.create(*args), kinds, (a, b, d), settings)
-            time.sleep(3)
+            outside.until_every_node_has()
             parts = [
                 (tanks.Tanks, b, "hunter"),
                 (tanks.Tanks, c, "hunter"),
@@ -67,7 +68,7 @@ def test_all_three_games_are_played_through_a_bad_provider_and_reorgs(tmp_path, 
             ]
             parts += [(kinds[2], f, "bidder"), (kinds[2], g, "bidder")]
             players = [
-                partial(gambler, table),
+                partial(gambler, table, outside),
                 *(partial(bot, kind(who, 1), part) for kind, who, part in parts),
             ]
             calm = threading.Event()
@@ -81,12 +82,12 @@ def test_all_three_games_are_played_through_a_bad_provider_and_reorgs(tmp_path, 
             for steps in (1, 3, 6):
                 eventually(lambda steps=steps: one.get("tictactoe/1")["steps"] >= steps, 60)
                 outside.node.request("anvil_reorg", 2, [])
-                time.sleep(2)
+                outside.until_every_node_has()
             calm.set()
             for game in playing:
                 game.result(timeout=240)
 
-            time.sleep(3)
+            outside.until_every_node_has()
             head = int(outside.node.request("eth_blockNumber"), 16)
             with launch(outside, tmp_path / "fresh") as fresh:
                 for topic in ("pots/1", "tanks/1", "tictactoe/1"):

@@ -11,11 +11,12 @@ import pytest
 from eth_account import Account as Wallet
 
 import parlour
-from parlour.arcade.index import Index
+from parlour.arcade.index.index import Index
 from parlour.arcade.public_chain import PublicChain
 from parlour.chain import sender
 from parlour.chain.deployment import Deployment
 from parlour.chain.provider import Provider
+from parlour.core.room import RoomId
 from parlour.games import catalogue, pots, tanks, tictactoe
 from parlour.sdk.folding import ChainRooms
 from tests.support.arcades import PARLOUR, awaited, eventually, run
@@ -28,17 +29,13 @@ def outside(tmp_path_factory):
     with Outside(tmp_path_factory.mktemp("outside"), "osaka") as outside:
         key, flags = outside.funded(), outside.deploy_flags()
         declined = run(*flags, input="n\n", PARLOUR_KEY=key.secret.hex())
-        assert (
-            declined.returncode,
-            outside.node.request("eth_getTransactionCount", key.address, "latest"),
-        ) == (1, "0x0")
+        assert (declined.returncode, transactions_of(outside, key)) == (1, 0)
         assert "gas: up to" in declined.stdout
         environment = os.environ | {"PARLOUR_KEY": key.secret.hex()}
         with subprocess.Popen(
             [*PARLOUR, *flags, "--yes"], env=environment, stdout=subprocess.DEVNULL
         ) as first:
-            while int(outside.node.request("eth_getTransactionCount", key.address, "pending"), 16) < 3:
-                time.sleep(0.02)
+            eventually(lambda: transactions_of(outside, key, "pending") >= 3, 60)
             first.kill()
         (keystore := outside.folder / "key.json").write_text(
             json.dumps(Wallet.encrypt(key.secret, "pw", "pbkdf2", 1000))
@@ -48,8 +45,18 @@ def outside(tmp_path_factory):
         )
         resumed = run(*flags, "--yes", "--keystore", keystore, PARLOUR_PASSWORD="pw")
         assert "Resuming" in resumed.stdout and resumed.returncode == 0, resumed.stderr
-        assert outside.node.request("eth_getTransactionCount", key.address, "latest") == "0x7"
+        assert transactions_of(outside, key) == len(Deployment.read(outside.file).addresses)
         yield outside
+
+
+def transactions_of(outside, key, block="latest"):
+    return int(outside.node.request("eth_getTransactionCount", key.address, block), 16)
+
+
+def index_of(outside, rpc, folder):
+    return Index(
+        folder / "index.sqlite", rpc, Deployment.read(outside.file), catalogue(), lambda: int(time.time())
+    )
 
 
 def player(outside):
@@ -73,13 +80,14 @@ def command(outside, account, line, status=0):
 
 def test_verify_tells_this_release_from_anything_else(outside, tmp_path):
     done = run("verify", "--rpc", outside.url, "--deployment", outside.file)
-    assert (done.returncode, done.stdout.count(": ok")) == (0, 7)
+    assert (done.returncode, done.stdout.count(": ok")) == (0, len(Deployment.read(outside.file).addresses))
     assert "NOT drand's evmnet" in done.stdout
     true = json.loads(outside.file.read_text())
     for lie in ({"chip": "1"}, {"contracts": true["contracts"] | {"Pots": true["contracts"]["Tanks"]}}):
         (file := tmp_path / "lie.json").write_text(json.dumps(true | lie))
         assert run("verify", "--rpc", outside.url, "--deployment", file).returncode == 1
-    assert "exists" in run(*outside.deploy_flags(), "--yes").stderr
+    assert "exists" in run(*outside.deploy_flags(), "--yes", PARLOUR_KEY=outside.funded().secret.hex()).stdout
+    assert json.loads(outside.file.read_text()) == true
 
 
 def test_each_game_is_finished_and_paid_with_no_arcade(outside):
@@ -87,7 +95,7 @@ def test_each_game_is_finished_and_paid_with_no_arcade(outside):
         ann = player(outside)
         table = pots.Pots.create(ann, pots.Settings(duration=10, extend=0))
         table.allocate(5, 100)
-        time.sleep(10)
+        outside.until(table.room().end)
         assert "claimed 392 chips" in command(outside, ann, f"pots claim {table.id}")
         eventually(lambda: "Waiting for a bid" in command(outside, ann, "pots list"))
 
@@ -96,7 +104,7 @@ def test_each_game_is_finished_and_paid_with_no_arcade(outside):
         game = tanks.Tanks.create(ann, tanks.Settings(seats=2, size=2, points=3, entry_fee=50))
         game.join()
         tanks.Tanks(bob, game.id).join()
-        time.sleep(3)
+        outside.until(int(outside.head()["timestamp"], 16) + 1)  # The draw's margin.
         assert "began" in command(outside, bob, f"tanks start {game.id}")
         assert "won" in command(outside, ann, f"tanks shoot {game.id} --target {bob.player} --shots 3")
         assert "claimed 70 chips" in command(outside, ann, f"tanks claim {game.id}")
@@ -109,7 +117,7 @@ def test_each_game_is_finished_and_paid_with_no_arcade(outside):
         )
         match.join()
         tictactoe.TicTacToe(bob, match.id).join()
-        time.sleep(6)
+        outside.until(int(outside.head()["timestamp"], 16) + 5)
         assert "won the match" in command(outside, bob, f"tictactoe advance {match.id}")
         assert "paid 10 chips" in command(outside, ann, f"tictactoe claim {match.id}")
 
@@ -120,7 +128,7 @@ def test_each_game_is_finished_and_paid_with_no_arcade(outside):
 def test_a_room_that_the_node_does_not_show_yet_is_asked_for_again(outside, monkeypatch):
     bob = player(outside)
     table, real = pots.Pots.create(player(outside)), bob.connection.rpc.request
-    time.sleep(3)
+    outside.until_every_node_has()
     stale = [outside.node.request("eth_getBlockByNumber", hex(table.receipt.block - 1), False)]
 
     def lagging(*request):
@@ -154,7 +162,7 @@ def test_a_move_lands_once_when_it_is_dropped_stuck_or_raced(outside, monkeypatc
     ]
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda twin: [pots.Pots(twin, table.id).fund(1) for _ in range(3)], twins))
-    time.sleep(4)
+    outside.until_every_node_has()
     assert table.room().pool == 1 + 2 + 6
 
 
@@ -168,32 +176,32 @@ def test_a_bot_s_session_key_plays_and_gives_its_gas_back(outside):
     )
     before = ann.gas_money()
     command(outside, ann, "account revoke pots helper")
-    time.sleep(3)
+    outside.until_every_node_has()
     assert ann.gas_money() > before + 9 * 10**15
     assert "gas money" in command(outside, ann, "account top-up --as penniless", 1)
 
 
 def test_the_index_rolls_back_what_a_reorg_undoes(outside, tmp_path):
-    table, deployment = pots.Pots.create(player(outside)), Deployment.read(outside.file)
-    index = Index(tmp_path / "index.sqlite", Provider(outside.url), deployment, catalogue())
-    time.sleep(2)
+    table, bob = pots.Pots.create(player(outside)), player(outside)
+    index, room_id = index_of(outside, Provider(outside.url), tmp_path), RoomId("pots", table.id)
+    outside.until_every_node_has()
+    table = pots.Pots(bob, table.id)
     table.fund(7)
     assert index.room(pots.GAME, table.id, table.receipt.block).pool == table.room().pool == 7
-    undone = index.entry(pots.GAME, table.id).event_id
+    assert (len(index.rooms_of(bob.player)), len(index.notes(room_id, 99))) == (1, 2)
+    undone = index.snapshot(room_id).event_id
     outside.undo(table.receipt.block)
     eventually(lambda: index.room(pots.GAME, table.id).pool == table.room().pool == 0)
-    assert index.entry(pots.GAME, table.id).notes_after(undone) is None, "an open page gets the whole state"
+    assert index.snapshot(room_id).notes_after(undone) is None, "an open page gets the whole state"
+    assert (len(index.rooms_of(bob.player)), len(index.notes(room_id, 99))) == (0, 1)
 
 
 @pytest.mark.parametrize("reader", ["index", "client"])
 def test_a_reorg_in_the_middle_of_a_read_starts_it_again(outside, tmp_path, monkeypatch, reader):
     table, deployment = pots.Pots.create(player(outside)), Deployment.read(outside.file)
     rpc = Provider(outside.url)
-    if reader == "index":
-        rooms = Index(tmp_path / "index.sqlite", rpc, deployment, catalogue())
-    else:
-        rooms = ChainRooms(rpc, deployment)
-    time.sleep(2)
+    rooms = index_of(outside, rpc, tmp_path) if reader == "index" else ChainRooms(rpc, deployment)
+    outside.until_every_node_has()
     table.fund(7)
     doomed, real = [table.receipt.block], rpc.request
 

@@ -52,7 +52,7 @@ def test_a_refusal_by_the_rules_never_passes_for_the_contract_s(monkeypatch):
         scenario = file.parse({"game": "pots", "steps": [{"do": "fund", "amount": 1} | step]})
         return runner.run(scenario, "contracts")
 
-    monkeypatch.setattr(Pots, "game", replace(Pots.game, play=refuse))
+    monkeypatch.setitem(vars(Pots.game), "rules", replace(Pots.game.rules, play=refuse))
     assert "but it was accepted" in on_contracts(refused=True).failure
     with pytest.raises(Unavailable, match="that the rules refuse"):
         on_contracts()

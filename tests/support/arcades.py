@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import httpx
 import psutil
@@ -52,10 +53,10 @@ class Reachable:
 
 
 class Hosted(Reachable):
-    def __init__(self, data, *, bots, **options):
+    def __init__(self, data, *, bots, games=None, **options):
         self.data = data
         self.folder = Folder(data)
-        self.arcade = Arcade(self.folder, bots=bots)
+        self.arcade = Arcade(self.folder, bots=bots, bot_seed=1, games=games)
         socket = listen("127.0.0.1", 0)
         self.url = f"http://127.0.0.1:{socket.getsockname()[1]}"
         ready = threading.Event()
@@ -70,6 +71,27 @@ class Hosted(Reachable):
 
     def skip(self, seconds):
         self.node.clock.skip(seconds)
+
+    def until_the_house_rests(self):
+        """Waits until each bot that has a part anywhere has had a turn in which no block was mined."""
+        house, turns = self.arcade.house_bots, {}
+        take_turn = house._take_turn
+
+        def take_turn_and_note_it(room_id, number, player):
+            head = self.node.journal.head
+            take_turn(room_id, number, player)
+            turns[room_id, number] = head
+
+        def is_resting():
+            self.arcade.index.pass_time()
+            parts = [
+                (room_id, number) for room_id, bots in list(house._players.items()) for number in list(bots)
+            ]
+            head = self.node.journal.head
+            return not house._changed_rooms and all(turns.get(part) == head for part in parts)
+
+        with patch.object(house, "_take_turn", take_turn_and_note_it):
+            eventually(is_resting, 60)
 
     def insider(self):
         """An account that skips HTTP."""
@@ -86,14 +108,14 @@ class Hosted(Reachable):
 
 
 class Launched(Reachable):
-    def __init__(self, data, *flags, port=0, command=PARLOUR, key=None, **options):
+    def __init__(self, data, *flags, port=0, command=PARLOUR, key=None, environment=None, **options):
         self.data = data
         self.process = subprocess.Popen(
             [*command, "up", "--data", str(data), "--port", str(port), *flags],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
-            env=os.environ | ({"PARLOUR_KEY": key.secret.hex()} if key else {}),
+            env=os.environ | (environment or {}) | ({"PARLOUR_KEY": key.secret.hex()} if key else {}),
             **options,
         )
         self.banner = ""

@@ -1,5 +1,6 @@
 from parlour.games.tanks import GAME, Join, Settings, Start
-from tests.support.twins import Twins, people_called
+from parlour.kit import Twins
+from tests.support.twins import people_called
 
 PEOPLE, (HOST, ANN, BOB, CY, DI) = people_called("host", "ann", "bob", "cy", "di")
 

@@ -1,5 +1,6 @@
 from parlour.games.tictactoe import GAME, Advance, Join, Play, Settings
-from tests.support.twins import Twins, people_called
+from parlour.kit import Twins
+from tests.support.twins import people_called
 
 PEOPLE, (HOST, XENA, OTTO, G1, G2, ANN, BOB, CY) = people_called(
     "host", "xena", "otto", "g1", "g2", "ann", "bob", "cy"

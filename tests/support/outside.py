@@ -20,6 +20,7 @@ from tests.support.arcades import eventually, run
 
 API_KEY = "sk-live-0123456789abcdef"
 BEACON_SECRET = 424242
+LAG = 2
 RANGE_ERRORS = [
     (-32005, "query returned more than 10000 results"),
     (
@@ -63,6 +64,18 @@ class Outside:
         self.node.request("anvil_setBalance", key.address, hex(10**18))
         return key
 
+    def head(self):
+        return self.node.request("eth_getBlockByNumber", "latest", False)
+
+    def until_every_node_has(self, block=None):
+        """The proxy lags by at most `LAG` blocks. Without a block it is the latest."""
+        block = block or int(self.head()["number"], 16)
+        eventually(lambda: int(self.head()["number"], 16) >= block + LAG)
+
+    def until(self, moment):
+        eventually(lambda: int(self.head()["timestamp"], 16) >= moment, 60)
+        self.until_every_node_has()
+
     def undo(self, block):
         """A reorg from that block on. It reaches one further, in case another is mined meanwhile."""
         self.node.request("anvil_reorg", int(self.node.request("eth_blockNumber"), 16) - block + 2, [])
@@ -82,8 +95,8 @@ class Outside:
             self.folder / "info.json",
         ]
 
-    def deploy(self):
-        done = run(*self.deploy_flags(), "--yes", PARLOUR_KEY=self.funded().secret.hex())
+    def deploy(self, **environment):
+        done = run(*self.deploy_flags(), "--yes", PARLOUR_KEY=self.funded().secret.hex(), **environment)
         assert done.returncode == 0, done.stderr
 
     def __enter__(self):

@@ -1,8 +1,8 @@
 from functools import cache
 from pathlib import Path
 
-from hatch_build import compile_contract
 from parlour.chain.abi import Artifact
+from parlour.kit.build import compile_contract
 
 ROOT = Path(__file__).parents[2]
 

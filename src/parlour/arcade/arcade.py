@@ -1,110 +1,145 @@
 """An arcade's parts, started and stopped in order."""
 
 import asyncio
-import time
+from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from parlour.arcade import log_cache, record_store
-from parlour.arcade.entry import Entry
-from parlour.arcade.house import HouseBots, Troupe
-from parlour.arcade.index import Index
-from parlour.arcade.keeper import HESITATION, Keeper
+from parlour import games as installed
+from parlour.arcade import record_store
+from parlour.arcade.house import BotKeys, HouseBots
+from parlour.arcade.index import store
+from parlour.arcade.index.index import Index
+from parlour.arcade.keeper import Keeper
 from parlour.arcade.news import News, Webhook
-from parlour.arcade.public_chain import PublicChain
 from parlour.arcade.record_store import RecordStore
 from parlour.arcade.worker import Worker
+from parlour.chain import editions, lag
+from parlour.chain.interface import Chain
+from parlour.core.errors import Unavailable
 from parlour.core.fields import load
-from parlour.core.game import Game, House
+from parlour.core.game.game import Game
+from parlour.core.game.parts import House
+from parlour.core.room import RoomId
 from parlour.core.types import Seconds
 from parlour.embedded.chain import EmbeddedChain
 from parlour.embedded.folder import Folder
-from parlour.games import catalogue
 from parlour.sdk.account import Account
+from parlour.sdk.client import client_class
 from parlour.sdk.connection import Connection
 from parlour.storage import refuse_if_newer
 
-INDEX_PATIENCE = 10.0
-
 
 class Arcade:
-    def __init__(self, folder: Folder, *, bots: bool = True, chain: PublicChain | None = None) -> None:
-        """Without a `chain`, it runs the folder's own. House bots play only there, where chips are free."""
-        for path, version in ((folder.records, record_store.FORMAT), (folder.index, log_cache.FORMAT)):
-            refuse_if_newer(path, version)  # Before the chain starts, and writes to its journal.
-        self.bots = bots and chain is None
-        self.troupe = Troupe(folder.key)
+    def __init__(
+        self,
+        folder: Folder,
+        *,
+        bots: bool = True,
+        bot_seed: int | None = None,
+        chain: Chain | None = None,
+        games: Mapping[str, Game[Any]] | None = None,
+    ) -> None:
+        """Without a `chain`, it runs the folder's own. Without `games`, it serves those that are installed."""
+        # Before the chain starts, and writes to its journal.
+        refuse_if_newer(folder.records, len(record_store.MIGRATIONS))
+        refuse_if_newer(folder.index, len(store.MIGRATIONS))
+        self.left_out = installed.failures() if games is None else {}
+        """By game, why it is not served."""
+        games = installed.catalogue() if games is None else games
         with ExitStack() as stack:
-            contracts = [name for game in catalogue().values() for name in game.contracts]
-            self.chain = chain or EmbeddedChain(folder, contracts)
-            stack.callback(self.chain.close)
-            self.deployment = self.chain.deployment
+            if chain is None:
+                chain = EmbeddedChain(folder, games.values())
+                self.left_out |= chain.not_deployed
+            self.chain = chain
+            stack.callback(chain.close)
+            self.deployment = chain.deployment
             folder.serve(self.deployment)
-            # A folder keeps its one deployment for life, so it may not have a later release's games.
-            self.games = {
-                name: game
-                for name, game in catalogue().items()
-                if game.contracts[0] in self.deployment.contracts
-            }
+            self.games = self._servable(games)
+            has_house = self.deployment.policy.has_house
+            self.bots = bots and has_house
+            self.bot_keys = BotKeys(folder.key)
             self.house_settings = {
-                name: {} if chain else game.house_settings(self.troupe.address)
+                name: game.bots.default_settings(self.bot_keys.address) if has_house else {}
                 for name, game in self.games.items()
             }
-            self.index = Index(folder.index, self.chain.rpc, self.deployment, self.games)
+            self.index = Index(folder.index, chain.rpc, self.deployment, self.games, self.now)
             stack.callback(self.index.close)
-            self.records = RecordStore(folder.records, self.deployment.id, self.index, self.troupe.includes)
+            self.records = RecordStore(
+                folder.records, self.deployment.id, self.index, self.games, self.bot_keys.includes
+            )
             stack.callback(self.records.close)
             self.connection = Connection(
-                rpc=self.chain.rpc,
+                rpc=chain.rpc,
                 deployment=self.deployment,
                 now=self.now,
                 rooms=self.index,
                 records=self.records,
-                signature=partial(self.chain.signature, wanted=True),
+                signature=partial(chain.signature, wanted=True),
             )
-            self._start_workers(stack)
+            self._start_workers(stack, bot_seed)
             self._stack = stack.pop_all()
 
     def close(self) -> None:
         self._stack.close()
 
     def send_news(self, webhook: Webhook, link: str) -> None:
-        news = News(webhook, link, self.records.names, since=self.now())
-        self.index.listeners.append(news.hear)
+        news = News(webhook, link, self.games, self.records.names, since=self.now())
+        self.index.on_note.append(news.hear)
         self._stack.callback(Worker("news", news.work, interval=0.5).stop)
 
     async def indexed(self, block: int) -> None:
-        """Gives the index a while to reach a block. On an embedded chain, it waits for each acknowledged move."""
-        block, pause = (self.chain.acknowledged_block, 0.003) if self.deployment.embedded else (block, 0.1)
-        deadline = time.monotonic() + INDEX_PATIENCE
-        while self.index.block < block and time.monotonic() < deadline:
+        """Gives the index a while to reach what a reader who knows of that block should see."""
+        block = self.chain.block_to_show(block)
+        for pause in lag.pauses(lag.CATCH_UP, first=0.1 if self.deployment.policy.node_may_lag else 0.002):
+            if self.index.block >= block:
+                return
             self._follower.wake()
             await asyncio.sleep(pause)
 
     def now(self) -> Seconds:
         return int(self.chain.clock())
 
-    def house(self, entry: Entry) -> House:
-        return House(self.troupe.address, self.troupe.includes, partial(self.records.find, entry.topic))
+    def house(self, room_id: RoomId) -> House:
+        return House(self.bot_keys.address, self.bot_keys.includes, partial(self.records.find, str(room_id)))
 
-    def _start_workers(self, stack: ExitStack) -> None:
+    def _servable(self, games: Mapping[str, Game[Any]]) -> dict[str, Game[Any]]:
+        """Notes in `left_out` why each other game is not."""
+        servable = {}
+        for name, game in games.items():
+            try:
+                self.deployment.newest_edition(name)
+                editions.require_no_newer_edition(self.deployment, game)
+            except Unavailable as error:
+                self.left_out.setdefault(name, str(error))
+            if name not in self.left_out:
+                servable[name] = game
+        for edition in self.deployment.editions:
+            if edition.game not in servable:
+                missing = f"The game {edition.game} is not installed. Its rooms are back as soon as it is."
+                self.left_out.setdefault(edition.game, missing)
+        return servable
+
+    def _start_workers(self, stack: ExitStack, bot_seed: int | None) -> None:
         self._follower = Worker("index", self.index.catch_up, interval=1.0)
         stack.callback(self._follower.stop)
         self.chain.on_block(self._follower.wake)
+        stack.callback(Worker("index's clock", self.index.pass_time, interval=0.1).stop)
         if self.chain.keeper_key:
-            account, embedded = Account(self.connection, self.chain.keeper_key), self.deployment.embedded
-            for game in self.games.values() if embedded else ():
-                self._open_first_room(game, account)
-            self.index.catch_up()
-            keeper = Keeper(account, self.index, self.house, hesitation=0 if embedded else HESITATION)
-            stack.callback(Worker("keeper", keeper.work, interval=0.25).stop)
+            account = Account(self.connection, self.chain.keeper_key)
+            if self.deployment.policy.has_house:
+                self._open_first_rooms(account)
+            stack.callback(Worker("keeper", Keeper(account, self.index, self.house).work, interval=0.25).stop)
         if self.bots:
-            house = HouseBots(self.connection, self.index, self.troupe, self.house)
-            stack.callback(Worker("house", house.work, interval=0.25).stop)
+            self.house_bots = HouseBots(self.connection, self.index, self.bot_keys, self.house, bot_seed)
+            stack.callback(Worker("house", self.house_bots.work, interval=0.25).stop)
 
-    def _open_first_room(self, game: Game[Any], keeper: Account) -> None:
-        if game.first_room is not None and f"{game.name}/1" not in self.index.entries:
-            if keeper.player not in self.records.names:
-                keeper.rename("The house")
-            game.client().create(keeper, load(game.settings, game.first_room))
+    def _open_first_rooms(self, keeper: Account) -> None:
+        with_rooms = {room_id.game for room_id in self.index.room_ids()}
+        for game in self.games.values():
+            if game.bots.first_room is not None and game.name not in with_rooms:
+                if keeper.player not in self.records.names:
+                    keeper.rename("The house")
+                client_class(game).create(keeper, load(game.rules.settings, game.bots.first_room))
+        self.index.catch_up()

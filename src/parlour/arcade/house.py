@@ -1,4 +1,4 @@
-"""The house bots. Each game says which have a part, and they play it as any strategy would."""
+"""The house bots. Each game says which of them play, and they do as any strategy would."""
 
 import logging
 import time
@@ -7,15 +7,18 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from parlour.arcade.entry import Entry
-from parlour.arcade.index import Index
+from parlour.arcade.agenda import Agenda
+from parlour.arcade.index.index import Index
 from parlour.chain.keys import Key
-from parlour.core.errors import Refusal
-from parlour.core.game import House
+from parlour.core.errors import Diverged, NoSuchRoom, ParlourError, Refusal
+from parlour.core.game.game import Game
+from parlour.core.game.parts import House
 from parlour.core.names import BOT_SUFFIX
+from parlour.core.room import RoomId
 from parlour.core.strategy import Turn
 from parlour.core.types import Address, Json
 from parlour.sdk.account import Account
+from parlour.sdk.client import client_class
 from parlour.sdk.connection import Connection
 
 log = logging.getLogger("parlour")
@@ -27,9 +30,7 @@ NAMES = """Prudence Rex Vesper Juno Bram Cleo Dash Edda Flint Greta Hugo Iris Ja
     Nell Otis Pia Quill Rook Sage Tam Una Wren""".split()
 
 
-class Troupe:
-    """The bots' keys."""
-
+class BotKeys:
     def __init__(self, key: Callable[[str], Key]) -> None:
         self.keys = [key(f"bot {number}") for number in range(BOTS)]
         self._addresses = {key.address for key in self.keys}
@@ -42,72 +43,100 @@ class Troupe:
 
 
 @dataclass
-class _Part:
+class _Player:
+    """One bot in one room."""
+
+    game: Game[Any]
     strategy: str
-    next_turn: float
+    random: Random
     memory: Json = field(default_factory=dict)
 
 
 class HouseBots:
     def __init__(
-        self, connection: Connection, index: Index, troupe: Troupe, house: Callable[[Entry], House]
+        self,
+        connection: Connection,
+        index: Index,
+        keys: BotKeys,
+        house: Callable[[RoomId], House],
+        seed: int | None,
     ) -> None:
+        """With a `seed`, each bot makes the same choices in the same situations."""
         self._connection = connection
         self._index = index
-        self._troupe = troupe
+        self._keys = keys
         self._house = house
-        self._random = Random()
+        self._seed = seed
+        self._timing = Random(seed)
         self._accounts: dict[int, Account] = {}
-        self._casts: dict[str, tuple[object, dict[int, _Part]]] = {}
+        self._players: dict[RoomId, dict[int, _Player]] = {}
+        self._changed_rooms: Agenda[RoomId] = Agenda()
+        self._turns: Agenda[tuple[RoomId, int]] = Agenda()
+        index.on_change.append(self._hear_of_a_change)
+        for room_id in index.room_ids():
+            self._hear_of_a_change(room_id)
 
     def work(self) -> None:
-        for entry in self._index.all_entries():
-            for number, part in self._cast(entry).items():
+        for room_id in self._changed_rooms.take_due(time.monotonic()):
+            try:
+                self._assign(room_id)
+            except (NoSuchRoom, Diverged):
+                self._players.pop(room_id, None)
+            except Exception:  # One room's trouble must not stop the others.
+                log.exception("No house bots could be assigned to %s.", room_id)
+        for room_id, number in self._turns.take_due(time.monotonic()):
+            if player := self._players.get(room_id, {}).get(number):
                 started = time.monotonic()
-                if started >= part.next_turn:
-                    self._take_turn(entry, number, part)
-                    part.next_turn = time.monotonic() + self._random.uniform(*PAUSE)
-                    time.sleep(min(0.05, time.monotonic() - started))  # People's requests come first.
+                self._take_turn(room_id, number, player)
+                self._schedule_a_turn(room_id, number)
+                time.sleep(min(0.05, time.monotonic() - started))  # People's requests come first.
 
-    def _cast(self, entry: Entry) -> dict[int, _Part]:
-        now = self._connection.now()
-        seen, parts = self._casts.get(entry.topic, (None, {}))
-        with self._index.lock:
-            revision = entry.revision(now)
-            if revision is seen:
-                return parts
-            room = entry.room.copy()
-        cast = {}
-        for number, strategy in entry.game.cast(room, now, self._house(entry)).items():
-            known = number in parts and parts[number].strategy == strategy
-            cast[number] = (
-                parts[number] if known else _Part(strategy, time.monotonic() + self._random.uniform(*PAUSE))
-            )
-        self._casts[entry.topic] = revision, cast
-        return cast
+    def _hear_of_a_change(self, room_id: RoomId) -> None:
+        self._changed_rooms.add(room_id, 0)
 
-    def _take_turn(self, entry: Entry, number: int, part: _Part) -> None:
-        game = entry.game
-        client = game.client()(self._account(number), entry.id)
-        turn: Turn[Any] = Turn(
-            client.room(), client.player, self._connection.now(), self._random, part.memory, game.legal
-        )
+    def _schedule_a_turn(self, room_id: RoomId, number: int) -> None:
+        self._turns.add((room_id, number), time.monotonic() + self._timing.uniform(*PAUSE))
+
+    def _assign(self, room_id: RoomId) -> None:
+        snapshot = self._index.snapshot(room_id)
+        snapshot.require_playable()
+        game, before, players = snapshot.game, self._players.pop(room_id, {}), {}
+        for number, strategy in game.assign_bots(snapshot.room, snapshot.time, self._house(room_id)).items():
+            if number in before and before[number].strategy == strategy:
+                players[number] = before[number]
+            else:
+                seed = None if self._seed is None else f"{self._seed} {room_id} {number} {snapshot.steps}"
+                players[number] = _Player(game, strategy, Random(seed))
+                self._schedule_a_turn(room_id, number)
+        if players:
+            self._players[room_id] = players
+
+    def _take_turn(self, room_id: RoomId, number: int, player: _Player) -> None:
+        game = player.game
         try:
-            action = game.strategies[part.strategy](turn)
-        except Exception:
-            log.exception("The house strategy %r failed in %s.", part.strategy, entry.topic)
-            return
-        try:
-            if action:
+            client = client_class(game)(self._account(number), room_id.id)
+            room, now = client.room(), self._connection.now()
+            turn: Turn[Any] = Turn(room, client.player, now, player.random, player.memory, game.legal)
+            if action := game.strategy(player.strategy)(turn):
                 client.act(action)
         except Refusal as refusal:  # The game moved on while the bot thought.
-            log.debug("%s: %s", action, refusal)
+            log.debug("%s in %s: %s", player.strategy, room_id, refusal)
+        except Exception as error:
+            unforeseen = not isinstance(error, ParlourError)
+            log.warning("The bot %r failed in %s: %s", player.strategy, room_id, error, exc_info=unforeseen)
 
     def _account(self, number: int) -> Account:
         if number not in self._accounts:
-            account = Account(self._connection, self._troupe.keys[number])
+            account = Account(self._connection, self._keys.keys[number])
             if account.player not in self._connection.names():
-                lap, place = divmod(number, len(NAMES))
-                account.rename(f"{NAMES[place]}{f' {lap + 1}' if lap else ''}{BOT_SUFFIX}")
+                account.rename(_name_of(number))
             self._accounts[number] = account
         return self._accounts[number]
+
+
+def _name_of(number: int) -> str:
+    """Prudence, Rex and so on, and then Prudence 2."""
+    times_round, place = divmod(number, len(NAMES))
+    if times_round:
+        return f"{NAMES[place]} {times_round + 1}{BOT_SUFFIX}"
+    return f"{NAMES[place]}{BOT_SUFFIX}"

@@ -1,75 +1,81 @@
 """Sends what is due. Anyone could, so it is a convenience and holds no power."""
 
 import logging
-import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from random import Random
 
-from parlour.arcade.entry import Entry
-from parlour.arcade.index import Index
-from parlour.core.errors import NoDrawYet, Refusal
-from parlour.core.game import House
-from parlour.core.moves import Action
-from parlour.core.types import Address
+from parlour.arcade.agenda import Agenda
+from parlour.arcade.index.index import Index
+from parlour.arcade.index.snapshot import Snapshot
+from parlour.core.errors import Diverged, NoDrawYet, NoSuchRoom, ParlourError, Refusal
+from parlour.core.game.chores import keepers_chores
+from parlour.core.game.parts import House
+from parlour.core.game.rules import Due
+from parlour.core.room import RoomId
 from parlour.sdk.account import Account
+from parlour.sdk.client import client_class
 
 log = logging.getLogger("parlour")
 
 HESITATION = 4.0
 """Where several arcades serve one deployment, each waits up to this long, so that one nearly always goes first."""
-RETRIES = (0.0, 2.0, 5.0, 30.0, 300.0)
-
-
-@dataclass
-class _Watch:
-    revision: object
-    look_at: float
-    tries: int = 0
+RETRIES = (2.0, 5.0, 30.0, 300.0)
+"""Seconds before each further look at a room that has not changed, though something was due there."""
 
 
 class Keeper:
-    def __init__(
-        self, account: Account, index: Index, house: Callable[[Entry], House], hesitation: float
-    ) -> None:
+    def __init__(self, account: Account, index: Index, house: Callable[[RoomId], House]) -> None:
         self._account = account
         self._index = index
         self._house = house
-        self._hesitation = hesitation
+        self._hesitation = 0 if account.connection.deployment.policy.has_one_keeper else HESITATION
         self._random = Random()
-        self._watches: dict[str, _Watch] = {}
+        self._agenda: Agenda[RoomId] = Agenda()
+        self._tries: dict[RoomId, int] = {}
+        index.on_change.append(self._hear_of_a_change)
+        for room_id in index.room_ids():
+            self._hear_of_a_change(room_id)
 
     def work(self) -> None:
-        for entry in self._index.all_entries():
-            now, watch = self._account.connection.now(), self._watches.get(entry.topic)
-            with self._index.lock:
-                revision = entry.revision(now)
-                if watch is None or watch.revision is not revision:
-                    # A busy room must not put off its chores for ever.
-                    look_at = min(
-                        watch.look_at if watch else math.inf,
-                        time.monotonic() + self._random.uniform(0, self._hesitation),
-                    )
-                    watch = self._watches[entry.topic] = _Watch(revision, look_at)
-                if time.monotonic() < watch.look_at:
-                    continue
-                room = entry.room.copy()
-            chores = list(entry.game.chores(room, now, self._house(entry)))
-            waits_for_a_draw = [self._send(entry, player, action) for player, action in chores]
-            watch.tries = 0 if any(waits_for_a_draw) else min(watch.tries + 1, len(RETRIES) - 1)
-            pause = RETRIES[watch.tries] + self._random.uniform(0, self._hesitation)
-            watch.look_at = time.monotonic() + pause if chores else math.inf
+        for room_id in self._agenda.take_due(time.monotonic()):
+            try:
+                self._attend(self._index.snapshot(room_id))
+            except (NoSuchRoom, Diverged):
+                continue
+            except Exception as error:  # One room's trouble must not stop the others.
+                unforeseen = not isinstance(error, ParlourError)
+                log.warning("The keeper will try %s again: %s", room_id, error, exc_info=unforeseen)
+                self._try_again_later(room_id)
 
-    def _send(self, entry: Entry, player: Address | None, action: Action) -> bool:
-        """Returns whether it has to wait for a draw."""
-        client = entry.game.client()(self._account, entry.id)
-        client.player = player or client.player
-        try:
-            client.act(action)
-        except NoDrawYet:
-            return True
-        except Refusal as refusal:  # Most often, somebody else did it first.
-            if not refusal.code:
-                log.warning("The keeper could not %s in %s: %s", action.verb(), entry.topic, refusal)
-        return False
+    def _hear_of_a_change(self, room_id: RoomId) -> None:
+        self._tries.pop(room_id, None)
+        self._look_after(room_id, 0)
+
+    def _look_after(self, room_id: RoomId, seconds: float) -> None:
+        self._agenda.add(room_id, time.monotonic() + seconds + self._random.uniform(0, self._hesitation))
+
+    def _try_again_later(self, room_id: RoomId) -> None:
+        tries = self._tries.get(room_id, 0)
+        self._tries[room_id] = min(tries + 1, len(RETRIES) - 1)
+        self._look_after(room_id, RETRIES[tries])
+
+    def _attend(self, snapshot: Snapshot) -> None:
+        snapshot.require_playable()
+        room_id = snapshot.room_id
+        chores = list(keepers_chores(snapshot.game, snapshot.room, snapshot.time, self._house(room_id)))
+        for due in chores:
+            try:
+                self._send(snapshot, due)
+            except NoDrawYet:
+                self._look_after(room_id, 0)
+            except Refusal as refusal:  # Most often, somebody else did it first.
+                if not refusal.code:
+                    log.warning("The keeper could not %s in %s: %s", due.action.verb(), room_id, refusal)
+        if chores:
+            self._try_again_later(room_id)
+
+    def _send(self, snapshot: Snapshot, due: Due) -> None:
+        client = client_class(snapshot.game)(self._account, snapshot.room_id.id)
+        client.player = due.player or client.player
+        client.act(due.action)

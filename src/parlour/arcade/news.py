@@ -6,25 +6,26 @@ import time
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import httpx
 
-from parlour.arcade.entry import Entry
 from parlour.chain.rpc import http_client
 from parlour.core.errors import BadInput, Unavailable
-from parlour.core.moves import Note
+from parlour.core.game.game import Game
+from parlour.core.room import RoomId
 from parlour.core.types import ADDRESS, Address, Json, Seconds
 
 log = logging.getLogger("parlour")
 
-KINDS = {"start", "shot", "death", "curse", "betrayal", "win"}
 BACKLOG = 200
 LONGEST = 2000
 """Discord's limit for a message. Slack's is higher."""
 PAUSE = 2.0
 """Slack takes a message a second, and Discord about 30 a minute."""
+GONE_FOR_GOOD = (401, 403, 404, 410)
+"""Both services ask that a webhook which answers with one of these is left alone."""
 _BREAK = "\u200b"
 
 
@@ -63,19 +64,27 @@ class Webhook(NamedTuple):
 
 
 class News:
-    def __init__(self, webhook: Webhook, link: str, names: Mapping[Address, str], since: Seconds) -> None:
+    def __init__(
+        self,
+        webhook: Webhook,
+        link: str,
+        games: Mapping[str, Game[Any]],
+        names: Mapping[Address, str],
+        since: Seconds,
+    ) -> None:
         self._webhook = webhook
         self._link = link
+        self._games = games
         self._names = names
         self._since = since
         self._http = http_client(webhook.url, timeout=10)
-        self._heard: deque[tuple[Entry, str]] = deque(maxlen=BACKLOG)
+        self._heard: deque[tuple[RoomId, str]] = deque(maxlen=BACKLOG)
         self._unsent = ""
         self._next_post = 0.0
 
-    def hear(self, entry: Entry, note: Note, time: Seconds) -> None:
-        if note.kind in KINDS and time >= self._since:
-            self._heard.append((entry, note.text))
+    def hear(self, room_id: RoomId, note: Json) -> None:
+        if note["headline"] and note["time"] >= self._since:
+            self._heard.append((room_id, note["text"]))
 
     def work(self) -> None:
         if time.monotonic() < self._next_post:
@@ -92,12 +101,7 @@ class News:
             raise Unavailable(f"The webhook answered HTTP {response.status_code}.")
         if response.status_code != 429:
             self._unsent = ""
-        if response.status_code in (
-            401,
-            403,
-            404,
-            410,
-        ):  # Both services ask that such a webhook is left alone.
+        if response.status_code in GONE_FOR_GOOD:
             log.warning("The webhook answered HTTP %s, so no more news is sent.", response.status_code)
             self._next_post = float("inf")
 
@@ -105,14 +109,15 @@ class News:
         """As much as fits in one message, under a line with a link for each room."""
         text, last = "", None
         while self._heard:
-            entry, sentence = self._heard.popleft()
+            room_id, sentence = self._heard.popleft()
             line = ADDRESS.sub(self._name, sentence) + ".\n"
-            if entry is not last:
-                line = f"{entry.game.title}, {entry.game.noun} {entry.id}: {self._link}/{entry.topic}\n{line}"
+            if room_id != last:
+                game = self._games[room_id.game]
+                line = f"{game.title}, {game.noun} {room_id.id}: {self._link}/{room_id}\n{line}"
             if len((text + line).encode("utf-16-le")) > 2 * LONGEST:
-                self._heard.appendleft((entry, sentence))
+                self._heard.appendleft((room_id, sentence))
                 break
-            text, last = text + line, entry
+            text, last = text + line, room_id
         return text.rstrip()
 
     def _name(self, found: re.Match[str]) -> str:

@@ -6,15 +6,16 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
+from parlour.admission import limits
+from parlour.admission.meter import Lanes, Meter
 from parlour.arcade.worker import Worker
-from parlour.chain import drand, front
+from parlour.chain import drand, rpc_server
 from parlour.chain.clock import BlockClock
 from parlour.chain.curve import Point
 from parlour.chain.deployment import Deployment
 from parlour.chain.keys import Key
 from parlour.chain.provider import Provider
 from parlour.chain.rpc import RpcError
-from parlour.meter import Lanes, Meter
 
 # Each with the most parameters that it may have, which leaves no room for overrides.
 _PASSED_ON = dict.fromkeys("eth_chainId eth_blockNumber eth_gasPrice eth_maxPriorityFeePerGas".split(), 0)
@@ -31,7 +32,6 @@ class PublicChain:
     """Browsers reach the provider through this, so that they never see its URL."""
 
     failure: Exception | None = None
-    acknowledged_block = 0
 
     def __init__(
         self, url: str, deployment: Deployment, keeper_key: Key | None, relay: str | None = None
@@ -42,13 +42,16 @@ class PublicChain:
         self.keeper_key = keeper_key
         self._relay = drand.Relay(relay or deployment.drand["relay"], deployment.drand)
         self._clock = BlockClock(self.rpc)
-        self._requests_by_address = Meter(per_second=50, burst=1000)
-        self._lanes = Lanes(each=8)
+        self._requests_by_address = Meter(limits.PROVIDER_CALLS_BY_ADDRESS)
+        self._lanes = Lanes(each=limits.PROVIDER_CALLS_AT_ONCE)
         self._callers = ThreadPoolExecutor(64)
         self._watcher = Worker("clock", self._clock.refresh, interval=1.0)
 
     def clock(self) -> float:
         return self._clock.now()
+
+    def block_to_show(self, asked: int) -> int:
+        return asked
 
     def on_block(self, callback: Callable[[], None]) -> None:
         """Nothing tells of blocks, so the index polls."""
@@ -57,19 +60,19 @@ class PublicChain:
         return self._relay.signature(round)
 
     async def answer(self, body: bytes, client: str) -> Any:
-        return await front.serve(body, partial(self._pass_on, client))
+        return await rpc_server.serve(body, partial(self._pass_on, client))
 
     def close(self) -> None:
         self._watcher.stop()
         self._callers.shutdown(wait=False, cancel_futures=True)
 
     async def _pass_on(self, client: str, method: str, params: list[Any]) -> Any:
-        front.require_allowance(self._requests_by_address.take(client), "requests from this address")
+        rpc_server.require_allowance(self._requests_by_address.take(client), "requests from this address")
         if len(params) > _PASSED_ON.get(method, -1):
-            raise front.no_such_method(method)
+            raise rpc_server.no_such_method(method)
         if method == "eth_sendRawTransaction" and params:
-            sent = front.parse_transaction(params[0])
-            if sent.to and sent.data and sent.to not in self.deployment.contracts.values():
+            sent = rpc_server.parse_transaction(params[0])
+            if sent.to and sent.data and sent.to not in self.deployment.addresses:
                 raise RpcError(
                     "A transaction must call one of the arcade's contracts, create one, or return gas money."
                 )

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from parlour.core.errors import ParlourError, Refusal
-from parlour.core.moves import Action, Move
+from parlour.core.moves import Action, Move, Trait
 from parlour.core.strategy import Strategy, Turn
 from parlour.core.types import Chips, Json
 from parlour.sdk.client import Client
@@ -56,12 +56,15 @@ class LiveBot:
         game, me = self._game, self._client.player
         room, now = self._client.room(), self._client.connection.now()
         turn: Turn[Any] = Turn(room, me, now, self._random, self._memory, game.legal)
-        upkeep = next(iter(game.episode.upkeep(room, now)), None)
-        self._upkeep_since = (self._upkeep_since or time.monotonic()) if upkeep else None
-        duties = [action for player, action in game.unasked(room, now) if player == me]
-        duties += [
-            a for a in turn.legal if a.verb() in ("claim", "reveal") or (a.verb() == "join" and self._joins)
-        ]
+        due = list(game.due(room, now))
+        upkeep = next((each.action for each in due if each.player is None), None)
+        if upkeep is None:
+            self._upkeep_since = None
+        elif self._upkeep_since is None:
+            self._upkeep_since = time.monotonic()
+
+        duties = [each.action for each in due if each.player == me]
+        duties += [action for action in turn.legal if self._is_done_for_the_strategy(action)]
         if upkeep and time.monotonic() > (self._upkeep_since or 0) + KEEPER_GRACE:
             duties.append(upkeep)
         if not duties and game.summary(room, now).finished:
@@ -72,12 +75,15 @@ class LiveBot:
                 self._tell(f"{note.text}.")
         return True
 
+    def _is_done_for_the_strategy(self, action: Action) -> bool:
+        return Trait.CLAIMS in action.traits or (Trait.JOINS in action.traits and self._joins)
+
     def _require_within_limit(self, turn: Turn[Any], action: Action) -> None:
         """The limit is on what the bot is down in this room, which a restart cannot reset."""
-        if action.verb() == "reveal":
+        if Trait.NEEDS_SECRET in action.traits:  # The rules cannot try it without the secret.
             return
         after = turn.room.copy()
-        self._game.play(after, Move(turn.me, action, turn.now, 0))
+        self._game.rules.play(after, Move(turn.me, action, turn.now, 0))
         before, down = (-room.ledger.net.get(turn.me, 0) for room in (turn.room, after))
         if down > max(before, self._limit):
             raise Refusal(

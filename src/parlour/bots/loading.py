@@ -13,7 +13,7 @@ from typing import Any
 
 from parlour.core.errors import BadInput, ParlourError
 from parlour.core.fields import dump, load
-from parlour.core.game import Game
+from parlour.core.game.game import Game
 from parlour.core.moves import Action
 from parlour.core.strategy import Strategy, Turn
 
@@ -28,19 +28,10 @@ class _Overdue(BaseException):
     """Not an `Exception`, so that a strategy's own handlers let it through."""
 
 
-def random_play(turn: Turn[Any]) -> Action | None:
-    return turn.random.choice(turn.legal) if turn.legal else None
-
-
 def find(game: Game[Any], name: str, time_limit: float = 1.0) -> Strategy[Any]:
-    built_in = {**game.strategies, "random": random_play}
     if name.endswith(".py"):
         return _guarded(game, name, time_limit)
-    if name not in built_in:
-        raise BadInput(
-            f"{game.title} has no strategy {name!r}. Give a .py file, or one of: {', '.join(built_in)}."
-        )
-    return built_in[name]
+    return game.strategy(name)
 
 
 @cache
@@ -67,7 +58,7 @@ def _guarded(game: Game[Any], path: str, time_limit: float) -> Strategy[Any]:
             action = theirs(own)
         if action is None:
             return None
-        if type(action) not in game.actions:
+        if type(action) not in game.rules.actions:
             raise StrategyFault(
                 f"{where}: returned a {type(action).__name__}, which is no action of {game.title}."
             )

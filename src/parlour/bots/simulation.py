@@ -1,24 +1,27 @@
 """One game on the rules alone. Time moves in ticks, and in each every player may act once, in a new order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from random import Random
 from typing import Any, Generic
 
 from parlour.core.errors import BadInput, Refusal
 from parlour.core.fields import load
-from parlour.core.game import Game
-from parlour.core.moves import Action, Move, Opening
-from parlour.core.strategy import R, Strategy, Turn
-from parlour.core.types import Address, Json, address_of
+from parlour.core.game.game import Game
+from parlour.core.moves import Action, Move, Opening, Trait
+from parlour.core.room import R
+from parlour.core.strategy import Strategy, Turn
+from parlour.core.types import Address, Chips, Json, Seconds, address_of
 
 ROUNDS = 10
+MOST_TICKS = 1000
+"""For a game that does not say when it is over, and has no outcome by then."""
 _address = cache(address_of)
 
 
 class Simulation(Generic[R]):
     def __init__(self, game: Game[R], seats: int, settings: Json, seed: object, rounds: int = ROUNDS) -> None:
-        episode = game.episode
+        episode = game.simulation
         if seats not in episode.seats:
             low, high = episode.seats[0], episode.seats[-1]
             raise BadInput(
@@ -29,56 +32,82 @@ class Simulation(Generic[R]):
         self.random = Random(str(seed))
         self.now = 0
         self.players = [_address(f"seat {n + 1}") for n in range(seats)]
-        self.extras = {_address(f"extra {n + 1}"): name for n, name in enumerate(episode.extras)}
-        chosen: Any = load(game.settings, episode.settings(seats, list(self.extras)) | settings)
+        self.seatless = {_address(f"extra {n + 1}"): name for n, name in enumerate(game.bots.seatless)}
+        chosen: Any = load(game.rules.settings, episode.settings(seats, list(self.seatless)) | settings)
         self.opening = Opening(_address("host"), chosen, 0)
-        self.room = game.open(1, self.opening)
+        self.room = game.rules.open(1, self.opening)
         self.moves: list[Move] = []
+        self._ticks = 0
         self._minds: dict[Address, tuple[Random, Json]] = {}
         for player in self.players:
             for action in game.legal(self.room, player, 0):
-                if action.verb() == "join":
+                if Trait.JOINS in action.traits:
                     self.play(player, action)
+                    break
 
     def turns(self) -> Iterator[Address]:
         """Each seated player whose turn it is, until the game is over."""
-        episode, order = self.game.episode, [*self.players, *self.extras]
+        episode, order = self.game.simulation, [*self.players, *self.seatless]
         while True:
-            for action in list(episode.upkeep(self.room, self.now)):
-                self.play(self.opening.creator, action)
+            for due in list(self.game.due(self.room, self.now)):
+                if due.player is None:
+                    self.play(self.opening.creator, due.action)
             self.random.shuffle(order)
             for player in order:
-                if episode.is_over(self.room, self.now, self.rounds):
+                if self._is_over():
                     return
-                if player not in self.extras:
+                if player not in self.seatless:
                     yield player
-                elif episode.needs_extras(self.room) and (
-                    chosen := self.ask(player, self.game.strategies[self.extras[player]])
-                ):
-                    self.play(player, chosen)
-            self.now += episode.tick(self.room)
+                elif episode.needs_seatless(self.room):
+                    self._play_seatless(player)
+            self.now += self._tick()
+            self._ticks += 1
 
     def ask(self, player: Address, strategy: Strategy[R]) -> Action | None:
         if player not in self._minds:
             self._minds[player] = Random(self.random.getrandbits(64)), {}
-        # Extras are our own, so nothing is hidden from them.
-        seen = self.room if player in self.extras else self.game.seen_by(self.room, player)
+        # Seatless bots are our own, so nothing is hidden from them.
+        seen = self.room if player in self.seatless else self.game.rules.seen_by(self.room, player)
         return strategy(Turn(seen, player, self.now, *self._minds[player], self.game.legal))
 
     def play(self, player: Address, action: Action) -> bool:
         """False if the rules refuse it."""
-        needs_a_draw = self.game.draw_moment(self.room, action, self.now) is not None
+        rules = self.game.rules
+        needs_a_draw = rules.draw_moment(self.room, action, self.now) is not None
         move = Move(player, action, self.now, self.random.getrandbits(48) if needs_a_draw else None)
         try:
-            self.game.play(self.room, move)
+            rules.play(self.room, move)
         except Refusal:
             return False
         self.moves.append(move)
-        for who, reflex in self.game.unasked(self.room, self.now):
-            self.game.play(self.room, Move(who, reflex, self.now))
+        for automatic in self.game.automatic_moves(self.room, self.now):
+            rules.play(self.room, automatic)
         return True
 
-    def chips(self) -> list[int]:
+    def chips(self) -> list[Chips]:
         """What each seat has won or lost, counting what it is owed."""
-        view = self.game.view(self.room, self.now)
-        return [view["net"].get(player, 0) + view["owed"].get(player, 0) for player in self.players]
+        net, owed = self.room.ledger.net, self.game.rules.owed(self.room, self.now)
+        return [net.get(player, 0) + owed.get(player, 0) for player in self.players]
+
+    def winners(self) -> Sequence[Address]:
+        if self.game.simulation.winners:
+            return self.game.simulation.winners(self.room, self.players)
+        if outcomes := self.game.outcomes(self.room, self.now):
+            return [player for player, place in outcomes[-1].places.items() if place == 1]
+        chips = self.chips()
+        return [player for player, won in zip(self.players, chips, strict=True) if won == max(chips)]
+
+    def _play_seatless(self, player: Address) -> None:
+        if action := self.ask(player, self.game.bots.strategies[self.seatless[player]]):
+            self.play(player, action)
+
+    def _is_over(self) -> bool:
+        if self.game.simulation.is_over:
+            return self.game.simulation.is_over(self.room, self.now, self.rounds)
+        return bool(self.game.outcomes(self.room, self.now)) or self._ticks >= MOST_TICKS
+
+    def _tick(self) -> Seconds:
+        if self.game.simulation.tick:
+            return self.game.simulation.tick(self.room)
+        change = self.game.next_change(self.room, self.now)
+        return 1 if change is None else max(1, (change - self.now) // 4)

@@ -14,7 +14,7 @@ from parlour.bots import loading
 from parlour.bots.loading import StrategyFault
 from parlour.bots.simulation import ROUNDS, Simulation
 from parlour.core.errors import BadInput
-from parlour.core.game import Game
+from parlour.core.game.game import Game
 from parlour.core.types import Json
 
 Z = 1.96
@@ -22,7 +22,7 @@ Z = 1.96
 
 
 @dataclass(frozen=True)
-class Plan:
+class Series:
     game: Game[Any]
     strategies: Sequence[str]
     settings: Json
@@ -56,30 +56,29 @@ class Standing:
     """Each message, and the games in which it put the strategy out."""
 
 
-def play_game(plan: Plan, number: int) -> tuple[Simulation[Any], list[Score]]:
-    seats, episode = len(plan.strategies), plan.game.episode
-    game = Simulation(plan.game, seats, plan.settings, f"{plan.seed} {number}", plan.rounds)
+def play_game(series: Series, number: int) -> tuple[Simulation[Any], list[Score]]:
+    seats, episode = len(series.strategies), series.game.simulation
+    game = Simulation(series.game, seats, series.settings, f"{series.seed} {number}", series.rounds)
     players = [game.players[(n + number) % seats] for n in range(seats)]  # Seats rotate.
     minds = {
-        p: loading.find(plan.game, name, plan.time_limit)
-        for p, name in zip(players, plan.strategies, strict=True)
+        p: loading.find(series.game, name, series.time_limit)
+        for p, name in zip(players, series.strategies, strict=True)
     }
     refused: Counter[str] = Counter()
     faults: dict[str, str] = {}
     for player in game.turns():
         try:
-            if player not in faults and (action := game.ask(player, minds[player])):
-                refused[player] += not game.play(player, action)
+            action = None if player in faults else game.ask(player, minds[player])
+            if action and not game.play(player, action):
+                refused[player] += 1
         except StrategyFault as fault:
             faults[player] = str(fault)
         except BadInput as error:
-            faults[player] = f"{plan.strategies[players.index(player)]}: {error}"
-    winners, chips = episode.winners(game.room, players), dict(zip(game.players, game.chips(), strict=True))
+            faults[player] = f"{series.strategies[players.index(player)]}: {error}"
+    winners, chips = game.winners(), dict(zip(game.players, game.chips(), strict=True))
     length = episode.length(game.room, game.now)
-    return game, [
-        Score((p in winners) / max(1, len(winners)), chips[p], length, refused[p], faults.get(p))
-        for p in players
-    ]
+    wins = {winner: 1 / len(winners) for winner in winners}
+    return game, [Score(wins.get(p, 0.0), chips[p], length, refused[p], faults.get(p)) for p in players]
 
 
 def simulate(
@@ -97,28 +96,28 @@ def simulate(
     """Plays built-in strategies or `.py` files against each other, and returns how each did, in their order."""
     if games < 1:
         raise BadInput("Simulate at least one game.")
-    plan = Plan(game, strategies, settings or {}, seed, rounds, time_limit)
+    series = Series(game, strategies, settings or {}, seed, rounds, time_limit)
     for name in strategies:  # Mistakes show here, before any process is started.
         loading.find(game, name)
-    Simulation(game, len(strategies), plan.settings, seed)
+    Simulation(game, len(strategies), series.settings, seed)
     scores = []
-    for each in _play_all(plan, games, jobs or os.cpu_count() or 1):
+    for each in _play_all(series, games, jobs or os.cpu_count() or 1):
         scores.append(each)
         progress()
     return [_standing(name, [each[n] for each in scores]) for n, name in enumerate(strategies)]
 
 
-_plan: Plan
+_series: Series
 """What forked workers play. They inherit it, since a `Game` cannot be pickled."""
 
 
 def _scores(number: int) -> list[Score]:
-    return play_game(_plan, number)[1]
+    return play_game(_series, number)[1]
 
 
-def _play_all(plan: Plan, games: int, jobs: int) -> Iterator[list[Score]]:
-    global _plan
-    _plan = plan
+def _play_all(series: Series, games: int, jobs: int) -> Iterator[list[Score]]:
+    global _series
+    _series = series
     if jobs == 1:
         yield from map(_scores, range(games))
         return

@@ -1,16 +1,18 @@
 """A compiled contract: its calls, replies and logs, with every value by name."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 from eth_abi.abi import decode, encode
 from eth_abi.exceptions import EncodingError
 
-from parlour.core.errors import Refusal
+from parlour.core.errors import Refusal, Unavailable
 from parlour.core.types import Json, checksum, keccak
 
 _REFUSED = "0x" + keccak(b"Refused(uint256)")[:4].hex()
@@ -19,7 +21,11 @@ _WORDS: dict[str, tuple[int, Callable[[str], Any]]] = {
     "uint256[2]": (128, lambda digits: (int(digits[:64], 16), int(digits[64:], 16))),
     "address": (64, checksum),
 }
-"""Most logs hold nothing else, and are read here ten times faster than eth-abi reads them."""
+"""Most logs hold nothing else. A start reads every log, and `bench.decoders` shows what eth-abi would add."""
+
+
+class NoArtifact(Unavailable):
+    pass
 
 
 class Artifact:
@@ -27,45 +33,78 @@ class Artifact:
         self.abi: list[Json] = compiled["abi"]
         self.bytecode = bytes.fromhex(compiled["bytecode"][2:])
         self.runtime = bytes.fromhex(compiled["bytecode_runtime"][2:])
-        self._functions = {entry["name"]: entry for entry in self.abi if entry["type"] == "function"}
+        self._functions: dict[str, list[Json]] = defaultdict(list)
+        for entry in self.abi:
+            if entry["type"] == "function":
+                self._functions[entry["name"]].append(entry)
         self._events = {"0x" + _signature(e).hex(): e for e in self.abi if e["type"] == "event"}
         self.constructor: list[Json] = next((e["inputs"] for e in self.abi if e["type"] == "constructor"), [])
 
     def creation(self, args: Json) -> bytes:
+        for parameter in self.constructor:
+            if parameter["name"] not in args:
+                raise Unavailable(f"A constructor takes {', '.join(args)}, and not {parameter['name']}.")
         return self.bytecode + _encode(self.constructor, args)
 
     def encode(self, function: str, args: Json) -> bytes:
-        entry = self._functions[function]
+        entry = self._function(function, args)
         return _signature(entry)[:4] + _encode(entry["inputs"], args)
 
     def decode(self, function: str, reply: str) -> Any:
-        outputs = self._functions[function]["outputs"]
-        values = _decode(outputs, reply)
+        values = _decode(self._functions[function][0]["outputs"], reply)
         return values[0] if len(values) == 1 else values
 
     def decode_log(self, log: Json) -> tuple[str, Json] | None:
+        """`None` for an event that the contract's ABI does not have."""
         entry = self._events.get(log["topics"][0])
         if entry is None:
             return None
-        inputs = sorted(entry["inputs"], key=lambda parameter: not parameter["indexed"])
-        indexed = len(log["topics"]) - 1
-        values = _decode(inputs[:indexed], "0x" + "".join(topic[2:] for topic in log["topics"][1:]))
-        values += _decode(inputs[indexed:], log["data"])
+        topics = [parameter for parameter in entry["inputs"] if parameter["indexed"]]
+        data = [parameter for parameter in entry["inputs"] if not parameter["indexed"]]
+        values = _decode_quickly(topics, "0x" + "".join(topic[2:] for topic in log["topics"][1:]))
+        values += _decode_quickly(data, log["data"])
         return entry["name"], {
-            parameter["name"]: value for parameter, value in zip(inputs, values, strict=True)
+            parameter["name"]: value for parameter, value in zip(topics + data, values, strict=True)
         }
+
+    def _function(self, name: str, args: Json) -> Json:
+        """A function with default arguments has several forms. This is the longest that `args` can fill."""
+        forms = [
+            form for form in self._functions[name] if all(each["name"] in args for each in form["inputs"])
+        ]
+        if not forms:
+            raise Unavailable(
+                f"The contract has no function {name} that takes {', '.join(args) or 'nothing'}."
+            )
+        return max(forms, key=lambda form: len(form["inputs"]))
 
 
 @cache
-def artifact(name: str) -> Artifact:
-    """Any token answers the ERC-20 part of the play token's interface."""
-    name = "PlayToken" if name == "Token" else name
-    return Artifact(json.loads((files("parlour") / "_built/contracts" / f"{name}.json").read_text()))
+def artifact(name: str, package: str = "parlour") -> Artifact:
+    """As the build compiled it. Two packages may each have a contract of one name."""
+    for path in _find(package, "_built", name):
+        return Artifact(json.loads(path.read_text()))
+    raise NoArtifact(f"{package} has no compiled contract called {name}.")
 
 
-def refusal(revert_data: Any) -> Refusal:
+@cache
+def released_artifacts(name: str, package: str = "parlour") -> dict[int, Artifact]:
+    """The code of each earlier edition, which a package keeps as `editions/NUMBER/Name.json`."""
+    return {
+        int(path.parent.name): Artifact(json.loads(path.read_text()))
+        for path in _find(package, "editions/*", name)
+    }
+
+
+def _find(package: str, folder: str, name: str) -> list[Path]:
+    if name == "Token" and package == "parlour":
+        name = "PlayToken"  # Any token answers the ERC-20 part of its interface.
+    return sorted(Path(str(files(package))).rglob(f"{folder}/{name}.json"))
+
+
+def refusal(revert_data: Any, package: str = "parlour") -> Refusal:
     if isinstance(revert_data, str) and revert_data.startswith(_REFUSED) and len(revert_data) == 74:
-        return Refusal.with_code(int(revert_data[10:], 16))
+        return Refusal.with_code(int(revert_data[10:], 16), package)
     return Refusal("The chain refused that. Check your chips, and that the token lets you send them.")
 
 
@@ -94,11 +133,15 @@ def _in_order(parameters: Sequence[Json], args: Json) -> list[Any]:
     ]
 
 
-def _decode(parameters: Sequence[Json], data: str) -> tuple[Any, ...]:
+def _decode_quickly(parameters: Sequence[Json], data: str) -> tuple[Any, ...]:
     plain = [_WORDS[each["type"]] for each in parameters if each["type"] in _WORDS]
     edges = list(accumulate((length for length, _ in plain), initial=len("0x")))
     if len(plain) == len(parameters) and edges[-1] == len(data):
         return tuple(read(data[edges[n] : edges[n + 1]]) for n, (_, read) in enumerate(plain))
+    return _decode(parameters, data)
+
+
+def _decode(parameters: Sequence[Json], data: str) -> tuple[Any, ...]:
     values = decode([_type(each) for each in parameters], bytes.fromhex(data[2:]))
     return tuple(_named(each, each["type"], value) for each, value in zip(parameters, values, strict=True))
 

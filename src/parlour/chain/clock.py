@@ -2,7 +2,7 @@
 
 import time
 
-from parlour.chain.logs import insist
+from parlour.chain.logs import fetch_known
 from parlour.chain.rpc import Rpc
 
 LONGEST_GUESS = 60.0
@@ -16,7 +16,7 @@ class BlockClock:
         self.refresh()
 
     def refresh(self) -> None:
-        stamp = int(insist(self._rpc, "eth_getBlockByNumber", "latest", False)["timestamp"], 16)
+        stamp = int(fetch_known(self._rpc, "eth_getBlockByNumber", "latest", False)["timestamp"], 16)
         if stamp > self._latest[0]:
             self._latest = stamp, time.monotonic()
 

@@ -1,31 +1,68 @@
-"""Where one set of Parlour's contracts lives, and putting it there."""
+"""Where an arcade's contracts live: the token, the beacon, and each edition of each game."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, NamedTuple, Self
 
+from parlour.chain import format_1
 from parlour.chain.abi import Artifact, artifact
-from parlour.chain.logs import insist
+from parlour.chain.policy import EMBEDDED, PUBLIC, Policy
 from parlour.chain.rpc import Rpc
-from parlour.chain.sender import NonceTaken, Sender
-from parlour.chain.transactions import created_address
-from parlour.core.errors import BadInput, ParlourError, Refusal
-from parlour.core.moves import from_args
+from parlour.core.errors import BadInput, ParlourError, Unavailable
+from parlour.core.game.game import Game
+from parlour.core.moves import Call, from_args
 from parlour.core.types import Address, Json
 from parlour.storage import read_json
 
-FORMAT = 1
-RATION = 10_000
-"""Chips that a play token gives each player."""
+FORMAT = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edition:
+    """One release's contracts for one game. It holds the rooms from `first_id` up to the next edition's."""
+
+    game: str
+    number: int
+    first_id: int
+    contracts: dict[str, Address]
+    """By name, in the order of their creation. The first holds the rooms and their chips."""
+    code_hash: str = ""
+    first_block: int = 0
+    first_nonce: int = 0
+    transactions: dict[str, str] = field(default_factory=dict)
+    """What created each contract."""
+
+    @property
+    def address(self) -> Address:
+        return next(iter(self.contracts.values()))
+
+
+class Contracts(NamedTuple):
+    """What the names in a call stand for: their addresses, and the package with their ABIs and refusals."""
+
+    addresses: Mapping[str, Address]
+    package: str = "parlour"
+
+    @classmethod
+    def of(cls, game: Game[Any], edition: Edition) -> Self:
+        """An edition only adds, so the installed ABI serves for every earlier one."""
+        return cls(edition.contracts, game.contract.package)
+
+    def artifact(self, name: str) -> Artifact:
+        return artifact(name, self.package)
+
+    def encode(self, call: Call) -> tuple[Address, bytes]:
+        return self.addresses[call.contract], self.artifact(call.contract).encode(call.function, call.args)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Deployment:
     chain_id: int
     contracts: dict[str, Address]
-    """By name. `Token` and `Beacon` are shared, and the rest belong to games."""
+    """`Token`, `Beacon`, and the earliest edition here of each game that comes with Parlour."""
+    editions: tuple[Edition, ...] = ()
+    """Of every game, the earlier first."""
     chip: int
     """Units of the token in one chip."""
     play_token: bool
@@ -38,13 +75,32 @@ class Deployment:
 
     @property
     def id(self) -> str:
-        """Names the deployment in what players sign, and in what their browsers keep."""
+        """Names the deployment in what players sign, and in what their browsers keep. No upgrade changes it."""
         return f"{self.chain_id}:{self.contracts['Beacon'].lower()}"
 
     @property
-    def own_contracts(self) -> list[str]:
-        """In the order of their deployment."""
-        return [name for name in self.contracts if name != "Token" or self.play_token]
+    def policy(self) -> Policy:
+        return EMBEDDED if self.embedded else PUBLIC
+
+    @property
+    def addresses(self) -> set[Address]:
+        return set(self.contracts.values()).union(*(each.contracts.values() for each in self.editions))
+
+    def editions_of(self, game: str) -> list[Edition]:
+        return [edition for edition in self.editions if edition.game == game]
+
+    def newest_edition(self, game: str) -> Edition:
+        """Where new rooms are made."""
+        if editions := self.editions_of(game):
+            return editions[-1]
+        raise Unavailable(
+            f"This deployment has no contracts for {game}. Its host installs the game's package, "
+            "and then runs `parlour up` or, on a public chain, `parlour deploy`."
+        )
+
+    def edition_of_room(self, game: str, id: int) -> Edition:
+        holding = [edition for edition in self.editions_of(game) if edition.first_id <= id]
+        return holding[-1] if holding else self.newest_edition(game)
 
     def as_json(self) -> Json:
         # JavaScript rounds large numbers, so the chip is text.
@@ -52,9 +108,13 @@ class Deployment:
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        if data.get("format") != FORMAT:
-            raise BadInput(f"This Parlour reads deployments of format {FORMAT}, not {data.get('format')!r}.")
-        return from_args(cls, data, chip=int(data["chip"]))
+        if data.get("format") not in (1, FORMAT):
+            raise BadInput(
+                f"This Parlour reads deployments up to format {FORMAT}, not {data.get('format')!r}."
+            )
+        listed = data["editions"] if "editions" in data else format_1.editions(data)
+        editions = tuple(from_args(Edition, each) for each in listed)
+        return from_args(cls, data, chip=int(data["chip"]), editions=editions)
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -70,58 +130,3 @@ class Deployment:
             raise BadInput(
                 f"The deployment is on chain {self.chain_id}, and that RPC address is of chain {found}."
             )
-
-    def creation_code(self, name: str, values: Json, compiled: Artifact | None = None) -> bytes:
-        """A constructor's parameter takes the value, or else the contract's address, that has its name."""
-        known = {each.lower(): address for each, address in self.contracts.items()}
-        return (compiled or artifact(name)).creation(
-            known | {"chip": self.chip, "ration": RATION * self.chip} | values
-        )
-
-
-def addresses(deployer: Address, first_nonce: int, names: Iterable[str]) -> dict[str, Address]:
-    """They follow from nonces, so two contracts can name each other."""
-    return {name: created_address(deployer, first_nonce + n) for n, name in enumerate(names)}
-
-
-def deploy(
-    rpc: Rpc, sender: Sender, deployment: Deployment, values: Json, beacon: str = "Beacon"
-) -> Iterator[tuple[str, str]]:
-    """Yields each contract's name and transaction. It skips what an earlier run that was cut off got done."""
-    for nonce, name in enumerate(deployment.own_contracts, deployment.first_nonce):
-        if name in deployment.transactions:
-            continue
-        code = deployment.creation_code(name, values, artifact(beacon if name == "Beacon" else name))
-        hash = None
-        with suppress(NonceTaken):
-            hash = sender.send(None, code, nonce=nonce).hash
-        yield name, hash or _find_creation(rpc, deployment, name, code)
-
-
-def _find_creation(rpc: Rpc, deployment: Deployment, name: str, code: bytes) -> str:
-    head = max(int(rpc.request("eth_blockNumber"), 16) for _ in range(3))
-    for number in range(deployment.first_block, head + 1):
-        for sent in insist(rpc, "eth_getBlockByNumber", hex(number), True)["transactions"]:
-            if sent["input"] == "0x" + code.hex() and _creates(sent, deployment.contracts[name]):
-                return str(sent["hash"])
-    raise Refusal(f"The key has sent something else where {name} was to go. Deploy to a new file.")
-
-
-def differences(rpc: Rpc, deployment: Deployment, values: Json) -> Iterator[tuple[str, str | None]]:
-    """Each contract, and what is wrong with it. Its creation is checked too, since that sets its storage."""
-    for name in deployment.own_contracts:
-        address, hash = deployment.contracts[name], deployment.transactions.get(name)
-        if not rpc.request("eth_getCode", address, "latest").startswith("0x" + artifact(name).runtime.hex()):
-            yield name, "the code there is not this release's"
-            continue
-        sent = hash and insist(rpc, "eth_getTransactionByHash", hash)
-        genuine = (
-            sent
-            and sent["input"] == "0x" + deployment.creation_code(name, values).hex()
-            and _creates(sent, address)
-        )
-        yield name, None if genuine else "it was not created with this release's code and the file's settings"
-
-
-def _creates(sent: Json, address: Address) -> bool:
-    return not sent.get("to") and created_address(sent["from"], int(sent["nonce"], 16)) == address

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from parlour.chain import lag
 from parlour.chain.rpc import Rpc, RpcError
 from parlour.core.errors import Unavailable
 from parlour.core.types import Json, keccak
@@ -24,13 +25,15 @@ def mark_at(rpc: Rpc, tag: str) -> Mark | None:
     return Mark(int(header["number"], 16), header["hash"]) if header else None
 
 
-def insist(rpc: Rpc, method: str, *params: object) -> Json:
+def fetch_known(rpc: Rpc, method: str, *params: object) -> Json:
     """Asks for something that is known to exist, until a node that has it answers."""
-    for attempt in range(2 * TRIES):
+
+    def fetch() -> Json:
         if found := rpc.request(method, *params):
             return dict(found)
-        time.sleep(0.1 * attempt)
-    raise Unavailable("The node is lagging, or the chain has just been reorganised. Try again.")
+        raise lag.NodeIsBehind
+
+    return lag.retry(fetch)
 
 
 class Forked(Unavailable):
@@ -65,11 +68,11 @@ class LogReader:
         """Follows the parents of `head`, so that every log is from one chain."""
         recent, hash = [], head.hash
         for _ in range(min(RECENT, head.number - after.number)):
-            recent.append(insist(self._rpc, "eth_getBlockByHash", hash, False))
+            recent.append(fetch_known(self._rpc, "eth_getBlockByHash", hash, False))
             hash = recent[-1]["parentHash"]
         settled = head.number - len(recent)
         if settled > after.number and after.hash:
-            hash = insist(self._rpc, "eth_getBlockByNumber", hex(after.number), False)["hash"]
+            hash = fetch_known(self._rpc, "eth_getBlockByNumber", hex(after.number), False)["hash"]
         if after.hash not in ("", hash):
             raise Forked
         logs = list(self._timed(self._ranges(after.number + 1, settled)))
@@ -98,7 +101,7 @@ class LogReader:
             if hash not in times:
                 times[hash] = (
                     log.get("blockTimestamp")
-                    or insist(self._rpc, "eth_getBlockByHash", hash, False)["timestamp"]
+                    or fetch_known(self._rpc, "eth_getBlockByHash", hash, False)["timestamp"]
                 )
             yield log | {"blockTimestamp": times[hash]}
 

@@ -7,11 +7,13 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
-from parlour.chain import abi, transactions
+from parlour.chain import abi, lag, transactions
 from parlour.chain.keys import Key
-from parlour.chain.logs import insist
+from parlour.chain.logs import fetch_known
+from parlour.chain.policy import Policy
 from parlour.chain.rpc import Rpc, RpcError
 from parlour.chain.transactions import GAS_CAP, Fees, Transaction
 from parlour.core.errors import Refusal, Unavailable
@@ -37,27 +39,36 @@ class NonceTaken(Unavailable):
 
 
 class Sender:
-    def __init__(self, rpc: Rpc, chain_id: int, key: Key, *, embedded: bool = True) -> None:
-        """On an embedded chain gas is free, and nothing lags, sticks or is dropped."""
+    def __init__(self, rpc: Rpc, chain_id: int, key: Key, policy: Policy) -> None:
         self._rpc = rpc
         self._chain_id = chain_id
         self._key = key
-        self._embedded = embedded
+        self._policy = policy
         self._lock = threading.Lock()
         self._landed: deque[Transaction] = deque(maxlen=16)
 
-    def send(self, to: Address | None, data: bytes, *, value: int = 0, nonce: int | None = None) -> Receipt:
-        """Returns once the transaction is in a block. Raises the contract's `Refusal`."""
+    def send(
+        self,
+        to: Address | None,
+        data: bytes,
+        *,
+        value: int = 0,
+        nonce: int | None = None,
+        package: str = "parlour",
+    ) -> Receipt:
+        """Returns once the transaction is in a block. Raises the contract's `Refusal`, as `package` words it."""
         with self._lock:
-            # The margin covers a move that grows dearer before it lands, as a shot that becomes a kill.
-            gas = self._estimate(to, data, value)
-            gas = min(gas * 5 // 4 + 100_000, GAS_CAP) if data else gas
-            deadline = time.monotonic() + (PATIENCE if self._embedded else PUBLIC_PATIENCE)
+            gas = self._estimate(to, data, value, package)
+            if (
+                data
+            ):  # The margin covers a move that grows dearer before it lands, as a shot that becomes a kill.
+                gas = min(gas * 5 // 4 + 100_000, GAS_CAP)
+            deadline = time.monotonic() + (PATIENCE if self._policy.blocks_are_final else PUBLIC_PATIENCE)
             while not (receipt := self._land(self._signer(to, data, gas, value, nonce), deadline)):
                 if nonce is not None:
                     raise NonceTaken
         if receipt["status"] != "0x1":
-            self._estimate(to, data, value)  # Somebody moved first. Asking again gives the reason.
+            self._estimate(to, data, value, package)  # Somebody moved first. Asking again gives the reason.
             raise abi.refusal(None)
         created = receipt.get("contractAddress")
         return Receipt(
@@ -70,36 +81,35 @@ class Sender:
 
     def fees(self) -> Fees:
         """Twice the base fee outlasts six full blocks."""
-        if self._embedded:
+        if self._policy.gas_is_free:
             return Fees()
         tip = int(self._rpc.request("eth_maxPriorityFeePerGas"), 16)
         return Fees(
-            2 * int(insist(self._rpc, "eth_getBlockByNumber", "latest", False)["baseFeePerGas"], 16) + tip,
+            2 * int(fetch_known(self._rpc, "eth_getBlockByNumber", "latest", False)["baseFeePerGas"], 16)
+            + tip,
             tip,
         )
 
-    def _estimate(self, to: Address | None, data: bytes, value: int) -> int:
-        call = {"from": self._key.address, "data": "0x" + data.hex(), "value": hex(value)} | (
-            {"to": to} if to else {}
-        )
-        # `pending` has the next block's time. A refusal is doubted, since the node may not have our last move.
-        doubts = 0 if self._embedded else 4
-        while True:
-            try:
-                return int(
-                    self._rpc.request("eth_estimateGas", call, "latest" if self._embedded else "pending"), 16
-                )
-            except RpcError as error:
-                if not doubts:
-                    raise self._explained(error) from None
-            doubts -= 1
-            time.sleep(POLL)
+    def _estimate(self, to: Address | None, data: bytes, value: int, package: str) -> int:
+        call = {"from": self._key.address, "data": "0x" + data.hex(), "value": hex(value)}
+        if to:
+            call["to"] = to
+        # A move is judged at the next block's time. An embedded node uses that time for `latest` too.
+        block = "latest" if self._policy.blocks_are_final else "pending"
+        estimate = partial(self._rpc.request, "eth_estimateGas", call, block)
+        try:
+            return int(lag.with_a_second_opinion(estimate, RpcError, may_lag=self._policy.node_may_lag), 16)
+        except RpcError as error:
+            if error.is_revert:
+                raise abi.refusal(error.data, package) from None
+            raise _explained(error) from None
 
     def _signer(
         self, to: Address | None, data: bytes, gas: int, value: int, nonce: int | None
     ) -> Callable[[Fees], Transaction]:
         # Two processes that send the same call with one key must not make the same transaction.
-        gas -= random.SystemRandom().randrange(4096) if data else 0
+        if data:
+            gas -= random.SystemRandom().randrange(4096)
         nonce = self._nonce("latest") if nonce is None else nonce
         return lambda fees: transactions.sign(
             self._key, chain_id=self._chain_id, nonce=nonce, gas=gas, to=to, data=data, fees=fees, value=value
@@ -113,7 +123,8 @@ class Sender:
 
         `None` means that another transaction took the nonce, and so that none of ours can ever land.
         """
-        since = 0 if self._embedded else int(self._rpc.request("eth_blockNumber"), 16)
+        final = self._policy.blocks_are_final
+        since = 0 if final else int(self._rpc.request("eth_blockNumber"), 16)
         fees, priced_at = self.fees(), time.monotonic()
         offers = [sign(fees)]
         while time.monotonic() < deadline:
@@ -123,10 +134,10 @@ class Sender:
                     if receipt := self._rpc.request("eth_getTransactionReceipt", offer.hash):
                         self._landed.append(offer)
                         return dict(receipt)
-                if spent and (self._embedded or self._lost_the_nonce(offers, since)):
+                if spent and (final or self._lost_the_nonce(offers, since)):
                     return None
-                is_stuck = not self._embedded and time.monotonic() > priced_at + STUCK_AFTER
-                if not self._embedded and not spent:
+                is_stuck = not final and time.monotonic() > priced_at + STUCK_AFTER
+                if not final and not spent:
                     self._fill_the_gap(offers[0].nonce, is_stuck)
                 if is_stuck:
                     fees = Fees(
@@ -143,7 +154,7 @@ class Sender:
             self._rpc.request("eth_sendRawTransaction", "0x" + transaction.raw.hex())
         except RpcError as error:
             if not _WAIT_AND_SEE.search(str(error)):
-                raise self._explained(error) from None
+                raise _explained(error) from None
             return "nonce too low" in str(error).lower()
         return False
 
@@ -162,16 +173,16 @@ class Sender:
         with suppress(RpcError):
             if self._nonce(hex(head)) > offers[0].nonce:
                 blocks = (
-                    insist(self._rpc, "eth_getBlockByNumber", hex(n), False) for n in range(since, head + 1)
+                    fetch_known(self._rpc, "eth_getBlockByNumber", hex(n), False)
+                    for n in range(since, head + 1)
                 )
                 return not any(offer.hash in block["transactions"] for block in blocks for offer in offers)
         return False
 
-    def _explained(self, error: RpcError) -> Exception:
-        if error.is_revert:
-            return abi.refusal(error.data)
-        if "insufficient funds" in str(error).lower():
-            return Refusal(
-                "This key has too little gas money. `parlour account show` gives the address to send it to."
-            )
-        return error
+
+def _explained(error: RpcError) -> Exception:
+    if "insufficient funds" in str(error).lower():
+        return Refusal(
+            "This key has too little gas money. `parlour account show` gives the address to send it to."
+        )
+    return error

@@ -1,4 +1,7 @@
-"""Signed transactions, to and from bytes. eth-account does this too, but takes a second to import."""
+"""Signed transactions, to and from bytes.
+
+eth-account does this too. It is slow to import and, as `bench.decoders` shows, too slow for each move.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple

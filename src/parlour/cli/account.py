@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.cli.options import AsJson, GameName, game_called
+from parlour.cli.access import Access, with_access
+from parlour.cli.options import AsJson, GameName
 from parlour.cli.output import answer, say
-from parlour.cli.reach import Reach, reaching
 from parlour.core.errors import AlreadyToppedUp, BadInput
 from parlour.core.fields import parse_address
 from parlour.core.types import ADDRESS
 from parlour.core.wording import count
+from parlour.games import game_called
 
 if TYPE_CHECKING:
     from parlour.sdk.account import Account
@@ -20,10 +21,10 @@ app = typer.Typer(help="Keys, names and chips.", no_args_is_help=True)
 
 
 @app.command()
-@reaching
-def show(reach: Reach, as_json: AsJson = False) -> None:
+@with_access
+def show(access: Access, as_json: AsJson = False) -> None:
     """Show a player's name, address and chips."""
-    _describe(reach.account, as_json)
+    _describe(access.account, as_json)
 
 
 @app.command("list")
@@ -37,31 +38,31 @@ def list_keys(as_json: AsJson = False) -> None:
 
 
 @app.command()
-@reaching
-def top_up(reach: Reach, as_json: AsJson = False) -> None:
+@with_access
+def top_up(access: Access, as_json: AsJson = False) -> None:
     """Take the day's play chips."""
-    account = reach.account
+    account = access.account
     if not account.top_up():
         raise AlreadyToppedUp
     _describe(account, as_json)
 
 
 @app.command()
-@reaching
-def rename(reach: Reach, new_name: str, as_json: AsJson = False) -> None:
+@with_access
+def rename(access: Access, new_name: str, as_json: AsJson = False) -> None:
     """Change the name that others see. The key keeps its name on this machine."""
-    account = reach.account
+    account = access.account
     account.rename(new_name)
     _describe(account, as_json)
 
 
 @app.command()
-@reaching
-def link(reach: Reach, as_json: AsJson = False) -> None:
+@with_access
+def link(access: Access, as_json: AsJson = False) -> None:
     """Print the rejoin link, which opens this player in a browser. Whoever has it can play as them."""
-    if not reach.api or not reach.account.connection.deployment.embedded:
+    if not access.api or access.account.connection.deployment.policy.sign_in != "name":
         raise BadInput("A rejoin link is for an embedded chain. On a public one, connect a wallet.")
-    rejoin = f"{reach.api.link('')}#key={reach.account.key.secret.hex()}"
+    rejoin = f"{access.api.link('')}#key={access.account.key.secret.hex()}"
     answer(as_json, {"link": rejoin}, rejoin)
 
 
@@ -75,15 +76,15 @@ def import_key(name: Annotated[str, typer.Argument(help="What to call the key he
         typer.prompt("Rejoin link or key", hide_input=True) if sys.stdin.isatty() else sys.stdin.readline()
     )
     key = Key.parse(typed.rpartition("#key=")[2])
-    if home.save(name, home.Kept(key)).key.address != key.address:
+    if home.save(name, home.SavedKey(key)).key.address != key.address:
         raise BadInput(f"Another key is already called {name} here, and was kept. Pick another name.")
     say(f"Saved. Play with --as {name}.")
 
 
 @app.command()
-@reaching
+@with_access
 def session(
-    reach: Reach,
+    access: Access,
     game: GameName,
     key_name: Annotated[str, typer.Argument(metavar="NAME", help="What to call the session key here.")],
     allowance: Annotated[int, typer.Option(min=0, max=2**64, help="Chips that it may pay in.")],
@@ -97,28 +98,41 @@ def session(
             show_default="10 million gas at the present price",
         ),
     ] = None,
+    room: Annotated[
+        int | None, typer.Option(min=1, metavar="ID", help="Only for the edition that holds this room.")
+    ] = None,
 ) -> None:
     """Make a key that plays one game for you, and can pay nobody but you."""
     from parlour.chain.keys import Key
     from parlour.sdk import home
     from parlour.sdk.talk import Talk
 
-    owner, deployment = reach.account, reach.account.connection.deployment
-    kept = home.save(key_name, home.Kept(Key.generate(), owner.player, owner.seed, deployment.id))
+    owner, deployment = access.account, access.account.connection.deployment
+    kept = home.save(key_name, home.SavedKey(Key.generate(), owner.player, owner.seed, deployment.id))
     if (kept.player, kept.deployment) != (owner.player, deployment.id):
         raise BadInput(f"Another key is already called {key_name} here, and was kept. Pick another name.")
-    gas_money = owner.suggested_gas_money() if gas is None or deployment.embedded else int(gas * 10**18)
+    if gas is None or deployment.policy.gas_is_free:
+        gas_money = owner.suggested_gas_money()
+    else:
+        gas_money = int(gas * 10**18)
     owner.authorize(
-        game_called(game), kept.key.address, seconds=3600 * hours, allowance=allowance, gas_money=gas_money
+        game_called(game),
+        kept.key.address,
+        seconds=3600 * hours,
+        allowance=allowance,
+        gas_money=gas_money,
+        room=room,
     )
     Talk(owner, "").publish_keys()
     say(f"Play with --as {key_name}, for {count(hours, 'hour')} and {count(allowance, 'chip')}.")
+    if room is None and (editions := len(deployment.editions_of(game))) > 1:
+        say(f"It has that allowance in each of the game's {editions} editions. --room limits it to one.")
 
 
 @app.command()
-@reaching
+@with_access
 def revoke(
-    reach: Reach,
+    access: Access,
     game: GameName,
     key: Annotated[str, typer.Argument(help="The session key's name or address.")],
 ) -> None:
@@ -126,7 +140,7 @@ def revoke(
     from parlour.sdk import home
     from parlour.sdk.account import Account
 
-    owner, kept = reach.account, None if ADDRESS.fullmatch(key) else home.find(key)
+    owner, kept = access.account, None if ADDRESS.fullmatch(key) else home.find(key)
     owner.revoke(game_called(game), kept.key.address if kept else parse_address(key))
     if kept and kept.player == owner.player:
         Account(owner.connection, kept.key, owner.player).return_gas_money()
@@ -136,6 +150,6 @@ def revoke(
 def _describe(account: "Account", as_json: bool) -> None:
     name, chips = account.connection.names().get(account.player), account.chips()
     text = f"{name or 'This player'} has {count(chips, 'chip')}.\nAddress: {account.player}"
-    if not account.connection.deployment.embedded:
+    if not account.connection.deployment.policy.gas_is_free:
         text += f"\nGas money: {account.gas_money() / 1e18:.6f}, at {account.key.address}"
     answer(as_json, {"name": name, "address": account.player, "chips": chips}, text)

@@ -9,13 +9,14 @@ from typing import Annotated, Any
 
 import typer
 
-from parlour.cli.options import AsJson, GameName, Id, game_called
+from parlour.cli.access import Access, with_access
+from parlour.cli.options import AsJson, GameName, Id
 from parlour.cli.output import complain, say
-from parlour.cli.reach import Reach, reaching
 from parlour.core.errors import BadInput
-from parlour.core.game import Game
+from parlour.core.game.game import Game
 from parlour.core.types import Json
 from parlour.core.wording import with_names
+from parlour.games import game_called
 
 STRATEGY = "A built-in strategy, or a .py file that defines `strategy(turn)`."
 Strategies = Annotated[
@@ -32,9 +33,9 @@ TimeLimit = Annotated[
 ]
 
 
-@reaching
+@with_access
 def bot(
-    reach: Reach,
+    access: Access,
     game_name: GameName,
     id: Id,
     strategy: Annotated[str, typer.Option(metavar="NAME|FILE.py", help=STRATEGY)],
@@ -50,7 +51,7 @@ def bot(
 
     game = game_called(game_name)
     mind = loading.find(game, strategy, time_limit)
-    client = game.client()(reach.account, id)
+    client = access.client(game, id)
     names = client.connection.names()
 
     def tell(text: str) -> None:
@@ -58,7 +59,7 @@ def bot(
 
     with suppress(KeyboardInterrupt):
         live.LiveBot(
-            client, mind, limit=limit, joins=join and strategy not in game.episode.extras, tell=tell
+            client, mind, limit=limit, joins=join and strategy not in game.bots.seatless, tell=tell
         ).run()
 
 
@@ -110,13 +111,12 @@ def simulate(
                 progress=lambda: bar.update(task, advance=1, refresh=True),
             )
             rows += [variant | asdict(standing) for standing in standings]
-    say(
-        json.dumps(rows)
-        if as_json
-        else reports.as_csv(rows)
-        if as_csv
-        else reports.as_table(rows, swept, game.episode.unit)
-    )
+    if as_json:
+        say(json.dumps(rows))
+    elif as_csv:
+        say(reports.as_csv(rows))
+    else:
+        say(reports.as_table(rows, swept, game.simulation.unit))
     for row in rows:
         for fault, times in row["faults"].items():
             complain(f"{fault} (in {times} of {games} games, which it then sat out)")
@@ -124,9 +124,9 @@ def simulate(
         reports.plot(rows, swept, game.title, plot)
 
 
-@reaching
+@with_access
 def export(
-    reach: Reach,
+    access: Access,
     game_name: GameName,
     id: Id,
     output: Annotated[
@@ -147,10 +147,10 @@ def export(
 
     game = game_called(game_name)
     if strategies:
-        plan = tournament.Plan(game, strategies, _settings(changes), seed, rounds)
-        transcript = exports.simulated(tournament.play_game(plan, id - 1)[0])
+        series = tournament.Series(game, strategies, _settings(changes), seed, rounds)
+        transcript = exports.simulated(tournament.play_game(series, id - 1)[0])
     else:
-        transcript = exports.live(reach.connection, game, id)
+        transcript = exports.live(access.connection, game, id)
     text, caveats = (exports.as_csv(transcript), []) if as_csv else exports.as_scenario(transcript)
     for caveat in caveats:
         complain(caveat)
@@ -164,7 +164,12 @@ def export(
 
 
 def _everyone(game: Game[Any]) -> list[str]:
-    return [name for name in game.strategies if name not in game.episode.extras][: game.episode.seats[-1]]
+    """One of each built-in strategy, as far as there are seats, and random play where there are too few."""
+    seats = game.simulation.seats
+    names = [name for name in game.bots.strategies if name not in game.bots.seatless]
+    while len(names) < max(2, seats[0]):
+        names.append("random")
+    return names[: seats[-1]]
 
 
 def _settings(changes: list[str] | None) -> Json:

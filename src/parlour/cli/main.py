@@ -1,17 +1,30 @@
 """Exit status: 0 done, 1 refused by the rules or the chain, 2 wrong use or unreadable input."""
 
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
-from parlour.cli import account, backup, botkit, deploy, rooms, scenario, up
-from parlour.cli.output import complain
+from parlour import games
+from parlour.cli import account, backup, botkit, deploy, rooms, scenario, up, verify
+from parlour.cli.output import complain, say
 from parlour.core.errors import BadInput, ParlourError
-from parlour.games import catalogue
+
+COMMANDS = (
+    up.up,
+    backup.backup,
+    scenario.scenario,
+    botkit.bot,
+    botkit.simulate,
+    botkit.export,
+    deploy.deploy,
+    verify.verify,
+)
 
 
 def build(wanted: str | None = None) -> typer.Typer:
-    """A game's commands are slow to make, so only the wanted game gets them."""
+    """Games are slow to load and their commands slow to make, so only what is wanted is."""
     app = typer.Typer(
         help="Multiplayer games of trust whose referee is a contract. Start with `parlour up`.",
         no_args_is_help=True,
@@ -19,22 +32,35 @@ def build(wanted: str | None = None) -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    app.command()(up.up)
-    app.command()(backup.backup)
-    for command in (
-        scenario.scenario,
-        botkit.bot,
-        botkit.simulate,
-        botkit.export,
-        deploy.deploy,
-        deploy.verify,
-    ):
+    app.callback()(_options)
+    for command in COMMANDS:
         app.command()(command)
     app.add_typer(account.app, name="account")
-    for game in catalogue().values():
-        group = rooms.commands(game) if game.name == wanted else typer.Typer()
-        app.add_typer(group, name=game.name, help=f"Play {game.title}.")
+    if wanted in ("account", "--version", *(command.__name__ for command in COMMANDS)):
+        return app
+    if wanted in games.installed():
+        game = games.game_called(wanted)
+        app.add_typer(rooms.commands(game), name=game.name, help=f"Play {game.title}.")
+        return app
+    for game in games.catalogue().values():
+        app.add_typer(typer.Typer(), name=game.name, help=f"Play {game.title}.")
+    for failure in games.failures().values():
+        complain(failure)
     return app
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        say(f"parlour {version('parlour')}")
+        raise typer.Exit
+
+
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Typer takes the options of `parlour` itself from here."""
 
 
 def main() -> None:

@@ -3,25 +3,17 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import MISSING, Field, fields
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any
 
 import typer
 
-from parlour.core.errors import BadInput
-from parlour.core.fields import choices, hints, key, mentions, numbers
-from parlour.core.game import Game
+from parlour.core.fields import choices, hints, key, mentions, numbers, shape
 from parlour.core.types import Address, Json
-from parlour.games import catalogue
+from parlour.games import installed
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Id = Annotated[int, typer.Argument(min=1, metavar="ID", help="Its number.")]
-GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(catalogue())}.")]
-
-
-def game_called(name: str) -> Game[Any]:
-    if name not in catalogue():
-        raise BadInput(f"There is no game called {name!r}. The games are: {', '.join(catalogue())}.")
-    return catalogue()[name]
+GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(installed())}.")]
 
 
 def with_options_of(kind: Any, command: Callable[..., None]) -> Callable[..., None]:
@@ -46,11 +38,16 @@ def given(kind: Any, options: Json) -> Json:
 def _parameter(field: Field[Any], hint: Any) -> inspect.Parameter:
     name = key(field.name)
     flag = "--" + name.replace("_", "-")
-    plain = next((kind for kind in (int, bool) if hint in (kind, kind | None)), str)
-    help = field.metadata["help"] + (
-        "" if field.default in (MISSING, None) else f" Default: {field.default}."
-    )
-    flags = [f"{flag}/--no-{flag[2:]}"] if plain is bool else list(dict.fromkeys([flag, f"--{name}"]))
+    plain = {"number": int, "switch": bool}.get(shape(hint), str)
+    help = field.metadata.get("help", "")
+    if field.default not in (MISSING, None):
+        help += f" Default: {field.default}."
+    if plain is bool:
+        flags = [f"{flag}/--no-{flag[2:]}"]
+    elif "_" in name:
+        flags = [flag, f"--{name}"]
+    else:
+        flags = [flag]
     option = typer.Option(*flags, help=help, metavar="|".join(choices(hint)) or None, show_default=False)
     return inspect.Parameter(
         field.name,
@@ -61,9 +58,9 @@ def _parameter(field: Field[Any], hint: Any) -> inspect.Parameter:
 
 
 def _read(field: Field[Any], hint: Any, typed: Any) -> Any:
-    if field.metadata["read"]:
+    if field.metadata.get("read"):
         return field.metadata["read"](typed)
-    if not any(get_origin(part) is tuple for part in (hint, *get_args(hint))):
+    if shape(hint) != "list":
         return typed
     if mentions(hint, Address):
         return [name.strip() for name in typed.split(",") if name.strip()]

@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 
 import typer
 
+from parlour.cli.access import DeploymentFile, Keystore, Rpc, unlock
 from parlour.cli.output import complain, say
-from parlour.cli.reach import DeploymentFile, Keystore, Rpc, unlock
 from parlour.core.errors import BadInput, ParlourError, Unavailable
 
 if TYPE_CHECKING:
@@ -52,6 +52,7 @@ def up(
     from parlour.arcade.arcade import Arcade
     from parlour.arcade.http.server import Server, listen
     from parlour.arcade.news import Webhook
+    from parlour.chain.editions import is_lacking
     from parlour.embedded.folder import Folder
     from parlour.sdk.home import home
 
@@ -72,6 +73,13 @@ def up(
         listen(host, port) as socket,
         closing(Arcade(folder, bots=bots, chain=chain)) as arcade,
     ):
+        for reason in arcade.left_out.values():
+            complain(reason)
+        for game in arcade.games.values():
+            if is_lacking(arcade.deployment, game):
+                complain(
+                    f"{game.title} has newer contracts than this deployment. `parlour deploy` adds them."
+                )
         port = socket.getsockname()[1]
         own, shared = _links(host, port)
         shared = [public_url] if public_url else shared

@@ -118,14 +118,13 @@ class Contest(Generic[T]):
             if draw is None:
                 raise NoDrawYet
             self.coin = "tails" if draw % 2 else "heads"
-            self._choose(list(self.proposals)[self.coin != self.called])
+            caller, other = self.proposals
+            self._choose(caller if self.coin == self.called else other)
         elif now < self.deadline:
             raise NothingIsDue
         elif self.phase == "bidding" and len(self.proposals) > 1:
-            self.phase, self.deadline = (
-                "calling" if len(self.proposals) == 2 else "voting",
-                now + self.vote_time,
-            )
+            self.phase = "calling" if len(self.proposals) == 2 else "voting"
+            self.deadline = now + self.vote_time
         elif self.phase == "calling":
             self.phase, self.deadline = "tossing", now + WEEK
         else:
@@ -141,7 +140,8 @@ class Contest(Generic[T]):
 
     def _most_voted(self) -> Address | None:
         """A tie, or no votes, goes to the earliest."""
-        return max(self.proposals, key=Counter(self.votes.values()).__getitem__, default=None)
+        tally = Counter(self.votes.values())
+        return max(self.proposals, key=lambda bidder: tally[bidder], default=None)
 
     def _choose(self, chosen: Address | None) -> None:
         self.phase, self.chosen = "decided", chosen

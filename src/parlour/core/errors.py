@@ -15,28 +15,45 @@ class Unavailable(ParlourError):
     """The arcade, the chain or the data folder cannot be used now."""
 
 
+class Diverged(Unavailable):
+    """The chain has an event that the rules do not know or refuse, so they can no longer follow the room."""
+
+
 class Refusal(ParlourError):
     """The rules or the chain refused this."""
 
     code: ClassVar[int] = 0
-    _by_code: ClassVar[dict[int, type["Refusal"]]] = {}
 
     def __init_subclass__(cls, *, code: int) -> None:
         """`code` is what the contract reverts with, and the docstring is the sentence for it."""
         cls.code = code
-        if Refusal._by_code.setdefault(code, cls) is not cls:
-            raise TypeError(f"{cls.__name__} has the code of {Refusal._by_code[code].__name__}")
+        _REFUSALS.append(cls)
 
     def __init__(self, detail: str | None = None) -> None:
         super().__init__(detail or type(self).__doc__)
 
     @classmethod
-    def with_code(cls, code: int) -> "Refusal":
-        return cls._by_code.get(code, Refusal)()
+    def with_code(cls, code: int, package: str = "parlour") -> "Refusal":
+        """Two games may use one code, so it is looked up among the shared codes and those of one package."""
+        return refusals_of(package).get(code, Refusal)()
 
     @classmethod
-    def sentences(cls) -> dict[int, str]:
-        return {code: str(kind.__doc__) for code, kind in sorted(cls._by_code.items())}
+    def sentences(cls, package: str = "parlour") -> dict[int, str]:
+        return {code: str(kind.__doc__) for code, kind in sorted(refusals_of(package).items())}
+
+
+_REFUSALS: list[type[Refusal]] = []
+
+
+def refusals_of(package: str) -> dict[int, type[Refusal]]:
+    """The shared refusals, and those that are defined anywhere in the package, by code."""
+    by_code: dict[int, type[Refusal]] = {}
+    for kind in _REFUSALS:
+        if f"{kind.__module__}.".startswith(("parlour.core.", f"{package}.")):
+            if kind.code in by_code:
+                raise TypeError(f"{kind.__name__} has the code of {by_code[kind.code].__name__}")
+            by_code[kind.code] = kind
+    return by_code
 
 
 class NotYourPlayer(Refusal, code=1):

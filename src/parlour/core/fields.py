@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import MISSING, field, fields, is_dataclass, replace
+from dataclasses import MISSING, Field, field, fields, is_dataclass, replace
 from functools import cache
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
@@ -14,9 +14,22 @@ T = TypeVar("T")
 Resolver = Callable[[str], Address]
 
 
-def option(default: Any = MISSING, *, help: str, read: Callable[[str], Any] | None = None) -> Any:
-    """A field that people set. `read` turns a command-line word into its JSON value."""
-    return field(default=default, metadata={"help": help, "read": read})
+def option(
+    default: Any = MISSING,
+    *,
+    help: str,
+    read: Callable[[str], Any] | None = None,
+    since_edition: int = 1,
+) -> Any:
+    """A field that people set. `read` turns a command-line word into its JSON value.
+
+    A setting that came with a later edition must have a default that leaves the earlier rules as they were.
+    """
+    return field(default=default, metadata={"help": help, "read": read, "since_edition": since_edition})
+
+
+def since_edition(setting: Field[Any]) -> int:
+    return int(setting.metadata.get("since_edition", 1))
 
 
 def key(name: str) -> str:
@@ -24,7 +37,13 @@ def key(name: str) -> str:
     return name.rstrip("_")
 
 
-hints: Callable[[Any], Json] = cache(get_type_hints)
+def _field_types(kind: Any) -> Json:
+    types = get_type_hints(kind)
+    return {each.name: types[each.name] for each in fields(kind)}
+
+
+hints: Callable[[Any], Json] = cache(_field_types)
+"""The type of each field."""
 
 
 def choices(hint: Any) -> tuple[str, ...]:
@@ -88,10 +107,40 @@ def map_players(instance: T, change: Callable[[str], str]) -> T:
     return replace(instance, **changed)  # type: ignore[type-var]
 
 
+def players_in(instance: Any) -> list[Address]:
+    """Every address that the fields name."""
+    players: list[Address] = []
+    for name, hint in hints(type(instance)).items():
+        value = getattr(instance, name)
+        if value is not None and mentions(hint, Address):
+            players += value if isinstance(value, tuple) else [value]
+    return players
+
+
+def shape(hint: Any) -> Literal["list", "switch", "number", "player", "text"]:
+    """What a person types for a field of this type."""
+    if any(get_origin(part) is tuple for part in (hint, *get_args(hint))):
+        return "list"
+    if mentions(hint, bool):
+        return "switch"
+    if mentions(hint, int):
+        return "number"
+    if mentions(hint, Address):
+        return "player"
+    return "text"
+
+
 def describe(kind: Any) -> list[Json]:
     """What a form needs to show each field."""
     return [
-        {"name": key(each.name), "help": each.metadata["help"], "choices": choices(hints(kind)[each.name])}
+        {
+            "name": key(each.name),
+            "help": each.metadata.get("help", ""),
+            "shape": shape(hints(kind)[each.name]),
+            "choices": choices(hints(kind)[each.name]),
+            "required": each.default is MISSING,
+            "since_edition": since_edition(each),
+        }
         for each in fields(kind)
     ]
 

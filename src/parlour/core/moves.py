@@ -2,24 +2,41 @@
 
 import re
 from dataclasses import dataclass, field, fields
+from enum import Flag, auto
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from parlour.core.types import Address, Json, Seconds
 
 T = TypeVar("T")
 
 
+class Trait(Flag):
+    """What the platform needs to know about a kind of action."""
+
+    JOINS = auto()
+    """It takes a seat. Simulations and bots send it before they play."""
+    CLAIMS = auto()
+    """It pays the player what they are owed. Bots and the page's Claim button send it."""
+    NEEDS_SECRET = auto()
+    """It cannot be made without something that only its player knows."""
+    AUTOMATIC = auto()
+    """The player's client sends it as soon as it is due, so scenarios leave it out."""
+
+
 class Action:
     """The base of each game's actions: frozen dataclasses, named and documented as in the rules."""
 
+    traits: ClassVar[Trait] = Trait(0)
+    since_edition: ClassVar[int] = 1
+
     @classmethod
     def verb(cls) -> str:
-        return _kebab(cls.__name__)
+        return _kebab_case(cls.__name__)
 
 
 @cache
-def _kebab(name: str) -> str:
+def _kebab_case(name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "-", name).lower()
 
 
@@ -39,11 +56,20 @@ class Opening(NamedTuple):
 
 
 class Note(NamedTuple):
-    """One line of a room's story. Whoever shows `text` puts names for the addresses in it."""
+    """One line of a room's story. Whoever shows `text` puts names for the addresses in it.
+
+    The page notifies the player whose address is under `target` in `data`.
+    """
 
     kind: str
     text: str
     data: Json | None = None
+
+
+class Headline(Note):
+    """A note that is also worth telling people who are not watching, such as a webhook's channel."""
+
+    __slots__ = ()
 
 
 class Event(NamedTuple):
@@ -70,5 +96,10 @@ def values(instance: Any) -> Json:
 
 def from_args(kind: type[T], args: Json, **changed: Any) -> T:
     """Builds a dataclass from those of an event's arguments that it has a field for."""
-    names = kind.__dataclass_fields__  # type: ignore[attr-defined]
+    names = _field_names(kind)  # type: ignore[arg-type]
     return kind(**{name: value for name, value in (args | changed).items() if name in names})
+
+
+@cache
+def _field_names(kind: Any) -> frozenset[str]:
+    return frozenset(each.name for each in fields(kind))

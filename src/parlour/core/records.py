@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from parlour.core.errors import Unavailable
+from parlour.core.moves import Action
 from parlour.core.types import Address
 
 INVITATION = "bots"
@@ -35,6 +36,8 @@ class RecordKind:
     """Kept for the keeper, and never served."""
     piles_up: bool = False
     """Otherwise a player's new record replaces their last."""
+    stand_in: Callable[[Any, Record], Action | None] | None = None
+    """For a secret that was handed to the keeper: makes the action that is due from the record's player."""
 
 
 class Records(Protocol):

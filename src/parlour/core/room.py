@@ -1,12 +1,27 @@
 """What a table, a tank game and a match have in common."""
 
 import pickle
-from collections.abc import Mapping
+import re
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from parlour.core.errors import NothingToClaim
-from parlour.core.types import Address, Chips, Json
+from parlour.core.types import Address, Chips
+
+
+class RoomId(NamedTuple):
+    """Names a room in its arcade. As text it is `pots/1`, which is also the topic of its records."""
+
+    game: str
+    id: int
+
+    def __str__(self) -> str:
+        return f"{self.game}/{self.id}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        found = re.fullmatch("([a-z0-9]+)/(0|[1-9][0-9]*)", text)
+        return cls(found[1], int(found[2])) if found else None
 
 
 @dataclass
@@ -21,12 +36,9 @@ class Ledger:
     def held(self) -> Chips:
         return self.opening - sum(self.net.values())
 
-    def view(self, owed: Mapping[Address, Chips] | None = None) -> Json:
-        """`owed` is for a game that works its debts out, and keeps no list of them."""
-        return {
-            "owed": dict.fromkeys(self.net, 0) | dict(self.owed if owed is None else owed),
-            "net": dict(self.net),
-        }
+    def with_everyone(self, owed: dict[Address, Chips]) -> dict[Address, Chips]:
+        """The debts, with a 0 for each other player who has paid or been paid."""
+        return dict.fromkeys(self.net, 0) | owed
 
     def take(self, player: Address, amount: Chips) -> None:
         self.net[player] = self.net.get(player, 0) - amount
@@ -58,3 +70,6 @@ class Room:
     def copy(self) -> Self:
         copied: Self = pickle.loads(pickle.dumps(self))  # Several times faster than `deepcopy`.
         return copied
+
+
+R = TypeVar("R", bound=Room)

@@ -4,13 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import Generic, TypeVar
+from typing import Generic
 
 from parlour.core.moves import Action
-from parlour.core.room import Room
+from parlour.core.room import R
 from parlour.core.types import Address, Json, Seconds
-
-R = TypeVar("R", bound=Room)
 
 
 @dataclass(frozen=True)
@@ -35,3 +33,7 @@ class Turn(Generic[R]):
 
 Strategy = Callable[[Turn[R]], Action | None]
 """Returns an action, or `None` to wait."""
+
+
+def random_play(turn: Turn[R]) -> Action | None:
+    return turn.random.choice(turn.legal) if turn.legal else None

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from parlour.core.types import ADDRESS, Seconds
+from parlour.core.types import ADDRESS, NOBODY, Seconds
 
 UNITS = ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
 
@@ -34,7 +34,12 @@ def listing(items: Iterable[str], joint: str = "and") -> str:
 
 
 def with_names(text: str, names: Mapping[Any, str]) -> str:
-    return ADDRESS.sub(lambda found: names.get(found[0]) or f"player {found[0][-4:]}", text)
+    def name_of(address: str) -> str:
+        if address == NOBODY:
+            return "nobody"
+        return names.get(address) or f"player {address[-4:]}"
+
+    return ADDRESS.sub(lambda found: name_of(found[0]), text)
 
 
 def inert_cell(text: str) -> str:

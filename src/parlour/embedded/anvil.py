@@ -78,7 +78,10 @@ class Anvil:
         return Block(header, receipts, rejected)
 
     def replay(self, transactions: Sequence[bytes], time: Seconds) -> str:
-        """Makes a block again, and returns its hash. Sent one by one, and from different senders, they keep their order."""
+        """Makes a block again, and returns its hash.
+
+        The transactions are sent one at a time, because anvil does not keep the order of a batch.
+        """
         for raw in transactions:
             with suppress(RpcError):  # The hash will tell.
                 self.rpc.request("eth_sendRawTransaction", "0x" + raw.hex())

@@ -3,33 +3,22 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from parlour.chain import editions
 from parlour.chain.curve import Point
-from parlour.chain.deployment import Deployment, addresses, deploy
 from parlour.chain.keys import Key
-from parlour.chain.sender import Sender
-from parlour.core.errors import BadInput
-from parlour.core.types import Json
+from parlour.core.errors import BadInput, ParlourError
+from parlour.core.game.game import Game
 from parlour.embedded.beacon import HostBeacon
+from parlour.embedded.deploying import deploy_edition, deploy_token_and_beacon
 from parlour.embedded.folder import Folder
 from parlour.embedded.gateway import Gateway
 from parlour.embedded.node import Node
 from parlour.storage import Damaged
 
-CHIP = 10**18
-
-
-def found(node: Node, key: Key, contracts: Iterable[str], values: Json, beacon: str = "Beacon") -> Deployment:
-    """The first deployment on a new chain, with a play token."""
-    planned = addresses(key.address, 0, ["Token", "Beacon", *contracts])
-    deployment = Deployment(
-        chain_id=node.chain_id, contracts=planned, chip=CHIP, play_token=True, embedded=True
-    )
-    list(deploy(node, Sender(node, node.chain_id, key), deployment, values, beacon))
-    return deployment
-
 
 class EmbeddedChain:
-    def __init__(self, folder: Folder, contracts: Iterable[str]) -> None:
+    def __init__(self, folder: Folder, games: Iterable[Game[Any]]) -> None:
+        """Starts the chain, and deploys whatever edition of the games it lacks."""
         if folder.deployment and not folder.deployment.embedded:
             raise BadInput(
                 f"{folder.path} serves a public chain. Give its --rpc and --deployment, or other --data."
@@ -37,25 +26,29 @@ class EmbeddedChain:
         if folder.deployment and not (folder.journal.exists() and folder.journal.stat().st_size):
             raise Damaged(folder.journal, "it is missing or empty")
         self.rpc = self.node = Node(folder.genesis, folder.journal)
+        self.not_deployed: dict[str, str] = {}
+        """By game, why its installed edition could not be added."""
         try:
             self._beacon = HostBeacon(folder.secret("beacon"), folder.genesis.time, self.node)
-            if not folder.deployment:
-                values = self._beacon.constructor_values()
-                folder.keep(found(self.node, folder.key("deployer"), contracts, values))
-            assert folder.deployment
-            self.deployment = folder.deployment
+            self.deployment = folder.deployment or deploy_token_and_beacon(
+                self.node, folder.key("deployer"), self._beacon.constructor_values()
+            )
+            for game in games:
+                self._add_edition_if_lacking(game, folder)
+            if self.deployment != folder.deployment:
+                folder.keep(self.deployment)
         except BaseException:
             self.node.close()
             raise
         self.keeper_key: Key | None = folder.key("keeper")
-        self._gateway = Gateway(self.node, self.deployment.contracts.values())
+        self._gateway = Gateway(self.node, self.deployment.addresses)
 
     @property
     def failure(self) -> Exception | None:
         return self.node.sequencer.failure
 
-    @property
-    def acknowledged_block(self) -> int:
+    def block_to_show(self, asked: int) -> int:
+        """Every reader sees each move that has been acknowledged."""
         return self.node.journal.head.number
 
     def clock(self) -> float:
@@ -73,3 +66,13 @@ class EmbeddedChain:
 
     def close(self) -> None:
         self.node.close()
+
+    def _add_edition_if_lacking(self, game: Game[Any], folder: Folder) -> None:
+        try:
+            if editions.is_lacking(self.deployment, game):
+                first_id = editions.first_free_id(self.node, self.deployment, game)
+                self.deployment = deploy_edition(self.node, self.deployment, game, folder.key, first_id)
+        except ParlourError as error:
+            if self.failure:  # The chain's trouble, and not this game's.
+                raise
+            self.not_deployed[game.name] = f"The game {game.name} could not be deployed: {error}"

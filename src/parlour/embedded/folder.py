@@ -17,7 +17,7 @@ from parlour.core.types import Json, keccak
 from parlour.embedded import anvil
 from parlour.storage import Damaged, explained, read_json, write_json
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Folder:
@@ -33,7 +33,7 @@ class Folder:
             self._lock = os.open(path, os.O_RDONLY)
         try:
             self._take_lock()
-            self._read(self._stored() if self.identity.exists() else self._found())
+            self._read(self._stored() if self.identity.exists() else self._create_identity())
         except BaseException:
             self.close()
             raise
@@ -45,11 +45,11 @@ class Folder:
         return Key(self.secret(purpose))
 
     def keep(self, deployment: Deployment) -> None:
-        write_json(self.identity, self._stored() | {"deployment": deployment.as_json()})
+        write_json(self.identity, self._stored() | {"format": FORMAT, "deployment": deployment.as_json()})
         self.deployment = deployment
 
     def serve(self, deployment: Deployment) -> None:
-        """Ties the folder to its one deployment, for which its names and messages are signed."""
+        """Ties the folder to its one deployment, whose id its names and messages are signed for."""
         if self.deployment is None and not self.journal.exists():
             self.keep(deployment)
         elif not self.deployment or self.deployment.id != deployment.id:
@@ -69,7 +69,7 @@ class Folder:
     def _stored(self) -> Json:
         return read_json(self.identity, FORMAT)
 
-    def _found(self) -> Json:
+    def _create_identity(self) -> Json:
         if self.journal.exists():
             raise Damaged(self.path, f"{self.identity.name} is missing")
         identity = {

@@ -7,12 +7,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from parlour.chain.front import parse_transaction, require_allowance, serve
+from parlour.admission import limits
+from parlour.admission.meter import Lanes, Meter
 from parlour.chain.rpc import RpcError
+from parlour.chain.rpc_server import parse_transaction, require_allowance, serve
 from parlour.chain.transactions import GAS_CAP, Transaction
 from parlour.core.types import Address, Json
 from parlour.embedded.node import Node
-from parlour.meter import Lanes, Meter
 
 CREATION_GAS_CAP = 3_000_000
 """Also for a call to any code but the arcade's, since that can do nothing but burn time."""
@@ -20,17 +21,15 @@ _QUICK = {"eth_chainId", "eth_blockNumber", "eth_getTransactionCount"}
 
 
 class Gateway:
-    """A whole class or a tunnel shares one address, so the limits by address are the generous ones."""
-
     def __init__(self, node: Node, contracts: Collection[Address]) -> None:
         self._node = node
         self._contracts = frozenset(contracts)
-        self._sends_by_key = Meter(per_second=20, burst=200)
-        self._gas_by_key = Meter(per_second=2e6, burst=40e6)
-        self._requests_by_address = Meter(per_second=3000, burst=10_000)
-        self._gas_by_address = Meter(per_second=5e6, burst=600e6)
-        self._creation_gas_by_address = Meter(per_second=100e3, burst=40e6)
-        self._seconds_by_address = Meter(per_second=0.1, burst=2)
+        self._sends_by_key = Meter(limits.TRANSACTIONS_BY_KEY)
+        self._gas_by_key = Meter(limits.GAS_BY_KEY)
+        self._requests_by_address = Meter(limits.CALLS_BY_ADDRESS)
+        self._gas_by_address = Meter(limits.GAS_BY_ADDRESS)
+        self._creation_gas_by_address = Meter(limits.CREATION_GAS_BY_ADDRESS)
+        self._seconds_by_address = Meter(limits.NODE_SECONDS_BY_ADDRESS)
         self._lanes = Lanes(each=1)
 
     async def handle(self, body: bytes, client: str) -> Any:

@@ -1,18 +1,16 @@
 """The chain's only durable copy. Anvil is a cache of it."""
 
 import json
-import threading
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from parlour.chain.transactions import Transaction
 from parlour.core.types import Address, Json, Seconds
 from parlour.embedded.anvil import Block
-from parlour.storage import Damaged, explained, open_database
+from parlour.storage import Damaged, Database
 
-FORMAT = 1
 _SCHEMA = """
 CREATE TABLE blocks (number INTEGER PRIMARY KEY, hash TEXT UNIQUE, time INTEGER, header BLOB);
 CREATE TABLE transactions (
@@ -41,14 +39,11 @@ class Snapshot(NamedTuple):
 class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = threading.Lock()
-        self._database = open_database(path, _SCHEMA, FORMAT)
-        ((verdict,),) = self._rows("PRAGMA quick_check(1)")
-        if verdict != "ok":
-            raise Damaged(path, verdict.splitlines()[-1])
-        last = self._rows("SELECT number, hash, time FROM blocks ORDER BY number DESC LIMIT 1")
+        self._database = Database(path, [_SCHEMA])
+        self._database.require_sound()
+        last = self._database.rows("SELECT number, hash, time FROM blocks ORDER BY number DESC LIMIT 1")
         self.head = Head(*last[0]) if last else Head(-1, "", 0)
-        self._nonces: dict[Address, int] = dict(self._rows("SELECT sender, next FROM nonces"))
+        self._nonces: dict[Address, int] = dict(self._database.rows("SELECT sender, next FROM nonces"))
 
     def commit(
         self, block: Block, offered: Mapping[str, Transaction], snapshot: Snapshot | None = None
@@ -59,38 +54,40 @@ class Journal:
         held = [offered[receipt["transactionHash"]] for receipt in block.receipts]
         nonces = {transaction.sender: transaction.nonce + 1 for transaction in held}
         logs = [log for receipt in block.receipts for log in receipt["logs"]]
-        with self._lock, explained(self.path):
-            with self._database as database:
-                database.execute("INSERT INTO blocks VALUES (?, ?, ?, ?)", (*head, _pack(header)))
-                database.executemany(
-                    "INSERT INTO transactions VALUES (?, ?, ?, ?, ?)",
-                    [
-                        (head.number, n, transaction.hash, transaction.raw, _pack(receipt))
-                        for n, (transaction, receipt) in enumerate(zip(held, block.receipts, strict=True))
-                    ],
-                )
-                database.executemany(
-                    "INSERT INTO logs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    [
-                        (head.number, n, log["address"], *(log["topics"] + [None] * 4)[:4], _pack(log))
-                        for n, log in enumerate(logs)
-                    ],
-                )
-                database.executemany("REPLACE INTO nonces VALUES (?, ?)", nonces.items())
-                if snapshot:
-                    database.execute("REPLACE INTO snapshot VALUES (1, ?, ?)", snapshot)
+        with self._database.transaction() as database:
+            database.execute("INSERT INTO blocks VALUES (?, ?, ?, ?)", (*head, _pack(header)))
+            database.executemany(
+                "INSERT INTO transactions VALUES (?, ?, ?, ?, ?)",
+                [
+                    (head.number, n, transaction.hash, transaction.raw, _pack(receipt))
+                    for n, (transaction, receipt) in enumerate(zip(held, block.receipts, strict=True))
+                ],
+            )
+            database.executemany(
+                "INSERT INTO logs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [
+                    (head.number, n, log["address"], *(log["topics"] + [None] * 4)[:4], _pack(log))
+                    for n, log in enumerate(logs)
+                ],
+            )
+            database.executemany("REPLACE INTO nonces VALUES (?, ?)", nonces.items())
+            if snapshot:
+                database.execute("REPLACE INTO snapshot VALUES (1, ?, ?)", snapshot)
+            database.commit()  # Inside the transaction's lock, so that whoever reads the block sees these too.
             self._nonces.update(nonces)
             self.head = head
 
     def blocks_after(self, number: int) -> Iterator[tuple[Head, list[bytes]]]:
-        for row in self._rows(
+        for row in self._database.rows(
             "SELECT number, hash, time FROM blocks WHERE number > ? ORDER BY number", number
         ):
-            raws = self._rows("SELECT raw FROM transactions WHERE block = ? ORDER BY position", row[0])
+            raws = self._database.rows(
+                "SELECT raw FROM transactions WHERE block = ? ORDER BY position", row[0]
+            )
             yield Head(*row), [raw for (raw,) in raws]
 
     def snapshot(self) -> Snapshot | None:
-        rows = self._rows("SELECT block, state FROM snapshot")
+        rows = self._database.rows("SELECT block, state FROM snapshot")
         return Snapshot(*rows[0]) if rows else None
 
     def nonce(self, sender: Address) -> int:
@@ -104,7 +101,7 @@ class Journal:
         return self._unpacked("SELECT receipt FROM transactions WHERE hash = ?", hash)
 
     def raw(self, hash: str) -> bytes | None:
-        rows = self._rows("SELECT raw FROM transactions WHERE hash = ?", hash)
+        rows = self._database.rows("SELECT raw FROM transactions WHERE hash = ?", hash)
         return rows[0][0] if rows else None
 
     def logs(self, first: int, last: int, wanted: Sequence[Sequence[str]], limit: int) -> list[Json]:
@@ -115,25 +112,22 @@ class Journal:
                 where += f" AND {column} IN ({', '.join('?' * len(choices))})"
         values = [choice for choices in wanted for choice in choices]
         query = f"SELECT log FROM logs WHERE {where} ORDER BY block, position LIMIT ?"
-        return [self._unpack(log) for (log,) in self._rows(query, first, last, *values, limit)]
+        return [self._unpack(log) for (log,) in self._database.rows(query, first, last, *values, limit)]
 
     def clock(self) -> float:
-        return float(max([self.head.time, *(time for (time,) in self._rows("SELECT time FROM clock"))]))
+        return float(
+            max([self.head.time, *(time for (time,) in self._database.rows("SELECT time FROM clock"))])
+        )
 
     def save_clock(self, time: float) -> None:
-        with self._lock, explained(self.path), self._database as database:
+        with self._database.transaction() as database:
             database.execute("REPLACE INTO clock VALUES (1, ?)", (time,))
 
     def close(self) -> None:
-        with self._lock:
-            self._database.close()
-
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._lock, explained(self.path):
-            return self._database.execute(query, values).fetchall()
+        self._database.close()
 
     def _unpacked(self, query: str, value: object) -> Json | None:
-        rows = self._rows(query, value)
+        rows = self._database.rows(query, value)
         return self._unpack(rows[0][0]) if rows else None
 
     def _unpack(self, packed: bytes) -> Json:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from parlour.chain import transactions
-from parlour.chain.front import no_such_method, parse_transaction
 from parlour.chain.rpc import RpcError
+from parlour.chain.rpc_server import no_such_method, parse_transaction
 from parlour.chain.transactions import GAS_CAP
 from parlour.core.types import Json, Seconds, checksum
 from parlour.embedded.anvil import Anvil, Genesis
@@ -143,9 +143,11 @@ class Node:
     def _number(self, tag: Any) -> int:
         if tag == "pending":
             raise ValueError("pending blocks are not shown")
-        return (
-            self.journal.head.number if tag in (None, *_LATEST) else 0 if tag == "earliest" else int(tag, 16)
-        )
+        if tag == "earliest":
+            return 0
+        if tag in (None, *_LATEST):
+            return self.journal.head.number
+        return int(tag, 16)
 
     def _require_latest(self, tag: Any) -> None:
         if tag not in (None, *_LATEST) and self._number(tag) != self.journal.head.number:

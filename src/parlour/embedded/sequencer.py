@@ -94,7 +94,10 @@ class Sequencer:
                 self._finish(waiting, Unavailable(str(self.failure or "The arcade is stopping.")))
 
     def _next_batch(self) -> list[_Waiting]:
-        """One transaction a sender, so that a replay can keep the block's order and nobody crowds it."""
+        """Takes one transaction from each sender.
+
+        Anvil may reorder a sender's transactions among others', and the block could then not be replayed.
+        """
         batch, gas = [], 0
         with self._lock:
             for sender, queue in list(self._waiting.items()):

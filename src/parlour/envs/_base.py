@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from parlour.bots.simulation import ROUNDS, Simulation
-from parlour.core.game import Game
+from parlour.core.game.game import Game
 from parlour.core.moves import Action
-from parlour.core.strategy import R
+from parlour.core.room import R
 from parlour.core.types import Address, Json
 
 Array = NDArray[Any]
@@ -83,7 +83,7 @@ class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
 
     def render(self) -> str:
         view = self.game.document(self.simulation.room, self.simulation.now)
-        return self.game.render(view, {str(player): agent for player, agent in self._agents.items()})
+        return self.game.terminal(view, {str(player): agent for player, agent in self._agents.items()})
 
     def close(self) -> None:
         pass
@@ -101,12 +101,11 @@ class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
     def _outcome(self) -> list[float]:
         """The only reward, at the end: the winners share 1, and the others share -1."""
         players = self.simulation.players
-        winners = self.game.episode.winners(self.simulation.room, players)
+        winners = self.simulation.winners()
         losers = len(players) - len(winners)
-        return [
-            0.0 if not losers else 1 / len(winners) if player in winners else -1 / losers
-            for player in players
-        ]
+        if not losers:
+            return [0.0] * len(players)
+        return [1 / len(winners) if player in winners else -1 / losers for player in players]
 
     def _spaces(self) -> tuple[spaces.Box, int]:
         raise NotImplementedError

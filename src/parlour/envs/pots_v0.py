@@ -13,10 +13,11 @@ from parlour.bots.simulation import ROUNDS
 from parlour.core.moves import Action
 from parlour.core.types import Address
 from parlour.envs._base import Array, GameEnv
-from parlour.games.pots import GAME, Allocate, Reallocate, Table, play
-from parlour.games.pots.episode import profit
-from parlour.games.pots.rules import POTS
-from parlour.games.pots.settings import MAX_CHIPS
+from parlour.games.pots import GAME, Allocate, Reallocate, Table
+from parlour.games.pots.bots.episode import profit
+from parlour.games.pots.rules import play
+from parlour.games.pots.rules.settings import MAX_CHIPS
+from parlour.games.pots.rules.table import POTS
 
 __all__ = ["env"]
 _BIDS, _MOVES = 1, 21

@@ -72,9 +72,12 @@ class _Tanks(GameEnv[Battle]):
                 allowed += [
                     _STEPS + n for n, cell in enumerate(cells) if cell not in taken and battle.board.has(cell)
                 ]
-                allowed += [_BUY] * (0 < settings.heart_price <= points)
-                allowed += [_UPGRADE] * (combat.upgrade_price(battle, tank) <= points)
-            allowed += [_BLUFF] * bool(settings.secret and secret.slots(battle, tank))
+                if 0 < settings.heart_price <= points:
+                    allowed.append(_BUY)
+                if combat.upgrade_price(battle, tank) <= points:
+                    allowed.append(_UPGRADE)
+            if settings.secret and secret.slots(battle, tank):
+                allowed.append(_BLUFF)
         if len(allowed) == 1:
             return None
         mask = bytearray(len(self._no_actions))

@@ -13,7 +13,7 @@ from parlour.core.moves import Action
 from parlour.core.types import Address, Json
 from parlour.envs._base import Array, GameEnv
 from parlour.games.tictactoe import GAME, Match, Play
-from parlour.games.tictactoe.layouts import COVERED
+from parlour.games.tictactoe.rules.layouts import COVERED
 
 __all__ = ["env"]
 _SIDE = 15

@@ -9,14 +9,14 @@ from typing import Any
 
 from parlour.bots.simulation import Simulation
 from parlour.core.fields import dump
-from parlour.core.game import Game
+from parlour.core.game.game import Game
 from parlour.core.moves import Move, Opening
 from parlour.core.names import folded
 from parlour.core.types import ADDRESS, NOBODY, Address, Json, Seconds
 from parlour.core.wording import inert_cell
 from parlour.scenarios.file import BYSTANDER, HOST
 from parlour.sdk.connection import Connection
-from parlour.sdk.folding import ChainRooms, no_such_room
+from parlour.sdk.folding import ChainRooms
 
 
 @dataclass(frozen=True)
@@ -31,36 +31,33 @@ class Transcript:
 
 def simulated(game: Simulation[Any]) -> Transcript:
     names = {player: f"seat {n}" for n, player in enumerate(game.players, 1)}
-    names |= {extra: f"{part} {n}" for n, (extra, part) in enumerate(game.extras.items(), 1)}
+    names |= {extra: f"{part} {n}" for n, (extra, part) in enumerate(game.seatless.items(), 1)}
     return Transcript(game.game, 1, game.opening, game.moves, game.now, names)
 
 
 def live(connection: Connection, game: Game[Any], id: int) -> Transcript:
-    steps = ChainRooms(connection.rpc, connection.deployment).steps(game, id)
-    if not steps or not isinstance(opening := steps[0], Opening):
-        raise no_such_room(game, id)
-    moves = [step for step in steps if isinstance(step, Move)]
+    opening, moves = ChainRooms(connection.rpc, connection.deployment).history(game, id)
     return Transcript(game, id, opening, moves, connection.now(), connection.names())
 
 
 def as_scenario(transcript: Transcript) -> tuple[str, list[str]]:
     """The file's text, and what in it is a stand-in for a secret. It ends by expecting how the game stands."""
     game = transcript.game
-    opening, moves, caveats = game.replayable(transcript.opening, transcript.moves)
-    room, now = game.open(transcript.id, opening), opening.time
+    opening, moves, caveats = game.simulation.replayable(transcript.opening, transcript.moves)
+    room, now = game.rules.open(transcript.id, opening), opening.time
     steps: list[Json] = []
     for move in moves:
         steps += [{"wait": move.time - now}] if move.time > now else []
         now = move.time
-        game.play(room, move)
-        for player, action in game.unasked(room, now):
-            game.play(room, Move(player, action, now))
+        game.rules.play(room, move)
+        for automatic in game.automatic_moves(room, now):
+            game.rules.play(room, automatic)
         by = {} if move.player == NOBODY else {"by": move.player}
         draw = {} if move.draw is None else {"draw": move.draw}
         steps.append(by | {"do": move.action.verb()} | _given(dump(move.action)) | draw)
     steps += [{"wait": transcript.now - now}] if transcript.now > now else []
     view = game.view(room, max(now, transcript.now))
-    steps.append({"expect": {key: view[key] for key in game.scenario_keys}})
+    steps.append({"expect": {key: view[key] for key in game.simulation.scenario_keys}})
 
     head = {"title": f"{game.title}, {game.noun} {transcript.id}", "game": game.name, "id": transcript.id}
     lines = [

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 from parlour.chain.keys import Key
 from parlour.core.errors import BadInput
 from parlour.core.fields import load
-from parlour.core.game import Game
+from parlour.core.game.game import Game
 from parlour.core.moves import Action
 from parlour.core.types import YEAR, Address, Json, Seconds, keccak
-from parlour.games import catalogue
+from parlour.games import game_called, installed
 
 HOST = "host"
 BYSTANDER = "a bystander"
 LARGEST = 50 * 2**20
-HIGHEST_ID = 10_000
+HIGHEST_ID = 2**53
 LONGEST_GAME = 1000 * YEAR
 
 
@@ -79,9 +79,9 @@ def parse(data: Any) -> Scenario:
         raise BadInput('a scenario is an object with "game" and a list of "steps".')
     if unknown := data.keys() - {"title", "game", "id", "settings", "steps"}:
         raise BadInput(f"unknown key {min(unknown)!r}. The keys are title, game, id, settings and steps.")
-    game = catalogue().get(str(data.get("game")))
-    if game is None:
-        raise BadInput(f'"game" must be one of: {", ".join(catalogue())}.')
+    if data.get("game") not in installed():
+        raise BadInput(f'"game" must be one of: {", ".join(installed())}.')
+    game = game_called(data["game"])
     if not isinstance(data.get("settings", {}), dict):
         raise BadInput('"settings" must be an object.')
     if type(id := data.get("id", 1)) is not int or not 1 <= id <= HIGHEST_ID:
@@ -89,8 +89,8 @@ def parse(data: Any) -> Scenario:
     people = People()
     people.address(HOST)
     people.address(BYSTANDER)
-    defaults = game.house_settings(lambda number: Address(f"house bot {number + 1}"))
-    settings: Any = load(game.settings, defaults | data.get("settings", {}), people.address)
+    defaults = game.bots.default_settings(lambda number: Address(f"house bot {number + 1}"))
+    settings: Any = load(game.rules.settings, defaults | data.get("settings", {}), people.address)
     steps = []
     for number, step in enumerate(data["steps"], 1):
         try:

@@ -25,11 +25,12 @@ def run(scenario: Scenario, on: Literal["contracts", "model"]) -> Outcome:
     outcome = Outcome()
     with ExitStack() as stack:
         try:
-            stage: Stage = (
-                ModelStage(game, settings, people, scenario.id)
-                if on == "model"
-                else ContractStage(game, settings, people, stack.enter_context(Sandbox([game])), scenario.id)
-            )
+            stage: Stage
+            if on == "model":
+                stage = ModelStage(game, settings, people, scenario.id)
+            else:
+                sandbox = stack.enter_context(Sandbox([game], first_id=scenario.id))
+                stage = ContractStage(game, settings, people, sandbox)
         except Refusal as refusal:
             return Outcome(failure=f"the {game.noun} could not be created: {refusal}")
         outcome.create_gas = stage.create_gas

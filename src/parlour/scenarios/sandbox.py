@@ -7,12 +7,12 @@ from typing import Any, Self
 from parlour.chain.abi import artifact
 from parlour.chain.keys import Key
 from parlour.chain.sender import Sender
-from parlour.core.game import Game
+from parlour.core.game.game import Game
 from parlour.core.moves import Call
 from parlour.core.records import LooseRecords
 from parlour.core.types import Address, Seconds, keccak
 from parlour.embedded.anvil import Genesis
-from parlour.embedded.chain import CHIP, found
+from parlour.embedded.deploying import CHIP, deploy_edition, deploy_token_and_beacon
 from parlour.embedded.node import Node
 from parlour.sdk.account import Account
 from parlour.sdk.connection import Connection
@@ -23,14 +23,15 @@ PLENTY = 2**60
 
 
 class Sandbox:
-    def __init__(self, games: Iterable[Game[Any]]) -> None:
-        self._games = list(games)
+    def __init__(self, games: Iterable[Game[Any]], first_id: int = 1) -> None:
         self._accounts: dict[Address, Account] = {}
         self.node = Node(Genesis(31337, START), Path(":memory:"), clock_runs=False)
-        deployer = Key(keccak(b"Parlour sandbox"))
-        contracts = [name for game in self._games for name in game.contracts]
-        deployment = found(self.node, deployer, contracts, {"ration": PLENTY * CHIP}, "ScriptedBeacon")
-        self._director = Sender(self.node, deployment.chain_id, deployer)
+        deployment = deploy_token_and_beacon(
+            self.node, _key_for("sandbox"), {"ration": PLENTY * CHIP}, artifact("ScriptedBeacon")
+        )
+        for game in games:
+            deployment = deploy_edition(self.node, deployment, game, _key_for, first_id)
+        self._director = Sender(self.node, deployment.chain_id, _key_for("sandbox"), deployment.policy)
         self.connection = Connection(
             rpc=self.node,
             deployment=deployment,
@@ -45,9 +46,8 @@ class Sandbox:
         if key.address not in self._accounts:
             account = self._accounts[key.address] = Account(self.connection, key)
             account.top_up()
-            for game in self._games:
-                spender = self.connection.deployment.contracts[game.contracts[0]]
-                account.send(Call("Token", "approve", {"spender": spender, "amount": 2**256 - 1}))
+            for edition in self.connection.deployment.editions:
+                account.send(Call("Token", "approve", {"spender": edition.address, "amount": 2**256 - 1}))
         return self._accounts[key.address]
 
     def wait(self, seconds: Seconds) -> None:
@@ -62,3 +62,7 @@ class Sandbox:
 
     def __exit__(self, *error: object) -> None:
         self.node.close()
+
+
+def _key_for(purpose: str) -> Key:
+    return Key(keccak(f"Parlour {purpose}".encode()))

@@ -2,11 +2,12 @@
 
 from typing import Any, Protocol
 
-from parlour.core.game import Game
+from parlour.core.game.game import Game
 from parlour.core.moves import Move, Opening
 from parlour.core.types import Json, Seconds
 from parlour.scenarios.file import HOST, Act, People
 from parlour.scenarios.sandbox import START, Sandbox
+from parlour.sdk.client import Client, client_class
 
 
 class Stage(Protocol):
@@ -29,12 +30,12 @@ class ModelStage:
         self._game = game
         self._people = people
         self.now = now
-        self.room = game.open(id, Opening(people.address(HOST), settings, now))
+        self.room = game.rules.open(id, Opening(people.address(HOST), settings, now))
 
     def act(self, step: Act) -> None:
-        self._game.play(self.room, Move(step.player, step.action, self.now, step.draw))
-        for player, action in self._game.unasked(self.room, self.now):
-            self._game.play(self.room, Move(player, action, self.now))
+        self._game.rules.play(self.room, Move(step.player, step.action, self.now, step.draw))
+        for automatic in self._game.automatic_moves(self.room, self.now):
+            self._game.rules.play(self.room, automatic)
 
     def wait(self, seconds: Seconds) -> None:
         self.now += seconds
@@ -45,15 +46,13 @@ class ModelStage:
 
 
 class ContractStage:
-    def __init__(self, game: Game[Any], settings: Any, people: People, sandbox: Sandbox, id: int = 1) -> None:
+    def __init__(self, game: Game[Any], settings: Any, people: People, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
         accounts = {address: sandbox.account(key) for address, key in people.keys.items()}
-        self.host = game.client().create(accounts[people.address(HOST)], settings)
-        while self.host.id < id:
-            self.host = game.client().create(self.host.account, settings)
-        self.create_gas: int | None = self.host.receipt.gas
+        self.host = client_class(game).create(accounts[people.address(HOST)], settings)
+        self.create_gas: int | None = _gas_of(self.host)
         self.clients = {
-            address: game.client()(account, self.host.id) for address, account in accounts.items()
+            address: client_class(game)(account, self.host.id) for address, account in accounts.items()
         }
         self._chips = {address: account.chips() for address, account in accounts.items()}
 
@@ -62,18 +61,20 @@ class ContractStage:
         if step.draw is not None:
             self._sandbox.script(step.draw)
         try:
-            (client.submit_plain if step.refused else client.submit)(client.room(), step.action)
+            if step.refused:
+                client.submit_plain(client.room(), step.action)
+            else:
+                client.submit(client.room(), step.action)
         finally:
             if step.draw is not None:
                 self._sandbox.script(None)
-        gas: int = client.receipt.gas
+        gas = _gas_of(client)
         if step.refused:  # And yet the contract took it, which is for the caller to report.
             return gas
         connection = self._sandbox.connection
-        for player, action in client.game.unasked(
-            connection.rooms.room(client.game, client.id), connection.now()
-        ):
-            self.clients[player].act(action)
+        room = connection.rooms.room(client.game, client.id)
+        for automatic in client.game.automatic_moves(room, connection.now()):
+            self.clients[automatic.player].act(automatic.action)
         return gas
 
     def wait(self, seconds: Seconds) -> None:
@@ -83,3 +84,7 @@ class ContractStage:
         chips = self._sandbox.connection.chips
         net = {address: chips(address) - before for address, before in self._chips.items()}
         return dict(self.host.report(self._chips), net=net)
+
+
+def _gas_of(client: Client[Any]) -> int | None:
+    return client.receipt.gas if client.receipt else None

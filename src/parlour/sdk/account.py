@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
+from parlour.chain.deployment import Contracts
 from parlour.chain.keys import Key
 from parlour.chain.sender import Receipt, Sender
 from parlour.core.errors import AlreadyToppedUp, BadInput, NoDrawYet, Refusal
-from parlour.core.game import Game
+from parlour.core.game.game import Game
 from parlour.core.moves import Call
 from parlour.core.names import folded
 from parlour.core.records import ARCADE, Record
@@ -31,7 +32,7 @@ class Account:
         self.key = key
         self.player = player or key.address
         self._sender = Sender(
-            connection.rpc, connection.deployment.chain_id, key, embedded=connection.deployment.embedded
+            connection.rpc, connection.deployment.chain_id, key, connection.deployment.policy
         )
         self._serial = 0
         self._seed = seed
@@ -49,12 +50,12 @@ class Account:
                 f"Somebody here is already called {name}. Pick another name or, if it is you, "
                 "bring your key with `parlour account import`."
             )
-        kept = kept or home.save(name, home.Kept(Key.generate()))
+        kept = kept or home.save(name, home.SavedKey(Key.generate()))
         if kept.deployment not in (None, connection.deployment.id):
             raise BadInput(f"{name} is a session key for another deployment.")
         account = cls(connection, kept.key, kept.player, seed=kept.seed)
         if account.player not in names and not kept.player:
-            if connection.deployment.embedded:
+            if connection.deployment.policy.gas_is_free:
                 account.top_up()
             if not taken:
                 account.rename(name)
@@ -86,15 +87,32 @@ class Account:
         self.publish(ARCADE, "name", name)
 
     def authorize(
-        self, game: Game[Any], key: Address, *, seconds: Seconds, allowance: Chips, gas_money: int = 0
+        self,
+        game: Game[Any],
+        key: Address,
+        *,
+        seconds: Seconds,
+        allowance: Chips,
+        gas_money: int = 0,
+        room: int | None = None,
     ) -> None:
-        """Lets a session key play one game for this player."""
-        self._approve(game.contracts[0], allowance)
+        """Lets a session key play one game for this player, or only in the edition that holds `room`.
+
+        Each edition's contract keeps its own sessions, so the key has the allowance in each.
+        """
+        deployment = self.connection.deployment
+        editions = deployment.editions_of(game.name)
+        if room is not None or not editions:
+            editions = [deployment.edition_of_room(game.name, room or 0)]
         terms = {"key": key, "expiry": self.connection.now() + seconds, "allowance": allowance}
-        self.send(Call(game.contracts[0], "authorize", terms), gas_money)
+        for edition in editions:
+            self._approve(edition.address, allowance)
+            coin = gas_money if edition is editions[-1] else 0
+            self.send(Call(game.contract.names[0], "authorize", terms), coin, at=Contracts.of(game, edition))
 
     def revoke(self, game: Game[Any], key: Address) -> None:
-        self.send(Call(game.contracts[0], "revoke", {"key": key}))
+        for edition in self.connection.deployment.editions_of(game.name):
+            self.send(Call(game.contract.names[0], "revoke", {"key": key}), at=Contracts.of(game, edition))
 
     def gas_money(self) -> int:
         """The signing key's, in the chain's smallest unit."""
@@ -110,8 +128,10 @@ class Account:
         if spare > 0 and self.player != self.key.address:
             self._sent(self._sender.send(self.player, b"", value=spare))
 
-    def send(self, call: Call, value: int = 0) -> Receipt:
-        return self._sent(self._sender.send(*self.connection.encode(call), value=value))
+    def send(self, call: Call, value: int = 0, *, at: Contracts | None = None) -> Receipt:
+        contracts = self.connection.contracts(at)
+        to, data = contracts.encode(call)
+        return self._sent(self._sender.send(to, data, value=value, package=contracts.package))
 
     def deploy(self, code: bytes) -> Receipt:
         return self._sent(self._sender.send(None, code))
@@ -124,14 +144,14 @@ class Account:
         self.connection.records.add(replace(record, signature=signature))
 
     def prepare_to_pay(self, contract: str, cost: Chips) -> None:
-        """Makes sure that the player has the chips, and that the contract may take them."""
+        """Makes sure that the player has the chips, and that the contract, by name or address, may take them."""
         if cost <= 0:
             return
         if self.chips() < cost:
             self.top_up()
             if (held := self.chips()) < cost:
                 raise Refusal(f"That takes {count(cost, 'chip')}, and you have {held:,}.")
-        self._approve(contract, cost)
+        self._approve(self.connection.deployment.contracts.get(contract, Address(contract)), cost)
 
     def fetch_draw(self, moment: Seconds) -> int:
         """The beacon's draw for a moment, relayed first if nobody has."""
@@ -149,17 +169,15 @@ class Account:
         self.connection.last_block = max(self.connection.last_block, receipt.block)
         return receipt
 
-    def _approve(self, contract: str, cost: Chips) -> None:
-        spender = self.connection.deployment.contracts[contract]
+    def _approve(self, spender: Address, cost: Chips) -> None:
+        deployment = self.connection.deployment
         allowed = self.connection.read(Call("Token", "allowance", {"arg0": self.player, "arg1": spender}))
-        if allowed < cost * self.connection.deployment.chip:
-            if self.player != self.key.address:
-                raise Refusal("The player has not let the game take that many chips. Start a new session.")
-            # Real chips are approved as they are needed. Some tokens change an approval only from zero.
-            amount = (
-                2**256 - 1
-                if self.connection.deployment.play_token
-                else cost * self.connection.deployment.chip
-            )
-            for step in (0, amount) if allowed else (amount,):
-                self.send(Call("Token", "approve", {"spender": spender, "amount": step}))
+        if allowed >= cost * deployment.chip:
+            return
+        if self.player != self.key.address:
+            raise Refusal("The player has not let the game take that many chips. Start a new session.")
+        if allowed:  # Some tokens change an approval only from zero.
+            self.send(Call("Token", "approve", {"spender": spender, "amount": 0}))
+        # Real chips are approved only as they are needed.
+        amount = 2**256 - 1 if deployment.play_token else cost * deployment.chip
+        self.send(Call("Token", "approve", {"spender": spender, "amount": amount}))

@@ -73,5 +73,8 @@ class Api:
             raise Unavailable(
                 f"{self.url} did not answer as an arcade (HTTP {response.status_code})."
             ) from None
-        status = response.status_code
-        raise (BadInput if status in (400, 413) else Unavailable if status >= 429 else Refusal)(message)
+        if response.status_code in (400, 413):
+            raise BadInput(message)
+        if response.status_code >= 429:
+            raise Unavailable(message)
+        raise Refusal(message)

@@ -1,16 +1,15 @@
 """One deployment, and what a client needs around it."""
 
 import os
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from parlour.chain import abi, drand
+from parlour.chain import abi, drand, lag
 from parlour.chain.clock import BlockClock
 from parlour.chain.curve import Point
-from parlour.chain.deployment import Deployment
+from parlour.chain.deployment import Contracts, Deployment
 from parlour.chain.provider import Provider
 from parlour.chain.rpc import HttpRpc, Rpc, RpcError
 from parlour.core.errors import BadInput
@@ -20,9 +19,6 @@ from parlour.core.records import ARCADE, LooseRecords, Records
 from parlour.core.types import ADDRESS, Address, Json, Seconds, checksum
 from parlour.sdk.api import Api
 from parlour.sdk.folding import ChainRooms, Rooms
-
-LAG_TRIES = 20
-DOUBTS = 5
 
 
 @dataclass(kw_only=True)
@@ -41,31 +37,33 @@ class Connection:
     """The seed of each player whose account was opened on this connection."""
     last_block: int = 0
     """Of the latest transaction that was sent from here."""
-    doubts: int = 0
-    """How often the rules' refusal is tried again, since a node that lags shows a room as it was."""
+    rooms_may_lag: bool = False
+    """Whether a room can be shown as it was, so that the rules' refusal deserves a second opinion."""
 
-    def read(self, call: Call) -> Any:
+    def read(self, call: Call, at: Contracts | None = None) -> Any:
         """Runs a call without sending it, on a state that holds every move that was sent from here."""
-        to, data = self.encode(call)
-        tries_left = 0 if self.deployment.embedded else LAG_TRIES
-        while True:
+        contracts = self.contracts(at)
+        to, data = contracts.encode(call)
+
+        def run() -> Any:
             try:
-                reply = self.rpc.request(
+                return self.rpc.request(
                     "eth_call", {"to": to, "data": "0x" + data.hex()}, self._newest_block()
                 )
-                return abi.artifact(call.contract).decode(call.function, reply)
             except RpcError as error:
                 if error.is_revert:
-                    raise abi.refusal(error.data) from None
-                if not tries_left:
-                    raise
-            tries_left -= 1
-            time.sleep(0.3)
+                    raise abi.refusal(error.data, contracts.package) from None
+                raise
+
+        reply = lag.retry(run, on=RpcError) if self.deployment.policy.node_may_lag else run()
+        return contracts.artifact(call.contract).decode(call.function, reply)
+
+    def contracts(self, at: Contracts | None = None) -> Contracts:
+        """A call that is for no room is to one of the contracts that the deployment names."""
+        return at or Contracts(self.deployment.contracts)
 
     def encode(self, call: Call) -> tuple[Address, bytes]:
-        return self.deployment.contracts[call.contract], abi.artifact(call.contract).encode(
-            call.function, call.args
-        )
+        return self.contracts().encode(call)
 
     def chips(self, holder: Address) -> int:
         return int(self.read(Call("Token", "balanceOf", {"arg0": holder}))) // self.deployment.chip
@@ -83,9 +81,9 @@ class Connection:
         raise BadInput(f"Nobody here is called {who!r}. Give a player's name or address.")
 
     def _newest_block(self) -> str:
-        if self.deployment.embedded:
-            return "latest"
-        return hex(max(self.last_block, int(self.rpc.request("eth_blockNumber"), 16)))
+        if self.deployment.policy.node_may_lag:
+            return hex(max(self.last_block, int(self.rpc.request("eth_blockNumber"), 16)))
+        return "latest"
 
 
 def open_connection(url: str, rpc: str | None = None, deployment: Path | None = None) -> Connection:
@@ -96,18 +94,22 @@ def open_connection(url: str, rpc: str | None = None, deployment: Path | None = 
         raise BadInput("--rpc and --deployment go together.")
     api = Api(url)
     about = api.get("arcade")
-    found = Deployment.from_json(about["deployment"])
-    node = (HttpRpc if found.embedded else Provider)(f"{api.url}/rpc", cookies=api.cookies)
-    rooms, house = ChainRooms(node, found), about["house_settings"]
+    served = Deployment.from_json(about["deployment"])
+    node: Rpc
+    if served.policy.node_may_lag:
+        node = Provider(f"{api.url}/rpc", cookies=api.cookies)
+    else:
+        node = HttpRpc(f"{api.url}/rpc", cookies=api.cookies)
+    rooms, house = ChainRooms(node, served), about["house_settings"]
     return Connection(
         rpc=node,
-        deployment=found,
+        deployment=served,
         now=api.now,
         rooms=rooms,
         records=api,
         signature=api.signature,
         house_settings=house,
-        doubts=0 if found.embedded else DOUBTS,
+        rooms_may_lag=served.policy.node_may_lag,
     )
 
 
@@ -125,5 +127,5 @@ def _to_chain(rpc: str, deployment: Deployment) -> Connection:
         rooms=rooms,
         records=LooseRecords(),
         signature=relay.signature,
-        doubts=DOUBTS,
+        rooms_may_lag=deployment.policy.node_may_lag,
     )

@@ -1,20 +1,18 @@
 """A room is the fold of its logs through the rules."""
 
 import threading
-import time
-from typing import Any, Protocol, cast
+from dataclasses import replace
+from typing import Any, Generic, Protocol
 
-from parlour.chain.abi import artifact
-from parlour.chain.deployment import Deployment
+from parlour.chain import lag
+from parlour.chain.deployment import Contracts, Deployment, Edition
 from parlour.chain.logs import TRIES, Forked, LogReader, Mark, mark_at
 from parlour.chain.rpc import Rpc
-from parlour.core.errors import NoSuchRoom, Refusal, Unavailable
-from parlour.core.game import Game
-from parlour.core.moves import Event, Move, Opening
-from parlour.core.strategy import R
+from parlour.core.errors import Diverged, NoSuchRoom, Refusal
+from parlour.core.game.game import Game
+from parlour.core.moves import Event, Move, Note, Opening
+from parlour.core.room import R, RoomId
 from parlour.core.types import Json, words
-
-Step = Opening | Move
 
 
 class Rooms(Protocol):
@@ -26,21 +24,57 @@ def no_such_room(game: Game[Any], id: int) -> NoSuchRoom:
     return NoSuchRoom(f"There is no {game.noun} {id}. `parlour {game.name} list` shows those that there are.")
 
 
-def read_step(game: Game[Any], contract: str, log: Json) -> Step | None:
-    decoded = artifact(contract).decode_log(log)
-    if decoded is None or "id" not in decoded[1]:
+class Fold(Generic[R]):
+    """One room, as far as its logs have been read. What the rules cannot follow raises `Diverged`."""
+
+    def __init__(self, game: Game[R], id: int, edition: Edition) -> None:
+        self.game = game
+        self.id = id
+        self.opening: Opening | None = None
+        self.room: R | None = None
+        contracts = Contracts.of(game, edition)
+        self._artifacts = {
+            address.lower(): contracts.artifact(name) for name, address in edition.contracts.items()
+        }
+
+    def read(self, log: Json) -> Move | None:
+        """Returns the move in a log, which is then to be played. A log that opens the room has none."""
+        decoded = self._artifacts[log["address"].lower()].decode_log(log)
+        if decoded is None:
+            raise self.diverged(f"an event that the rules do not know, {log['topics'][0]}")
+        event = Event(*decoded, int(log["blockTimestamp"], 16))
+        if "id" not in event.args:  # Such as a session's, whose first topic is a player.
+            return None
+        try:
+            step = self._with_options(event) if event.name == "OptionsSet" else self.game.read(event)
+            if isinstance(step, Move):
+                return step
+            self.opening, self.room = step, self.game.rules.open(self.id, step)
+        except Refusal as refusal:
+            raise self.diverged(f"settings that the rules refuse ({refusal})") from refusal
+        except Exception as error:
+            raise self.diverged(f"an event that the rules do not know, {event.name}") from error
         return None
-    return game.read(Event(*decoded, int(log["blockTimestamp"], 16)))
 
+    def play(self, move: Move) -> list[Note]:
+        """The chain has taken the move, so a refusal here must not pass for the chain's own."""
+        if self.room is None:
+            raise self.diverged("a move before its opening")
+        try:
+            return self.game.rules.play(self.room, move)
+        except Exception as error:
+            raise self.diverged(f"a move that the rules refuse, {move.action.verb()} ({error})") from error
 
-def _follow(game: Game[R], room: R, move: Move) -> None:
-    """The chain has taken the move, so a refusal here must not pass for the chain's own."""
-    try:
-        game.play(room, move)
-    except Refusal as refusal:
-        raise Unavailable(
-            f"The contract took a move in {game.noun} {room.id} that the rules refuse: {refusal} Please report this."
-        ) from refusal
+    def _with_options(self, event: Event) -> Opening:
+        """A released event cannot change, so settings from later editions follow `Created` in one of their own."""
+        assert self.opening
+        return self.opening._replace(settings=replace(self.opening.settings, **event.args["options"]))
+
+    def diverged(self, cause: str) -> Diverged:
+        return Diverged(
+            f"{self.game.noun.capitalize()} {self.id} has diverged: the chain has {cause}. Its chips are "
+            "still in its contract. Upgrade Parlour and the game, and report this if that does not mend it."
+        )
 
 
 class ChainRooms:
@@ -49,46 +83,57 @@ class ChainRooms:
     def __init__(self, rpc: Rpc, deployment: Deployment) -> None:
         self._rpc = rpc
         self._deployment = deployment
-        self._folded: dict[tuple[str, int], tuple[Any, Mark]] = {}
+        self._folded: dict[RoomId, tuple[Fold[Any], Mark]] = {}
         self._lock = threading.Lock()
 
     def room(self, game: Game[R], id: int, block: int = 0) -> R:
+        room_id = RoomId(game.name, id)
         with self._lock:
-            room, tip = self._folded.pop((game.name, id), (None, None))
+            fold, tip = self._folded.pop(room_id, (self._new_fold(game, id), None))
             seen = max(block, tip.number if tip else 0)
             for tries_left in reversed(range(TRIES)):
                 try:
-                    steps = self.steps(game, id, tip, head := self._head(seen))
+                    head = self._head(seen)
+                    logs = self._logs(room_id, tip, head)
                     break
                 except Forked:
                     if not tries_left:
                         raise
-                    room = tip = None
-            for step in steps:
-                if isinstance(step, Opening):
-                    room = game.open(id, step)
-                else:
-                    _follow(game, cast(R, room), step)
-            if room is None:
+                    fold, tip = self._new_fold(game, id), None
+            for log in logs:
+                if move := fold.read(log):
+                    fold.play(move)
+            if fold.room is None:
                 raise no_such_room(game, id)
-            self._folded[game.name, id] = room, head
-            copied: R = room.copy()
+            self._folded[room_id] = fold, head
+            copied: R = fold.room.copy()
             return copied
 
-    def steps(
-        self, game: Game[Any], id: int, after: Mark | None = None, head: Mark | None = None
-    ) -> list[Step]:
-        if not 0 < id < 2**256:
+    def history(self, game: Game[Any], id: int) -> tuple[Opening, list[Move]]:
+        fold = self._new_fold(game, id)
+        logs = self._logs(RoomId(game.name, id), None, self._head(0))
+        moves = [move for log in logs if (move := fold.read(log))]
+        if fold.opening is None:
+            raise no_such_room(game, id)
+        return fold.opening, moves
+
+    def _new_fold(self, game: Game[R], id: int) -> Fold[R]:
+        return Fold(game, id, self._deployment.edition_of_room(game.name, id))
+
+    def _logs(self, room_id: RoomId, after: Mark | None, head: Mark) -> list[Json]:
+        if not 0 < room_id.id < 2**256:
             return []
-        names = {self._deployment.contracts[name].lower(): name for name in game.contracts}
-        query = {"address": list(names), "topics": [None, "0x" + words(id).hex()]}
-        reader = LogReader(self._rpc, query, final=self._deployment.embedded)
-        logs = reader.read(after or Mark(self._deployment.first_block - 1, ""), head or self._head(0))
-        return [step for log in logs if (step := read_step(game, names[log["address"].lower()], log))]
+        edition = self._deployment.edition_of_room(*room_id)
+        addresses = [address.lower() for address in edition.contracts.values()]
+        query = {"address": addresses, "topics": [None, "0x" + words(room_id.id).hex()]}
+        reader = LogReader(self._rpc, query, final=self._deployment.policy.blocks_are_final)
+        return reader.read(after or Mark(edition.first_block - 1, ""), head)
 
     def _head(self, at_least: int) -> Mark:
-        for _ in range(60):
-            if (head := mark_at(self._rpc, "latest")) and head.number >= at_least:
-                return head
-            time.sleep(0.25)
-        raise Unavailable("The node is behind a block that was already seen. Try again.")
+        def fetch() -> Mark:
+            head = mark_at(self._rpc, "latest")
+            if head is None or head.number < at_least:
+                raise lag.NodeIsBehind
+            return head
+
+        return lag.retry(fetch)

@@ -20,7 +20,7 @@ def home() -> Path:
     return Path(os.environ.get("PARLOUR_HOME") or platformdirs.user_data_path("parlour"))
 
 
-class Kept(NamedTuple):
+class SavedKey(NamedTuple):
     key: Key
     # Of a session key: whom it plays for, their seed, and where.
     player: Address | None = None
@@ -28,12 +28,12 @@ class Kept(NamedTuple):
     deployment: str | None = None
 
 
-def find(name: str) -> Kept | None:
+def find(name: str) -> SavedKey | None:
     path = _path(name)
     return _read(path)[1] if path.exists() else None
 
 
-def save(name: str, kept: Kept) -> Kept:
+def save(name: str, kept: SavedKey) -> SavedKey:
     """Never replaces a key. Returns the one that the name has now."""
     stored: Json = {"format": FORMAT, "name": name, "secret": kept.key.secret.hex()}
     if kept.player and kept.seed:
@@ -42,20 +42,18 @@ def save(name: str, kept: Kept) -> Kept:
     return _read(_path(name))[1]
 
 
-def all_keys() -> dict[str, Kept]:
+def all_keys() -> dict[str, SavedKey]:
     return dict(_read(path) for path in sorted((home() / "keys").glob("*.json")))
 
 
-def _read(path: Path) -> tuple[str, Kept]:
+def _read(path: Path) -> tuple[str, SavedKey]:
     stored = read_json(path, FORMAT)
     try:
         key, session = Key.parse(stored["secret"]), stored.get("session")
-        terms = (
-            (session["player"], bytes.fromhex(session["seed"]), session["deployment"])
-            if session
-            else (None,) * 3
-        )
-        return stored["name"], Kept(key, *terms)
+        if not session:
+            return stored["name"], SavedKey(key)
+        seed = bytes.fromhex(session["seed"])
+        return stored["name"], SavedKey(key, session["player"], seed, session["deployment"])
     except (KeyError, AttributeError, TypeError, ValueError, BadInput) as error:
         raise Damaged(path, "it holds no key") from error
 

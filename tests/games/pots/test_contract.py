@@ -5,9 +5,11 @@ import pytest
 from parlour.core.errors import BadSetting, NoSuchRoom, NothingToClaim
 from parlour.core.moves import Call, Opening, values
 from parlour.core.types import NOBODY, YEAR
-from parlour.games.pots import GAME, Allocate, Claim, Fund, Reallocate, Settings, Settle, refusals
-from parlour.games.pots.settings import MAX_CHIPS
-from tests.support.twins import Twins, people_called
+from parlour.games.pots import GAME, Allocate, Claim, Fund, Reallocate, Settings, Settle
+from parlour.games.pots.rules import refusals
+from parlour.games.pots.rules.settings import MAX_CHIPS
+from parlour.kit import Twins
+from tests.support.twins import people_called
 
 PEOPLE, (HOST, ANN, BOB) = people_called("host", "ann", "bob")
 

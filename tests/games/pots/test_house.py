@@ -1,5 +1,3 @@
-import time
-
 from parlour.games.pots import Pots, Settings
 from tests.support.arcades import eventually
 
@@ -14,7 +12,8 @@ def test_three_tempers_join_a_person_and_leave_an_idle_table_alone(hosted_with_b
     hosted.skip(200)
     eventually(lambda: table.room().round == 2)
     hosted.skip(5000)
-    time.sleep(1)
+    hosted.until_the_house_rests()
     block = hosted.node.journal.head
-    time.sleep(3)
+    hosted.skip(5000)
+    hosted.until_the_house_rests()
     assert hosted.node.journal.head == block

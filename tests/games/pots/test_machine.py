@@ -2,16 +2,18 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from parlour.games.pots import GAME, Allocate, Claim, Collect, Fund, Reallocate, Settings, Settle
-from parlour.games.pots.settings import MAX_CHIPS
+from parlour.games.pots.rules.settings import MAX_CHIPS
+from parlour.kit import Twins
 from parlour.scenarios.sandbox import Sandbox
-from tests.support.twins import Twins, depth, people_called
+from tests.support.twins import depth, people_called
 
 PEOPLE, PLAYERS = people_called("host", "ann", "bob", "cy")
 players = st.sampled_from(PLAYERS)
 tables = st.integers(0, 2)
 settings = st.builds(
     Settings,
-    funds=st.sampled_from([0, 7, 503, 10**6, MAX_CHIPS // 2]),
+    funds=st.sampled_from([0, 7, 503, 10**6, MAX_CHIPS // 2, MAX_CHIPS]),
+    fair_play=st.booleans(),
     duration=st.sampled_from([60, 100]),
     extend=st.sampled_from([0, 30, 60]),
     winning_fee=st.integers(0, 10),

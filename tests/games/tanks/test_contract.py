@@ -9,11 +9,14 @@ from parlour.core.errors import BadAmount, BadSetting, NoDrawYet, NoSuchRoom, No
 from parlour.core.moves import Call, Opening
 from parlour.core.types import WEEK, YEAR
 from parlour.games import tanks as do
-from parlour.games.tanks import GAME, Settings, Tanks, refusals, wire
-from parlour.games.tanks.settings import resolve
+from parlour.games.tanks import GAME, Settings, Tanks
+from parlour.games.tanks.contracts import wire
+from parlour.games.tanks.rules import refusals
+from parlour.games.tanks.rules.settings import resolve
+from parlour.kit import Twins
 from parlour.sdk.account import Account
 from tests.support.battles import ANN, BOB, CY, DI, HOST, PEOPLE, battle
-from tests.support.twins import Twins, people_called
+from tests.support.twins import people_called
 
 
 def test_both_sides_refuse_settings_that_make_no_game(sandbox):

@@ -1,4 +1,3 @@
-import time
 from collections import Counter
 
 from parlour.arcade import house
@@ -9,7 +8,7 @@ from tests.support.arcades import eventually
 def test_the_house_plays_a_secret_game_to_the_end_and_claims(hosted_with_bots, monkeypatch, caplog):
     monkeypatch.setattr(house, "PAUSE", (0, 0.05))
     hosted, kinds = hosted_with_bots, Counter()
-    hosted.arcade.index.listeners.append(lambda entry, note, when: kinds.update([note.kind]))
+    hosted.arcade.index.on_note.append(lambda room_id, note: kinds.update([note["kind"]]))
     settings = Settings(seats=9, size=6, points=2, epoch=100, max_epochs=25, entry_fee=10, secret=True)
     game = Tanks.create(hosted.player("ann"), settings)
     game.join()
@@ -17,7 +16,7 @@ def test_the_house_plays_a_secret_game_to_the_end_and_claims(hosted_with_bots, m
     eventually(lambda: game.room().started, 60)
     while game.view()["phase"] == "playing":
         hosted.skip(100)
-        time.sleep(0.6)
+        hosted.until_the_house_rests()
     eventually(lambda: not any(chips for who, chips in game.view()["owed"].items() if who != game.player))
     assert {"shot", "death", "vote", "sealed", "claim"} <= kinds.keys()
     assert not caplog.records

@@ -5,8 +5,9 @@ from parlour.core.types import WEEK
 from parlour.games import tanks as do
 from parlour.games.tanks import GAME, Goods, Settings
 from parlour.games.tanks.rules import combat, treaties
+from parlour.kit import Twins
 from parlour.scenarios.sandbox import Sandbox
-from tests.support.twins import Twins, depth, people_called
+from tests.support.twins import depth, people_called
 
 PEOPLE, PLAYERS = people_called("host", "ann", "bob", "cy", "di")
 players = st.sampled_from(PLAYERS)

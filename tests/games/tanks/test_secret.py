@@ -5,15 +5,18 @@ import pytest
 
 from parlour.chain import transactions
 from parlour.chain.curve import P, Q, add, multiply
+from parlour.chain.deployment import Contracts
 from parlour.core.errors import ParlourError
 from parlour.core.moves import Call, Move, Opening
 from parlour.games import tanks as do
-from parlour.games.tanks import GAME, Settings, prover, refusals
-from parlour.games.tanks.prover import H, Kind
-from parlour.games.tanks.vault import Vault
+from parlour.games.tanks import GAME, Settings
+from parlour.games.tanks.rules import refusals
+from parlour.games.tanks.secret import prover
+from parlour.games.tanks.secret.prover import H, Kind
+from parlour.games.tanks.secret.vault import Vault
+from parlour.kit import Twins
 from parlour.scenarios.sandbox import Sandbox
 from tests.support.battles import ANN, BOB, CY, DI, HOST, PEOPLE, battle
-from tests.support.twins import Twins
 
 MERGE = Kind.MERGE_AND_TRANSFER
 
@@ -24,6 +27,10 @@ def sandbox():
         yield sandbox
 
 
+def contracts_of(sandbox):
+    return Contracts.of(GAME, sandbox.connection.deployment.newest_edition("tanks"))
+
+
 class Forger:
     """Ann, with 7 sealed points, a prover and no scruples."""
 
@@ -31,7 +38,7 @@ class Forger:
         self.twins = battle(sandbox, secret=True, **settings)
         self.twins.must(ANN, do.Give(BOB, points=3))
         self.id, self.account = self.twins.room.id, sandbox.account(PEOPLE.keys[ANN])
-        self.vault = Vault(self.account, self.id)
+        self.vault = Vault(self.account, self.id, contracts_of(sandbox))
 
     def proof(self, amount=2, balance=5, slots=(BOB, CY, DI), secret=None, **changes):
         statement = replace(self.vault.statement(MERGE, 0, 0, slots, BOB), **changes)
@@ -148,7 +155,9 @@ def test_slots_are_living_tanks_in_range_and_in_order(sandbox):
     ann.refused(ann.proof(), refusals.TargetIsDead)
     far = battle(sandbox, secret=True, size=40, range=1)
     with pytest.raises(refusals.OutOfRange):
-        Vault(ann.account, far.room.id).transfer(deposit=1, slots=[BOB], to=BOB, amount=1)
+        Vault(ann.account, far.room.id, contracts_of(sandbox)).transfer(
+            deposit=1, slots=[BOB], to=BOB, amount=1
+        )
 
 
 def test_the_dead_surrender_everything_along_the_chain_of_killers(ann):

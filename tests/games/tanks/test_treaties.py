@@ -1,6 +1,7 @@
 from parlour.core.errors import BadAmount, NothingToClaim
 from parlour.games import tanks as do
-from parlour.games.tanks import Goods, refusals
+from parlour.games.tanks import Goods
+from parlour.games.tanks.rules import refusals
 from tests.support.battles import ANN, BOB, CY, DI, HOST, battle
 
 

@@ -1,7 +1,7 @@
 # pragma version ==0.4.3
 # pragma evm-version cancun
 
-from parlour.games.tictactoe import grid
+from parlour.games.tictactoe.contracts import grid
 
 
 @external

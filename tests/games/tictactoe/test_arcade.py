@@ -2,7 +2,8 @@ import json
 
 import httpx
 
-from parlour.games.tictactoe import TicTacToe, openings
+from parlour.games.tictactoe import TicTacToe
+from parlour.games.tictactoe.rules import openings
 from tests.support.arcades import eventually, run
 from tests.support.matches import LAYOUT, X_WINS
 

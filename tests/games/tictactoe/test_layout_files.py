@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parlour.core.errors import BadInput
-from parlour.games.tictactoe import layout_files
+from parlour.games.tictactoe.rules import layout_files
 from tests.support.matches import LAYOUT
 
 PLAIN = "\n".join(LAYOUT)

@@ -5,10 +5,12 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from parlour.core.strategy import Turn
 from parlour.games import tictactoe as do
-from parlour.games.tictactoe import GAME, Settings, layouts
+from parlour.games.tictactoe import GAME, Settings
+from parlour.games.tictactoe.rules import layouts
+from parlour.kit import Twins
 from parlour.scenarios.sandbox import Sandbox
 from tests.support.matches import ANN, BOB, CY, G1, G2, HOST, OTTO, PEOPLE, XENA
-from tests.support.twins import Twins, depth
+from tests.support.twins import depth
 
 everyone = st.sampled_from(list(PEOPLE.keys))
 seeds = st.integers(0, 10**6).map(Random)

@@ -10,8 +10,9 @@ from parlour.core.errors import Refusal
 from parlour.core.moves import Call
 from parlour.core.types import WEEK, words
 from parlour.games import tictactoe as do
-from parlour.games.tictactoe import layouts, wire
-from parlour.games.tictactoe.rules import WrongOpening
+from parlour.games.tictactoe.contracts import wire
+from parlour.games.tictactoe.rules import layouts
+from parlour.games.tictactoe.rules.match import WrongOpening
 from tests.support import contracts
 from tests.support.contracts import Deployed, shifty
 from tests.support.matches import (

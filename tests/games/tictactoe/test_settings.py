@@ -5,7 +5,8 @@ import pytest
 from parlour.core.errors import BadSetting
 from parlour.core.moves import Call, Opening
 from parlour.core.types import NOBODY, YEAR
-from parlour.games.tictactoe import GAME, Settings, wire
+from parlour.games.tictactoe import GAME, Settings
+from parlour.games.tictactoe.contracts import wire
 from tests.support.matches import G1, HOST, PEOPLE
 
 

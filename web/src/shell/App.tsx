@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { arcade } from "./arcade";
 import chip from "./chip.svg";
-import { cardOf, type Pages, pagesOf } from "./games";
+import { type Contract, contractOf, editionOf } from "./contracts";
+import { type Pages, pagesOf } from "./games";
 import { Account } from "./pages/Account";
 import { Lobby } from "./pages/Lobby";
 import { Welcome } from "./pages/Welcome";
@@ -9,10 +10,11 @@ import { path } from "./router";
 import { Toasts } from "./ui/Toasts";
 
 export function App() {
-  const [, game, rest] = path.value.match(/^\/([a-z]+)\/(new|\d{1,15})\/?$/) ?? [];
+  const [, game, rest] = path.value.match(/^\/([a-z0-9]+)\/(new|\d{1,15})\/?$/) ?? [];
   const known = arcade.games.includes(game);
+  const id = rest === "new" ? undefined : Number(rest);
   useEffect(() => {
-    document.title = known ? `${cardOf(game).title} · Parlour` : "Parlour";
+    document.title = known ? `${arcade.catalogue[game].title} · Parlour` : "Parlour";
   }, [game, known]);
   return (
     <>
@@ -23,30 +25,38 @@ export function App() {
         <Account />
       </header>
       <main>
-        {arcade.deployment.embedded ? (
+        {arcade.policy.sign_in === "name" ? (
           <Welcome />
         ) : (
-          <Wallets contract={known ? cardOf(game).contract : undefined} />
+          <Wallets contract={known ? contractOf(editionOf(game, id)) : undefined} />
         )}
-        {known ? <GamePage key={path.value} game={game} rest={rest} /> : <Lobby lost={path.value !== "/"} />}
+        {known ? <GamePage key={path.value} game={game} id={id} /> : <Lobby notice={whyTheLobby(game)} />}
       </main>
       <Toasts />
     </>
   );
 }
 
-function Wallets({ contract }: { contract?: string }) {
+function whyTheLobby(game: string) {
+  if (path.value === "/") return null;
+  if (arcade.left_out.includes(game)) {
+    return `The game "${game}" is not running here now. Its rooms and chips are safe, and are back once the host has it installed.`;
+  }
+  return "There is no page at that address. Here is the lobby.";
+}
+
+function Wallets({ contract }: { contract?: Contract }) {
   const [loaded, setLoaded] = useState<typeof import("./wallet/WalletBar")>();
   useEffect(() => void import("./wallet/WalletBar").then(setLoaded), []);
   return loaded ? <loaded.WalletBar contract={contract} /> : null;
 }
 
-function GamePage({ game, rest }: { game: string; rest: string }) {
+function GamePage({ game, id }: { game: string; id?: number }) {
   const [pages, setPages] = useState<Pages | "failed">();
   useEffect(() => {
     pagesOf(game).then(setPages, () => setPages("failed"));
   }, [game]);
   if (pages === "failed") return <p class="notice">The game did not load. Reload the page to try again.</p>;
   if (!pages) return <p class="notice">Loading…</p>;
-  return rest === "new" ? <pages.New /> : <pages.Play id={Number(rest)} />;
+  return id === undefined ? <pages.New game={game} /> : <pages.Play game={game} id={id} />;
 }

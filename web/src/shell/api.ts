@@ -16,11 +16,12 @@ export class Offline extends Error {
   }
 }
 
+/** With a body it is a POST. A file is sent as it is, and anything else as JSON. */
 export async function request<T>(path: string, body?: unknown): Promise<T> {
   const post = {
     method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(body),
+    headers: { "content-type": body instanceof Blob ? "application/octet-stream" : "application/json" },
+    body: body instanceof Blob ? body : JSON.stringify(body),
   };
   let response: Response;
   let answer: T & { error?: string };

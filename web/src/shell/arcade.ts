@@ -3,20 +3,65 @@ import { computed, signal } from "@preact/signals";
 import type { Address } from "viem";
 import { api } from "./api";
 
+/** A setting, or a field of an action. */
+export interface Field {
+  name: string;
+  help: string;
+  shape: "list" | "switch" | "number" | "player" | "text";
+  choices: string[];
+  required: boolean;
+  since_edition: number;
+}
+
+export interface ActionKind {
+  verb: string;
+  help: string;
+  fields: Field[];
+  traits: ("joins" | "claims" | "needs_secret" | "automatic")[];
+  since_edition: number;
+}
+
+interface Game {
+  title: string;
+  /** What one of its rooms is called. */
+  noun: string;
+  pitch: string;
+  refusals: Record<number, string>;
+  actions: ActionKind[];
+}
+
+export interface Edition {
+  game: string;
+  number: number;
+  first_id: number;
+  /** The first holds the rooms, their chips and the sessions. */
+  contracts: Record<string, Address>;
+}
+
 interface Arcade {
   id: string;
   deployment: {
     chain_id: number;
     contracts: Record<string, Address>;
+    editions: Edition[];
     chip: string;
     play_token: boolean;
-    embedded: boolean;
+  };
+  /** Each is explained in chain/policy.py. */
+  policy: {
+    blocks_are_final: boolean;
+    node_may_lag: boolean;
+    gas_is_free: boolean;
+    sign_in: "name" | "wallet";
   };
   games: string[];
+  catalogue: Record<string, Game>;
+  /** Games that have rooms here, and are not installed now. */
+  left_out: string[];
   bots: boolean;
   public_url: string | null;
   invite: string | null;
-  refusals: Record<number, string>;
+  version: string;
   clock: number;
 }
 
@@ -28,10 +73,14 @@ export async function openArcade() {
   setInterval(tick, 200);
 }
 
-/** A new chain can appear at the old address, and nothing that this page holds is true of it. */
+/** A new chain or a new release can appear at the old address, and what this page holds is then out of date. */
 export async function reloadIfReplaced() {
-  const { deployment } = await api<{ deployment: string }>("health");
-  if (deployment !== arcade.id) location.reload();
+  const health = await api<{ deployment: string; version: string; editions: number }>("health");
+  const isSame =
+    health.deployment === arcade.id &&
+    health.version === arcade.version &&
+    health.editions === arcade.deployment.editions.length;
+  if (!isSame) location.reload();
 }
 
 /** A link that works on other devices too. */

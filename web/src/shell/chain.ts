@@ -1,8 +1,6 @@
 /** Calls to the contracts, which the browser encodes for itself. */
 import {
   type Abi,
-  type AbiFunction,
-  type AbiParameter,
   type Address,
   decodeFunctionResult,
   encodeDeployData,
@@ -11,64 +9,65 @@ import {
   type LocalAccount,
   toHex,
 } from "viem";
-import { api, sleep } from "./api";
+import { type Args, functionFor, inOrder } from "./abi";
+import { api, Refused } from "./api";
 import { arcade } from "./arcade";
-import { knownBlock, type Receipt, rpc } from "./rpc";
+import type { Contract } from "./contracts";
+import { despiteLag, knownBlock, type Receipt, rpc } from "./rpc";
 import { quoteFees, transact } from "./sending";
-
-export type Args = Record<string, unknown>;
 
 /** `args` are matched to the function's parameters by name. */
 export interface Call {
-  contract: string;
+  contract: Contract;
   name: string;
   args?: Args;
 }
 
-const artifacts = new Map<string, { abi: Abi; bytecode: Hex }>();
+interface Artifact {
+  abi: Abi;
+  bytecode: Hex;
+}
 
-async function artifact(contract: string) {
-  const found = artifacts.get(contract) ?? (await api<{ abi: Abi; bytecode: Hex }>(`contracts/${contract}`));
-  artifacts.set(contract, found);
+const artifacts = new Map<string, Artifact>();
+
+async function artifact({ game, name }: Pick<Contract, "game" | "name">) {
+  const path = game ? `${game}/contracts/${name}` : `contracts/${name}`;
+  const found = artifacts.get(path) ?? (await api<Artifact>(path));
+  artifacts.set(path, found);
   return found;
 }
 
-function inOrder(parameters: readonly AbiParameter[], args: Args): unknown[] {
-  return parameters.map((parameter) => {
-    const value = args[parameter.name as string];
-    return parameter.type === "tuple" && "components" in parameter
-      ? inOrder(parameter.components, value as Args)
-      : value;
-  });
-}
-
 export async function encode({ contract, name, args = {} }: Call) {
-  const { abi } = await artifact(contract);
-  const entry = abi.find((each) => each.type === "function" && each.name === name) as AbiFunction;
+  const entry = functionFor((await artifact(contract)).abi, name, args);
   const data = encodeFunctionData({ abi: [entry], args: inOrder(entry.inputs, args) });
-  return { entry, to: arcade.deployment.contracts[contract], data };
+  return { entry, to: contract.address, data };
 }
 
-export async function read<T>(call: Call, tries = 10): Promise<T> {
+export async function read<T>(call: Call): Promise<T> {
   const { entry, to, data } = await encode(call);
-  const { embedded } = arcade.deployment;
-  const block = embedded ? "latest" : toHex(Math.max(knownBlock, Number(await rpc<Hex>("eth_blockNumber"))));
-  try {
-    return decodeFunctionResult({ abi: [entry], data: await rpc<Hex>("eth_call", { to, data }, block) }) as T;
-  } catch (error) {
-    if (embedded || !tries) throw error;
-    await sleep(0.5); // A lagging node does not have that block yet.
-    return read(call, tries - 1);
-  }
+  const reply = await despiteLag(10, async () => rpc<Hex>("eth_call", { to, data }, await latestBlock()));
+  return decodeFunctionResult({ abi: [entry], data: reply }) as T;
+}
+
+async function latestBlock() {
+  if (!arcade.policy.node_may_lag) return "latest";
+  return toHex(Math.max(knownBlock, Number(await rpc<Hex>("eth_blockNumber"))));
 }
 
 export async function send(signer: LocalAccount, call: Call): Promise<Receipt> {
   const { to, data } = await encode(call);
-  return transact(signer, { to, data });
+  try {
+    return await transact(signer, { to, data });
+  } catch (error) {
+    const { game } = call.contract;
+    if (!(error instanceof Refused) || !error.code || !game) throw error;
+    // Two games may use one code, so only here is its sentence known.
+    throw new Refused(arcade.catalogue[game].refusals[error.code] ?? error.message, error.code);
+  }
 }
 
-export async function deploy(signer: LocalAccount, contract: string, args: Args): Promise<Address> {
-  const { abi, bytecode } = await artifact(contract);
+export async function deploy(signer: LocalAccount, game: string, name: string, args: Args): Promise<Address> {
+  const { abi, bytecode } = await artifact({ game, name });
   const inputs = abi.find((each) => each.type === "constructor")?.inputs ?? [];
   const data = encodeDeployData({ abi, bytecode, args: inOrder(inputs, args) });
   return (await transact(signer, { data })).contractAddress as Address;

@@ -1,22 +1,21 @@
-/** Each folder under games/ is a game: a small card for the lobby, and pages that load on demand. */
+/**
+ * Each folder under games/ has a game's art for the lobby, and its pages, which load on demand.
+ * A game from another package has the plain page: its own script would share an origin with players' keys.
+ */
 import type { ComponentType } from "preact";
-
-export interface Card {
-  title: string;
-  noun: string;
-  /** The one that holds its rooms, its chips and its sessions. */
-  contract: string;
-  pitch: string;
-  Art: ComponentType;
-}
+import { PlainArt } from "./plain/PlainArt";
 
 export interface Pages {
-  New: ComponentType;
-  Play: ComponentType<{ id: number }>;
+  New: ComponentType<{ game: string }>;
+  Play: ComponentType<{ game: string; id: number }>;
 }
 
-const cards = import.meta.glob<Card>("../games/*/card.tsx", { eager: true, import: "card" });
+const arts = import.meta.glob<ComponentType>("../games/*/Art.tsx", { eager: true, import: "Art" });
 const pages = import.meta.glob<Pages>("../games/*/pages.ts");
 
-export const cardOf = (game: string): Card => cards[`../games/${game}/card.tsx`];
-export const pagesOf = (game: string) => pages[`../games/${game}/pages.ts`]();
+export const artOf = (game: string) => arts[`../games/${game}/Art.tsx`] ?? PlainArt;
+
+export function pagesOf(game: string): Promise<Pages> {
+  const own = pages[`../games/${game}/pages.ts`];
+  return own ? own() : import("./plain/pages");
+}

@@ -64,7 +64,7 @@ export function restorePlayer() {
   if (kept) become(kept);
   const useLink = () => {
     const fragment = location.hash;
-    if (!fragment.startsWith("#key=") || !arcade.deployment.embedded) return;
+    if (!fragment.startsWith("#key=") || arcade.policy.sign_in !== "name") return;
     history.replaceState(null, "", location.pathname + location.search);
     rejoin(fragment).catch(complain);
   };
@@ -102,7 +102,7 @@ export const rejoinLink = (player: Player) => linkTo(`/#key=${player.secret.slic
 export function requirePlayer(): Player {
   if (me.value) return me.value;
   document.getElementById("name")?.focus();
-  throw new Refused(arcade.deployment.embedded ? "Pick a name first." : "Connect a wallet first.");
+  throw new Refused(arcade.policy.sign_in === "name" ? "Pick a name first." : "Connect a wallet first.");
 }
 
 export const seedRequest = () =>

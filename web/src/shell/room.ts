@@ -2,21 +2,28 @@
 import { batch, signal } from "@preact/signals";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Address } from "viem";
+import type { Args } from "./abi";
 import { api, Refused } from "./api";
-import { holdClock } from "./arcade";
-import { type Args, send } from "./chain";
+import { arcade, type Edition, holdClock } from "./arcade";
+import { encode, send } from "./chain";
 import { countChips, prepareToPay } from "./chips";
-import { cardOf } from "./games";
+import { contractOf, editionOf } from "./contracts";
 import { notify } from "./notifications";
+import { type Action, type Plan, type PlannedCall, requireAsAsked, requireOpenToAnyone } from "./plan";
 import { me, type Player, publish, requirePlayer } from "./player";
 import { knownBlock, learnOfBlock, type Receipt } from "./rpc";
 import { follow } from "./stream";
 import { learnNames, type Names, withNames } from "./ui/Name";
 import { complain, tell } from "./ui/Toasts";
+import { count } from "./words";
 
 export interface View {
   id: number;
   creator: Address;
+  edition: number;
+  /** Why the rules could follow the chain no further, if they could not. */
+  diverged: string | null;
+  awaiting: { players: Address[]; until: number | null };
   steps: number;
   /** Up to which the arcade has read. A replay has none. */
   block?: number;
@@ -36,13 +43,11 @@ export interface Note {
   data: Args | null;
 }
 
-/** As in a scenario: `{ do: "allocate", pot: 1, amount: 100 }`. */
-export type Action = { do: string } & Args;
-
-export interface Preview<V> {
-  view: V;
-  notes: Pick<Note, "kind" | "text" | "data">[];
-  cost: number;
+interface Extras {
+  /** The chips on the button that was pressed. If the action has since grown dearer, it is not sent. */
+  price?: number;
+  /** Arguments that the arcade must not know, or cannot. It is called once the action is known to be legal. */
+  secrets?: () => Promise<Args>;
 }
 
 const NOTES_KEPT = 200;
@@ -51,7 +56,7 @@ const concernsMe = (note: Note) => me.value && note.data?.target === me.value.ad
 
 export class Room<V extends View = View, A = unknown> {
   readonly topic: string;
-  readonly contract: string;
+  readonly edition: Edition;
   readonly view = signal<V | null>(null);
   readonly notes = signal<Note[]>([]);
   readonly advice = signal<A | null>(null);
@@ -70,7 +75,7 @@ export class Room<V extends View = View, A = unknown> {
     readonly id: number,
   ) {
     this.topic = `${game}/${id}`;
-    this.contract = cardOf(game).contract;
+    this.edition = editionOf(game, id);
   }
 
   /** Follows the room until the function that it returns is called. */
@@ -116,16 +121,13 @@ export class Room<V extends View = View, A = unknown> {
     this.tell(past);
   }
 
-  preview(player: Address, actions: Action[]) {
-    return api<Preview<V>>(`${this.topic}/preview?block=${knownBlock}`, { player, actions });
+  plan(player: Address, action: Action) {
+    return api<Plan<V>>(`${this.topic}/plan?block=${knownBlock}`, { player, action });
   }
 
-  /** Checks an action, pays for it and sends it. `args` are what its call takes besides its own fields. */
-  act(action: Action, args: Args = {}, contract = this.contract) {
-    return this.perform(action, async (player) => {
-      await this.check(player, [action]);
-      return this.send(player, action, args, contract);
-    });
+  /** What a button does. */
+  act(action: Action, extras?: Extras) {
+    return this.perform(action, (player) => this.carryOut(player, action, extras));
   }
 
   /** Shows `action` as pending while `work` runs, and says why if it is refused. */
@@ -152,15 +154,42 @@ export class Room<V extends View = View, A = unknown> {
     );
   }
 
-  async check(player: Player, actions: Action[]) {
-    const preview = await this.preview(player.address, actions);
-    await prepareToPay(player, this.contract, preview.cost);
-    return preview;
+  /** Has the arcade plan the action, checks the plan, pays for it and sends it. */
+  async carryOut(player: Player, action: Action, { price = Infinity, secrets }: Extras = {}) {
+    const plan = await this.plan(player.address, action);
+    const kind = arcade.catalogue[this.game].actions.find(({ verb }) => verb === action.do);
+    const mayRepeat = kind?.traits.includes("claims") ?? false;
+    requireAsAsked(plan.calls, { id: this.id, player: player.address, action, mayRepeat });
+    if (plan.cost > price)
+      throw new Refused(`That now costs ${count(plan.cost, "chip")}, so it was not sent.`);
+    await prepareToPay(player, contractOf(this.edition), plan.cost);
+    for (const call of plan.lead_up) await this.sendLeadUp(player, call);
+    const more = await secrets?.();
+    const receipts = [];
+    for (const { contract, name, args } of plan.calls) {
+      receipts.push(await this.send(player, name, { ...args, ...more }, contract));
+    }
+    return receipts[receipts.length - 1];
   }
 
-  send(player: Player, action: Action, args: Args = {}, contract = this.contract) {
-    const named = { id: this.id, player: player.address, ...action, ...args };
-    return send(player.signer, { contract, name: action.do.replaceAll("-", "_"), args: named });
+  /** Sends one call as it is. It is for what the arcade must not hear of first. */
+  send(player: Player, name: string, args: Args, contract?: string) {
+    return send(player.signer, {
+      contract: contractOf(this.edition, contract),
+      name,
+      args: { id: this.id, player: player.address, ...args },
+    });
+  }
+
+  private async sendLeadUp(player: Player, planned: PlannedCall) {
+    const call = { ...planned, contract: contractOf(this.edition, planned.contract) };
+    requireOpenToAnyone(planned, (await encode(call)).entry, this.id);
+    try {
+      await send(player.signer, call);
+    } catch (error) {
+      const somebodyWasQuicker = error instanceof Refused && error.code !== undefined;
+      if (!somebodyWasQuicker) throw error;
+    }
   }
 
   /** The move is made whatever happens here, and the stream will bring what this misses. */
@@ -214,16 +243,16 @@ export function useRoom<V extends View, A>(game: string, id: number) {
   return room;
 }
 
-/** What the actions would do now, or why they would be refused. It follows the room as that changes. */
-export function usePreview<V extends View>(room: Room<V>, actions: Action[] | null) {
-  const [answer, setAnswer] = useState<{ asked: string; preview?: Preview<V>; problem?: string }>();
-  const asked = JSON.stringify(actions);
+/** What the action would do now, or why it would be refused. It follows the room as that changes. */
+export function usePlan<V extends View>(room: Room<V>, action: Action | null) {
+  const [answer, setAnswer] = useState<{ asked: string; plan?: Plan<V>; problem?: string }>();
+  const asked = JSON.stringify(action);
   const [view, player] = [room.view.value, me.value?.address ?? SPECTATOR];
   useEffect(() => {
-    if (!actions) return;
+    if (!action) return;
     let wanted = true;
-    room.preview(player, actions).then(
-      (preview) => wanted && setAnswer({ asked, preview }),
+    room.plan(player, action).then(
+      (plan) => wanted && setAnswer({ asked, plan }),
       (error) => wanted && setAnswer({ asked, problem: error.message }),
     );
     return () => {

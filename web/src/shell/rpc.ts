@@ -1,6 +1,6 @@
-/** JSON-RPC through the arcade, with a contract's refusal turned into its sentence. */
+/** JSON-RPC through the arcade, with the code of a contract's refusal read out. */
 import { type Address, type Hex, keccak256 } from "viem";
-import { Refused, request } from "./api";
+import { Refused, request, sleep } from "./api";
 import { arcade } from "./arcade";
 
 export interface Receipt {
@@ -19,8 +19,19 @@ export async function rpc<T>(method: string, ...params: unknown[]): Promise<T> {
   if (!error.data?.startsWith?.(REFUSED)) {
     throw new Refused(/revert/.test(error.message) ? "The chain refused that." : error.message);
   }
-  const code = Number(`0x${error.data.slice(10)}`);
-  throw new Refused(arcade.refusals[code] ?? "The chain refused that.", code);
+  throw new Refused("The chain refused that.", Number(`0x${error.data.slice(10)}`));
+}
+
+/** A node that lags may lack the block, or our last move. So where one can, a failure is tried again. */
+export async function despiteLag<T>(retries: number, ask: () => Promise<T>): Promise<T> {
+  for (let left = arcade.policy.node_may_lag ? retries : 0; left > 0; left--) {
+    try {
+      return await ask();
+    } catch {
+      await sleep(0.5);
+    }
+  }
+  return ask();
 }
 
 /** The latest block that this page knows of, by a receipt or from the stream. No read may be older. */

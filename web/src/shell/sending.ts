@@ -2,7 +2,7 @@
 import { type Address, type Hex, keccak256, type LocalAccount, toHex } from "viem";
 import { Offline, Refused, sleep } from "./api";
 import { arcade } from "./arcade";
-import { learnOfBlock, type Receipt, rpc } from "./rpc";
+import { despiteLag, learnOfBlock, type Receipt, rpc } from "./rpc";
 
 interface Fees {
   maxFeePerGas: bigint;
@@ -19,8 +19,8 @@ const GAS_CAP = 2 ** 24;
 const STUCK_AFTER_MS = 30_000;
 const WAIT_AND_SEE = /nonce too low|already|known|underpriced|base ?fee|fee cap/i;
 
-/** On an embedded chain gas is free, and nothing lags, sticks or is dropped. */
-const embedded = () => arcade.deployment.embedded;
+/** Where blocks are final, no transaction sticks or is dropped. */
+const mayBeLost = () => !arcade.policy.blocks_are_final;
 const number = async (method: string, ...params: unknown[]) => Number(await rpc<Hex>(method, ...params));
 
 const landed = new Map<string, Hex>();
@@ -33,28 +33,22 @@ export function transact(signer: LocalAccount, payload: Payload): Promise<Receip
 }
 
 export async function quoteFees(): Promise<Fees> {
-  if (embedded()) return { maxFeePerGas: 0n, maxPriorityFeePerGas: 0n };
+  if (arcade.policy.gas_is_free) return { maxFeePerGas: 0n, maxPriorityFeePerGas: 0n };
   const tip = BigInt(await rpc<Hex>("eth_maxPriorityFeePerGas"));
   const { baseFeePerGas } = await rpc<{ baseFeePerGas: Hex }>("eth_getBlockByNumber", "latest", false);
   return { maxFeePerGas: 2n * BigInt(baseFeePerGas) + tip, maxPriorityFeePerGas: tip };
 }
 
-/** `pending` has the next block's time. A refusal is doubted, since the node may not have our last move. */
-async function estimate(from: Address, { to, data }: Payload, doubts = embedded() ? 0 : 4): Promise<number> {
-  try {
-    return await number("eth_estimateGas", { from, to, data }, embedded() ? "latest" : "pending");
-  } catch (error) {
-    if (!doubts) throw error;
-    await sleep(0.5);
-    return estimate(from, { to, data }, doubts - 1);
-  }
+/** A public node's `pending` block has the next block's time. */
+function estimate(from: Address, { to, data }: Payload): Promise<number> {
+  return number("eth_estimateGas", { from, to, data }, arcade.policy.node_may_lag ? "pending" : "latest");
 }
 
 async function sendOnce(signer: LocalAccount, payload: Payload): Promise<Receipt> {
-  const needed = await estimate(signer.address, payload);
+  const needed = await despiteLag(4, () => estimate(signer.address, payload));
   // The margin covers a move that grows dearer before it lands.
   const limit = Math.min(Math.floor(needed * 1.25) + 100_000, GAS_CAP);
-  const deadline = performance.now() + (embedded() ? 60_000 : 300_000);
+  const deadline = performance.now() + (mayBeLost() ? 300_000 : 60_000);
   let receipt: Receipt | null = null;
   while (!receipt) {
     const nonce = await number("eth_getTransactionCount", signer.address, "latest");
@@ -66,13 +60,13 @@ async function sendOnce(signer: LocalAccount, payload: Payload): Promise<Receipt
   }
   learnOfBlock(Number(receipt.blockNumber));
   if (receipt.status === "0x1") return receipt;
-  await estimate(signer.address, payload, 0); // Somebody moved first. Asking again gives the reason.
+  await estimate(signer.address, payload); // Somebody moved first. Asking again gives the reason.
   throw new Refused("Somebody moved first, and your move no longer fitted. Try again.");
 }
 
 /** Offers one nonce until it is mined, again if it is dropped and dearer if it sticks. Null if another took it. */
 async function land(from: Address, nonce: number, sign: (fees: Fees) => Promise<Hex>, deadline: number) {
-  const since = embedded() ? 0 : await number("eth_blockNumber");
+  const since = mayBeLost() ? await number("eth_blockNumber") : 0;
   let [fees, pricedAt] = [await quoteFees(), performance.now()];
   const offers = [await sign(fees)];
   while (performance.now() < deadline) {
@@ -84,9 +78,9 @@ async function land(from: Address, nonce: number, sign: (fees: Fees) => Promise<
         landed.set(`${from} ${nonce}`, offers[hashes.indexOf(hash)]);
         return receipt;
       }
-      if (!embedded() && !spent) await fillTheGap(from, nonce);
-      if (spent && (embedded() || (await lostTheNonce(from, nonce, hashes, since)))) return null;
-      if (!embedded() && performance.now() > pricedAt + STUCK_AFTER_MS) {
+      if (mayBeLost() && !spent) await fillTheGap(from, nonce);
+      if (spent && (!mayBeLost() || (await lostTheNonce(from, nonce, hashes, since)))) return null;
+      if (mayBeLost() && performance.now() > pricedAt + STUCK_AFTER_MS) {
         const quote = await quoteFees();
         const raised = (name: keyof Fees) =>
           [(fees[name] * 9n) / 8n + 1n, quote[name]].reduce((a, b) => (a > b ? a : b));

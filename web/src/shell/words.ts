@@ -7,7 +7,7 @@ export const count = (value: number, noun: string) => `${number(value)} ${noun}$
 export const listing = (items: string[]) => new Intl.ListFormat("en-GB").format(items);
 
 export const sentenceCase = (text: string) =>
-  text.charAt(0).toUpperCase() + text.slice(1).replaceAll("_", " ");
+  text.charAt(0).toUpperCase() + text.slice(1).replace(/[_-]/g, " ");
 
 const UNITS = [
   [86400, "day"],

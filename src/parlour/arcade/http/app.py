@@ -3,17 +3,16 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from parlour.admission.guard import Guard
+from parlour.admission.problems import Problem, problem
 from parlour.arcade.arcade import Arcade
-from parlour.arcade.http import general, page, rooms
-from parlour.arcade.http.guards import Guard
-from parlour.arcade.http.problems import Problem, problem
+from parlour.arcade.http import advice, general, page, rooms
 from parlour.arcade.http.stream import Streams
 from parlour.core.errors import BadInput, NoSuchRoom, ParlourError, Refusal
 
@@ -31,7 +30,7 @@ def build(arcade: Arcade, public_url: str | None, invite: str | None, closing: C
 
     app = FastAPI(
         title="Parlour",
-        version=version("parlour"),
+        version=general.VERSION,
         lifespan=lifespan,
         docs_url=None,  # Those pages load scripts from another host.
         redoc_url=None,
@@ -43,6 +42,7 @@ def build(arcade: Arcade, public_url: str | None, invite: str | None, closing: C
     app.include_router(general.routes(arcade, public_url, invite))
     for game in arcade.games.values():
         app.include_router(rooms.routes(arcade, streams, game))
+        app.include_router(advice.routes(arcade, game))
     app.include_router(page.routes())
     return app
 

@@ -1,21 +1,28 @@
 """The routes that belong to no game."""
 
-from dataclasses import replace
+import asyncio
+from dataclasses import asdict
+from importlib.metadata import version
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path, Request, Response
 from pydantic import BaseModel, Field
 
+from parlour import typed_files
+from parlour.admission import limits
+from parlour.admission.guard import client_of
+from parlour.admission.meter import Meter
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.http import documents
-from parlour.arcade.http.guards import client_of
-from parlour.chain.abi import artifact
+from parlour.chain.abi import NoArtifact, artifact
 from parlour.core.errors import Refusal
 from parlour.core.fields import parse_address
 from parlour.core.moves import from_args
 from parlour.core.records import Record
 from parlour.core.types import Json, words
-from parlour.meter import Meter
+
+VERSION = version("parlour")
+ContractName = Annotated[str, Path(pattern="^[A-Z][A-Za-z0-9]{0,31}$")]
 
 
 class SignedRecord(BaseModel):
@@ -27,9 +34,24 @@ class SignedRecord(BaseModel):
     signature: str = Field(max_length=132)
 
 
+async def indexed(arcade: Arcade, request: Request, block: int = 0) -> None:
+    with request.state.share.idle():
+        await arcade.indexed(block)
+
+
+def contract_document(name: str, package: str) -> Json:
+    try:
+        found = artifact(name, package)
+    except NoArtifact:
+        raise HTTPException(404, f"There is no contract called {name}.") from None
+    return {"abi": found.abi, "bytecode": "0x" + found.bytecode.hex()}
+
+
 def routes(arcade: Arcade, public_url: str | None, invite: str | None) -> APIRouter:
     router = APIRouter(tags=["Arcade"])
-    stored_by_address = Meter(per_second=20_000, burst=2_000_000)
+    stored_by_address = Meter(limits.STORED_BYTES_BY_ADDRESS)
+
+    catalogue = {name: documents.game(game) for name, game in arcade.games.items()}
 
     @router.get("/api/health")
     async def health() -> Json:
@@ -40,6 +62,8 @@ def routes(arcade: Arcade, public_url: str | None, invite: str | None) -> APIRou
             "clock": int(clock),
             "block": arcade.index.block,
             "deployment": arcade.deployment.id,
+            "version": VERSION,
+            "editions": len(arcade.deployment.editions),
         }
 
     @router.get("/api/arcade")
@@ -47,8 +71,12 @@ def routes(arcade: Arcade, public_url: str | None, invite: str | None) -> APIRou
         """What a client needs to know before it plays."""
         return {
             "id": arcade.deployment.id,
-            "deployment": replace(arcade.deployment, drand={}).as_json(),  # A relay's URL may hold a key.
+            "deployment": documents.deployment(arcade.deployment),
+            "policy": asdict(arcade.deployment.policy),
+            "version": VERSION,
             "games": list(arcade.games),
+            "catalogue": catalogue,
+            "left_out": list(arcade.left_out),
             "bots": arcade.bots,
             "house_settings": arcade.house_settings,
             "public_url": public_url,
@@ -58,13 +86,22 @@ def routes(arcade: Arcade, public_url: str | None, invite: str | None) -> APIRou
         }
 
     @router.get("/api/contracts/{name}")
-    async def contract(name: Annotated[str, Path(pattern="^[A-Z][A-Za-z]{0,31}$")]) -> Json:
-        """A contract's ABI and creation code."""
-        try:
-            found = artifact(name)
-        except FileNotFoundError:
-            raise HTTPException(404, f"There is no contract called {name}.") from None
-        return {"abi": found.abi, "bytecode": "0x" + found.bytecode.hex()}
+    async def contract(name: ContractName) -> Json:
+        """The ABI and creation code of a contract that comes with Parlour."""
+        return contract_document(name, "parlour")
+
+    @router.get("/api/players/{address}")
+    async def player(request: Request, address: str) -> Response:
+        """The rooms that a player has had a part in: first where they are awaited or owed, and last the finished."""
+        await indexed(arcade, request)
+        rooms = arcade.index.rooms_of(parse_address(address))
+        rooms.sort(key=lambda row: (not row["awaited"], not row["owed"], row["finished"], -row["id"]))
+        return documents.reply(arcade, {"rooms": rooms})
+
+    @router.post("/api/text")
+    async def text(request: Request) -> Json:
+        """The text of the file in the body, whichever encoding an editor or a spreadsheet saved it in."""
+        return {"text": await asyncio.to_thread(typed_files.text_of, await request.body(), "That file")}
 
     @router.get("/api/beacon/{round}")
     def beacon(round: Annotated[int, Path(ge=1, lt=2**63)]) -> Json:

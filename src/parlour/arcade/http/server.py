@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 
 import uvicorn
 
+from parlour.admission.connections import Connection, TrackResponses
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.http import app
-from parlour.arcade.http.connections import Connection
 from parlour.core.errors import BadInput, Unavailable
 
 
@@ -43,7 +43,7 @@ class Server(uvicorn.Server):
         # Importing py_ecc raises this limit so far that deeply nested JSON would overflow the C stack.
         sys.setrecursionlimit(min(sys.getrecursionlimit(), 3000))
         config = uvicorn.Config(
-            app.build(arcade, public_url, invite, closing=lambda: self.should_exit),
+            TrackResponses(app.build(arcade, public_url, invite, closing=lambda: self.should_exit)),
             log_level="warning",
             access_log=False,
             http=Connection,
@@ -62,5 +62,6 @@ class Server(uvicorn.Server):
         if self._on_ready:  # Any sooner, and a stop that follows at once would skip uvicorn's shutdown.
             self._on_ready()
             self._on_ready = None
-        self.should_exit |= self._arcade.chain.failure is not None
+        if self._arcade.chain.failure:
+            self.should_exit = True
         return await super().on_tick(counter)

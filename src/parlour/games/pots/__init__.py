@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from parlour.core.exports import on_first_use
-from parlour.games.pots.actions import Allocate, Claim, Collect, Fund, Reallocate, Settle
 from parlour.games.pots.game import GAME
-from parlour.games.pots.rules import Table
-from parlour.games.pots.settings import Settings
+from parlour.games.pots.rules.actions import Allocate, Claim, Collect, Fund, Reallocate, Settle
+from parlour.games.pots.rules.settings import Settings
+from parlour.games.pots.rules.table import Table
 
 if TYPE_CHECKING:
     from parlour.games.pots.client import Pots

@@ -1,44 +1,37 @@
 """Prudent Pot, as the platform knows it."""
 
-from importlib import import_module
-
-from parlour.core.game import Game
-from parlour.games.pots import actions, bots, episode, play, rules, settings, view
+from parlour.games.pots import view
+from parlour.games.pots.bots import episode, tempers
+from parlour.games.pots.contracts import wire
+from parlour.games.pots.rules import actions, play, settings, table, timeline
+from parlour.kit import Bots, Contract, Game, Page, Rules
 
 GAME = Game(
     name="pots",
     title="Prudent Pot",
     noun="table",
-    settings=settings.Settings,
-    actions=actions.ACTIONS,
-    open=rules.open_table,
-    play=play.play,
-    next_change=play.next_change,
-    view=view.view,
-    summary=view.summary,
-    advice=view.advice,
-    suggest=settings.suggest,
-    render=view.render,
-    contracts=("Pots",),
-    read=play.read,
-    client=lambda: import_module("parlour.games.pots.client").Pots,
-    chores=play.chores,
-    legal=play.legal,
-    strategies=bots.STRATEGIES,
-    cast=bots.cast,
-    records=bots.RECORDS,
-    episode=episode.EPISODE,
-    scenario_keys=(
-        "round",
-        "pots",
-        "pool",
-        "fees",
-        "min_bid",
-        "max_bid",
-        "ends_in",
-        "winning",
-        "owed",
-        "net",
+    pitch="Stake chips on five pots. Each wins by its own rule, and every bid changes which.",
+    rules=Rules(
+        settings=settings.Settings,
+        actions=actions.ACTIONS,
+        open=table.open_table,
+        play=play.play,
+        view=view.view,
+        legal=play.legal,
     ),
-    first_room=settings.FIRST_TABLE,
+    contract=Contract(
+        package="parlour.games.pots",
+        names=("Pots",),
+        edition=2,
+        lead_up=wire.lead_up,
+        calls=wire.calls,
+        read=wire.read,
+    ),
+    due=timeline.due,
+    awaiting=timeline.awaiting,
+    outcomes=timeline.outcomes,
+    bots=Bots(strategies=tempers.STRATEGIES, assign=tempers.assign, first_room=settings.FIRST_TABLE),
+    simulation=episode.EPISODE,
+    terminal=view.render,
+    page=Page(summary=view.summary, advice=view.advice, suggest=settings.suggest),
 )

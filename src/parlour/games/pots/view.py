@@ -2,15 +2,56 @@
 
 from collections.abc import Mapping
 
+from typing_extensions import TypedDict
+
 from parlour.core.fields import dump
-from parlour.core.game import Summary
-from parlour.core.types import Address, Json, Seconds
-from parlour.core.wording import claims, count, span, with_names
-from parlour.games.pots import play, rules
-from parlour.games.pots.rules import NAMES, POTS, Table
+from parlour.core.wording import claims, with_names
+from parlour.games.pots.rules import play
+from parlour.games.pots.rules import table as rules
+from parlour.games.pots.rules.table import NAMES, POTS, Pot, Table
+from parlour.kit import Address, Chips, Json, Seconds, Summary, count, span
 
 
-def view(table: Table, now: Seconds) -> Json:
+class RoundResult(TypedDict):
+    round: int
+    pots: list[Chips]
+    winning: list[Pot]
+    staked: dict[Address, Chips]
+    won: dict[Address, Chips]
+
+
+class View(TypedDict):
+    round: int
+    pots: list[Chips]
+    pool: Chips
+    fees: Chips
+    min_bid: Chips
+    max_bid: Chips
+    ends_in: Seconds
+    winning: list[Pot]
+    end: Seconds
+    latest_end: Seconds | None
+    """Under fair play, the time past which no move extends the round."""
+    opening: Chips
+    stakes: list[dict[Address, Chips]]
+    payouts: dict[Address, Chips]
+    """What each player would be paid if the round ended now."""
+    results: list[RoundResult]
+
+
+Reallocation = TypedDict("Reallocation", {"from": Pot, "to": Pot, "fee": Chips})
+
+
+class Advice(TypedDict):
+    round: int
+    min_bid: Chips
+    max_bid: Chips
+    open_pots: list[Pot]
+    reallocations: list[Reallocation]
+    rounds_to_claim: list[int]
+
+
+def view(table: Table, now: Seconds) -> View:
     prizes = rules.prizes_now(table)
     return {
         "round": table.round,
@@ -21,8 +62,8 @@ def view(table: Table, now: Seconds) -> Json:
         "max_bid": table.max_bid,
         "ends_in": max(0, table.end - now),
         "winning": list(prizes),
-        **table.ledger.view(),
         "end": table.end,
+        "latest_end": table.latest_end,
         "opening": table.opening,
         "stakes": [
             {player: seat.stakes[pot] for player, seat in table.seats.items() if pot in seat.stakes}
@@ -49,7 +90,7 @@ def as_a_bidder_finds_it(table: Table, now: Seconds) -> Table:
     return table
 
 
-def advice(table: Table, player: Address, now: Seconds) -> Json:
+def advice(table: Table, player: Address, now: Seconds) -> Advice:
     rounds = table.rounds_owing(player)
     table = as_a_bidder_finds_it(table, now)
     stakes = table.seat(player).stakes
@@ -59,7 +100,7 @@ def advice(table: Table, player: Address, now: Seconds) -> Json:
         "max_bid": table.max_bid,
         "open_pots": play.open_pots(table, player),
         "reallocations": [
-            dump(move) | {"fee": rules.reallocation_fee(table, stakes[move.from_])}
+            {"from": move.from_, "to": move.to, "fee": rules.reallocation_fee(table, stakes[move.from_])}
             for move in play.reallocations(table, player)
         ],
         "rounds_to_claim": rounds,

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from parlour.core.exports import on_first_use
-from parlour.games.tanks.actions import (
+from parlour.games.tanks.game import GAME
+from parlour.games.tanks.rules.actions import (
     Accept,
     Begin,
     Bluff,
@@ -29,9 +30,8 @@ from parlour.games.tanks.actions import (
     Vote,
     Withdraw,
 )
-from parlour.games.tanks.game import GAME
 from parlour.games.tanks.rules.battle import Battle, Tank
-from parlour.games.tanks.settings import Settings
+from parlour.games.tanks.rules.settings import Settings
 
 if TYPE_CHECKING:
     from parlour.games.tanks.client import Tanks

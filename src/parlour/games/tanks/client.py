@@ -1,36 +1,31 @@
 """Playing Tank Trust Tactics from Python."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self, get_args
 
-from parlour.core import moves
-from parlour.core.errors import NothingToClaim
-from parlour.core.moves import Action, Call
-from parlour.core.types import Address, Cell, Chips, Json
-from parlour.games.tanks import actions as do
-from parlour.games.tanks import guests, wire
+from parlour.games.tanks.contracts.records import GUESTS
 from parlour.games.tanks.game import GAME
+from parlour.games.tanks.rules import actions as do
 from parlour.games.tanks.rules import secret
 from parlour.games.tanks.rules.battle import Battle, Phase
-from parlour.games.tanks.vault import Vault, sealed_points
+from parlour.games.tanks.secret.vault import Vault
+from parlour.kit import Action, Address, Call, Cell, Chips, Client, Json, Move, Note, NothingToClaim
 from parlour.sdk.account import Account
-from parlour.sdk.client import Client
 
 
 class Tanks(Client[Battle]):
     """One player in one game. In a secret game it seals, unseals, collects and surrenders by itself."""
 
     game = GAME
-    _encode_settings = staticmethod(wire.encode_settings)
 
     @classmethod
     def create(cls, account: Account, settings: Any = None) -> Self:
         client = super().create(account, settings)
         if settings and settings.guests:
-            account.publish(client.topic, "guests", "\n".join(settings.guests))
+            account.publish(client.topic, GUESTS, "\n".join(settings.guests))
         return client
 
     def join(self) -> None:
@@ -60,18 +55,22 @@ class Tanks(Client[Battle]):
     def room(self) -> Battle:
         battle = super().room()
         if battle.pool and self.player in battle.tanks and self.player in self.connection.seeds:
-            battle.tanks[self.player].sealed = sealed_points(self.connection, self.id, self.player)
-        if battle.settings.guest_root and not battle.started:
-            for record in self.connection.records.find(self.topic, "guests"):
-                battle.settings = replace(battle.settings, guests=tuple(guests.parse(record.body)))
+            battle.tanks[self.player].sealed = self._vault.sealed_points(self.player)
         return battle
+
+    def act(self, action: Action) -> list[Note]:
+        if isinstance(action, do.Vote):
+            tank = self.room().tanks.get(self.player)
+            if tank and tank.holds_loot:
+                super().act(do.Surrender())
+        return super().act(action)
 
     def submit(self, room: Battle, action: Action) -> None:
         tank, now = room.tanks.get(self.player), self.connection.now()
         if not room.settings.secret or not tank or isinstance(action, do.Spawn):
             return self.submit_plain(room, action)
         after = room.copy()
-        GAME.play(after, moves.Move(self.player, action, now))
+        GAME.rules.play(after, Move(self.player, action, now))
         if isinstance(action, do.Surrender):
             self.receipt = self._vault.surrender(secret.heir(room, tank).player)
         elif isinstance(action, do.Bluff) or (isinstance(action, do.Give) and action.points):
@@ -99,46 +98,29 @@ class Tanks(Client[Battle]):
 
     @cached_property
     def _vault(self) -> Vault:
-        return Vault(self.account, self.id)
+        return Vault(self.account, self.id, self._contracts)
 
-    def _lead_up(self, room: Battle, action: Action) -> Battle:
-        tank = room.tanks.get(self.player)
-        if isinstance(action, do.Vote) and tank and tank.holds_loot:
-            self.act(do.Surrender())
-            return self.room()
-        return room
-
-    def _call(self, room: Battle, action: Action) -> Call:
-        match action:
-            case do.Join(listed):
-                listed = listed or room.settings.guests
-                proof = guests.proof(listed, self.player) if listed else []
-                return self._named_call(
-                    action, proof=proof, key=self._vault.key if room.settings.secret else (0, 0)
-                )
-            case do.OfferTrade(gives=gives, asks=asks):
-                return self._named_call(action, "Treaties", gives=astuple(gives), asks=astuple(asks))
-            case do.Surrender():
-                return self._named_call(action, "Vault", proof=[])
-            case do.Bluff():
-                empty = {"merge": False, "deposit": 0, "withdraw": 0, "slots": [], "proof": []}
-                return Call("Vault", "transfer", {"id": self.id, "player": self.player} | empty)
-        return self._named_call(action, "Treaties" if isinstance(action, do.TREATY_ACTIONS) else None)
+    def _calls(self, room: Battle, action: Action) -> Sequence[Call]:
+        (call,) = super()._calls(room, action)
+        if isinstance(action, do.Join) and room.settings.secret:
+            call = replace(call, args=call.args | {"key": self._vault.key})
+        return [call]
 
     def _tank(self, battle: Battle, player: Address) -> Json:
-        tank, shift = self._read("tank", player=player), battle.board.size * battle.board.hex
-        known = battle.settings.secret and player in self.connection.seeds
+        tank, shift = self._read("tank", player=player), battle.board.shift
+        points = tank["points"]
+        if battle.settings.secret and player in self.connection.seeds:
+            points += self._vault.sealed_points(player)
         return {
             "at": [tank["column"] - shift, tank["row"] - shift],
             "hearts": tank["hearts"],
-            "points": tank["points"] + (sealed_points(self.connection, self.id, player) if known else 0),
+            "points": points,
             "range": tank["range_"],
         }
 
     def _hearts(self, battle: Battle) -> Iterator[list[int]]:
         """Reads the patches that `store.vy` describes."""
-        shift = battle.board.size * battle.board.hex
-        side = battle.board.size + shift + battle.board.hex
+        shift, side = battle.board.shift, battle.board.side
         for left in range(0, side, 8):
             for top in range(0, side, 16):
                 patch = self._read("patches", arg0=self.id, arg1=left >> 3 << 8 | top >> 4)

@@ -1,38 +1,43 @@
 """Tank Trust Tactics, as the platform knows it."""
 
-from importlib import import_module
-
-from parlour.core.game import Game
-from parlour.games.tanks import actions, bots, episode, legal, play, settings, terminal, timeline, view, wire
-from parlour.games.tanks.rules import lobby, secret
+from parlour.games.tanks.bots import episode, tempers
+from parlour.games.tanks.contracts import records, wire
+from parlour.games.tanks.rules import actions, legal, lobby, play, secret, settings, timeline
+from parlour.games.tanks.views import terminal, view
+from parlour.kit import Bots, Contract, Game, Page, Rules
 
 GAME = Game(
     name="tanks",
     title="Tank Trust Tactics",
-    noun="game",
-    settings=settings.Settings,
-    actions=actions.ACTIONS,
-    open=lobby.open_battle,
-    play=play.play,
-    next_change=timeline.next_change,
-    tidings=timeline.tidings,
-    draw_moment=timeline.draw_moment,
-    unasked=timeline.unasked,
-    seen_by=secret.seen_by,
-    view=view.view,
-    summary=view.summary,
-    advice=view.advice,
-    suggest=settings.suggest,
-    render=terminal.render,
-    contracts=("Tanks", "Treaties", "Vault"),
-    read=wire.read,
-    client=lambda: import_module("parlour.games.tanks.client").Tanks,
-    chores=lambda battle, now, house: ((None, action) for action in timeline.upkeep(battle, now)),
-    legal=legal.legal,
-    strategies=bots.STRATEGIES,
-    cast=bots.cast,
-    episode=episode.EPISODE,
-    replayable=episode.replayable,
-    scenario_keys=("phase", "seats", "epoch", "tanks", "hearts", "owed", "net"),
-    records=wire.RECORDS,
+    pitch="One action point at a time is too slow, so pool yours with somebody you hope you can trust.",
+    rules=Rules(
+        settings=settings.Settings,
+        actions=actions.ACTIONS,
+        open=lobby.open_battle,
+        play=play.play,
+        view=view.view,
+        legal=legal.legal,
+        owed=lobby.owed,
+        seen_by=secret.seen_by,
+        draw_moment=timeline.draw_moment,
+        next_change=timeline.next_change,
+        clock_notes=timeline.clock_notes,
+    ),
+    contract=Contract(
+        package="parlour.games.tanks",
+        names=("Tanks", "Treaties", "Vault"),
+        edition=2,
+        encode_settings=wire.encode_settings,
+        from_records=records.add_the_guest_list,
+        calls=wire.calls,
+        read=wire.read,
+    ),
+    due=timeline.due,
+    awaiting=timeline.awaiting,
+    outcomes=timeline.outcomes,
+    bots=Bots(strategies=tempers.STRATEGIES, assign=tempers.assign),
+    simulation=episode.EPISODE,
+    terminal=terminal.render,
+    page=Page(summary=view.summary, advice=view.advice, suggest=settings.suggest),
+    records=records.KINDS,
 )

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from parlour.core.exports import on_first_use
-from parlour.games.tictactoe.actions import Advance, Call, Claim, Join, Play, Propose, Reveal, Vote
 from parlour.games.tictactoe.game import GAME
-from parlour.games.tictactoe.rules import Match
-from parlour.games.tictactoe.settings import Settings
+from parlour.games.tictactoe.rules.actions import Advance, Call, Claim, Join, Play, Propose, Reveal, Vote
+from parlour.games.tictactoe.rules.match import Match
+from parlour.games.tictactoe.rules.settings import Settings
 
 if TYPE_CHECKING:
     from parlour.games.tictactoe.client import TicTacToe

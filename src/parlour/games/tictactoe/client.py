@@ -8,19 +8,17 @@ from eth_abi.exceptions import DecodingError
 
 from parlour.chain.abi import artifact
 from parlour.chain.rpc import RpcError
-from parlour.core import moves
 from parlour.core.crowd import Side
-from parlour.core.errors import BadInput, ParlourError, Refusal
-from parlour.core.moves import Action, Note
+from parlour.core.errors import ParlourError
 from parlour.core.records import LooseRecords
-from parlour.core.types import NOBODY, Address, Json
-from parlour.games.tictactoe import actions as do
-from parlour.games.tictactoe import layouts, openings, wire
+from parlour.games.tictactoe.contracts import wire
 from parlour.games.tictactoe.game import GAME
-from parlour.games.tictactoe.layouts import BOMB, COVERED, FAULTS, STAR, WALL, Cells
-from parlour.games.tictactoe.rules import Match
-from parlour.games.tictactoe.settings import SIDES
-from parlour.sdk.client import Client
+from parlour.games.tictactoe.rules import actions as do
+from parlour.games.tictactoe.rules import layouts, openings
+from parlour.games.tictactoe.rules.layouts import BOMB, COVERED, FAULTS, STAR, WALL, Cells
+from parlour.games.tictactoe.rules.match import Match
+from parlour.games.tictactoe.rules.settings import SIDES
+from parlour.kit import NOBODY, Action, Address, BadInput, Call, Client, Json, Note, Refusal
 
 _STAGES = (None, "lobby", "playing", "revealing", None, "over", "cancelled")
 _CONTEST_PHASES = (None, "bidding", "calling", "tossing", "voting")
@@ -31,7 +29,6 @@ class TicTacToe(Client[Match]):
     """One player, bidder or governor in one match."""
 
     game = GAME
-    _encode_settings = staticmethod(wire.encode_settings)
     _must_attend = False
 
     def join(self) -> None:
@@ -105,19 +102,12 @@ class TicTacToe(Client[Match]):
             "owed": {player: self._read("owed", arg0=self.id, arg1=player) for player in people},
         }
 
-    def _call(self, room: Match, action: Action) -> moves.Call:
-        match action:
-            case do.Propose(layout, contract):
-                return self._named_call(
-                    action, level=contract or self._deploy(room, layouts.cells_of(layout or ()))
-                )
-            case do.Call(side):
-                return self._named_call(action, heads=side == "heads")
-            case do.Reveal():
-                opening = self._opening(room, action)
-                salt = openings.parse_salt(opening.salt) if opening.salt else bytes(32)
-                return self._named_call(action, is_bomb=opening.content == "bomb", salt=salt)
-        return self._named_call(action)
+    def _calls(self, room: Match, action: Action) -> Sequence[Call]:
+        if isinstance(action, do.Propose) and not action.contract:
+            action = replace(action, contract=self._deploy(room, layouts.cells_of(action.layout or ())))
+        elif isinstance(action, do.Reveal):
+            action = self._opening(room, action)
+        return super()._calls(room, action)
 
     def _checked(self, match: Match, action: do.Propose) -> do.Propose:
         if (action.layout is None) == (action.contract is None):

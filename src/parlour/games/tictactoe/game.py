@@ -1,36 +1,45 @@
 """CrowdSourced TicTacToe, as the platform knows it."""
 
-from importlib import import_module
-
-from parlour.core.game import Game
-from parlour.games.tictactoe import actions, bots, episode, openings, play, rules, settings, view, wire
+from parlour.games.tictactoe import view
+from parlour.games.tictactoe.bots import episode, tempers
+from parlour.games.tictactoe.contracts import wire
+from parlour.games.tictactoe.rules import actions, match, openings, play, settings, timeline
+from parlour.kit import Bots, Contract, Game, Page, Rules
 
 GAME = Game(
     name="tictactoe",
     title="CrowdSourced TicTacToe",
     noun="match",
-    settings=settings.Settings,
-    actions=actions.ACTIONS,
-    open=rules.open_match,
-    play=play.play,
-    next_change=play.next_change,
-    draw_moment=play.draw_moment,
-    seen_by=rules.seen_by,
-    view=view.view,
-    summary=view.summary,
-    advice=view.advice,
-    suggest=settings.suggest,
-    render=view.render,
-    contracts=("TicTacToe",),
-    read=wire.read,
-    client=lambda: import_module("parlour.games.tictactoe.client").TicTacToe,
-    chores=play.chores,
-    legal=play.legal,
-    strategies=bots.STRATEGIES,
-    cast=bots.cast,
-    episode=episode.EPISODE,
-    replayable=episode.replayable,
-    scenario_keys=("phase", "level", "board", "turn", "stars", "results", "winner", "owed", "net"),
-    records=openings.RECORDS | bots.RECORDS,
-    house_settings=settings.house_settings,
+    pitch="Three levels on a growing board. The crowd stakes chips to design them, and hides stars and bombs.",
+    rules=Rules(
+        settings=settings.Settings,
+        actions=actions.ACTIONS,
+        open=match.open_match,
+        play=play.play,
+        view=view.view,
+        legal=play.legal,
+        seen_by=match.seen_by,
+        draw_moment=timeline.draw_moment,
+    ),
+    contract=Contract(
+        package="parlour.games.tictactoe",
+        names=("TicTacToe",),
+        edition=2,
+        encode_settings=wire.encode_settings,
+        calls=wire.calls,
+        read=wire.read,
+    ),
+    due=timeline.due,
+    awaiting=timeline.awaiting,
+    outcomes=timeline.outcomes,
+    bots=Bots(
+        strategies=tempers.STRATEGIES,
+        assign=tempers.assign,
+        seatless=("governor", "bidder", "bidder", "bidder"),
+        default_settings=settings.house_settings,
+    ),
+    simulation=episode.EPISODE,
+    terminal=view.render,
+    page=Page(summary=view.summary, advice=view.advice, suggest=settings.suggest),
+    records=openings.RECORDS | tempers.RECORDS,
 )

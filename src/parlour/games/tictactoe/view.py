@@ -3,20 +3,62 @@
 from collections import Counter
 from collections.abc import Mapping
 from random import Random
+from typing import Literal
 
-from parlour.core.crowd import Contest
-from parlour.core.game import Summary
-from parlour.core.types import Address, Json, Seconds
-from parlour.core.wording import claims, count, listing, span, with_names
-from parlour.games.tictactoe import layouts, play
-from parlour.games.tictactoe.layouts import cells_of, covered, rows_of
-from parlour.games.tictactoe.rules import Layout, Match
-from parlour.games.tictactoe.settings import SIDES
+from typing_extensions import TypedDict
+
+from parlour.core.crowd import Contest, Side
+from parlour.core.listed_cell import ListedCell
+from parlour.core.wording import claims, with_names
+from parlour.games.tictactoe.rules import layouts, play
+from parlour.games.tictactoe.rules.layouts import cells_of, covered, rows_of
+from parlour.games.tictactoe.rules.match import Layout, Match, Phase
+from parlour.games.tictactoe.rules.settings import SIDES
+from parlour.kit import Address, Json, Seconds, Summary, count, listing, span
 
 SUGGESTIONS = 8
+Fate = Literal["staked", "chosen", "refunded", "rewarded", "slashed"]
 
 
-def view(match: Match, now: Seconds) -> Json:
+class Proposal(TypedDict):
+    bidder: Address
+    layout: list[str]
+    votes: int
+
+
+class ContestView(TypedDict):
+    level: int
+    proposals: list[Proposal]
+    stakes: dict[Address, Fate]
+    called: Side | None
+    coin: Side | None
+    voted: list[Address]
+
+
+class View(TypedDict):
+    phase: Phase
+    level: int
+    board: list[str]
+    turn: str | None
+    stars: dict[str, int]
+    results: list[str]
+    winner: str | None
+    players: dict[str, Address]
+    points: dict[str, int]
+    deadline: Seconds | None
+    fresh: list[ListedCell]
+    line: list[ListedCell]
+    pressed: ListedCell | None
+    bidder: Address | None
+    contests: list[ContestView]
+
+
+class Advice(TypedDict):
+    may: list[str]
+    suggestions: list[list[str]]
+
+
+def view(match: Match, now: Seconds) -> View:
     return {
         "phase": match.phase,
         "level": match.level,
@@ -25,27 +67,26 @@ def view(match: Match, now: Seconds) -> Json:
         "stars": dict(match.stars),
         "results": list(match.results),
         "winner": match.winner,
-        **match.ledger.view(),
         "players": dict(match.players),
         "points": {mark: match.points(mark) for mark in "XO"},
         "deadline": None if match.finished or match.phase == "tossing" else match.deadline,
         "fresh": [list(cell) for cell in match.fresh],
         "line": [list(cell) for cell in match.line],
-        "pressed": match.pressed and list(match.pressed),
+        "pressed": list(match.pressed) if match.pressed else None,
         "bidder": match.staked,
         "contests": [_contest(match, contest, level) for level, contest in enumerate(match.contests, 2)],
     }
 
 
-def _contest(match: Match, contest: Contest[Layout], level: int) -> Json:
-    def fate(bidder: Address) -> str:
+def _contest(match: Match, contest: Contest[Layout], level: int) -> ContestView:
+    def fate(bidder: Address) -> Fate:
         if bidder in contest.slashed:
             return "slashed"
         if contest.phase != "decided":
             return "staked"
-        return (
-            "refunded" if bidder != contest.chosen else "chosen" if len(match.results) < level else "rewarded"
-        )
+        if bidder != contest.chosen:
+            return "refunded"
+        return "chosen" if len(match.results) < level else "rewarded"
 
     tally = Counter(contest.votes.values())
     return {
@@ -75,7 +116,7 @@ def summary(match: Match, now: Seconds) -> Summary:
     return Summary(status, detail, players, match.phase in ("lobby", "bidding"), match.finished)
 
 
-def advice(match: Match, player: Address, now: Seconds) -> Json:
+def advice(match: Match, player: Address, now: Seconds) -> Advice:
     """Suggestions are covered, and the page decides what lies under them."""
     suggestions = []
     if play.may_propose(match, player):
@@ -94,7 +135,7 @@ def render(view: Json, names: Mapping[str, str]) -> str:
     if view["deadline"]:
         lines[0] += f" {span(max(0, int(view['deadline'] - view['clock'])))} to the deadline."
     for mark, player in view["players"].items():
-        state = ", to move" if view["turn"] == mark else ", the winner" if view["winner"] == mark else ""
+        state = {view["turn"]: ", to move", view["winner"]: ", the winner"}.get(mark, "")
         lines.append(
             f"{mark} {player}: {count(view['points'][mark], 'point')}, {count(view['stars'][mark], 'star')}{state}"
         )

@@ -1,8 +1,9 @@
 import type { Address } from "viem";
+import type { Plan } from "../../shell/plan";
 import { me } from "../../shell/player";
-import { type Preview, SPECTATOR } from "../../shell/room";
+import { SPECTATOR } from "../../shell/room";
 import { count, listing, number } from "../../shell/words";
-import { type Advice, potName, type TableView } from "./moves";
+import { type Advice, potName, type TableView } from "./state";
 
 interface AmountProps {
   advice: Advice;
@@ -45,7 +46,7 @@ export function Amount({ advice, amount, onChange }: AmountProps) {
 
 interface OutcomeProps {
   view: TableView;
-  answer?: { preview?: Preview<TableView>; problem?: string };
+  answer?: { plan?: Plan<TableView>; problem?: string };
   source: number | null;
   target: number | null;
   canBid: boolean;
@@ -66,7 +67,7 @@ export function Outcome({ view, answer, source, target, canBid }: OutcomeProps) 
   const player = me.value?.address ?? SPECTATOR;
   const standing = prospect(view, player);
   const text = () => {
-    if (answer?.preview) return `If the round ended after this, ${prospect(answer.preview.view, player)}`;
+    if (answer?.plan) return `If the round ended after this, ${prospect(answer.plan.view, player)}`;
     if (target) return "…";
     if (source) return `Tap a pot, or drag your stake onto one, to move it out of ${potName(source)}.`;
     if (standing) return `If the round ended now, ${standing} Tap your stake to move it.`;

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { Address } from "viem";
 import { Name } from "../../shell/ui/Name";
 import { number } from "../../shell/words";
-import { POTS, type Result } from "./moves";
+import { POTS, type Result } from "./state";
 
 export function History({ results }: { results: Result[] }) {
   const [chosen, setChosen] = useState<number>();

@@ -5,7 +5,7 @@ import { Room } from "../../shell/room";
 import { Choice } from "../../shell/ui/Choice";
 import { Switch } from "../../shell/ui/Switch";
 import { count, number, span } from "../../shell/words";
-import type { Settings } from "./moves";
+import type { Settings } from "./state";
 
 const PRESETS = [
   { value: "friends", label: "A few friends", detail: "Short rounds, and room for big bids." },

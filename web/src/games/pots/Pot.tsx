@@ -3,7 +3,7 @@ import type { Address } from "viem";
 import { me } from "../../shell/player";
 import { nameOf } from "../../shell/ui/Name";
 import { number } from "../../shell/words";
-import { POTS, type TableView } from "./moves";
+import { POTS, type TableView } from "./state";
 
 interface Props {
   pot: number;

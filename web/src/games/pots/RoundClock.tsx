@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { clock } from "../../shell/arcade";
 import { count, number, timer } from "../../shell/words";
-import type { TableView } from "./moves";
+import type { TableView } from "./state";
 
 /** The time left, and by how much a late move has just put it back. */
 export function RoundClock({ view }: { view: TableView }) {
@@ -26,7 +26,9 @@ export function RoundClock({ view }: { view: TableView }) {
           </span>
         )}
       </span>
-      <small>Next pool {number(view.pool)}</small>
+      <small>
+        {left > 0 && end === view.latest_end ? "No more extensions" : `Next pool ${number(view.pool)}`}
+      </small>
       <div class="fuse">
         <div style={{ width: `${(100 * left) / settings.duration}%` }} />
       </div>

@@ -1,5 +1,5 @@
 import { count, number, span } from "../../shell/words";
-import type { Settings } from "./moves";
+import type { Settings } from "./state";
 
 export function Rules({ settings }: { settings: Settings }) {
   return (
@@ -25,6 +25,9 @@ export function Rules({ settings }: { settings: Settings }) {
         <li>
           A round lasts {span(settings.duration)}.
           {settings.extend > 0 && ` A move in the last ${span(settings.extend)} puts the clock back to that.`}
+          {settings.extend > 0 &&
+            settings.fair_play &&
+            ` No round lasts more than ${span(2 * settings.duration)}.`}
         </li>
         <li>
           You have {count(settings.max_pots, "bid")} a round, and one for each pot. The minimum is the average
@@ -33,12 +36,13 @@ export function Rules({ settings }: { settings: Settings }) {
         </li>
         <li>
           You may move a whole stake to a pot where you have none, {count(settings.max_reallocations, "time")}{" "}
-          a round, for a fee of {settings.reallocation_fee}%.
+          a round, for a fee of {settings.reallocation_fee}%{settings.fair_play && ", rounded up"}.
         </li>
       </ul>
       <p class="muted">
         Without a cap, each bid raises the minimum by 20 to 40 percent. A player who is alone at a table can
-        take its opening chips. The limits count addresses, not people.
+        take its opening chips. The limits count addresses, not people: somebody with several can price others
+        out, or have the last word, and the last bid of a round nearly always profits.
       </p>
     </>
   );

@@ -2,25 +2,16 @@ import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { RoomFrame, Waiting } from "../../shell/pages/RoomFrame";
 import { usePick } from "../../shell/pick";
+import type { Action } from "../../shell/plan";
 import { me } from "../../shell/player";
-import { type Action, usePreview, useRoom } from "../../shell/room";
+import { usePlan, useRoom } from "../../shell/room";
 import { count } from "../../shell/words";
 import { Amount, Outcome } from "./Controls";
 import { History } from "./History";
-import {
-  type Advice,
-  bid,
-  claim,
-  move,
-  POTS,
-  potName,
-  type TableRoom,
-  type TableView,
-  withLeadUp,
-} from "./moves";
 import { Pot } from "./Pot";
 import { RoundClock } from "./RoundClock";
 import { Rules } from "./Rules";
+import { type Advice, POTS, potName, type TableRoom, type TableView } from "./state";
 
 export function Table({ id }: { id: number }) {
   const room = useRoom<TableView, Advice>("pots", id);
@@ -30,7 +21,6 @@ export function Table({ id }: { id: number }) {
     <RoomFrame
       room={room}
       rules={<Rules settings={view.settings} />}
-      claim={() => claim(room)}
       people={Object.keys(view.net) as Address[]}
       side={<History results={view.results} />}
     >
@@ -50,13 +40,11 @@ function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice
   const feeTo = (pot: number) =>
     advice.reallocations.find(({ from, to }) => from === source && to === pot)?.fee;
 
-  const action: Action | null = !target
-    ? null
-    : source
-      ? { do: "reallocate", from: source, to: target }
-      : { do: "allocate", pot: target, amount };
-  const answer = usePreview(room, action && !pending ? (source ? [action] : withLeadUp(view, action)) : null);
-  const ahead = answer?.preview?.view;
+  const actionOn = (pot: number): Action =>
+    source ? { do: "reallocate", from: source, to: pot } : { do: "allocate", pot, amount };
+  const action = target ? actionOn(target) : null;
+  const answer = usePlan(room, pending ? null : action);
+  const ahead = answer?.plan?.view;
 
   const clear = () => {
     releaseTarget(target);
@@ -65,14 +53,23 @@ function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice
   useEffect(() => setLifted(null), [view.round]);
   const commit = async (event: Event) => {
     event.preventDefault();
-    if (action && target && (await (source ? move(room, source, target) : bid(room, action)))) clear();
+    if (action && (await room.act(action))) clear();
   };
   const pick = (pot: number) => {
     const holds = view.stakes[pot - 1][player] !== undefined;
-    setLifted(holds ? (pot === source ? null : pot) : source);
+    if (holds) setLifted(pot === source ? null : pot);
+    else setLifted(source);
     setTarget(holds ? null : pot);
   };
-  const drop = (from: number, to: number) => move(room, from, to).then(() => releaseLifted(from));
+  const drop = (from: number, to: number) =>
+    room.act({ do: "reallocate", from, to }).then(() => releaseLifted(from));
+
+  const label = () => {
+    if (pending) return "Sending…";
+    if (!target) return "Pick a pot";
+    if (source) return `Move to ${potName(target)} for a fee of ${count(feeTo(target) ?? 0, "chip")}`;
+    return `Bid ${count(amount, "chip")} on ${potName(target)}`;
+  };
 
   const tallest = Math.max(1, 3 * view.opening, ...view.pots, ...(ahead?.pots ?? []));
   const incoming = pending?.do === "allocate" ? pending.pot : pending?.to;
@@ -116,13 +113,7 @@ function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice
             class="primary grow"
             disabled={!target || pending !== null || Boolean(answer?.problem)}
           >
-            {pending
-              ? "Sending…"
-              : !target
-                ? "Pick a pot"
-                : source
-                  ? `Move to ${potName(target)} for a fee of ${count(feeTo(target) ?? 0, "chip")}`
-                  : `Bid ${count(amount, "chip")} on ${potName(target)}`}
+            {label()}
           </button>
           {source && (
             <button type="button" onClick={clear}>

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { zeroHash } from "viem";
+import { api } from "../../shell/api";
 import { arcade } from "../../shell/arcade";
 import { NewRoom } from "../../shell/pages/NewRoom";
 import { type Player, publish } from "../../shell/player";
@@ -7,8 +7,8 @@ import { Room } from "../../shell/room";
 import { Choice } from "../../shell/ui/Choice";
 import { NumberField } from "../../shell/ui/NumberField";
 import { Switch } from "../../shell/ui/Switch";
+import { complain } from "../../shell/ui/Toasts";
 import { span } from "../../shell/words";
-import { root, textOf } from "./guests";
 import { takeSeat } from "./Muster";
 import { describe } from "./Rules";
 import type { BattleRoom, Settings } from "./state";
@@ -27,14 +27,6 @@ const LENGTHS = [600, 3600, 8 * 3600, 86400, 3 * 86400, 10 * 86400, 28 * 86400].
 }));
 const MOST_SECRET_SEATS = 32;
 
-const encode = (settings: Settings) => ({
-  ...settings,
-  hex: settings.preset === "hex",
-  range_: settings.range,
-  shared_gap: settings.gap_scope === "game",
-  guests: settings.guests ? root(settings.guests) : zeroHash,
-});
-
 export function Factory() {
   const [preset, setPreset] = useState("square");
   const [seats, setSeats] = useState(6);
@@ -47,6 +39,8 @@ export function Factory() {
   const secret = wantsSecret ?? (preset === "square" && seats <= MOST_SECRET_SEATS);
   const mayHaveBots = arcade.bots && !guests.trim();
 
+  const readGuests = (file?: File) =>
+    file && api<{ text: string }>("text", file).then(({ text }) => setGuests(text), complain);
   const after = async (player: Player, id: number, settings: Settings) => {
     const room: BattleRoom = new Room("tanks", id);
     if (settings.guests) await publish(player, room.topic, "guests", settings.guests.join("\n"));
@@ -60,7 +54,6 @@ export function Factory() {
       own={{ preset, seats, secret }}
       unlisted={["guests", "guest_root"]}
       describe={describe}
-      encode={encode}
       after={after}
     >
       <Choice legend="Which version?" options={VERSIONS} value={preset} onChange={setPreset} />
@@ -101,9 +94,7 @@ export function Factory() {
           <input
             type="file"
             aria-label="A guest list file"
-            onChange={(event) =>
-              event.currentTarget.files?.[0] && textOf(event.currentTarget.files[0]).then(setGuests)
-            }
+            onChange={(event) => readGuests(event.currentTarget.files?.[0])}
           />
         </div>
       </details>

@@ -2,24 +2,21 @@
 import { useState } from "preact/hooks";
 import type { Address } from "viem";
 import { arcade, linkTo } from "../../shell/arcade";
-import { findRecords, me, type Player } from "../../shell/player";
+import { me, type Player } from "../../shell/player";
 import { Countdown } from "../../shell/ui/Countdown";
 import { Name, nameOf } from "../../shell/ui/Name";
 import { NumberField } from "../../shell/ui/NumberField";
 import { Share } from "../../shell/ui/Share";
 import { count } from "../../shell/words";
-import { proof } from "./guests";
 import { Badge } from "./Panels";
 import { openVault } from "./pilot";
 import { describe } from "./Rules";
 import { type BattleRoom, type BattleView, colourOf, NO_COLOUR, type Settings } from "./state";
 
-export async function takeSeat(room: BattleRoom, player: Player, settings: Settings) {
-  const [list] = settings.guest_root ? await findRecords(room.topic, "guests") : [];
-  const guests = (list?.body.match(/0x[0-9a-f]{40}/gi) ?? []) as Address[];
-  const key = settings.secret ? await (await openVault(player, room.id)).key() : [0, 0];
-  await room.check(player, [{ do: "join" }]);
-  return room.send(player, { do: "join" }, { proof: list ? proof(guests, player.address) : [], key });
+export function takeSeat(room: BattleRoom, player: Player, settings: Settings) {
+  const vaultKey = async () => ({ key: await (await openVault(player, room)).key() });
+  const secrets = settings.secret ? vaultKey : undefined;
+  return room.carryOut(player, { do: "join" }, { price: settings.entry_fee, secrets });
 }
 
 export function Muster({ room, view }: { room: BattleRoom; view: BattleView }) {

@@ -1,7 +1,8 @@
 /** Drafting a treaty with a tank, which is read back as a sentence before it is sent. */
 import { useState } from "preact/hooks";
 import type { Address } from "viem";
-import { type Action, usePreview } from "../../shell/room";
+import type { Action } from "../../shell/plan";
+import { usePlan } from "../../shell/room";
 import { Choice } from "../../shell/ui/Choice";
 import { Dialog } from "../../shell/ui/Dialog";
 import { nameOf, Sentence } from "../../shell/ui/Name";
@@ -50,18 +51,17 @@ function Draft({ room, view, pilot, target, onClose }: Props & { onClose: () => 
   const [gives, setGives] = useState({ amount: 1, unit: "hearts" });
   const [asks, setAsks] = useState({ amount: 2, unit: "points" });
   const terms = { target, until: view.epoch + epochs };
-  const action: Action =
-    kind === "trade"
-      ? { do: "offer-trade", ...terms, gives: half(gives), asks: half(asks) }
-      : kind === "bounty"
-        ? { do: "post-bounty", ...terms, amount: chips }
-        : { do: "offer-pact", ...terms, bond: kind === "bonded" ? chips : 0 };
-  const answer = usePreview(room, [action]);
+  const actions: Record<string, Action> = {
+    pact: { do: "offer-pact", ...terms, bond: 0 },
+    bonded: { do: "offer-pact", ...terms, bond: chips },
+    trade: { do: "offer-trade", ...terms, gives: half(gives), asks: half(asks) },
+    bounty: { do: "post-bounty", ...terms, amount: chips },
+  };
+  const action = actions[kind];
+  const answer = usePlan(room, action);
   const send = async () => {
-    const args = { gives: Object.values(half(gives)), asks: Object.values(half(asks)) };
     const price = kind === "trade" ? half(gives).points : 0;
-    if (await (pilot ? pilot.order(action, price, args, "Treaties") : room.act(action, args, "Treaties")))
-      onClose();
+    if (await (pilot ? pilot.order(action, price) : room.act(action))) onClose();
   };
   return (
     <Dialog title={`A treaty about ${nameOf(target)}`} onClose={onClose}>
@@ -80,9 +80,9 @@ function Draft({ room, view, pilot, target, onClose }: Props & { onClose: () => 
         {kind === "trade" && <Half label="You ask" goods={asks} onChange={setAsks} />}
       </div>
       <p class={answer?.problem ? "problem" : "outcome"} role="status">
-        {answer?.problem ?? <Sentence text={`${answer?.preview?.view.treaties.at(-1)?.terms ?? ".."}.`} />}
+        {answer?.problem ?? <Sentence text={`${answer?.plan?.view.treaties.at(-1)?.terms ?? ".."}.`} />}
       </p>
-      <button type="button" class="primary" disabled={!answer?.preview} onClick={send}>
+      <button type="button" class="primary" disabled={!answer?.plan} onClick={send}>
         {kind === "bounty" ? "Post the bounty" : "Make the offer"}
       </button>
     </Dialog>

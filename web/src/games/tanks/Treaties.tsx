@@ -6,12 +6,7 @@ export function Treaties({ room, view, pilot }: { room: BattleRoom; view: Battle
   const may = (verb: string, treaty?: number) =>
     pilot?.advice.treaty_actions.some((action) => action.do === verb && action.treaty === treaty);
   const send = (verb: string, treaty?: Treaty) =>
-    pilot?.order(
-      { do: verb, treaty: treaty?.number },
-      verb === "accept" ? treaty?.asks?.points : 0,
-      {},
-      "Treaties",
-    );
+    pilot?.order({ do: verb, treaty: treaty?.number }, verb === "accept" ? treaty?.asks?.points : 0);
   const mine = (treaty: Treaty) =>
     Number(treaty.target === pilot?.address || treaty.offerer === pilot?.address);
   const living = Object.values(view.tanks).filter((tank) => tank.hearts).length;

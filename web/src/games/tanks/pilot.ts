@@ -1,9 +1,9 @@
 /** The player's own tank: what it has, where it can go, and how its orders are sent. */
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Address } from "viem";
-import type { Args } from "../../shell/chain";
+import { contractOf } from "../../shell/contracts";
+import type { Action } from "../../shell/plan";
 import { me, type Player } from "../../shell/player";
-import type { Action } from "../../shell/room";
 import { nameOf } from "../../shell/ui/Name";
 import { complain, tell } from "../../shell/ui/Toasts";
 import { count, listing } from "../../shell/words";
@@ -24,14 +24,14 @@ export interface Pilot {
   advice: NonNullable<Advice["tank"]>;
   routes: Map<string, Route>;
   /** `price` is in points. In a secret game, what is missing is unsealed first. */
-  order: (action: Action, price?: number, args?: Args, contract?: string) => Promise<boolean>;
+  order: (action: Action, price?: number) => Promise<boolean>;
   /** With no target, a bluff. */
   givePoints: (target: Address | null, points: number) => Promise<boolean>;
 }
 
 /** The cryptography is loaded only for a secret game. */
-export const openVault = async (player: Player, id: number) =>
-  new (await import("./secret/vault")).Vault(player, id);
+export const openVault = async (player: Player, room: BattleRoom) =>
+  new (await import("./secret/vault")).Vault(player, room.id, contractOf(room.edition, "Vault"));
 
 export function usePilot(room: BattleRoom, view: BattleView): Pilot | null {
   const player = me.value;
@@ -43,7 +43,7 @@ export function usePilot(room: BattleRoom, view: BattleView): Pilot | null {
     if (!advice?.holds_loot || busy) return;
     const surrender = () =>
       room.perform({ do: "surrender" }, async (owner) =>
-        (await openVault(owner, room.id)).surrender(advice.heir),
+        (await openVault(owner, room)).surrender(advice.heir),
       );
     const timer = setTimeout(surrender, 1000);
     return () => clearTimeout(timer);
@@ -58,19 +58,18 @@ export function usePilot(room: BattleRoom, view: BattleView): Pilot | null {
     if (path.length > points) break;
     routes.set(at.join(), { at, path, threats: threats.map((seat) => view.seats[seat]) });
   }
-  const order: Pilot["order"] = (action, price = 0, args = {}, contract = "Tanks") =>
+  const order: Pilot["order"] = (action, price = 0) =>
     room.perform(action, async () => {
       const missing = Math.min(price - tank.points, sealed);
-      if (missing > 0) await (await openVault(player, room.id)).transfer({ withdraw: missing });
-      await room.check(player, [action]);
-      return room.send(player, action, args, contract);
+      if (missing > 0) await (await openVault(player, room)).transfer({ withdraw: missing });
+      return room.carryOut(player, action);
     });
   const givePoints: Pilot["givePoints"] = (target, amount) => {
     if (!view.settings.secret) return order({ do: "give", target, points: amount, hearts: 0 });
-    // No preview is asked for, since that would tell the arcade of the gift.
+    // No plan is asked for, since that would tell the arcade of the gift.
     return room.perform({ do: "give" }, async () => {
       const slots = advice.in_range.filter((other) => view.tanks[other].hearts);
-      const vault = await openVault(player, room.id);
+      const vault = await openVault(player, room);
       const receipt = await vault.transfer({ deposit: tank.points, slots, to: target, amount });
       tell(
         target
@@ -92,7 +91,7 @@ function useSealedPoints(room: BattleRoom, view: BattleView, player: Player | nu
     if (!player || !view.settings.secret) return;
     let wanted = true;
     const read = async () => {
-      const now = await (await openVault(player, room.id)).balance();
+      const now = await (await openVault(player, room)).balance();
       if (!wanted) return;
       const since = notes.filter((note) => note.number > (last.current?.note ?? Infinity));
       const givers = since

@@ -1,6 +1,6 @@
 /** Drawing a level. The arcade checks it with its cells covered, so it never learns what they hold. */
 import { useRef, useState } from "preact/hooks";
-import { usePreview } from "../../shell/room";
+import { usePlan } from "../../shell/room";
 import { recall, remember } from "../../shell/storage";
 import { Choice } from "../../shell/ui/Choice";
 import { Switch } from "../../shell/ui/Switch";
@@ -25,8 +25,8 @@ export function Editor({ room, view }: { room: MatchRoom; view: MatchView }) {
   const [tool, setTool] = useState("X");
   const [handOver, setHandOver] = useState(true);
   const suggested = useRef(0);
-  const answer = usePreview(room, [{ do: "propose", layout: covered(rows) }]);
-  const problems = (answer?.preview?.notes[0].data?.problems ?? []) as { text: string; cells: Cell[] }[];
+  const answer = usePlan(room, { do: "propose", layout: covered(rows) });
+  const problems = (answer?.plan?.notes[0].data?.problems ?? []) as { text: string; cells: Cell[] }[];
   const untouched = rows.join() === blank.join();
 
   const draw = (next: string[]) => {
@@ -88,7 +88,7 @@ export function Editor({ room, view }: { room: MatchRoom; view: MatchView }) {
         <button
           type="button"
           class="primary"
-          disabled={busy || !answer?.preview || problems.length > 0}
+          disabled={busy || !answer?.plan || problems.length > 0}
           onClick={() => propose(room, level, rows, handOver)}
         >
           {busy ? "Sending…" : `Stake ${stake} on it`}

@@ -24,7 +24,9 @@ export function Match({ id }: { id: number }) {
   if (!view) return <Waiting room={room} />;
   const choosing = view.contests.at(-1)?.level === view.level + 1;
   const bidders = view.contests.flatMap((contest) => Object.keys(contest.stakes) as Address[]);
-  const people = [...new Set([...Object.values(view.players), ...bidders, ...view.settings.governors])];
+  const people = [
+    ...new Set([...Object.values(view.players), ...bidders, ...(view.settings.governors ?? [])]),
+  ];
   const drawing = may(room, "propose");
   return (
     <RoomFrame

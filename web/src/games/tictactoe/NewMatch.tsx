@@ -22,12 +22,6 @@ const PACES = [
 const describe = ({ move_time, bid_time, stake, reward }: Settings) =>
   `${span(move_time)} a move, and ${span(bid_time)} for bids. A bidder stakes ${count(stake, "chip")} to earn ${reward}.`;
 
-const encode = (settings: Settings) => ({
-  ...settings,
-  loser_opens: settings.opener === "loser",
-  bomb_ends_match: settings.bomb === "match",
-});
-
 export function NewMatch() {
   const [role, setRole] = useState("player");
   const [preset, setPreset] = useState(arcade.bots ? "quick" : "friends");
@@ -37,12 +31,12 @@ export function NewMatch() {
   const players = wantsPlayers ?? preset === "quick";
   const after = async (player: Player, id: number) => {
     const room = new Room("tictactoe", id);
-    if (role === "player") await room.send(player, { do: "join" });
+    if (role === "player") await room.carryOut(player, { do: "join" });
     const wanted = Object.entries({ players, bidders, hard }).flatMap(([word, on]) => (on ? [word] : []));
     if (arcade.bots && wanted.length) await room.inviteBots(wanted.join());
   };
   return (
-    <NewRoom game="tictactoe" wishes={{ preset, role }} describe={describe} encode={encode} after={after}>
+    <NewRoom game="tictactoe" wishes={{ preset, role }} describe={describe} after={after}>
       <Choice legend="What is your part?" options={ROLES} value={role} onChange={setRole} />
       <Choice legend="At what pace?" options={PACES} value={preset} onChange={setPreset} />
       {arcade.bots && (

@@ -12,7 +12,7 @@ export function Proposals({ room, view }: { room: MatchRoom; view: MatchView }) 
         <h2>Proposals for level {contest.level}</h2>
         {view.phase === "voting" && (
           <span class="muted">
-            {contest.voted.length} of {view.settings.governors.length} have voted
+            {contest.voted.length} of {view.settings.governors?.length} have voted
           </span>
         )}
       </header>
@@ -26,7 +26,7 @@ export function Proposals({ room, view }: { room: MatchRoom; view: MatchView }) 
               key={side}
               type="button"
               class="primary grow"
-              onClick={() => room.act({ do: "call", side }, { heads: side === "heads" })}
+              onClick={() => room.act({ do: "call", side })}
             >
               {sentenceCase(side)}
             </button>

@@ -18,6 +18,7 @@ function headline(view: MatchView): string {
     calling: `${view.contests.at(-1)?.proposals[0]?.bidder} calls the toss`,
     tossing: "The coin is in the air",
     voting: "The governors are voting",
+    decided: "The next level is chosen",
     over:
       view.winner === "draw" ? "The match is a draw" : `${view.players[view.winner as Mark]} wins the match`,
     cancelled: "This match was cancelled",

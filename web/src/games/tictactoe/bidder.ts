@@ -19,25 +19,33 @@ async function saltFor(player: Player, id: number, level: number, cell: Cell): P
 
 export function propose(room: MatchRoom, level: number, rows: string[], handOver: boolean) {
   const action = { do: "propose", layout: covered(rows) };
-  return room.perform(action, async (player) => {
-    await room.check(player, [action]);
-    const cells = cellsOf(rows);
-    const set = (marks: string) =>
-      cells.reduce(
-        (bits, { cell: [r, c], mark }) => (marks.includes(mark) ? bits | (1n << BigInt(16 * r + c)) : bits),
-        0n,
-      );
-    const special = cells.filter(({ mark }) => "*B".includes(mark)).slice(0, 3);
-    const salts = await Promise.all(special.map(({ cell }) => saltFor(player, room.id, level, cell)));
-    const hashes = [0, 1, 2].map((n) =>
-      salts[n] ? keccak256(concat([word(Number(special[n].mark === "B")), salts[n]])) : zeroHash,
-    );
-    if (handOver && salts.length) await publish(player, room.topic, "openings", salts.join(" "));
-    const drawn = { x: set("X"), o: set("O"), covered: set("*B"), hashes };
-    return room.send(player, action, {
-      level: await deploy(player.signer, "Level", { player: player.address, drawn }),
-    });
+  return room.perform(action, (player) => {
+    const secrets = async () => ({ level: await deployLevel(room, player, level, rows, handOver) });
+    return room.carryOut(player, action, { secrets });
   });
+}
+
+async function deployLevel(
+  room: MatchRoom,
+  player: Player,
+  level: number,
+  rows: string[],
+  handOver: boolean,
+) {
+  const cells = cellsOf(rows);
+  const set = (marks: string) =>
+    cells.reduce(
+      (bits, { cell: [r, c], mark }) => (marks.includes(mark) ? bits | (1n << BigInt(16 * r + c)) : bits),
+      0n,
+    );
+  const special = cells.filter(({ mark }) => "*B".includes(mark)).slice(0, 3);
+  const salts = await Promise.all(special.map(({ cell }) => saltFor(player, room.id, level, cell)));
+  const hashes = [0, 1, 2].map((n) =>
+    salts[n] ? keccak256(concat([word(Number(special[n].mark === "B")), salts[n]])) : zeroHash,
+  );
+  if (handOver && salts.length) await publish(player, room.topic, "openings", salts.join(" "));
+  const drawn = { x: set("X"), o: set("O"), covered: set("*B"), hashes };
+  return deploy(player.signer, room.game, "Level", { player: player.address, drawn });
 }
 
 /** The bidder's page reveals a pressed cell by itself. The contract says which content the salt fits. */
@@ -49,7 +57,7 @@ export function useRevealing(room: MatchRoom) {
     const reveal = () =>
       room.perform({ do: "reveal" }, async (player) => {
         const salt = await saltFor(player, room.id, view.level, pressed);
-        const send = (is_bomb: boolean) => room.send(player, { do: "reveal" }, { is_bomb, salt });
+        const send = (is_bomb: boolean) => room.send(player, "reveal", { is_bomb, salt });
         return send(false).catch((error) =>
           error.code === WRONG_OPENING ? send(true) : Promise.reject(error),
         );

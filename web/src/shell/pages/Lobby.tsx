@@ -1,29 +1,28 @@
-import { useEffect, useState } from "preact/hooks";
-import type { Address } from "viem";
-import { api } from "../api";
+import { useState } from "preact/hooks";
 import { arcade } from "../arcade";
-import { cardOf } from "../games";
+import { artOf } from "../games";
 import { me } from "../player";
-import { learnNames, type Names, withNames } from "../ui/Name";
+import { withNames } from "../ui/Name";
 import { sentenceCase } from "../words";
-
-interface Row {
-  id: number;
-  creator: Address;
-  status: string;
-  detail: string;
-  players: Address[];
-  joinable: boolean;
-  finished: boolean;
-}
+import { type Row, useRows } from "./rows";
+import { YourRooms } from "./YourRooms";
 
 const SHOWN = 5;
+/** In the order in which rooms are listed. */
+const INVITATIONS = ["Resume", "Play", "Watch", "Result"];
 
-export function Lobby({ lost }: { lost: boolean }) {
+function invitationOf(row: Row) {
+  if (row.finished) return "Result";
+  if (me.value && row.players.includes(me.value.address)) return "Resume";
+  return row.joinable ? "Play" : "Watch";
+}
+
+export function Lobby({ notice }: { notice: string | null }) {
   return (
     <>
-      {lost && <p class="notice">There is no page at that address. Here is the lobby.</p>}
+      {notice && <p class="notice">{notice}</p>}
       <h1 class="motto">Games of trust, refereed by a contract.</h1>
+      {me.value && <YourRooms key={me.value.address} player={me.value.address} />}
       <div class="cards">
         {arcade.games.map((game) => (
           <GameCard key={game} game={game} />
@@ -34,22 +33,11 @@ export function Lobby({ lost }: { lost: boolean }) {
 }
 
 function GameCard({ game }: { game: string }) {
-  const { title, noun, pitch, Art } = cardOf(game);
-  const [rows, setRows] = useState<Row[]>([]);
+  const { title, noun, pitch } = arcade.catalogue[game];
+  const Art = artOf(game);
+  const rows = useRows<Row>(game);
   const [all, setAll] = useState(false);
-  useEffect(() => {
-    const load = async () => {
-      const listed = await api<{ rooms: Row[]; names: Names }>(game).catch(() => null);
-      if (!listed) return;
-      learnNames(listed.names);
-      setRows(listed.rooms);
-    };
-    load();
-    const timer = setInterval(() => document.hidden || load(), 3000);
-    return () => clearInterval(timer);
-  }, [game]);
-  const mine = (row: Row) => row.players.includes(me.value?.address as Address);
-  const rank = (row: Row) => (row.finished ? 3 : mine(row) ? 0 : row.joinable ? 1 : 2);
+  const rank = (row: Row) => INVITATIONS.indexOf(invitationOf(row));
   return (
     <section class="card">
       <div class="art felt">
@@ -71,9 +59,7 @@ function GameCard({ game }: { game: string }) {
                   · {row.status}
                   <small>{withNames(row.detail)}</small>
                 </span>
-                <span class={rank(row) < 2 ? "tag go" : "tag"}>
-                  {["Resume", "Play", "Watch", "Result"][rank(row)]}
-                </span>
+                <span class={rank(row) < 2 ? "tag go" : "tag"}>{invitationOf(row)}</span>
               </a>
             </li>
           ))}

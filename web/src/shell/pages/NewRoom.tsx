@@ -1,22 +1,25 @@
 /** The form for a new room: a few wishes, from which the arcade suggests every setting. */
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { api } from "../api";
-import { arcade } from "../arcade";
-import { type Args, send } from "../chain";
+import type { Args } from "../abi";
+import { api, Refused } from "../api";
+import { arcade, type Field } from "../arcade";
+import { send } from "../chain";
 import { countChips, prepareToPay } from "../chips";
-import { cardOf } from "../games";
+import { contractOf, editionOf } from "../contracts";
+import { type PlannedCall, requireTheSame } from "../plan";
 import { me, type Player, requirePlayer } from "../player";
 import { SPECTATOR } from "../room";
 import { go } from "../router";
 import { complain } from "../ui/Toasts";
 import { count } from "../words";
-import { type Field, Setting } from "./Setting";
+import { Setting } from "./Setting";
 
 interface Draft<S> {
   fields: Field[];
   settings: S;
   cost: number;
+  call: PlannedCall | null;
   problem: { text: string; setting: string | null } | null;
 }
 
@@ -28,15 +31,27 @@ interface Props<S> {
   /** Settings that follow from the wishes alone. */
   unlisted?: string[];
   describe: (settings: S) => string;
-  encode?: (settings: S) => Args;
+  /** Whether the list of every setting starts open. */
+  listed?: boolean;
   /** What to do once the room exists. */
   after?: (player: Player, id: number, settings: S) => Promise<unknown>;
-  children: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+/** The numbers that the form shows, chips among them, must be the ones that are signed. */
+function requireAsDrafted(call: PlannedCall, player: Player, settings: Args) {
+  const signed = call.args.settings as Args;
+  const numbers = Object.entries(settings).filter(
+    ([name, value]) => typeof value === "number" && name in signed,
+  );
+  requireTheSame(call.args, { player: player.address });
+  requireTheSame(signed, Object.fromEntries(numbers));
 }
 
 export function NewRoom<S extends object>(props: Props<S>) {
-  const { game, wishes, own = {}, unlisted = [], describe, encode, after, children } = props;
-  const { title, noun, contract } = cardOf(game);
+  const { game, wishes, own = {}, unlisted = [], describe, listed, after, children } = props;
+  const { title, noun } = arcade.catalogue[game];
+  const edition = editionOf(game);
   const [changed, setChanged] = useState<Args>({});
   const [answer, setAnswer] = useState<Draft<S> & { asked: string }>();
   const [busy, setBusy] = useState(false);
@@ -62,12 +77,14 @@ export function NewRoom<S extends object>(props: Props<S>) {
     setBusy(true);
     try {
       const player = requirePlayer();
-      const { settings, cost, problem } = await api<Draft<S>>(`${game}/settings`, question);
-      if (problem) throw new Error(problem.text);
+      const { settings, cost, problem, call } = await api<Draft<S>>(`${game}/settings`, question);
+      if (!call) throw new Refused(problem?.text ?? "Those settings cannot be used.");
+      if (cost > (answer?.cost ?? 0)) throw new Refused(`That costs ${count(cost, "chip")}. Look again.`);
+      requireAsDrafted(call, player, settings as Args);
+      const contract = contractOf(edition);
       await prepareToPay(player, contract, cost);
-      const args = { player: player.address, settings: encode?.(settings) ?? settings };
-      const receipt = await send(player.signer, { contract, name: "create", args });
-      const address = arcade.deployment.contracts[contract].toLowerCase();
+      const receipt = await send(player.signer, { contract, name: "create", args: call.args });
+      const address = contract.address.toLowerCase();
       const id = Number(receipt.logs.find((log) => log.address === address)?.topics[1]);
       try {
         await api(`${game}/${id}?block=${Number(receipt.blockNumber)}`);
@@ -90,10 +107,11 @@ export function NewRoom<S extends object>(props: Props<S>) {
       </h1>
       {children}
       {answer && (
-        <details>
+        <details open={listed}>
           <summary>Every setting</summary>
           <div class="settings">
             {answer.fields
+              .filter((field) => field.since_edition <= edition.number)
               .filter((field) => !(field.name in own) && !unlisted.includes(field.name))
               .map((field) => (
                 <Setting

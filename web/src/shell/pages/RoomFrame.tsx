@@ -2,8 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
-import { linkTo } from "../arcade";
-import { cardOf } from "../games";
+import { arcade, linkTo } from "../arcade";
 import { askToNotify, permission } from "../notifications";
 import { me } from "../player";
 import type { Room } from "../room";
@@ -17,17 +16,18 @@ interface Props {
   room: Room;
   rules: ComponentChildren;
   side?: ComponentChildren;
-  claim?: () => void;
   /** Who can be written to in private. */
   people: Address[];
   children: ComponentChildren;
 }
 
-export function RoomFrame({ room, rules, side, claim, people, children }: Props) {
-  const { title, noun } = cardOf(room.game);
+export function RoomFrame({ room, rules, side, people, children }: Props) {
+  const { title, noun, actions } = arcade.catalogue[room.game];
   const [talk, setTalk] = useState<typeof import("../talk/Talk")>();
   useEffect(() => void import("../talk/Talk").then(setTalk), []);
   const step = room.step.value;
+  const claim = actions.find(({ traits }) => traits.includes("claims"));
+  const diverged = room.view.value?.diverged;
   const owed = (step === null && room.view.value?.owed[me.value?.address as Address]) || 0;
   return (
     <div class="room">
@@ -51,20 +51,25 @@ export function RoomFrame({ room, rules, side, claim, people, children }: Props)
             Connection lost. Reconnecting…
           </p>
         )}
+        {diverged && (
+          <p class="problem" role="alert">
+            {diverged}
+          </p>
+        )}
         {step === null ? <WhileAway room={room} /> : <Scrubber room={room} step={step} />}
         {children}
       </div>
       <aside>
-        {owed > 0 && (
+        {owed > 0 && claim && (
           <section class="panel winnings">
             <b>You are owed {count(owed, "chip")}</b>
             <button
               type="button"
               class="primary"
               disabled={room.pending.value !== null}
-              onClick={claim ?? (() => room.act({ do: "claim" }))}
+              onClick={() => room.act({ do: claim.verb })}
             >
-              {room.pending.value?.do === "claim" ? "Claiming…" : "Claim"}
+              {room.pending.value?.do === claim.verb ? "Claiming…" : "Claim"}
             </button>
           </section>
         )}
@@ -102,7 +107,7 @@ export function Waiting({ room }: { room: Room }) {
   if (!room.missing.value) return <p class="notice">Loading…</p>;
   return (
     <p class="notice">
-      There is no {cardOf(room.game).noun} {room.id}. <a href="/">Go to the lobby</a>
+      There is no {arcade.catalogue[room.game].noun} {room.id}. <a href="/">Go to the lobby</a>
     </p>
   );
 }

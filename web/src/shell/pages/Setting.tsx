@@ -1,12 +1,7 @@
 import { useState } from "preact/hooks";
+import type { Field } from "../arcade";
 import { withNames } from "../ui/Name";
 import { sentenceCase, span } from "../words";
-
-export interface Field {
-  name: string;
-  help: string;
-  choices: string[];
-}
 
 interface Props {
   field: Field;

@@ -1,12 +1,15 @@
 /** A room's story, the latest first, and the part of it that a returning player missed. */
 import { useEffect, useState } from "preact/hooks";
+import { api } from "../api";
 import { now } from "../arcade";
 import type { Note, Room } from "../room";
 import { recall, remember } from "../storage";
 import { ago } from "../words";
-import { Sentence } from "./Name";
+import { learnNames, type Names, Sentence } from "./Name";
+import { complain } from "./Toasts";
 
 const AWAY = 60;
+const SHOWN = 60;
 
 function Notes({ notes }: { notes: Note[] }) {
   return (
@@ -28,7 +31,32 @@ function Age({ of }: { of: number }) {
 }
 
 export function Feed({ room }: { room: Room }) {
-  return <Notes notes={room.notes.value.slice(-60)} />;
+  const [earlier, setEarlier] = useState<Note[]>([]);
+  const recent = room.notes.value;
+  const isPresent = room.step.value === null;
+  const notes = isPresent && earlier.length ? withoutAGap(earlier, recent) : recent.slice(-SHOWN);
+  const first = notes[0]?.number ?? 1;
+  const showEarlier = async () => {
+    const page = await api<{ notes: Note[]; names: Names }>(`${room.topic}/notes?before=${first}`);
+    learnNames(page.names);
+    setEarlier([...page.notes, ...notes]);
+  };
+  return (
+    <>
+      <Notes notes={notes} />
+      {isPresent && first > 1 && (
+        <button type="button" class="link" onClick={() => showEarlier().catch(complain)}>
+          Show earlier
+        </button>
+      )}
+    </>
+  );
+}
+
+function withoutAGap(earlier: Note[], recent: Note[]) {
+  const before = earlier.filter((note) => note.number < recent[0].number);
+  const meets = before.at(-1)?.number === recent[0].number - 1;
+  return meets ? [...before, ...recent] : recent;
 }
 
 export function WhileAway({ room }: { room: Room }) {

@@ -1,5 +1,6 @@
 /** Players' names. They are always text, whatever they hold. */
 import { signal } from "@preact/signals";
+import { zeroAddress } from "viem";
 import { me } from "../player";
 
 export type Names = Record<string, string>;
@@ -17,6 +18,7 @@ export function learnNames(more: Names) {
 export const isBot = (address: string) => names.value[address]?.endsWith(BOT) ?? false;
 
 export function nameOf(address: string): string {
+  if (address === zeroAddress) return "nobody";
   if (address === me.value?.address) return me.value.name;
   const name = names.value[address] ?? `Player ${address.slice(-4)}`;
   return isBot(address) ? name.slice(0, -BOT.length) : name;

@@ -2,6 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { formatEther } from "viem";
 import { now } from "../arcade";
+import type { Contract } from "../contracts";
 import { me, type Player } from "../player";
 import { NumberField } from "../ui/NumberField";
 import { complain, tell } from "../ui/Toasts";
@@ -9,7 +10,7 @@ import { count, span } from "../words";
 import { connect, end, type Session, sessionOf, start, suggestGasMoney } from "./session";
 import { wallets } from "./wallet";
 
-export function WalletBar({ contract }: { contract?: string }) {
+export function WalletBar({ contract }: { contract?: Contract }) {
   const [busy, setBusy] = useState(false);
   const run = (work: () => Promise<unknown>) => {
     setBusy(true);
@@ -21,7 +22,7 @@ export function WalletBar({ contract }: { contract?: string }) {
   return (
     <fieldset class="welcome" disabled={busy}>
       {me.value && contract ? (
-        <SessionControls player={me.value} contract={contract} busy={busy} run={run} />
+        <SessionControls key={contract.address} player={me.value} contract={contract} busy={busy} run={run} />
       ) : (
         <>
           <p>
@@ -52,7 +53,7 @@ export function WalletBar({ contract }: { contract?: string }) {
 
 interface Props {
   player: Player;
-  contract: string;
+  contract: Contract;
   busy: boolean;
   run: (work: () => Promise<unknown>) => void;
 }
@@ -73,7 +74,7 @@ function SessionControls({ player, contract, busy, run }: Props) {
     load();
     const timer = setInterval(load, 5000);
     return () => clearInterval(timer);
-  }, [player.address, contract, busy]);
+  }, [player.address, contract.address, busy]);
   if (!session) return null;
   const stop = () =>
     run(() =>

@@ -5,6 +5,7 @@ import { Refused } from "../api";
 import { arcade, now } from "../arcade";
 import { read, returnGas } from "../chain";
 import { countChips } from "../chips";
+import { type Contract, token } from "../contracts";
 import { become, findRecords, keptPlayers, type Player, playerOf, publish, seedRequest } from "../player";
 import { rpc } from "../rpc";
 import { quoteFees } from "../sending";
@@ -61,7 +62,7 @@ async function walletOf(player: Player): Promise<[Wallet, Address]> {
   return [wallet, player.address];
 }
 
-export async function sessionOf(player: Player, contract: string): Promise<Session> {
+export async function sessionOf(player: Player, contract: Contract): Promise<Session> {
   const args = { player: player.address, key: player.signer.address };
   const [expiry, allowance] = await read<[bigint, bigint]>({ contract, name: "session", args });
   const gas = BigInt(await rpc<Hex>("eth_getBalance", player.signer.address, "latest"));
@@ -77,7 +78,7 @@ export async function suggestGasMoney(): Promise<string> {
 
 export async function start(
   player: Player,
-  contract: string,
+  contract: Contract,
   hours: number,
   allowance: number,
   coin: string,
@@ -89,26 +90,26 @@ export async function start(
     throw new Refused("Your wallet has too little of this chain's coin for gas.");
   }
   if (arcade.deployment.play_token && (await countChips(player)) === 0)
-    await sendFrom(...owner, { contract: "Token", name: "top_up" });
-  const [spender, amount] = [
-    arcade.deployment.contracts[contract],
-    BigInt(allowance) * BigInt(arcade.deployment.chip),
-  ];
+    await sendFrom(...owner, { contract: token(), name: "top_up" });
+  const spender = contract.address;
+  const amount = BigInt(allowance) * BigInt(arcade.deployment.chip);
   const approved = await read<bigint>({
-    contract: "Token",
+    contract: token(),
     name: "allowance",
     args: { arg0: player.address, arg1: spender },
   });
-  // Some tokens change an approval only from zero.
-  for (const step of approved >= amount ? [] : approved ? [0n, amount] : [amount]) {
-    await sendFrom(...owner, { contract: "Token", name: "approve", args: { spender, amount: step } });
+  const approve = (units: bigint) =>
+    sendFrom(...owner, { contract: token(), name: "approve", args: { spender, amount: units } });
+  if (approved < amount) {
+    if (approved > 0n) await approve(0n); // Some tokens change an approval only from zero.
+    await approve(amount);
   }
   const args = { key: player.signer.address, expiry: now.value + hours * 3600, allowance };
   await sendFrom(...owner, { contract, name: "authorize", args }, parseEther(coin));
   await countChips(player);
 }
 
-export async function end(player: Player, contract: string) {
+export async function end(player: Player, contract: Contract) {
   await sendFrom(...(await walletOf(player)), {
     contract,
     name: "revoke",

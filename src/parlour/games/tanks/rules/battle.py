@@ -4,12 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
-from parlour.core.room import Room
-from parlour.core.types import WEEK, Address, Cell, Chips, Seconds
-from parlour.games.tanks import refusals
-from parlour.games.tanks.actions import Goods
+from parlour.games.tanks.rules import refusals
+from parlour.games.tanks.rules.actions import Goods
 from parlour.games.tanks.rules.board import Board
-from parlour.games.tanks.settings import Settings
+from parlour.games.tanks.rules.settings import Settings
+from parlour.kit import WEEK, Address, Cell, Chips, Room, Seconds
 
 Phase = Literal["lobby", "drawing", "playing", "over", "cancelled"]
 
@@ -96,8 +95,9 @@ class Battle(Room):
         if not tank.hearts:
             return tank.banked
         epoch = self.epoch(now)
-        cursed = tank.player == self.jury_leader and tank.counted <= self.jury_epoch < epoch
-        return tank.banked + epoch - tank.counted - cursed
+        points = tank.banked + epoch - tank.counted
+        is_cursed = tank.player == self.jury_leader and tank.counted <= self.jury_epoch < epoch
+        return points - 1 if is_cursed else points
 
     def points(self, tank: Tank, now: Seconds) -> int:
         """All that the tank can spend, as far as this copy of the game knows."""

@@ -5,7 +5,8 @@ from collections.abc import Container, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from parlour.core.types import Cell, keccak, words
+from parlour.core.types import keccak, words
+from parlour.kit import Cell
 
 _HEX_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1))
 _SQUARE_STEPS = (*_HEX_STEPS, (1, 1), (-1, -1))
@@ -18,6 +19,16 @@ class Board(NamedTuple):
     @property
     def cells(self) -> int:
         return 3 * self.size * (self.size + 1) + 1 if self.hex else self.size**2
+
+    @property
+    def side(self) -> int:
+        """Of the square of coordinates that holds the board."""
+        return 2 * self.size + 1 if self.hex else self.size
+
+    @property
+    def shift(self) -> int:
+        """What the contract adds to each coordinate, so that none is negative."""
+        return self.size if self.hex else 0
 
     @property
     def steps(self) -> tuple[Cell, ...]:
@@ -37,7 +48,7 @@ class Board(NamedTuple):
 
     def random_cells(self, draw: int, game_id: int) -> Iterator[Cell]:
         """Without end. On a hex board, some are off it."""
-        side, shift = (2 * self.size + 1, self.size) if self.hex else (self.size, 0)
+        side, shift = self.side, self.shift
         for n in count():
             hashed = int.from_bytes(keccak(words(draw, game_id, n)))
             yield hashed % side - shift, hashed // side % side - shift

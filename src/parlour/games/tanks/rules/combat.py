@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 
-from parlour.core.errors import BadAmount
-from parlour.core.types import Address, Cell, Seconds
-from parlour.core.wording import count
-from parlour.games.tanks import refusals
-from parlour.games.tanks.rules import secret, treaties, turns
+from parlour.games.tanks.rules import refusals, secret, treaties, turns
 from parlour.games.tanks.rules.battle import Battle, Tank, Treaty
+from parlour.kit import Address, BadAmount, Cell, Seconds, count
 
 MAX_STEPS = 32
 

@@ -2,12 +2,10 @@
 
 from itertools import islice
 
-from parlour.core.errors import BadAmount, NoDrawYet, NothingToClaim
-from parlour.core.moves import Opening
-from parlour.core.types import Address, Chips, Seconds
-from parlour.games.tanks import refusals
+from parlour.games.tanks.rules import refusals
 from parlour.games.tanks.rules.battle import Battle, Tank
-from parlour.games.tanks.settings import MAX_CHIPS, resolve
+from parlour.games.tanks.rules.settings import MAX_CHIPS, resolve
+from parlour.kit import Address, BadAmount, Chips, NoDrawYet, NothingToClaim, Opening, Seconds
 
 SPAWN_TRIES = 32
 

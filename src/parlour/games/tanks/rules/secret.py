@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from parlour.core.types import Address, Seconds
-from parlour.games.tanks import refusals
-from parlour.games.tanks.rules import turns
+from parlour.games.tanks.rules import refusals, turns
 from parlour.games.tanks.rules.battle import Battle, Tank
+from parlour.kit import Address, Seconds
 
 FULLEST_POOL = 2**16 - 1
 

@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from parlour.core.errors import BadAmount
-from parlour.core.types import Address, Chips, Seconds
-from parlour.games.tanks import refusals
-from parlour.games.tanks.actions import Goods
-from parlour.games.tanks.rules import turns
+from parlour.games.tanks.rules import refusals, turns
+from parlour.games.tanks.rules.actions import Goods
 from parlour.games.tanks.rules.battle import Battle, Treaty
-from parlour.games.tanks.settings import MAX_CHIPS
+from parlour.games.tanks.rules.settings import MAX_CHIPS
+from parlour.kit import Address, BadAmount, Chips, Seconds
 
 
 def standing(battle: Battle, now: Seconds) -> list[Treaty]:
@@ -55,9 +53,8 @@ def offer_trade(
     _require_parties(battle, player, target, now)
     _require_until(battle, until, now)
     for half in (gives, asks):
-        if (half.points == 0) == (half.hearts == 0) or not 0 <= min(
-            half.points, half.hearts
-        ) <= half.points + half.hearts < 2**16:
+        less, more = sorted((half.points, half.hearts))
+        if less != 0 or not 0 < more < 2**16:
             raise BadAmount("Each half of a trade is either points or hearts, from 1 to 65,535.")
     turns.unseal(battle, battle.tanks[player], gives.points, now)  # A trade touches public points only.
     return _file(battle, "trade", player, target, until, gives=gives, asks=asks)

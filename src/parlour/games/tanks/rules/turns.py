@@ -1,9 +1,8 @@
 """What every action of a tank has in common: life, the timer, range and points."""
 
-from parlour.core.types import Address, Seconds
-from parlour.core.wording import count, span
-from parlour.games.tanks import refusals
+from parlour.games.tanks.rules import refusals
 from parlour.games.tanks.rules.battle import Battle, Tank
+from parlour.kit import Address, Seconds, count, span
 
 
 def ready_at(battle: Battle, tank: Tank) -> Seconds:

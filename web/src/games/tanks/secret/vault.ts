@@ -2,6 +2,7 @@
 import { type Address, hexToBytes } from "viem";
 import { arcade } from "../../../shell/arcade";
 import { read, send } from "../../../shell/chain";
+import type { Contract } from "../../../shell/contracts";
 import { type Player, seedOf } from "../../../shell/player";
 import type { Ciphertext, Pair } from "./prover";
 import type { Prover } from "./worker";
@@ -44,6 +45,7 @@ export class Vault {
   constructor(
     private readonly player: Player,
     private readonly id: number,
+    private readonly contract: Contract,
   ) {
     this.seed = seedOf(player).then(hexToBytes);
   }
@@ -77,15 +79,16 @@ export class Vault {
     { deposit: offered = 0, withdraw = 0, slots = [], to, amount = 0 }: Terms,
   ) {
     const [seed, own] = [await this.seed, await this.sealed(this.player.address)];
-    const pool = Number(await read<bigint>({ contract: "Vault", name: "pool", args: { arg0: this.id } }));
+    const pool = Number(
+      await read<bigint>({ contract: this.contract, name: "pool", args: { arg0: this.id } }),
+    );
     const deposit = Math.min(offered, FULLEST_POOL - pool);
     const bits = 32 - Math.clz32(pool + deposit); // Never sized from a secret.
     const vault = kind === TRANSFER ? own.vault : await ask("merged", own.vault, own.inbox);
     const held = await ask("decrypt", seed, BigInt(this.id), vault, pool);
-    const { chain_id, contracts } = arcade.deployment;
     const header = [
-      chain_id,
-      contracts.Vault,
+      arcade.deployment.chain_id,
+      this.contract.address,
       this.id,
       kind,
       this.player.address,
@@ -120,12 +123,12 @@ export class Vault {
   }
 
   private sealed(player: Address) {
-    return read<Sealed>({ contract: "Vault", name: "sealed", args: { arg0: this.id, arg1: player } });
+    return read<Sealed>({ contract: this.contract, name: "sealed", args: { arg0: this.id, arg1: player } });
   }
 
   private send(name: string, args: object) {
     return send(this.player.signer, {
-      contract: "Vault",
+      contract: this.contract,
       name,
       args: { id: this.id, player: this.player.address, ...args },
     });

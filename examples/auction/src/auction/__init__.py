@@ -1,0 +1,1 @@
+"""A dollar auction: the highest bid wins the prize, and the two highest both pay."""

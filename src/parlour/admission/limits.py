@@ -1,0 +1,25 @@
+"""Every rate that a visitor or a key is held to. docs/hosting.md lists them.
+
+A whole class or a tunnel shares one address, so the limits by address are the generous ones.
+"""
+
+from parlour.admission.meter import Rate
+
+REQUESTS_BY_ADDRESS = Rate(per_second=1000, burst=5000)
+STORED_BYTES_BY_ADDRESS = Rate(per_second=20_000, burst=2_000_000)
+MESSAGES_BY_PLAYER = Rate(per_second=0.5, burst=10)
+
+# On an embedded chain.
+CALLS_BY_ADDRESS = Rate(per_second=3000, burst=10_000)
+NODE_SECONDS_BY_ADDRESS = Rate(per_second=0.1, burst=2)
+TRANSACTIONS_BY_KEY = Rate(per_second=20, burst=200)
+GAS_BY_KEY = Rate(per_second=2e6, burst=40e6)
+GAS_BY_ADDRESS = Rate(per_second=5e6, burst=600e6)
+CREATION_GAS_BY_ADDRESS = Rate(per_second=100e3, burst=40e6)
+
+# On a public chain.
+PROVIDER_CALLS_BY_ADDRESS = Rate(per_second=50, burst=1000)
+PROVIDER_CALLS_AT_ONCE = 8
+
+STREAMS = 4000
+STREAMS_BY_ADDRESS = 1000

@@ -1,0 +1,39 @@
+"""A queue of due times, so that a worker looks only at what needs it."""
+
+import heapq
+import math
+import threading
+from collections.abc import Hashable
+from itertools import count
+from typing import Generic, TypeVar
+
+K = TypeVar("K", bound=Hashable)
+
+
+class Agenda(Generic[K]):
+    def __init__(self) -> None:
+        self._times: dict[K, float] = {}
+        self._heap: list[tuple[float, int, K]] = []
+        self._order = count()
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._times)
+
+    def add(self, key: K, time: float) -> None:
+        """A key that is already there keeps the earlier of its two times."""
+        with self._lock:
+            if time < self._times.get(key, math.inf):
+                self._times[key] = time
+                heapq.heappush(self._heap, (time, next(self._order), key))
+
+    def take_due(self, now: float) -> list[K]:
+        """The earliest first."""
+        due = []
+        with self._lock:
+            while self._heap and self._heap[0][0] <= now:
+                time, _, key = heapq.heappop(self._heap)
+                if self._times.get(key) == time:  # Otherwise it was moved to an earlier time, and taken then.
+                    del self._times[key]
+                    due.append(key)
+        return due

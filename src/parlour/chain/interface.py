@@ -1,0 +1,42 @@
+"""All that an arcade asks of its chain. `EmbeddedChain` and `PublicChain` are the two implementations."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from parlour.chain.curve import Point
+from parlour.chain.deployment import Deployment
+from parlour.chain.keys import Key
+from parlour.chain.rpc import Rpc
+
+
+class Chain(Protocol):
+    @property
+    def rpc(self) -> Rpc: ...
+
+    @property
+    def deployment(self) -> Deployment:
+        """Its `policy` says how the chain behaves."""
+
+    @property
+    def keeper_key(self) -> Key | None: ...
+
+    @property
+    def failure(self) -> Exception | None:
+        """Why the chain has stopped for good, if it has."""
+
+    def clock(self) -> float:
+        """The chain's time."""
+
+    def block_to_show(self, asked: int) -> int:
+        """The block that the index must reach before it answers a reader who knows of the block `asked`."""
+
+    def on_block(self, callback: Callable[[], None]) -> None:
+        """Calls back after each new block, if the chain can tell. The index also polls."""
+
+    def signature(self, round: int, *, wanted: bool) -> Point | None:
+        """The beacon's for that round, once it is out. `wanted` says that a game is waiting for it."""
+
+    async def answer(self, body: bytes, client: str) -> Any:
+        """Serves a visitor's JSON-RPC request."""
+
+    def close(self) -> None: ...

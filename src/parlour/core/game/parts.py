@@ -1,0 +1,83 @@
+"""The optional parts of a game: its bots, how it is simulated, and what its page asks for."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple
+
+from parlour.core.moves import Move, Opening
+from parlour.core.records import INVITATION, Record
+from parlour.core.room import R
+from parlour.core.strategy import Strategy
+from parlour.core.types import Address, Json, Seconds
+
+
+class House(NamedTuple):
+    """What a game may know of the arcade around one of its rooms."""
+
+    bot: Callable[[int], Address]
+    """The address of the house bot with that number."""
+    is_bot: Callable[[Address], bool]
+    records: Callable[[str], list[Record]]
+    """The room's records of a kind, private ones too."""
+
+    def invited(self) -> set[str]:
+        """The words of the room's invitations to the bots, such as `hard`."""
+        return {word for record in self.records(INVITATION) for word in record.body.split(",")}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bots(Generic[R]):
+    strategies: Mapping[str, Strategy[R]] = field(default_factory=dict)
+    """Every game also has `random`."""
+    assign: Callable[[R, Seconds, House], Mapping[int, str]] | None = None
+    """The house bots that play now, by number, and the strategy of each. By default two, once invited."""
+    seatless: tuple[str, ...] = ()
+    """The strategy of each bot that takes part in a simulation without a seat, and is not scored."""
+    first_room: Json | None = None
+    """Settings for a room that the house opens on a new chain."""
+    default_settings: Callable[[Callable[[int], Address]], Json] = lambda bot: {}
+    """Settings whose default is some of the house bots."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Episode(Generic[R]):
+    """How a game is played offline: by whom, for how long, and who has then won."""
+
+    seats: range = range(1, 201)
+    """How many strategies can meet."""
+    settings: Callable[[int, Sequence[Address]], Json] = lambda seats, seatless: {}
+    """The defaults, given the number of seats and the addresses of the seatless bots."""
+    needs_seatless: Callable[[R], bool] = lambda room: True
+    tick: Callable[[R], Seconds] | None = None
+    """The time between a player's turns. By default, a quarter of the time to the room's next change."""
+    is_over: Callable[[R, Seconds, int], bool] | None = None
+    """The number is of rounds, for a game that would never end. By default, when there is an outcome."""
+    winners: Callable[[R, Sequence[Address]], list[Address]] | None = None
+    """By default those who placed first or, with no outcome, those who are most chips up."""
+    length: Callable[[R, Seconds], int] = lambda room, now: now
+    unit: str = "seconds"
+    scenario_keys: tuple[str, ...] = ("owed", "net")
+    """The keys of the view that an exported scenario ends by expecting."""
+    replayable: Callable[[Opening, Sequence[Move]], tuple[Opening, Sequence[Move], list[str]]] = (
+        lambda opening, moves: (opening, moves, [])
+    )
+    """A recorded game as a scenario can hold it, and a sentence for each secret that needed a stand-in."""
+
+
+class Summary(NamedTuple):
+    """A room's row in a list."""
+
+    status: str
+    detail: str
+    players: list[Address]
+    joinable: bool
+    finished: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page(Generic[R]):
+    summary: Callable[[R, Seconds], Summary] | None = None
+    advice: Callable[[R, Address, Seconds], Mapping[str, Any]] | None = None
+    """What one player could do now, for a page that holds no rules."""
+    suggest: Callable[[Json], Json] = lambda wishes: {}
+    """Settings that suit the few wishes which a form asks for."""

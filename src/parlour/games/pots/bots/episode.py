@@ -1,0 +1,26 @@
+"""Prudent Pot offline: a set number of rounds, won by whoever is most chips up."""
+
+from collections.abc import Sequence
+
+from parlour.games.pots.rules.table import Table
+from parlour.kit import Address, Episode
+
+TICKS_PER_ROUND = 12
+
+
+def profit(table: Table, player: Address) -> int:
+    return table.ledger.net.get(player, 0) + table.ledger.owed.get(player, 0)
+
+
+def _winners(table: Table, players: Sequence[Address]) -> list[Address]:
+    best = max(profit(table, player) for player in players)
+    return [player for player in players if profit(table, player) == best]
+
+
+EPISODE = Episode[Table](
+    settings=lambda seats, seatless: {"duration": 60, "extend": 10, "bid_floor": 10, "bid_cap": 100},
+    tick=lambda table: max(1, table.settings.duration // TICKS_PER_ROUND),
+    is_over=lambda table, now, rounds: table.round > rounds,
+    winners=_winners,
+    scenario_keys=tuple("round pots pool fees min_bid max_bid ends_in winning owed net".split()),
+)

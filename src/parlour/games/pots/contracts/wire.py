@@ -1,0 +1,51 @@
+"""Actions as calls, and events as moves."""
+
+from parlour.games.pots.rules.actions import Allocate, Claim, Collect, Fund, Reallocate, Settle
+from parlour.games.pots.rules.settings import Settings
+from parlour.games.pots.rules.table import Table
+from parlour.kit import NOBODY, Action, Address, Call, Event, Move, Opening, from_args, named_call
+
+ROUNDS_PER_CLAIM = 64
+_EVENTS: dict[str, type[Action]] = {
+    "Funded": Fund,
+    "Allocated": Allocate,
+    "Reallocated": Reallocate,
+    "Settled": Settle,
+    "Claimed": Claim,
+    "Collected": Collect,
+}
+
+
+def lead_up(table: Table, move: Move) -> list[Action]:
+    """A round whose time is up is settled before a bid, and before a claim that it might add to."""
+    if move.time < table.end:
+        return []
+    if isinstance(move.action, Allocate) or (isinstance(move.action, Claim) and table.seats):
+        return [Settle()]
+    return []
+
+
+def calls(table: Table, player: Address, action: Action) -> list[Call]:
+    match action:
+        case Reallocate(source, target):
+            return [
+                named_call("Pots", table, player, action, round=table.round, source=source, target=target)
+            ]
+        case Claim(wanted):
+            rounds = [round for round in table.rounds_owing(player) if wanted is None or round in wanted]
+            return [
+                named_call("Pots", table, player, action, rounds=batch) for batch in batches(rounds) or [[]]
+            ]
+    return [named_call("Pots", table, player, action, round=table.round)]
+
+
+def batches(rounds: list[int]) -> list[list[int]]:
+    return [rounds[n : n + ROUNDS_PER_CLAIM] for n in range(0, len(rounds), ROUNDS_PER_CLAIM)]
+
+
+def read(event: Event) -> Opening | Move:
+    args = event.args
+    if event.name == "Created":
+        return Opening(args["player"], Settings(**args["settings"]), event.time)
+    action = from_args(_EVENTS[event.name], args, from_=args.get("source"), to=args.get("target"))
+    return Move(args.get("player", NOBODY), action, event.time)

@@ -1,0 +1,265 @@
+"""A table, and what each action does to it."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from parlour.games.pots.rules import refusals
+from parlour.games.pots.rules.settings import MAX_CHIPS, Settings, check
+from parlour.kit import Address, BadAmount, Chips, Ledger, NothingToClaim, Opening, Room, Seconds, count, span
+
+Pot = int
+POTS = LOWEST, EVEN, MEDIAN, ODD, HIGHEST = (1, 2, 3, 4, 5)
+NAMES = {LOWEST: "Lowest", EVEN: "Even", MEDIAN: "Median", ODD: "Odd", HIGHEST: "Highest"}
+ROUNDS_REMEMBERED = 20
+
+
+@dataclass
+class Seat:
+    """One player's part in the round."""
+
+    stakes: dict[Pot, Chips] = field(default_factory=dict)
+    allocated: set[Pot] = field(default_factory=set)
+    reallocations: int = 0
+
+
+@dataclass
+class Prize:
+    """A winning pot, until its last share is claimed."""
+
+    left: Chips
+    shares: dict[Address, Chips]
+
+
+@dataclass(frozen=True)
+class Result:
+    round: int
+    pots: tuple[Chips, ...]
+    winning: tuple[Pot, ...]
+    staked: dict[Address, Chips]
+    won: dict[Address, Chips]
+
+
+@dataclass(kw_only=True)
+class Table(Room):
+    settings: Settings
+    round: int = 0
+    start: Seconds = 0
+    end: Seconds = 0
+    opening: Chips = 0
+    pots: list[Chips] = field(default_factory=list)
+    """The five totals. Pot 1 is first."""
+    pool: Chips = 0
+    fees: Chips = 0
+    seats: dict[Address, Seat] = field(default_factory=dict)
+    prizes: dict[int, list[Prize]] = field(default_factory=dict)
+    results: deque[Result] = field(default_factory=lambda: deque(maxlen=ROUNDS_REMEMBERED))
+
+    @property
+    def latest_end(self) -> Seconds | None:
+        return self.start + 2 * self.settings.duration if self.settings.fair_play else None
+
+    @property
+    def space(self) -> Chips:
+        """How many more chips the table can hold."""
+        return MAX_CHIPS - sum(self.pots) - self.pool
+
+    @property
+    def usual_min_bid(self) -> Chips:
+        bid = max(sum(self.pots) // 5, self.settings.bid_floor)
+        return min(bid, self.settings.bid_cap or bid)
+
+    @property
+    def is_jammed(self) -> bool:
+        """Nobody has bid, and no usual bid fits. It then takes a tiny one, or its chips could never be won."""
+        return not self.seats and self.usual_min_bid > self.space
+
+    @property
+    def min_bid(self) -> Chips:
+        return 1 if self.is_jammed else self.usual_min_bid
+
+    @property
+    def max_bid(self) -> Chips:
+        return 2 * self.min_bid
+
+    @property
+    def winning(self) -> list[Pot]:
+        """The pots that would win now. One in which no player has a stake loses."""
+        return [pot for pot in POTS if self.pots[pot - 1] > self.opening and meets_its_rule(pot, self.pots)]
+
+    def seat(self, player: Address) -> Seat:
+        return self.seats.get(player) or Seat()
+
+    def rounds_owing(self, player: Address) -> list[int]:
+        return [round for round, prizes in self.prizes.items() if any(player in p.shares for p in prizes)]
+
+
+def meets_its_rule(pot: Pot, pots: Sequence[Chips]) -> bool:
+    total = pots[pot - 1]
+    if pot in (EVEN, ODD):
+        return total % 2 == (1 if pot == ODD else 0)
+    # Lowest, Median and Highest are pots 1, 3 and 5, and must come 1st, 3rd and 5th in order.
+    return pots.count(total) == 1 and sorted(pots)[pot - 1] == total
+
+
+def open_table(id: int, opening: Opening) -> Table:
+    settings = replace(opening.settings, treasury=opening.settings.treasury or opening.creator)
+    check(settings)
+    table = Table(id=id, creator=opening.creator, settings=settings, ledger=Ledger(settings.funds))
+    _start_round(table, settings.funds, opening.time)
+    return table
+
+
+def fund(table: Table, player: Address, amount: Chips) -> None:
+    if not 0 < amount <= MAX_CHIPS:
+        raise BadAmount
+    if amount > table.space:
+        raise refusals.TableFull
+    table.pool += amount
+    table.ledger.take(player, amount)
+
+
+def allocate(table: Table, player: Address, pot: Pot, amount: Chips, now: Seconds) -> None:
+    _require_open(table, now, pot)
+    seat = table.seat(player)
+    if pot in seat.allocated:
+        raise refusals.AlreadyAllocated
+    if pot in seat.stakes:
+        raise refusals.PotNotEmpty
+    if len(seat.allocated) >= table.settings.max_pots:
+        raise refusals.TooManyPots(f"This table allows {count(table.settings.max_pots, 'bid')} a round.")
+    if not table.min_bid <= amount <= table.max_bid:
+        raise refusals.BidOutOfRange(f"Bids are {table.min_bid:,} to {table.max_bid:,} chips now.")
+    if amount > table.space and not table.is_jammed:
+        raise refusals.TableFull
+
+    seat.allocated.add(pot)
+    seat.stakes[pot] = amount
+    table.seats[player] = seat
+    table.pots[pot - 1] += amount
+    table.ledger.take(player, amount)
+    _extend(table, now)
+
+
+def reallocate(table: Table, player: Address, source: Pot, target: Pot, now: Seconds) -> Chips:
+    """Returns the fee."""
+    _require_open(table, now, source, target)
+    seat = table.seat(player)
+    if source not in seat.stakes:
+        raise refusals.NoStake
+    if target in seat.stakes:
+        raise refusals.PotNotEmpty
+    if seat.reallocations >= table.settings.max_reallocations:
+        raise refusals.TooManyReallocations
+    stake = seat.stakes[source]
+    fee = reallocation_fee(table, stake)
+    if fee == stake:
+        raise refusals.StakeTooSmall
+
+    del seat.stakes[source]
+    seat.stakes[target] = stake - fee
+    seat.reallocations += 1
+    table.pots[source - 1] -= stake
+    table.pots[target - 1] += stake - fee
+    table.pool += fee
+    _extend(table, now)
+    return fee
+
+
+def reallocation_fee(table: Table, stake: Chips) -> Chips:
+    rounding = 99 if table.settings.fair_play else 0
+    return (stake * table.settings.reallocation_fee + rounding) // 100
+
+
+def gross_payouts(pots: Sequence[Chips], winning: Sequence[Pot]) -> dict[Pot, Chips]:
+    """Each winning pot keeps its total, and takes its part of half of the losers'."""
+    won = sum(pots[pot - 1] for pot in winning)
+    spoils = (sum(pots) - won) // 2
+    return {pot: pots[pot - 1] + spoils * pots[pot - 1] // won for pot in winning}
+
+
+def prizes_now(table: Table) -> dict[Pot, Prize]:
+    prizes = {}
+    for pot, gross in gross_payouts(table.pots, table.winning).items():
+        payout = gross - gross * table.settings.winning_fee // 100
+        stakes = {player: seat.stakes[pot] for player, seat in table.seats.items() if pot in seat.stakes}
+        staked = sum(stakes.values())
+        prizes[pot] = Prize(payout, {player: payout * stake // staked for player, stake in stakes.items()})
+    return prizes
+
+
+def winnings(prizes: Iterable[Prize]) -> dict[Address, Chips]:
+    won: dict[Address, Chips] = {}
+    for prize in prizes:
+        for player, share in prize.shares.items():
+            won[player] = won.get(player, 0) + share
+    return won
+
+
+def settle(table: Table, now: Seconds) -> Result:
+    if now < table.end:
+        raise refusals.RoundNotOver(f"The round has {span(table.end - now)} to run.")
+
+    prizes = prizes_now(table)
+    gross = sum(gross_payouts(table.pots, table.winning).values())
+    staked = {player: sum(seat.stakes.values()) for player, seat in table.seats.items()}
+    result = Result(table.round, tuple(table.pots), tuple(prizes), staked, winnings(prizes.values()))
+    table.fees += gross - sum(prize.left for prize in prizes.values())
+    if prizes:
+        table.prizes[table.round] = list(prizes.values())
+    for player, chips in result.won.items():
+        table.ledger.owed[player] = table.ledger.owed.get(player, 0) + chips
+    if staked:
+        table.results.append(result)
+    _start_round(table, table.pool + sum(table.pots) - gross, now)
+    return result
+
+
+def claim(table: Table, player: Address, rounds: Iterable[int]) -> Chips:
+    rounds = [round for round in set(rounds) if any(player in p.shares for p in table.prizes.get(round, ()))]
+    if not rounds:
+        raise NothingToClaim
+
+    paid = 0
+    for round in rounds:
+        for prize in table.prizes[round]:
+            share = prize.shares.pop(player, 0)
+            prize.left -= share
+            paid += share
+            if not prize.shares:
+                table.pool += prize.left
+        table.prizes[round] = [prize for prize in table.prizes[round] if prize.shares]
+        if not table.prizes[round]:
+            del table.prizes[round]
+    table.ledger.owed[player] -= paid
+    table.ledger.pay(player, paid)
+    return paid
+
+
+def collect(table: Table) -> Chips:
+    if not table.fees:
+        raise NothingToClaim("There are no fees to collect.")
+    fees, table.fees = table.fees, 0
+    table.ledger.pay(table.settings.treasury or table.creator, fees)
+    return fees
+
+
+def _start_round(table: Table, pool: Chips, now: Seconds) -> None:
+    table.round += 1
+    table.start, table.end = now, now + table.settings.duration
+    table.opening, table.pool = divmod(pool, 5)
+    table.pots = [table.opening] * 5
+    table.seats = {}
+
+
+def _require_open(table: Table, now: Seconds, *pots: Pot) -> None:
+    if now >= table.end:
+        raise refusals.RoundOver
+    if any(pot not in POTS for pot in pots):
+        raise refusals.NoSuchPot
+
+
+def _extend(table: Table, now: Seconds) -> None:
+    table.end = max(table.end, now + table.settings.extend)
+    if table.latest_end is not None:
+        table.end = min(table.end, table.latest_end)

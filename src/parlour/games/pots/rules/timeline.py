@@ -1,0 +1,23 @@
+"""What is due at a table, whom it waits for, and how its last round came out."""
+
+from parlour.games.pots.rules.actions import Settle
+from parlour.games.pots.rules.table import Table
+from parlour.kit import Awaiting, Due, Outcome, Seconds, places_by_score
+
+
+def due(table: Table, now: Seconds) -> list[Due]:
+    """A round in which nobody bid can wait, so that an idle table mines nothing."""
+    return [Due(Settle(), can_wait=not table.seats)] if now >= table.end else []
+
+
+def awaiting(table: Table, now: Seconds) -> Awaiting:
+    """Nobody has to move, so it waits only for the clock."""
+    return Awaiting(until=table.end)
+
+
+def outcomes(table: Table, now: Seconds) -> list[Outcome]:
+    if not table.results:
+        return []
+    last = table.results[-1]
+    profits = {player: last.won.get(player, 0) - staked for player, staked in last.staked.items()}
+    return [Outcome(places_by_score(profits), last.round)]

@@ -1,0 +1,1 @@
+"""The house's strategies, and how the game is simulated."""

@@ -1,0 +1,38 @@
+"""Tank Trust Tactics offline, and what it takes to play a recorded game again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from parlour.games.tanks.rules.actions import Surrender, Transfer
+from parlour.games.tanks.rules.battle import Battle
+from parlour.games.tanks.rules.settings import suggest
+from parlour.kit import Episode, Move, Opening, Refusal
+
+TICKS_PER_EPOCH = 4
+
+
+def replayable(opening: Opening, moves: Sequence[Move]) -> tuple[Opening, list[Move], list[str]]:
+    """A scenario's players have other addresses, so a guest list is dropped. Its runner surrenders by itself."""
+    if any(isinstance(move.action, Transfer) for move in moves):
+        raise Refusal(
+            "This game's gifts are secret, so it cannot be written as a scenario. --csv has what is public."
+        )
+    settings = replace(opening.settings, guests=None, guest_root=None)
+    return (
+        opening._replace(settings=settings),
+        [move for move in moves if not isinstance(move.action, Surrender)],
+        [],
+    )
+
+
+EPISODE = Episode[Battle](
+    seats=range(2, 201),
+    settings=lambda seats, seatless: suggest({"seats": seats, "length": 1200}),
+    tick=lambda battle: max(1, battle.settings.epoch // TICKS_PER_EPOCH),
+    is_over=lambda battle, now, rounds: battle.phase(now) in ("over", "cancelled"),
+    winners=lambda battle, players: [tank.player for tank in battle.living()],
+    length=Battle.epoch,
+    unit="epochs",
+    scenario_keys=("phase", "seats", "epoch", "tanks", "hearts", "owed", "net"),
+    replayable=replayable,
+)

@@ -1,0 +1,220 @@
+"""The house's tempers at Tank Trust Tactics. Each is a list of habits, of which the first that applies wins."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from parlour.games.tanks.bots.hard import hard
+from parlour.games.tanks.rules import actions as do
+from parlour.games.tanks.rules import combat, lobby, treaties
+from parlour.games.tanks.rules.battle import Battle, Tank
+from parlour.kit import Action, Cell, House, Seconds, Strategy, Turn
+
+A = TypeVar("A", bound=Action)
+
+
+class Mind:
+    """One turn, as a living tank sees it."""
+
+    def __init__(self, turn: Turn[Battle], *, treacherous: bool = False) -> None:
+        self.turn, self.battle, self.now = turn, turn.room, turn.now
+        self.tank = turn.room.tanks[turn.me]
+        self.points = turn.room.points(self.tank, turn.now)
+        self.epoch = turn.room.epoch(turn.now)
+        self.treacherous = treacherous
+        pacts = [
+            t for t in treaties.standing(turn.room, turn.now) if t.kind == "pact" and t.state == "in force"
+        ]
+        self.allies = {
+            p for t in pacts if turn.me in (t.offerer, t.target) for p in (t.offerer, t.target)
+        } - {turn.me}
+        self.foes = [t for t in turn.room.living() if t is not self.tank and t.player not in self.allies]
+
+    def options(self, kind: type[A]) -> list[A]:
+        return [action for action in self.turn.legal if isinstance(action, kind)]
+
+    def distance(self, cell: Cell) -> int:
+        return self.battle.board.distance(self.tank.at, cell)
+
+    def danger(self, cell: Cell) -> int:
+        """The most hearts that any one foe could take from a tank on that cell, walking up to it first."""
+        board, points = self.battle.board, self.battle.points
+        reach = (
+            points(foe, self.now) - max(0, board.distance(foe.at, cell) - foe.range) for foe in self.foes
+        )
+        return max(reach, default=0)
+
+    def step(self, score: Callable[[Cell], float]) -> Action | None:
+        """The step with the lowest score, if that is better than standing still."""
+        best = min(self.options(do.Move), key=lambda move: score(move.path[0]), default=None)
+        return best if best and score(best.path[0]) < score(self.tank.at) else None
+
+    def step_towards(self, goal: Cell) -> Action | None:
+        return self.step(lambda cell: self.battle.board.distance(cell, goal))
+
+    def now_and_then(self, habit: str, chance: float) -> bool:
+        """One roll an epoch, however often the bot is asked."""
+        if self.turn.memory.get(habit) == self.epoch:
+            return False
+        self.turn.memory[habit] = self.epoch
+        return self.turn.random.random() < chance
+
+
+Habit = Callable[[Mind], Action | None]
+
+
+def finish_off(mind: Mind) -> Action | None:
+    """A treacherous tank kills an ally too, when a bounty covers its bond or the win is in sight."""
+
+    def worth_it(victim: Tank) -> bool:
+        pact = treaties.pact_between(mind.battle, mind.tank.player, victim.player, mind.now)
+        bounty = sum(treaty.chips for treaty in treaties.bounties_on(mind.battle, victim.player, mind.now))
+        return not pact or (mind.treacherous and (bounty > pact.chips or len(mind.foes) <= 2))
+
+    victims = [(mind.battle.tanks[shot.target], shot) for shot in mind.options(do.Shoot)]
+    kills = [(victim, shot) for victim, shot in victims if victim.hearts <= mind.points and worth_it(victim)]
+    return (
+        max(kills, key=lambda kill: (mind.battle.points(kill[0], mind.now), kill[1].shots))[1]
+        if kills
+        else None
+    )
+
+
+def snipe(mind: Mind) -> Action | None:
+    shots = [shot for shot in mind.options(do.Shoot) if shot.target not in mind.allies]
+    return min(shots, key=lambda shot: (mind.battle.tanks[shot.target].hearts, shot.shots), default=None)
+
+
+def stalk(mind: Mind) -> Action | None:
+    prey = min(mind.foes, key=lambda foe: mind.distance(foe.at) + foe.hearts, default=None)
+    return mind.step_towards(prey.at) if prey and mind.distance(prey.at) > mind.tank.range else None
+
+
+def pounce(mind: Mind) -> Action | None:
+    """Closes in only on a tank that it can reach and kill with the points in hand."""
+    cost = {foe.at: max(0, mind.distance(foe.at) - mind.tank.range) + foe.hearts for foe in mind.foes}
+    prey = min(cost, key=cost.__getitem__, default=None)
+    return mind.step_towards(prey) if prey and cost[prey] <= mind.points else None
+
+
+def forage(mind: Mind) -> Action | None:
+    heart = min(sorted(mind.battle.hearts), key=mind.distance, default=None)
+    return mind.step_towards(heart) if heart and mind.distance(heart) <= min(mind.points, 4) else None
+
+
+def patch_up(mind: Mind) -> Action | None:
+    in_danger = mind.tank.hearts <= min(4, mind.danger(mind.tank.at) + 1)
+    return next(iter(mind.options(do.BuyHeart)), None) if in_danger else None
+
+
+def flee(mind: Mind) -> Action | None:
+    return mind.step(mind.danger) if mind.danger(mind.tank.at) == mind.tank.hearts else None
+
+
+def return_fire(mind: Mind) -> Action | None:
+    hit = mind.tank.hearts < mind.turn.memory.setdefault("hearts", mind.tank.hearts)
+    shot = snipe(mind) if hit or mind.points > 4 else None
+    if not shot or mind.points == 1:
+        mind.turn.memory["hearts"] = mind.tank.hearts
+    return shot
+
+
+def upgrade(mind: Mind) -> Action | None:
+    spare = mind.points - combat.upgrade_price(mind.battle, mind.tank)
+    return next(iter(mind.options(do.Upgrade)), None) if spare >= 2 and mind.tank.range < 6 else None
+
+
+def heal(mind: Mind) -> Action | None:
+    """Spares a heart for the dead, or for an ally on their last."""
+    for gift in mind.options(do.Give) if mind.tank.hearts >= 3 else []:
+        other = mind.battle.tanks[gift.target]
+        is_in_need = other.hearts == 0 or (other.hearts == 1 and other.player in mind.allies)
+        if gift.hearts and is_in_need and other.killer != mind.tank.player:
+            return gift
+    return None
+
+
+def back_an_ally(mind: Mind) -> Action | None:
+    """In a secret game, it also bluffs, so that its real gifts prove nothing."""
+    gifts = [gift for gift in mind.options(do.Give) if gift.points == 1 and gift.target in mind.allies]
+    if gifts and mind.points >= 3 and mind.now_and_then("gift", 0.3):
+        return mind.turn.random.choice(gifts)
+    return do.Bluff() if mind.options(do.Bluff) and mind.now_and_then("bluff", 0.08) else None
+
+
+def answer_offers(mind: Mind) -> Action | None:
+    for accept in mind.options(do.Accept):
+        offer = mind.battle.treaties[accept.treaty - 1]
+        if offer.gives and offer.asks:
+            if offer.gives.points + 2 * offer.gives.hearts >= offer.asks.points + 2 * offer.asks.hearts:
+                return accept
+        elif offer.chips <= 100 and offer.until <= mind.epoch + 30 and len(mind.foes) > 1:
+            return accept
+    late = mind.epoch > 0.6 * mind.battle.settings.max_epochs or not mind.foes
+    return do.SignTruce() if mind.battle.truce and late and mind.options(do.SignTruce) else None
+
+
+def seek_a_pact(mind: Mind) -> Action | None:
+    if mind.allies or len(mind.foes) < 3 or not mind.now_and_then("pact", 0.12):
+        return None
+    neighbour = min(mind.foes, key=lambda foe: mind.distance(foe.at))
+    return do.OfferPact(neighbour.player, mind.epoch + 8, bond=20 if mind.treacherous else 0)
+
+
+def hire_a_killer(mind: Mind) -> Action | None:
+    if len(mind.foes) < 2 or not mind.now_and_then("bounty", 0.04):
+        return None
+    return do.PostBounty(max(mind.foes, key=lambda foe: foe.hearts).player, mind.epoch + 15, 25)
+
+
+def off_the_field(turn: Turn[Battle]) -> Action | None:
+    """Joins, claims and, when dead, votes against its killer or else the strongest."""
+    for action in turn.legal:
+        if isinstance(action, do.Join | do.Claim | do.Surrender):
+            return action
+    votes = [action for action in turn.legal if isinstance(action, do.Vote)]
+    tanks = turn.room.tanks
+    return max(
+        votes,
+        key=lambda vote: (vote.target == tanks[turn.me].killer, tanks[vote.target].hearts),
+        default=None,
+    )
+
+
+def temper(*habits: Habit, treacherous: bool = False) -> Strategy[Battle]:
+    def strategy(turn: Turn[Battle]) -> Action | None:
+        tank = turn.room.tanks.get(turn.me)
+        if not tank or not tank.hearts or turn.room.phase(turn.now) != "playing":
+            return off_the_field(turn)
+        mind = Mind(turn, treacherous=treacherous)
+        return next((action for habit in habits if (action := habit(mind))), None)
+
+    return strategy
+
+
+STRATEGIES = {
+    "hunter": temper(finish_off, answer_offers, forage, snipe, stalk, seek_a_pact, treacherous=True),
+    "guard": temper(
+        finish_off, answer_offers, patch_up, forage, return_fire, upgrade, seek_a_pact, back_an_ally
+    ),
+    "hoarder": temper(finish_off, answer_offers, pounce, flee, hire_a_killer, back_an_ally, treacherous=True),
+    "healer": temper(
+        answer_offers, heal, forage, patch_up, finish_off, seek_a_pact, back_an_ally, return_fire
+    ),
+    "hard": temper(lambda mind: hard(mind.turn)),
+}
+_TEMPERS = [name for name in STRATEGIES if name != "hard"]
+
+
+def assign(battle: Battle, now: Seconds, house: House) -> dict[int, str]:
+    """Bots fill the empty seats once the creator invites them, and stay until they are paid."""
+    phase, seats = battle.phase(now), set(battle.seats)
+    wanted = house.invited()
+    if not wanted:
+        return {}
+    numbers = range(battle.settings.seats)
+    if phase == "lobby":
+        called = [n for n in numbers if house.bot(n) not in seats][: battle.settings.seats - len(seats)]
+    else:
+        staying = seats if phase == "playing" else lobby.owed(battle, now)
+        called = [n for n in numbers if house.bot(n) in staying]
+    return {n: "hard" if "hard" in wanted else _TEMPERS[n % len(_TEMPERS)] for n in called}

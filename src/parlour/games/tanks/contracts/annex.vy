@@ -1,0 +1,72 @@
+# pragma version ==0.4.3
+"""
+@title What `Treaties` and `Vault` know of `Tanks`
+@license MIT
+"""
+
+from parlour.contracts import refusal
+from parlour.games.tanks.contracts import lobby
+from parlour.games.tanks.contracts import refusals
+from parlour.games.tanks.contracts import store
+
+
+struct Standing:
+    phase: uint256
+    epoch: uint256
+    seated: uint256
+    alive: uint256
+    deaths: uint256
+
+
+interface ITanks:
+    def standing(id: uint256) -> Standing: view
+    def tank(id: uint256, player: address) -> store.Tank: view
+    def charge(player: address, sender: address, amount: uint256): nonpayable
+    def credit(id: uint256, player: address, amount: uint256): nonpayable
+    def flag(id: uint256, player: address, in_treaty: bool, surrendered: bool): nonpayable
+    def exchange(
+        id: uint256, player: address, offerer: address, pays: uint256[2], gets: uint256[2]
+    ): nonpayable
+    def end(id: uint256): nonpayable
+    def seal(
+        id: uint256, player: address, deposit: uint256, withdraw: uint256, slots: DynArray[address, 31]
+    ): nonpayable
+
+
+TANKS: immutable(ITanks)
+
+
+@deploy
+def __init__(tanks: address):
+    TANKS = ITanks(tanks)
+
+
+@internal
+@view
+def require_tanks():
+    if msg.sender != TANKS.address:
+        refusal.because(refusals.NOT_AN_ANNEX)
+
+
+@internal
+def charge(player: address, amount: uint256):
+    """
+    @dev Sessions and approvals are the game's, so one of each serves all three contracts.
+    """
+    if amount != 0 or msg.sender != player:
+        extcall TANKS.charge(player, msg.sender, amount)
+
+
+@internal
+@view
+def playing(id: uint256) -> Standing:
+    standing: Standing = staticcall TANKS.standing(id)
+    if standing.phase != lobby.PLAYING:
+        refusal.because(refusals.NOT_PLAYING)
+    return standing
+
+
+@internal
+@view
+def is_alive(id: uint256, player: address) -> bool:
+    return (staticcall TANKS.tank(id, player)).hearts != 0

@@ -1,0 +1,103 @@
+# pragma version ==0.4.3
+"""
+@title What every action of a tank has in common: points, range, the timer and death
+@license MIT
+"""
+
+from parlour.contracts import refusal
+from parlour.games.tanks.contracts import board
+from parlour.games.tanks.contracts import refusals
+from parlour.games.tanks.contracts import store
+
+uses: store
+
+
+@internal
+@view
+def field(id: uint256) -> store.Field:
+    field: store.Field = store.field(id)
+    if not field.playing:
+        refusal.because(refusals.NOT_PLAYING)
+    return field
+
+
+@internal
+@view
+def tank(field: store.Field, player: address) -> store.Tank:
+    """
+    @dev With the points of the epochs that have begun since it was saved, less one for a curse.
+    """
+    tank: store.Tank = store.tank(field.id, player)
+    if tank.seat == 0:
+        refusal.because(refusals.NO_SUCH_TANK)
+    if tank.hearts != 0:
+        tank.points = unsafe_add(tank.points, unsafe_sub(field.epoch, tank.counted))
+        if tank.seat == field.jury.seat:
+            if tank.counted <= field.jury.epoch and field.jury.epoch < field.epoch:
+                tank.points -= 1
+    tank.counted = field.epoch
+    return tank
+
+
+@internal
+def actor(field: store.Field, player: address, actions: uint256) -> store.Tank:
+    """
+    @dev A living tank that the timer lets make `actions` now.
+    """
+    tank: store.Tank = self.tank(field, player)
+    if tank.hearts == 0:
+        refusal.because(refusals.TANK_IS_DEAD)
+    if field.has_timer and actions != 0:
+        self._use_timer(field.id, tank.acted, actions)
+        tank.acted = block.timestamp
+    return tank
+
+
+@internal
+@view
+def target(field: store.Field, actor: store.Tank, player: address, may_be_dead: bool) -> store.Tank:
+    tank: store.Tank = self.tank(field, player)
+    if tank.seat == actor.seat:
+        refusal.because(refusals.NOT_YOURSELF)
+    if board.distance(field.hex, actor.column, actor.row, tank.column, tank.row) > actor.range_:
+        refusal.because(refusals.OUT_OF_RANGE)
+    if tank.hearts == 0 and not may_be_dead:
+        refusal.because(refusals.TARGET_IS_DEAD)
+    return tank
+
+
+@internal
+@pure
+def spend(points: uint256, price: uint256) -> uint256:
+    if price > points:
+        refusal.because(refusals.TOO_FEW_POINTS)
+    return unsafe_sub(points, price)
+
+
+@internal
+def count_a_death(id: uint256, epoch: uint256) -> uint256:
+    """
+    @dev It may end the game. Returns which of the game's deaths it is.
+    """
+    game: store.Game = store.game(id)
+    game.alive -= 1
+    if game.alive == 1:
+        game.max_epochs = epoch
+    store.save_game(id, game)
+    terms: store.Terms = store.terms(id)
+    terms.deaths += 1
+    store.save_terms(id, terms)
+    return terms.deaths
+
+
+@internal
+def _use_timer(id: uint256, acted: uint256, actions: uint256):
+    if actions > 1:
+        refusal.because(refusals.ONE_AT_A_TIME)
+    game: store.Game = store.game(id)
+    wait: uint256 = game.gap * (game.alive if game.shared_gap else 1)
+    if (acted != 0 and block.timestamp < acted + wait) or block.timestamp < game.acted + game.gap:
+        refusal.because(refusals.TOO_SOON)
+    if game.shared_gap:
+        game.acted = block.timestamp
+        store.save_game(id, game)

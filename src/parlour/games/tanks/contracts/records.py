@@ -1,0 +1,32 @@
+"""What a game keeps off the chain: its guest list, of which the chain has only the root, and the call for bots."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from parlour.games.tanks.rules import guests
+from parlour.games.tanks.rules.battle import Battle
+from parlour.kit import INVITATION, Record, RecordKind, Refusal
+
+GUESTS = "guests"
+
+
+def add_the_guest_list(battle: Battle, records: Callable[[str], list[Record]]) -> None:
+    if battle.settings.guest_root and not battle.started:
+        for record in records(GUESTS):
+            battle.settings = replace(battle.settings, guests=tuple(guests.parse(record.body)))
+
+
+def _check_guests(battle: Battle, record: Record) -> None:
+    if (
+        record.player != battle.creator
+        or guests.root(guests.parse(record.body)) != battle.settings.guest_root
+    ):
+        raise Refusal("Only the creator can file a guest list, and it must have the game's root.")
+
+
+def _check_bots(battle: Battle, record: Record) -> None:
+    if record.player != battle.creator or battle.settings.guest_root:
+        raise Refusal("Only the creator can invite the house bots, and only to a game without a guest list.")
+
+
+KINDS = {GUESTS: RecordKind(_check_guests), INVITATION: RecordKind(_check_bots)}

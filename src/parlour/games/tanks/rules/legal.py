@@ -1,0 +1,61 @@
+"""The actions that the rules accept now."""
+
+from collections.abc import Iterator
+
+from parlour.games.tanks.rules import actions as do
+from parlour.games.tanks.rules import combat, lobby, secret, treaties, turns
+from parlour.games.tanks.rules.battle import Battle, Tank
+from parlour.kit import Action, Address, Refusal, Seconds
+
+
+def legal(battle: Battle, player: Address, now: Seconds) -> list[Action]:
+    """Moves are single steps, and shots and gifts are one or all. Offers are left to the strategy to word."""
+    phase, tank = battle.phase(now), battle.tanks.get(player)
+    actions: list[Action] = [do.Claim()] if player in lobby.owed(battle, now) else []
+    if phase == "lobby" and player not in battle.seats and player in (battle.settings.guests or [player]):
+        actions.append(do.Join())
+    if phase != "playing" or tank is None:
+        return actions
+    if tank.holds_loot:
+        actions.append(do.Surrender())
+    elif not tank.hearts and not combat.has_voted(battle, player, now):
+        actions += [do.Vote(other.player) for other in battle.living()]
+    elif tank.hearts:
+        actions += _fighting(battle, tank, now) if now >= turns.ready_at(battle, tank) else []
+        actions += [do.SignTruce()] if player not in battle.truce else []
+    return actions + list(_bargaining(battle, player, now))
+
+
+def _fighting(battle: Battle, tank: Tank, now: Seconds) -> Iterator[Action]:
+    points, settings = battle.points(tank, now), battle.settings
+    giveable = tank.sealed + secret.deposit(battle, tank, now) if settings.secret else points
+    if points:
+        taken = {other.at for other in battle.tanks.values()}
+        yield from (do.Move((cell,)) for cell in battle.board.neighbours(tank.at) if cell not in taken)
+    for other in battle.in_range(tank):
+        if not other.holds_loot:
+            yield do.Give(other.player, hearts=1)
+        if other.hearts and points:
+            pact = treaties.pact_between(battle, tank.player, other.player, now)
+            if not pact or pact.chips:
+                most = 1 if settings.gap else min(points, other.hearts)
+                yield from (do.Shoot(other.player, shots) for shots in sorted({1, most}))
+            yield from (do.Give(other.player, points=gift) for gift in sorted({1, giveable}) if giveable)
+    if 0 < settings.heart_price <= points:
+        yield do.BuyHeart()
+    if combat.upgrade_price(battle, tank) <= points:
+        yield do.Upgrade()
+    if settings.secret and secret.slots(battle, tank):
+        yield do.Bluff()
+
+
+def _bargaining(battle: Battle, player: Address, now: Seconds) -> Iterator[Action]:
+    for treaty in treaties.standing(battle, now):
+        if treaties.may_withdraw(treaty, player):
+            yield do.Withdraw(treaty.number)
+        if treaty.state == "offered" and treaty.target == player:
+            try:
+                treaties.check_acceptance(battle, player, treaty.number, now)
+            except Refusal:
+                continue
+            yield do.Accept(treaty.number)

@@ -1,0 +1,164 @@
+"""Plays a move on the rules, and tells what happened."""
+
+from parlour.games.tanks.rules import actions as do
+from parlour.games.tanks.rules import combat, lobby, secret, treaties
+from parlour.games.tanks.rules.battle import Battle, Treaty
+from parlour.kit import Action, Address, Headline, Move, Note, Seconds, count, listing
+
+
+def play(battle: Battle, move: Move) -> list[Note]:
+    player, action, now, draw = move
+    deaths, ended = battle.deaths, battle.ended
+    notes = (
+        _fight(battle, player, action, now)
+        or _bargain(battle, player, action, now)
+        or _arrange(battle, player, action, now, draw)
+    )
+    if battle.deaths != deaths:
+        dead = max(battle.tanks.values(), key=lambda tank: tank.death)
+        notes.append(Headline("death", f"{dead.player} is dead, and joins the jury", {"target": dead.player}))
+    if battle.ended != ended:
+        notes.append(the_end(battle))
+    return notes
+
+
+def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> list[Note] | None:
+    match action:
+        case do.Move(path):
+            found = combat.move(battle, player, path, now)
+            picked = f" and picked up {count(found, 'heart')}" if found else ""
+            return [Note("move", f"{player} moved {count(len(path), 'step')}{picked}")]
+        case do.Shoot(target, shots):
+            broken = combat.shoot(battle, player, target, shots, now)
+            text = f"{player} shot {target}" + (f" {shots} times" if shots > 1 else "")
+            notes: list[Note] = [
+                Headline("shot", text, {"player": player, "target": target, "amount": shots})
+            ]
+            if broken:
+                notes.append(
+                    Headline("betrayal", f"{player} betrayed their pact, so {target} gets both bonds")
+                )
+            return notes
+        case do.Give(target, points, hearts):
+            was_dead = target in battle.tanks and not battle.tanks[target].hearts
+            combat.give(battle, player, target, points, hearts, now)
+            gift = count(points, "point") if points else count(hearts, "heart")
+            if was_dead:
+                kind, text = "revival", f"{player} revived {target} with {gift}"
+            else:
+                kind, text = "points" if points else "hearts", f"{player} gave {target} {gift}"
+            return [Note(kind, text, {"player": player, "target": target, "amount": points or hearts})]
+        case do.BuyHeart():
+            combat.buy_heart(battle, player, now)
+            return [Note("buy", f"{player} bought a heart")]
+        case do.Upgrade():
+            combat.upgrade(battle, player, now)
+            return [Note("buy", f"{player} upgraded to range {battle.tanks[player].range}")]
+        case do.Vote(target):
+            combat.vote(battle, player, target, now)
+            return [Note("vote", f"{player} voted to curse {target}")]
+        case do.Bluff():
+            secret.bluff(battle, player, now)
+            return [Note("sealed", f"{player} made a gift of nothing")]
+        case do.Transfer(deposit, withdraw, slots):
+            secret.transfer(battle, player, deposit, withdraw, slots, now)
+            if not slots:
+                return [Note("unsealed", f"{player} unsealed {count(withdraw, 'point')}")]
+            text = f"{player} may have passed points to {listing(slots, 'or')}"
+            return [Note("sealed", text, {"player": player, "slots": list(slots)})]
+        case do.Surrender():
+            heir = secret.surrender(battle, player)
+            text = f"{player} surrendered their sealed points to {heir}"
+            return [Note("sealed", text, {"player": player, "slots": [heir]})]
+    return None
+
+
+def _bargain(battle: Battle, player: Address, action: Action, now: Seconds) -> list[Note] | None:
+    match action:
+        case do.OfferPact(target, until, bond):
+            return _offered(treaties.offer_pact(battle, player, target, until, bond, now))
+        case do.OfferTrade(target, until, gives, asks):
+            return _offered(treaties.offer_trade(battle, player, target, until, gives, asks, now))
+        case do.PostBounty(target, until, amount):
+            return [Note("treaty", terms(treaties.post_bounty(battle, player, target, until, amount, now)))]
+        case do.Accept(number):
+            treaty = treaties.accept(battle, player, number, now)
+            return [Note("treaty", f"{player} accepted {treaty.kind} {number} with {treaty.offerer}")]
+        case do.Withdraw(number):
+            treaty = treaties.withdraw(battle, player, number, now)
+            outcome = {
+                "withdrawn": "",
+                "in force": ", which holds until both do",
+                "ended": ", which is now over",
+            }
+            return [Note("treaty", f"{player} withdrew from {treaty.kind} {number}{outcome[treaty.state]}")]
+        case do.Release(number):
+            shares = treaties.release(battle, number, now)
+            owed = listing(f"{count(chips, 'chip')} to {who}" for who, chips in shares.items())
+            return [Note("treaty", f"Treaty {number} released {owed}")]
+        case do.SignTruce():
+            treaties.sign_truce(battle, player, now)
+            return [
+                Note("treaty", f"{player} signed the truce: {len(battle.truce)} of {len(battle.living())}")
+            ]
+    return None
+
+
+def _arrange(battle: Battle, player: Address, action: Action, now: Seconds, draw: int | None) -> list[Note]:
+    match action:
+        case do.Join():
+            lobby.join(battle, player, now)
+            return [Note("seat", f"{player} took a seat")]
+        case do.Leave():
+            lobby.leave(battle, player, now)
+            return [Note("seat", f"{player} left")]
+        case do.Remove(target):
+            lobby.remove(battle, player, target, now)
+            return [Note("seat", f"{player} removed {target}")]
+        case do.Begin():
+            lobby.begin(battle, player, now)
+            return [Note("seat", f"{player} closed the lobby")]
+        case do.Donate(amount):
+            lobby.donate(battle, player, amount, now)
+            return [Note("donation", f"{player} added {count(amount, 'chip')} to the prize")]
+        case do.Start():
+            lobby.start(battle, now, draw)
+            return [Headline("start", f"The game began, with {len(battle.tanks)} tanks")]
+        case do.Spawn():
+            return [
+                Note(
+                    "heart", "A heart appeared" if lobby.spawn(battle, now, draw) else "A heart found no room"
+                )
+            ]
+        case do.Claim():
+            return [Note("claim", f"{player} claimed {count(lobby.claim(battle, player, now), 'chip')}")]
+    raise TypeError(f"{action!r} is not an action of Tank Trust Tactics")
+
+
+def _offered(treaty: Treaty) -> list[Note]:
+    text = f"{treaty.offerer} offered {treaty.kind} {treaty.number}: {terms(treaty)}"
+    return [Note("offer", text, {"player": treaty.offerer, "target": treaty.target})]
+
+
+def terms(treaty: Treaty) -> str:
+    """A treaty as a plain sentence."""
+    a, b, chips, until = treaty.offerer, treaty.target, count(treaty.chips, "chip"), treaty.until
+    if treaty.gives and treaty.asks:
+        return f"{a} gives {_goods(treaty.gives)} for {_goods(treaty.asks)} from {b}, if accepted by epoch {until}"
+    if treaty.kind == "bounty":
+        return f"{a} pays {chips} to whoever next shoots {b} dead, through epoch {until}"
+    if treaty.chips:
+        return f"{a} and {b} each put up {chips}. If one shoots the other through epoch {until}, the victim gets both"
+    return f"{a} and {b} cannot shoot each other through epoch {until}"
+
+
+def _goods(goods: do.Goods) -> str:
+    return count(goods.points, "point") if goods.points else count(goods.hearts, "heart")
+
+
+def the_end(battle: Battle) -> Note:
+    survivors = [tank.player for tank in battle.living()]
+    if len(survivors) == 1:
+        return Headline("win", f"{survivors[0]} won, as the last tank alive")
+    who = listing(survivors) if len(survivors) <= 4 else f"{len(survivors)} survivors"
+    return Headline("win", f"{'The truce holds' if battle.ended else 'Time is up'}, and {who} share the win")

@@ -1,0 +1,195 @@
+"""What is fixed when a game is created."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any, Literal
+
+from parlour.games.tanks.rules import guests as guest_list
+from parlour.games.tanks.rules.board import Board
+from parlour.kit import (
+    DAY,
+    YEAR,
+    Address,
+    BadInput,
+    BadSetting,
+    Chips,
+    Json,
+    Seconds,
+    option,
+    require_setting,
+)
+
+MAX_CHIPS = 2**40
+CELLS_PER_TANK = 20
+BY_PRESET: Any = None
+"""The default of a setting that the preset fills in."""
+
+PRESETS: dict[str, Json] = {
+    "square": {
+        "points": 0,
+        "range": 2,
+        "epoch": DAY,
+        "max_epochs": 60,
+        "heart_price": 1,
+        "upgrade_price": 3,
+        "loot": 100,
+    },
+    "hex": {
+        "points": 1,
+        "range": 3,
+        "epoch": 1800,
+        "max_epochs": 500,
+        "heart_price": 0,
+        "upgrade_price": 0,
+        "loot": 0,
+    },
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    preset: Literal["square", "hex"] = option("square", help="The board, and the defaults: version 1 or 2.")
+    seats: int = option(8, help="Tanks, from 2 to 200. They may fill at most half the cells.")
+    size: int = option(BY_PRESET, help="The side of the square, or the radius of the hexagon.")
+    hearts: int = option(3, help="Hearts that each tank starts with.")
+    points: int = option(BY_PRESET, help="Action points that each tank starts with.")
+    range: int = option(BY_PRESET, help="How many cells a tank can shoot or give across at the start.")
+    epoch: Seconds = option(BY_PRESET, help="Seconds between action points.")
+    max_epochs: int = option(BY_PRESET, help="The game ends after this many epochs at the latest.")
+    heart_price: int = option(BY_PRESET, help="Points for a heart, or 0 if none can be bought.")
+    upgrade_price: int = option(
+        BY_PRESET, help="Points for one more range, or 0 for a price that grows with it."
+    )
+    loot: int = option(BY_PRESET, help="Percent of a dying tank's points that its killer takes.")
+    heart_every: Seconds = option(DAY, help="Seconds between hearts that appear on the board, or 0 for none.")
+    gap: Seconds = option(
+        0, help="Seconds between actions, so that a fast program gains nothing. 0 is no timer."
+    )
+    gap_scope: Literal["game", "tank"] = option(
+        "game", help="Whether the gap is the whole game's, or each tank's."
+    )
+    entry_fee: Chips = option(0, help="Chips for a seat. All of them go to the prize.")
+    prizes: tuple[int, int, int] = option(
+        (60, 30, 10), help="Percent for first, second and third. They sum to 100."
+    )
+    lobby: Seconds = option(DAY, help="Seconds that the lobby stays open.")
+    guests: tuple[Address, ...] | None = option(
+        None, help="A file of the addresses that may join.", read=guest_list.read
+    )
+    guest_root: str | None = option(None, help="The Merkle root of a guest list that is kept elsewhere.")
+    secret: bool = option(
+        False, help="Points are given in secret. It needs a loot of 0 or 100, and 32 seats at most."
+    )
+
+    @property
+    def board(self) -> Board:
+        return Board(self.preset == "hex", self.size)
+
+
+def resolve(settings: Settings) -> Settings:
+    """Fills in what the preset decides, and refuses what makes no game."""
+    require_setting("seats", settings.seats, 2, 200)
+    defaults: Json = PRESETS[settings.preset] | {
+        "size": _size_for(settings.preset, CELLS_PER_TANK * settings.seats)
+    }
+    settings = replace(
+        settings, **{name: value for name, value in defaults.items() if getattr(settings, name) is None}
+    )
+    if settings.guests is not None:
+        if not 1 <= len(settings.guests) <= guest_list.MOST_GUESTS:
+            raise BadSetting(f"A guest list holds 1 to {guest_list.MOST_GUESTS:,} addresses.", "guests")
+        settings = replace(settings, guest_root=guest_list.root(settings.guests))
+    _check(settings)
+    return settings
+
+
+def _check(settings: Settings) -> None:
+    require_setting("size", settings.size, 1, 500)
+    if 2 * settings.seats > settings.board.cells:
+        least = _size_for(settings.preset, 2 * settings.seats)
+        raise BadSetting(
+            f"There is no room for {settings.seats} tanks. The size must be {least} or more.", "size"
+        )
+    for name, low, high in (
+        ("hearts", 1, 255),
+        ("points", 0, 65_535),
+        ("range", 1, 1000),
+        ("epoch", 1, YEAR),
+        ("max_epochs", 1, 1_000_000),
+        ("heart_price", 0, 65_535),
+        ("upgrade_price", 0, 65_535),
+        ("loot", 0, 100),
+        ("heart_every", 0, YEAR),
+        ("gap", 0, YEAR),
+        ("entry_fee", 0, MAX_CHIPS),
+        ("lobby", 1, YEAR),
+    ):
+        require_setting(name, getattr(settings, name), low, high)
+    if sum(settings.prizes) != 100 or min(settings.prizes) < 0:
+        raise BadSetting(
+            f"The prizes must be three percentages that sum to 100, not {sum(settings.prizes)}.", "prizes"
+        )
+    if settings.secret and (settings.seats > 32 or settings.loot not in (0, 100)):
+        raise BadSetting("Secret points need a loot of 0 or 100, and 32 seats at most.", "secret")
+    if settings.guest_root is not None and not re.fullmatch(
+        "0x(?!0{64})[0-9a-fA-F]{64}", settings.guest_root
+    ):
+        raise BadSetting("guest_root must be 0x and 64 hex digits.", "guest_root")
+
+
+def _size_for(preset: str, cells: int) -> int:
+    return next(size for size in count(1) if Board(preset == "hex", size).cells >= cells)
+
+
+_ROUND_TIMES = (
+    5,
+    10,
+    15,
+    20,
+    30,
+    60,
+    120,
+    300,
+    600,
+    900,
+    1800,
+    3600,
+    7200,
+    4 * 3600,
+    6 * 3600,
+    12 * 3600,
+    DAY,
+)
+
+
+def suggest(wishes: Json) -> Json:
+    """From a version, a number of players and a length. A short game gets a tight board, to meet sooner."""
+    preset, seats, length = wishes.get("preset", "square"), wishes.get("seats", 8), wishes.get("length", 600)
+    if (
+        preset not in ("square", "hex")
+        or type(seats) is not int
+        or type(length) is not int
+        or not 60 <= length <= YEAR
+    ):
+        raise BadInput(
+            "Wish for the preset square or hex, a number of seats, and a length from a minute to a year."
+        )
+    epochs = 60 if preset == "square" else 120
+    epoch = max((time for time in _ROUND_TIMES if time * epochs <= length), default=_ROUND_TIMES[0])
+    quick = length <= 3600
+    suggested = {
+        "preset": preset,
+        "seats": seats,
+        "size": _size_for(preset, (12 if quick else CELLS_PER_TANK) * max(2, min(seats, 200))),
+        "epoch": epoch,
+        "max_epochs": length // epoch,
+        "hearts": 3 if length < 14 * DAY else 4,
+        "points": 2 if quick else PRESETS[preset]["points"],
+        "heart_price": 3 if preset == "square" and quick else PRESETS[preset]["heart_price"],
+        "heart_every": epoch * (6 if preset == "square" else 12),
+        "entry_fee": 100,
+    }
+    if text := str(wishes.get("guests", "")).strip():
+        suggested["guests"] = guest_list.parse(text)
+    return suggested

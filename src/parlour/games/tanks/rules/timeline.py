@@ -1,0 +1,105 @@
+"""What the clock alone does to a game, what is then due, and whom the game waits for."""
+
+from collections.abc import Iterator
+
+from parlour.games.tanks.rules import combat, treaties, turns
+from parlour.games.tanks.rules.actions import Release, Spawn, Start, Surrender
+from parlour.games.tanks.rules.battle import Battle, Tank
+from parlour.games.tanks.rules.play import the_end
+from parlour.kit import (
+    WEEK,
+    Action,
+    Awaiting,
+    Due,
+    Headline,
+    Note,
+    Outcome,
+    Seconds,
+    places_by_score,
+)
+
+
+def next_change(battle: Battle, now: Seconds) -> Seconds | None:
+    match battle.phase(now):
+        case "lobby":
+            return battle.closes
+        case "drawing":
+            return battle.closes + WEEK
+        case "playing":
+            timers = [turns.ready_at(battle, tank) for tank in battle.living()] if battle.settings.gap else []
+            return min(
+                time
+                for time in (battle.time_of(battle.epoch(now) + 1), battle.heart_due, *timers)
+                if time > now
+            )
+    return None
+
+
+def clock_notes(battle: Battle, since: Seconds, now: Seconds) -> Iterator[tuple[Seconds, Note]]:
+    verdict, end = battle.time_of(battle.jury_epoch + 1), battle.time_of(battle.last_epoch)
+    if (
+        (cursed := battle.jury_leader)
+        and since < verdict <= now
+        and verdict < end
+        and battle.tanks[cursed].hearts
+    ):
+        yield verdict, Headline("curse", f"The jury cursed {cursed}, who misses a point", {"target": cursed})
+    if battle.phase(since) != (phase := battle.phase(now)):
+        if phase == "over" and battle.ended is None:
+            yield end, the_end(battle)
+        elif phase == "cancelled":
+            time = battle.closes + (WEEK if len(battle.seats) >= 2 else 0)
+            yield time, Note("cancel", "The game was cancelled, and everyone is owed what they paid")
+
+
+def draw_moment(battle: Battle, action: Action, now: Seconds) -> Seconds | None:
+    if isinstance(action, Start) and battle.phase(now) == "drawing":
+        return battle.closes
+    return battle.heart_due if isinstance(action, Spawn) and _heart_is_due(battle, now) else None
+
+
+def due(battle: Battle, now: Seconds) -> Iterator[Due]:
+    if battle.started is None:
+        if battle.phase(now) == "drawing":
+            yield Due(Start())
+        return
+    if _heart_is_due(battle, now):
+        yield Due(Spawn())
+    if battle.treaties:
+        for treaty in treaties.releasable(battle, now):
+            yield Due(Release(treaty.number))
+    if battle.settings.secret:
+        for tank in battle.tanks.values():
+            if tank.holds_loot:
+                yield Due(Surrender(), tank.player)
+
+
+def awaiting(battle: Battle, now: Seconds) -> Awaiting:
+    """Tanks with points to spend and jurors with a vote to cast, until the epoch ends."""
+    phase = battle.phase(now)
+    if phase == "lobby":
+        return Awaiting(until=battle.closes)
+    if phase != "playing":
+        return Awaiting()
+    players = [player for player, tank in battle.tanks.items() if _has_something_to_do(battle, tank, now)]
+    return Awaiting(players, battle.time_of(battle.epoch(now) + 1))
+
+
+def outcomes(battle: Battle, now: Seconds) -> list[Outcome]:
+    if battle.phase(now) != "over":
+        return []
+    after_every_death = battle.deaths + 1
+    lasted = {
+        player: after_every_death if tank.hearts else tank.death for player, tank in battle.tanks.items()
+    }
+    return [Outcome(places_by_score(lasted))]
+
+
+def _has_something_to_do(battle: Battle, tank: Tank, now: Seconds) -> bool:
+    if tank.hearts:
+        return battle.points(tank, now) > 0
+    return not combat.has_voted(battle, tank.player, now)
+
+
+def _heart_is_due(battle: Battle, now: Seconds) -> bool:
+    return now >= battle.heart_due and battle.settings.heart_every > 0 and battle.phase(now) == "playing"

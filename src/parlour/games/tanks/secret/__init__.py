@@ -1,0 +1,1 @@
+"""The cryptography of secret points, on a player's side."""

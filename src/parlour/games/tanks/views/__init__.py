@@ -1,0 +1,1 @@
+"""A game as the page, the API and the terminal show it."""

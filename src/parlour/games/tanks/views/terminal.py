@@ -1,0 +1,54 @@
+"""A game drawn for a terminal."""
+
+from collections.abc import Iterator, Mapping
+
+from parlour.core.wording import claims, with_names
+from parlour.games.tanks.rules.board import Board
+from parlour.kit import Json, count, span
+
+WIDEST = 41
+
+
+def render(view: Json, names: Mapping[str, str]) -> str:
+    settings, phase = view["settings"], view["phase"]
+    lines = [f"{phase.title()}. The prize is {count(view['prize'], 'chip')}."]
+    if not view["tanks"]:
+        lines += [f"{len(view['seats'])} of {settings['seats']} seats are taken.", *view["seats"]]
+        return with_names("\n".join(lines), names)
+    if phase == "playing":
+        wait = span(max(0, int(view["next_point"] - view["clock"])))
+        lines.append(f"Epoch {view['epoch']} of {settings['max_epochs']}. The next point is in {wait}.")
+    lines += ["", *_board(view), ""]
+    for seat, (player, tank) in enumerate(view["tanks"].items(), 1):
+        life = count(tank["hearts"], "heart") if tank["hearts"] else "dead"
+        votes = f", {count(view['votes'][player], 'vote')} against" if player in view["votes"] else ""
+        at = f"{tank['at'][0]},{tank['at'][1]}"
+        lines.append(
+            f"{seat:>3} {player} at {at}: {life}, {count(tank['points'], 'point')}, range {tank['range']}{votes}"
+        )
+    if view["pool"]:
+        lines.append(f"Only public points are shown. The sealed pool holds {view['pool']:,}.")
+    lines += [f"Treaty {t['number']}, {t['state']}: {t['terms']}." for t in view["treaties"]]
+    lines += claims(view["owed"])
+    return with_names("\n".join(lines), names)
+
+
+def _board(view: Json) -> Iterator[str]:
+    """A tank is its seat's number, in brackets if it is dead. A hex board's columns slant, as their numbers do."""
+    board = Board(view["settings"]["preset"] == "hex", view["settings"]["size"])
+    axis = range(-board.size, board.size + 1) if board.hex else range(board.size)
+    if len(axis) > WIDEST:
+        yield "The board is too wide to draw here."
+        return
+    marks = {tuple(cell): "♥" for cell in view["hearts"]}
+    for seat, tank in enumerate(view["tanks"].values(), 1):
+        marks[tuple(tank["at"])] = str(seat) if tank["hearts"] else f"({seat})"
+
+    def line(label: str, row: int, texts: Mapping[int, str]) -> str:
+        indent = 2 * (row + 2 * min(texts) + 2 * board.size + 1) if board.hex else 0
+        return f"{label:>3} {' ' * indent}{''.join(f'{text:^4}' for text in texts.values())}".rstrip()
+
+    top = axis[0] - 1
+    yield line("", top, {column: str(column) for column in axis if board.has((column, axis[0]))})
+    for row in axis:
+        yield line(str(row), row, {c: marks.get((c, row), "·") for c in axis if board.has((c, row))})

@@ -1,0 +1,107 @@
+"""A game as the page and the API show it."""
+
+from parlour.core.fields import dump
+from parlour.core.wording import period
+from parlour.games.tanks.rules import combat, lobby, secret, treaties, turns
+from parlour.games.tanks.rules.actions import TREATY_ACTIONS
+from parlour.games.tanks.rules.battle import Battle, Tank
+from parlour.games.tanks.rules.legal import legal
+from parlour.games.tanks.rules.play import terms
+from parlour.games.tanks.views import shapes
+from parlour.kit import Address, Seconds, Summary, count, listing
+
+STEPS_ADVISED = 12
+
+
+def view(battle: Battle, now: Seconds) -> shapes.View:
+    phase, epoch, tally = battle.phase(now), battle.epoch(now), battle.tally(now)
+    playing = phase == "playing"
+    return {
+        "phase": phase,
+        "seats": list(battle.seats),
+        "epoch": epoch,
+        "tanks": {player: _tank(battle, tank, now) for player, tank in battle.tanks.items()},
+        "hearts": sorted(map(list, battle.hearts)),
+        "prize": lobby.prize(battle),
+        "closes": battle.closes,
+        "next_point": battle.time_of(epoch + 1) if playing else None,
+        "next_heart": battle.heart_due if playing and battle.settings.heart_every else None,
+        "ends": battle.time_of(battle.last_epoch) if playing else None,
+        "votes": dict(tally.most_common()),
+        "jury_leader": battle.jury_leader if tally else None,
+        "places": dump(lobby.places(battle)) if phase == "over" else [],
+        "treaties": [dump(treaty) | {"terms": terms(treaty)} for treaty in treaties.standing(battle, now)],
+        "truce": list(battle.truce),
+        "pool": battle.pool,
+    }
+
+
+def _tank(battle: Battle, tank: Tank, now: Seconds) -> shapes.Tank:
+    return {
+        "at": list(tank.at),
+        "hearts": tank.hearts,
+        "points": battle.points(tank, now),
+        "range": tank.range,
+    }
+
+
+def summary(battle: Battle, now: Seconds) -> Summary:
+    phase, settings = battle.phase(now), battle.settings
+    status = {
+        "lobby": f"{len(battle.seats)} of {settings.seats} seats",
+        "drawing": "Starting",
+        "playing": f"{len(battle.living())} of {len(battle.seats)} alive",
+        "over": "Over",
+        "cancelled": "Cancelled",
+    }[phase]
+    detail = f"{settings.preset.title()} board, a point every {period(settings.epoch)}"
+    if phase == "over":
+        winners = [tank.player for tank in battle.living()]
+        detail = f"Won by {listing(winners) if len(winners) <= 2 else count(len(winners), 'survivor')}"
+    return Summary(status, detail, list(battle.seats), phase == "lobby", phase in ("over", "cancelled"))
+
+
+def advice(battle: Battle, player: Address, now: Seconds) -> shapes.Advice:
+    """In a secret game the arcade does not know a balance, so it advises as if the whole pool were the player's."""
+    tank = battle.tanks.get(player)
+    if tank is None or battle.phase(now) != "playing":
+        return {"tank": None}
+    taken = {other.at for other in battle.tanks.values()}
+    most = min(battle.points(tank, now) + battle.pool, 1 if battle.settings.gap else STEPS_ADVISED)
+    routes = battle.board.routes(tank.at, taken, most if tank.hearts else 0)
+    foes = [
+        other for other in battle.living() if other is not tank and not _is_bound(battle, tank, other, now)
+    ]
+    near = [foe for foe in foes if battle.board.distance(foe.at, tank.at) <= foe.range + most]
+    seat = {other: n for n, other in enumerate(battle.seats)}
+    return {
+        "tank": {
+            "ready_at": turns.ready_at(battle, tank),
+            "upgrade_price": combat.upgrade_price(battle, tank),
+            "in_range": [other.player for other in battle.in_range(tank)],
+            "protected": [o.player for o in battle.in_range(tank) if _is_bound(battle, tank, o, now)],
+            "has_voted": combat.has_voted(battle, player, now),
+            "holds_loot": tank.holds_loot,
+            "heir": secret.heir(battle, tank).player,
+            "treaty_actions": [
+                {"do": action.verb()} | dump(action)
+                for action in legal(battle, player, now)
+                if isinstance(action, TREATY_ACTIONS)
+            ],
+            "cells": [
+                {
+                    "at": cell,
+                    "from": routes.get(cell),
+                    "threats": [
+                        seat[foe.player] for foe in near if battle.board.distance(foe.at, cell) <= foe.range
+                    ],
+                }
+                for cell in (tank.at, *routes)
+            ],
+        }
+    }
+
+
+def _is_bound(battle: Battle, a: Tank, b: Tank, now: Seconds) -> bool:
+    pact = treaties.pact_between(battle, a.player, b.player, now)
+    return pact is not None and not pact.chips

@@ -1,0 +1,468 @@
+# pragma version ==0.4.3
+# pragma evm-version cancun
+"""
+@title CrowdSourced TicTacToe
+@license MIT
+@notice Two players play three levels on a growing board, and the crowd writes the last two.
+        This contract holds every match, and has no owner.
+@dev Assumes the token that `chips` describes and the beacon that `crowd` does. A level's contract is
+     read once, when it is proposed, and never again.
+"""
+
+from parlour.contracts import IBeacon
+from parlour.contracts import chips
+from parlour.contracts import crowd
+from parlour.contracts import refusal
+from parlour.contracts import sessions
+from parlour.games.tictactoe.contracts import grid
+from parlour.games.tictactoe.contracts import store
+
+initializes: chips
+initializes: crowd
+initializes: sessions
+initializes: store
+exports: (sessions.__interface__, crowd.owed, crowd.proposals)
+
+
+struct Settings:
+    governors: DynArray[address, crowd.MAX_GOVERNORS]
+    stake: uint256
+    reward: uint256
+    lines: uint256[3]
+    loser_opens: bool
+    bomb_ends_match: bool
+    lobby: uint256
+    move_time: uint256
+    bid_time: uint256
+    vote_time: uint256
+    reveal_time: uint256
+    treasury: address
+
+
+# Each is a set of cells, as `grid` describes them. What is taken and in no other set is a wall.
+struct Board:
+    taken: uint256
+    carried: uint256[2]  # The marks of X and of O that were there when the level began.
+    covered: uint256
+    stars: uint256
+    bombs: uint256
+
+
+struct Standing:
+    phase: uint256
+    contest_phase: uint256
+    level: uint256
+    turn: uint256
+    record: store.Record
+    board: Board
+    fresh: uint256[2]
+
+
+event Created:
+    id: indexed(uint256)
+    player: address
+    settings: Settings
+
+
+event Joined:
+    id: indexed(uint256)
+    player: address
+
+
+event Played:
+    id: indexed(uint256)
+    player: address
+    cell: uint256[2]
+
+
+event Revealed:
+    id: indexed(uint256)
+    is_bomb: bool
+
+
+event Proposed:
+    id: indexed(uint256)
+    player: address
+    level: address
+    fault: uint256
+    layout: grid.Layout
+
+
+event Called:
+    id: indexed(uint256)
+    player: address
+    heads: bool
+
+
+event Voted:
+    id: indexed(uint256)
+    player: address
+    target: address
+
+
+event Advanced:
+    id: indexed(uint256)
+    draw: uint256
+
+
+event Claimed:
+    id: indexed(uint256)
+    player: address
+
+
+NOT_YOUR_TURN: constant(uint256) = 300
+CELL_NOT_FREE: constant(uint256) = 301
+WRONG_OPENING: constant(uint256) = 302
+
+LOBBY: constant(uint256) = 1
+PLAYING: constant(uint256) = 2
+REVEALING: constant(uint256) = 3
+CHOOSING: constant(uint256) = 4
+OVER: constant(uint256) = 5
+CANCELLED: constant(uint256) = 6
+
+X: constant(uint256) = 1
+O: constant(uint256) = 2
+DRAW: constant(uint256) = 3
+
+next_id: public(uint256)
+players: public(HashMap[uint256, address[2]])
+boards: HashMap[uint256, Board]
+layouts: HashMap[uint256, HashMap[uint256, grid.Layout]]
+
+
+@deploy
+def __init__(token: address, chip: uint256, beacon: IBeacon, first_id: uint256):
+    chips.__init__(token, chip)
+    crowd.__init__(beacon)
+    self.next_id = first_id
+
+
+@external
+@nonreentrant
+def create(player: address, settings: Settings) -> uint256:
+    """
+    @notice Opens a match, and takes two rewards from `player`.
+    @return The match's id. Ids count up from the constructor's `first_id`.
+    """
+    shortest: uint256 = min(settings.lobby, min(settings.move_time, settings.reveal_time))
+    longest: uint256 = max(settings.lobby, max(settings.move_time, settings.reveal_time))
+    if shortest < 5 or longest > crowd.YEAR or settings.reward > crowd.MAX_STAKE:
+        refusal.because(refusal.BAD_SETTING)
+    for n: uint256 in range(3):
+        if settings.lines[n] < 3 or settings.lines[n] > grid.side(n + 1):
+            refusal.because(refusal.BAD_SETTING)
+    sessions.check(player, msg.sender, 2 * settings.reward)
+
+    id: uint256 = self.next_id
+    self.next_id = id + 1
+    crowd.found(
+        id, settings.governors, settings.stake, settings.bid_time, settings.vote_time, settings.treasury
+    )
+    record: store.Record = empty(store.Record)
+    record.opener = X
+    record.loser_opens = settings.loser_opens
+    record.bomb_ends_match = settings.bomb_ends_match
+    record.reveal_time = settings.reveal_time
+    it: store.Match = store.Match(
+        phase=LOBBY,
+        level=1,
+        turn=X,
+        deadline=block.timestamp + settings.lobby,
+        free=9,
+        move_time=settings.move_time,
+        lines=store.lines(settings.lines),
+        record=store.packed(record),
+    )
+    store.save(id, it)
+    if settings.reward != 0:
+        store.save_purse(id, store.Purse(creator=player, reward=settings.reward, unearned=2))
+    log Created(id=id, player=player, settings=settings)
+    chips.take(player, 2 * settings.reward)
+    return id
+
+
+@external
+def join(id: uint256, player: address):
+    """
+    @notice The first to join is X. The second is O, and level 1 starts.
+    """
+    sessions.check(player, msg.sender, 0)
+    it: store.Match = self._match_in(id, LOBBY)
+    if crowd.governors[id][player] != 0 or store.seats[id][player] != 0:
+        refusal.because(refusal.ONE_ROLE_EACH)
+
+    mark: uint256 = X if self.players[id][0] == empty(address) else O
+    self.players[id][mark - 1] = player
+    store.save_seat(id, player, store.Seat(marks=0, mark=mark))
+    if mark == O:
+        self._await_a_move(id, it)
+    log Joined(id=id, player=player)
+
+
+@external
+def play(id: uint256, player: address, cell: uint256[2]):
+    """
+    @notice Marks an empty cell, or presses a covered one.
+    @param cell The row and the column, from the top left.
+    """
+    sessions.check(player, msg.sender, 0)
+    it: store.Match = self._match_in(id, PLAYING)
+    seat: store.Seat = store.seat(id, player)
+    if seat.mark != it.turn:
+        refusal.because(NOT_YOUR_TURN)
+    if max(cell[0], cell[1]) >= grid.side(it.level):
+        refusal.because(CELL_NOT_FREE)
+    at: uint256 = cell[0] << 4 | cell[1]
+    taken: uint256 = self.boards[id].taken
+
+    if taken >> at & 1 == 0:
+        self.boards[id].taken = taken | 1 << at
+        seat.marks |= 1 << at
+        store.save_seat(id, player, seat)
+        it.free = unsafe_sub(it.free, 1)
+        if self._wins(id, seat, at, store.line(it)):
+            self._end_level(id, it, seat.mark, False)
+        else:
+            it.turn ^= X | O
+            self._await_a_move(id, it)
+    elif self.boards[id].covered >> at & 1 != 0:
+        record: store.Record = store.record(it.record)
+        record.pressed = at
+        it.record = store.packed(record)
+        it.phase = REVEALING
+        it.deadline = block.timestamp + record.reveal_time
+        store.save(id, it)
+    else:
+        refusal.because(CELL_NOT_FREE)
+    log Played(id=id, player=player, cell=cell)
+
+
+@external
+def reveal(id: uint256, is_bomb: bool, salt: bytes32):
+    """
+    @notice Uncovers the pressed cell. Open to anyone who has its opening.
+    """
+    it: store.Match = self._match_in(id, REVEALING)
+    record: store.Record = store.record(it.record)
+    cell: uint256 = 1 << record.pressed
+    chosen: uint256 = crowd.chosen(id)
+    nth: uint256 = grid.count(self.layouts[id][chosen].covered & (cell - 1))
+    if keccak256(abi_encode(is_bomb, salt)) != self.layouts[id][chosen].hashes[nth]:
+        refusal.because(WRONG_OPENING)
+
+    self.boards[id].covered ^= cell
+    it.free -= 1
+    if is_bomb:
+        self.boards[id].bombs |= cell
+        self._end_level(id, it, it.turn ^ (X | O), record.bomb_ends_match)
+    else:
+        self.boards[id].stars |= cell
+        record.stars[it.turn - 1] += 1
+        it.record = store.packed(record)
+        self._await_a_move(id, it)
+    log Revealed(id=id, is_bomb=is_bomb)
+
+
+@external
+@nonreentrant
+def propose(id: uint256, player: address, level: address):
+    """
+    @notice Stakes chips on a level's contract. An invalid one is accepted, and its stake is slashed.
+    """
+    stake: uint256 = crowd.stake(id)
+    sessions.check(player, msg.sender, stake)
+    has_author: bool = crowd.admit(id, player, level)
+    if store.seats[id][player] != 0:
+        refusal.because(refusal.ONE_ROLE_EACH)
+
+    layout: grid.Layout = empty(grid.Layout)
+    fault: uint256 = grid.NO_LAYOUT
+    reply: Bytes[crowd.MAX_REPLY + 1] = crowd.ask(level, method_id("layout()"))
+    if has_author and len(reply) == 6 * 32:
+        layout = abi_decode(slice(reply, 0, 6 * 32), grid.Layout)
+        fault = grid.fault(layout, store.load(id).level + 1)
+    number: uint256 = crowd.enter(id, player, level, fault == grid.VALID)
+    if number != 0:
+        self.layouts[id][number] = layout
+    log Proposed(id=id, player=player, level=level, fault=fault, layout=layout)
+    chips.take(player, stake)
+
+
+@external
+def call(id: uint256, player: address, heads: bool):
+    """
+    @notice The earlier of two bidders calls the toss.
+    """
+    sessions.check(player, msg.sender, 0)
+    crowd.call(id, player, heads)
+    log Called(id=id, player=player, heads=heads)
+
+
+@external
+def vote(id: uint256, player: address, target: address):
+    """
+    @notice A governor votes for a bidder's proposal. The last vote loads the level.
+    """
+    sessions.check(player, msg.sender, 0)
+    if crowd.vote(id, player, target):
+        self._load_level(id)
+    log Voted(id=id, player=player, target=target)
+
+
+@external
+def advance(id: uint256):
+    """
+    @notice Moves a match on from a deadline that has passed, or tosses the coin. Open to anyone.
+    """
+    it: store.Match = store.load(id)
+    draw: uint256 = 0
+    if it.phase == CHOOSING:
+        decided: bool = False
+        decided, draw = crowd.advance(id)
+        if decided:
+            self._load_level(id)
+    elif it.phase == 0 or it.phase >= OVER or block.timestamp < it.deadline:
+        refusal.because(refusal.NOTHING_IS_DUE)
+    elif it.phase == LOBBY:
+        self._close(id, it, CANCELLED)
+    elif it.phase == PLAYING:
+        self._end_level(id, it, it.turn ^ (X | O), True)
+    else:  # The bidder missed a reveal.
+        crowd.slash(id)
+        record: store.Record = store.record(it.record)
+        record.staked = False
+        it.record = store.packed(record)
+        it.free -= grid.count(self.boards[id].covered)
+        self.boards[id].covered = 0
+        self._await_a_move(id, it)
+    log Advanced(id=id, draw=draw)
+
+
+@external
+@nonreentrant
+def claim(id: uint256, player: address):
+    """
+    @notice Pays `player` what the match owes them. Open to anyone.
+    """
+    amount: uint256 = crowd.collect(id, player)
+    log Claimed(id=id, player=player)
+    chips.pay(player, amount)
+
+
+@external
+@view
+def standing(id: uint256) -> Standing:
+    it: store.Match = store.load(id)
+    fresh: uint256[2] = self.boards[id].carried
+    for n: uint256 in range(2):
+        fresh[n] ^= store.seat(id, self.players[id][n]).marks
+    return Standing(
+        phase=it.phase,
+        contest_phase=crowd.store.contest(id).phase,
+        level=it.level,
+        turn=it.turn,
+        record=store.record(it.record),
+        board=self.boards[id],
+        fresh=fresh,
+    )
+
+
+@internal
+@view
+def _match_in(id: uint256, phase: uint256) -> store.Match:
+    it: store.Match = store.load(id)
+    if it.phase != phase or block.timestamp >= it.deadline:
+        refusal.because(refusal.NOT_NOW)
+    return it
+
+
+@internal
+@view
+def _wins(id: uint256, seat: store.Seat, at: uint256, length: uint256) -> bool:
+    for step: uint256 in grid.DIRECTIONS:
+        pairs: uint256 = seat.marks & seat.marks >> step
+        if pairs & pairs >> step == 0:  # Not even three in a row, as after most moves.
+            continue
+        starts: uint256 = grid.lines_through(at, seat.marks, step, length)
+        if starts != 0:
+            fresh: uint256 = seat.marks ^ self.boards[id].carried[seat.mark - 1]
+            if grid.any_is_fresh(starts, fresh, step, length):
+                return True
+    return False
+
+
+@internal
+def _await_a_move(id: uint256, it: store.Match):
+    if it.free == 0:
+        self._end_level(id, it, DRAW, False)
+        return
+    it.phase = PLAYING
+    it.deadline = unsafe_add(block.timestamp, it.move_time)
+    store.save(id, it)
+
+
+@internal
+def _end_level(id: uint256, it: store.Match, result: uint256, ends_match: bool):
+    record: store.Record = store.record(it.record)
+    record.results[it.level - 1] = result
+    if record.staked:
+        record.staked = False
+        purse: store.Purse = store.purse(id)
+        crowd.release(id, purse.reward)
+        if purse.reward != 0:
+            purse.unearned -= 1
+            store.save_purse(id, purse)
+    if ends_match or it.level == 3:
+        record.winner = result if ends_match else self._leader(record)
+        it.record = store.packed(record)
+        self._close(id, it, OVER)
+        return
+    if record.loser_opens:
+        record.opener = (record.opener if result == DRAW else result) ^ (X | O)
+    it.record = store.packed(record)
+    it.phase = CHOOSING
+    store.save(id, it)
+    crowd.open(id)
+
+
+@internal
+def _load_level(id: uint256):
+    it: store.Match = store.load(id)
+    chosen: uint256 = crowd.chosen(id)
+    layout: grid.Layout = self.layouts[id][chosen]  # Nothing is ever kept under 0.
+    board: Board = empty(Board)
+    board.carried = [layout.x, layout.o]
+    board.covered = layout.covered
+    board.taken = layout.x | layout.o | layout.covered | self.boards[id].taken << grid.RECENTRE
+    for n: uint256 in range(2):
+        player: address = self.players[id][n]
+        board.carried[n] |= store.seat(id, player).marks << grid.RECENTRE
+        store.save_seat(id, player, store.Seat(marks=board.carried[n], mark=n + 1))
+    self.boards[id] = board
+
+    record: store.Record = store.record(it.record)
+    record.staked = chosen != 0
+    it.record = store.packed(record)
+    it.level += 1
+    it.turn = record.opener
+    it.free = grid.side(it.level)**2 - grid.count(board.taken ^ board.covered)
+    self._await_a_move(id, it)
+
+
+@internal
+def _close(id: uint256, it: store.Match, phase: uint256):
+    it.phase = phase
+    store.save(id, it)
+    purse: store.Purse = store.purse(id)
+    crowd.owed[id][purse.creator] += purse.reward * purse.unearned
+
+
+@internal
+@pure
+def _leader(record: store.Record) -> uint256:
+    scores: uint256[2] = record.stars  # A point outweighs all six stars.
+    for n: uint256 in range(3):
+        if record.results[n] != DRAW:
+            scores[record.results[n] - 1] += 8 * (n + 1)
+    return DRAW if scores[0] == scores[1] else (X if scores[0] > scores[1] else O)

@@ -1,0 +1,1 @@
+"""The Vyper, the code of each released edition, and how moves become calls and events become moves."""

@@ -1,0 +1,1 @@
+"""CrowdSourced TicTacToe, as plain functions. `TicTacToe.vy` does the same, and checks in the same order."""

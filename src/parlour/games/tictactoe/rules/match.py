@@ -1,0 +1,276 @@
+"""A match, and what each action does to it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from parlour.core.crowd import Contest, NothingIsDue, NotNow, OneRoleEach, Side
+from parlour.games.tictactoe.rules.layouts import BOMB, COVERED, SPECIAL, STAR, WALL, Cells, covered
+from parlour.games.tictactoe.rules.settings import SIDES, Settings, check
+from parlour.kit import Address, Cell, Ledger, Opening, Refusal, Room, Seconds
+
+OTHER = {"X": "O", "O": "X"}
+DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
+FRESH_MARKS_TO_WIN = 3
+GROWTH = 3
+Phase = Literal[
+    "lobby", "playing", "revealing", "bidding", "calling", "tossing", "voting", "decided", "over", "cancelled"
+]
+
+
+class NotYourTurn(Refusal, code=300):
+    """It is not your turn."""
+
+
+class CellNotFree(Refusal, code=301):
+    """Pick a cell on the board that is empty or covered."""
+
+
+class WrongOpening(Refusal, code=302):
+    """That is not the pressed cell's opening."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    cells: Cells
+    """Stars and bombs are covered here, but for one who knows them."""
+    hashes: tuple[bytes, ...] = ()
+
+
+@dataclass(kw_only=True)
+class Match(Room):
+    settings: Settings
+    stage: Literal["lobby", "playing", "revealing", "choosing", "over", "cancelled"] = "lobby"
+    due: Seconds
+    players: dict[str, Address] = field(default_factory=dict)
+    """By mark."""
+    level: int = 1
+    board: Cells = field(default_factory=dict)
+    """The cells that are not empty."""
+    fresh: list[Cell] = field(default_factory=list)
+    """The marks played in this level, in order."""
+    turn: str = "X"
+    opener: str = "X"
+    pressed: Cell | None = None
+    line: list[Cell] = field(default_factory=list)
+    stars: dict[str, int] = field(default_factory=lambda: {"X": 0, "O": 0})
+    results: list[str] = field(default_factory=list)
+    winner: str | None = None
+    contests: list[Contest[Layout]] = field(default_factory=list)
+    staked: Address | None = None
+    """The level's bidder, until their stake is released or slashed."""
+    unearned: int = 2
+
+    @property
+    def side(self) -> int:
+        return SIDES[self.level]
+
+    @property
+    def phase(self) -> Phase:
+        return self.contests[-1].phase if self.stage == "choosing" else self.stage
+
+    @property
+    def deadline(self) -> Seconds:
+        return self.contests[-1].deadline if self.stage == "choosing" else self.due
+
+    @property
+    def finished(self) -> bool:
+        return self.stage in ("over", "cancelled")
+
+    def points(self, mark: str) -> int:
+        return sum(level for level, result in enumerate(self.results, 1) if result == mark)
+
+    def contest(self) -> Contest[Layout]:
+        if self.stage != "choosing":
+            raise NotNow
+        return self.contests[-1]
+
+    def layout(self) -> Layout:
+        """Of the level in play, while its bidder has a stake in it."""
+        return self.contests[-1].proposals[self.staked] if self.staked else Layout({})
+
+
+def open_match(id: int, opening: Opening) -> Match:
+    settings = replace(opening.settings, treasury=opening.settings.treasury or opening.creator)
+    check(settings)
+    ledger = Ledger(2 * settings.reward)
+    return Match(
+        id=id, creator=opening.creator, settings=settings, ledger=ledger, due=opening.time + settings.lobby
+    )
+
+
+def join(match: Match, player: Address, now: Seconds) -> str:
+    _require(match, "lobby", now)
+    if player in (match.settings.governors or ()) or player in match.players.values():
+        raise OneRoleEach
+    mark = "O" if match.players else "X"
+    match.players[mark] = player
+    if mark == "O":
+        _await_a_move(match, now)
+    return mark
+
+
+def play(match: Match, player: Address, cell: Cell, now: Seconds) -> None:
+    _require(match, "playing", now)
+    if player != match.players[match.turn]:
+        raise NotYourTurn
+    if not 0 <= min(cell) <= max(cell) < match.side or match.board.get(cell, COVERED) != COVERED:
+        raise CellNotFree(f"Pick an empty or a covered cell, from 0,0 to {match.side - 1},{match.side - 1}.")
+    if cell in match.board:
+        match.stage, match.pressed, match.due = "revealing", cell, now + match.settings.reveal_time
+        return
+    match.board[cell] = match.turn
+    match.fresh.append(cell)
+    match.line = winning_line(match, cell)
+    if match.line:
+        _end_level(match, match.turn, now)
+    else:
+        match.turn = OTHER[match.turn]
+        _await_a_move(match, now)
+
+
+def winning_line(match: Match, cell: Cell) -> list[Cell]:
+    board, length = match.board, match.settings.lines[match.level - 1]
+    for down, across in DIRECTIONS:
+        run = [cell]
+        while board.get(before := (run[0][0] - down, run[0][1] - across)) == board[cell]:
+            run.insert(0, before)
+        while board.get(after := (run[-1][0] + down, run[-1][1] + across)) == board[cell]:
+            run.append(after)
+        for first in range(len(run) - length + 1):
+            line = run[first : first + length]
+            if cell in line and sum(each in match.fresh for each in line) >= FRESH_MARKS_TO_WIN:
+                return line
+    return []
+
+
+def pressed_cell(match: Match, now: Seconds) -> Cell:
+    _require(match, "revealing", now)
+    assert match.pressed is not None
+    return match.pressed
+
+
+def reveal(match: Match, content: str, now: Seconds) -> None:
+    cell = pressed_cell(match, now)
+    if content not in (STAR, BOMB) or match.layout().cells[cell] not in (content, COVERED):
+        raise WrongOpening
+    match.board[cell], match.pressed = content, None
+    if content == BOMB:
+        _end_level(match, OTHER[match.turn], now, ends_match=match.settings.bomb == "match")
+    else:
+        match.stars[match.turn] += 1
+        _await_a_move(match, now)
+
+
+def propose(match: Match, bidder: Address, layout: Layout | None, now: Seconds) -> None:
+    """`None` is an invalid layout."""
+    contest = match.contest()
+    if bidder in match.players.values():
+        contest.require_room_for(bidder, now)
+        raise OneRoleEach
+    contest.propose(bidder, layout, now)
+
+
+def call(match: Match, bidder: Address, side: Side, now: Seconds) -> None:
+    match.contest().call(bidder, side, now)
+
+
+def vote(match: Match, governor: Address, bidder: Address, now: Seconds) -> None:
+    match.contest().vote(governor, bidder, now)
+    _load_level_if_chosen(match, now)
+
+
+def advance(match: Match, now: Seconds, draw: int | None) -> None:
+    if match.stage == "choosing":
+        match.contest().advance(now, draw)
+        _load_level_if_chosen(match, now)
+    elif match.finished or now < match.due:
+        raise NothingIsDue
+    elif match.stage == "lobby":
+        _close(match, "cancelled")
+    elif match.stage == "revealing" and match.staked:
+        match.contests[-1].slash(match.staked)
+        match.staked = match.pressed = None
+        match.board = {cell: WALL if mark == COVERED else mark for cell, mark in match.board.items()}
+        _await_a_move(match, now)
+    else:
+        _end_level(match, OTHER[match.turn], now, ends_match=True)
+
+
+def seen_by(match: Match, player: Address) -> Match:
+    """Only a layout's own bidder knows what its covered cells hold."""
+    if not any(contest.proposals for contest in match.contests):
+        return match
+    hidden = [
+        replace(
+            each,
+            proposals={
+                b: p if b == player else Layout(covered(p.cells), p.hashes) for b, p in each.proposals.items()
+            },
+        )
+        for each in match.contests
+    ]
+    return replace(match, contests=hidden)
+
+
+def _require(match: Match, stage: str, now: Seconds) -> None:
+    if match.stage != stage or now >= match.due:
+        raise NotNow(
+            f"That is not possible now: the match is {'past its deadline' if match.stage == stage else match.phase}."
+        )
+
+
+def _await_a_move(match: Match, now: Seconds) -> None:
+    if len(match.board) == match.side**2 and COVERED not in match.board.values():
+        _end_level(match, "draw", now)
+    else:
+        match.stage, match.due = "playing", now + match.settings.move_time
+
+
+def _end_level(match: Match, result: str, now: Seconds, *, ends_match: bool = False) -> None:
+    settings = match.settings
+    match.results.append(result)
+    if match.staked:
+        match.ledger.owe(match.staked, settings.stake + settings.reward)
+        match.staked, match.unearned = None, match.unearned - 1
+    if ends_match or match.level == 3:
+        match.winner = result if ends_match else _leader(match)
+        _close(match, "over")
+        return
+    if settings.opener == "loser":
+        match.opener = OTHER[match.opener if result == "draw" else result]
+    match.stage = "choosing"
+    treasury = settings.treasury or match.creator
+    match.contests.append(
+        Contest(
+            match.ledger,
+            settings.governors or (),
+            settings.stake,
+            settings.vote_time,
+            treasury,
+            now + settings.bid_time,
+        )
+    )
+
+
+def _leader(match: Match) -> str:
+    x, o = ((match.points(mark), match.stars[mark]) for mark in "XO")
+    if x == o:
+        return "draw"
+    return "X" if x > o else "O"
+
+
+def _load_level_if_chosen(match: Match, now: Seconds) -> None:
+    if match.contest().phase != "decided":
+        return
+    match.staked = match.contest().chosen
+    centre = {
+        (r + GROWTH, c + GROWTH): WALL if mark in SPECIAL else mark for (r, c), mark in match.board.items()
+    }
+    match.board = centre | covered(match.layout().cells)
+    match.level, match.turn, match.fresh, match.line = match.level + 1, match.opener, [], []
+    _await_a_move(match, now)
+
+
+def _close(match: Match, stage: Literal["over", "cancelled"]) -> None:
+    match.stage = stage
+    match.ledger.owe(match.creator, match.unearned * match.settings.reward)

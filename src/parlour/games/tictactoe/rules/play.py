@@ -1,0 +1,163 @@
+"""Moves in and out of the rules: which are legal, and what each does."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from random import Random
+
+from parlour.core.crowd import MAX_PROPOSALS, Contest
+from parlour.games.tictactoe.rules import actions as do
+from parlour.games.tictactoe.rules import layouts
+from parlour.games.tictactoe.rules import match as rules
+from parlour.games.tictactoe.rules.layouts import BOMB, COVERED, FAULTS, STAR
+from parlour.games.tictactoe.rules.match import Layout, Match
+from parlour.games.tictactoe.rules.settings import SIDES
+from parlour.kit import Action, Address, BadInput, Headline, Move, Note, Seconds, count, listing
+
+
+def play(match: Match, move: Move) -> list[Note]:
+    level, results, staked = match.level, len(match.results), match.staked
+    notes = _play(match, *move)
+    if match.level != level:
+        notes += _tell_of_the_choice(match, match.contests[-1])
+    if len(match.results) != results:
+        notes += _tell_of_the_result(
+            match, staked if staked and staked not in match.contests[level - 2].slashed else None
+        )
+    return notes
+
+
+def _play(match: Match, player: Address, action: Action, now: Seconds, draw: int | None) -> list[Note]:
+    match action:
+        case do.Play(cell):
+            rules.play(match, player, cell, now)
+            verb = "pressed the covered cell at" if match.stage == "revealing" else "marked"
+            return [Note("move", f"{player} {verb} {cell[0]},{cell[1]}")]
+        case do.Join():
+            if rules.join(match, player, now) == "X":
+                return [Note("seat", f"{player} plays X")]
+            return [Headline("start", f"{player} plays O, and the match begins")]
+        case do.Reveal(content):
+            cell, presser = rules.pressed_cell(match, now), match.players[match.turn]
+            found = {"star": STAR, "bomb": BOMB, None: match.layout().cells[cell]}[content]
+            rules.reveal(match, found, now)
+            text = f"{presser} found a star, and moves again" if found == STAR else f"{presser} hit a bomb"
+            return [Note("star" if found == STAR else "bomb", text, {"cell": cell})]
+        case do.Propose(rows):
+            if rows is None or max(map(len, (rows, *rows))) > 16:
+                raise BadInput("A proposal needs a layout of 9 or 15 rows, or a level contract.")
+            cells = layouts.cells_of(rows)
+            problems = list(layouts.problems(cells, SIDES[min(3, match.level + 1)]))
+            return _propose(match, player, Layout(cells), problems, now)
+        case do.Examined(cells, hashes, fault):
+            return _propose(
+                match, player, Layout(cells, hashes), [layouts.Problem(fault, [])] if fault else [], now
+            )
+        case do.Call(side):
+            rules.call(match, player, side, now)
+            return [Note("call", f"{player} called {side}")]
+        case do.Vote(target):
+            rules.vote(match, player, target, now)
+            return [Note("vote", f"{player} voted for the level by {target}")]
+        case do.Advance():
+            return _advance(match, now, draw)
+        case do.Claim():
+            return [Note("claim", f"{player} was paid {count(match.ledger.pay_owed(player), 'chip')}")]
+    raise TypeError(f"{action!r} is not an action of CrowdSourced TicTacToe")
+
+
+def _propose(
+    match: Match, bidder: Address, layout: Layout, problems: list[layouts.Problem], now: Seconds
+) -> list[Note]:
+    rules.propose(match, bidder, None if problems else layout, now)
+    stake = count(match.settings.stake, "chip")
+    if not problems:
+        return [Note("proposal", f"{bidder} staked {stake} on a layout for level {match.level + 1}")]
+    broken = [{"text": FAULTS[fault], "cells": cells} for fault, cells in problems]
+    return [Note("slash", f"{bidder} was slashed {stake}. {broken[0]['text']}", {"problems": broken})]
+
+
+def _advance(match: Match, now: Seconds, draw: int | None) -> list[Note]:
+    phase, bidder, mover = match.phase, match.staked, match.players.get(match.turn)
+    rules.advance(match, now, draw)
+    if phase == "revealing":
+        return [
+            Note("slash", f"{bidder} did not reveal in time and was slashed. The covered cells are now walls")
+        ]
+    told = {
+        "cancelled": "The seats were not filled in time, so the match is cancelled",
+        "over": f"{mover} ran out of time",
+        "calling": "Two layouts stand, so a coin decides",
+        "voting": "Bidding has closed, and the governors vote",
+        "tossing": "Nobody called, so it is heads",
+    }
+    return [Note("phase", told[match.phase])] if match.phase in told else []
+
+
+def _tell_of_the_choice(match: Match, contest: Contest[Layout]) -> Iterator[Note]:
+    if contest.coin:
+        yield Note("toss", f"The coin came up {contest.coin}", {"coin": contest.coin})
+    by = f"by {contest.chosen}" if contest.chosen else "with nothing round its centre"
+    yield Note("level", f"Level {match.level} begins, {by}")
+    if others := [bidder for bidder in contest.proposals if bidder != contest.chosen]:
+        yield Note("refund", f"The stake is refunded to {listing(others)}")
+
+
+def _tell_of_the_result(match: Match, bidder: Address | None) -> Iterator[Note]:
+    result = match.results[-1]
+    yield Note(
+        "result",
+        f"Level {match.level} is a draw"
+        if result == "draw"
+        else f"{match.players[result]} won level {match.level}",
+    )
+    if bidder:
+        yield Note(
+            "refund",
+            f"{bidder} earned {count(match.settings.stake + match.settings.reward, 'chip')}, their stake included",
+        )
+    if match.winner:
+        yield Headline(
+            "win",
+            "The match is a draw"
+            if match.winner == "draw"
+            else f"{match.players[match.winner]} won the match",
+        )
+
+
+@cache
+def _plays(side: int) -> list[do.Play]:
+    return [do.Play(cell) for cell in product(range(side), range(side))]
+
+
+def may_propose(match: Match, player: Address) -> bool:
+    if match.phase != "bidding" or player in (*match.players.values(), *match.contest().governors):
+        return False
+    return not match.contest().has_bid(player) and len(match.contest().proposals) < MAX_PROPOSALS
+
+
+def legal(match: Match, player: Address, now: Seconds) -> list[Action]:
+    """It holds one layout, which anyone could work out, so a bidder who wants surprises draws their own."""
+    actions: list[Action] = [do.Claim()] if player in match.ledger.owed else []
+    if match.finished or now >= match.deadline:
+        return actions
+    if match.stage == "playing" and player == match.players[match.turn]:
+        actions += [move for move in _plays(match.side) if match.board.get(move.cell, COVERED) == COVERED]
+    elif match.stage == "lobby" and player not in (
+        *match.players.values(),
+        *(match.settings.governors or ()),
+    ):
+        actions.append(do.Join())
+    elif match.stage == "revealing" and player == match.staked:
+        actions.append(do.Reveal())
+    elif may_propose(match, player):
+        actions.append(do.Propose(layouts.draw(SIDES[match.level + 1], Random(f"{player}{now}"))))
+    elif match.phase == "calling" and player == next(iter(match.contest().proposals)):
+        actions += [do.Call("heads"), do.Call("tails")]
+    elif (
+        match.phase == "voting"
+        and player in match.contest().governors
+        and player not in match.contest().votes
+    ):
+        actions += [do.Vote(bidder) for bidder in match.contest().proposals]
+    return actions

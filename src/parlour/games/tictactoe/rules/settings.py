@@ -1,0 +1,79 @@
+"""What is fixed when a match is created."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from parlour.kit import (
+    DAY,
+    NOBODY,
+    YEAR,
+    Address,
+    BadInput,
+    BadSetting,
+    Chips,
+    Json,
+    Seconds,
+    option,
+    require_setting,
+)
+
+SIDES = {1: 3, 2: 9, 3: 15}
+HOUSE_GOVERNORS = (0, 1, 2)
+
+
+@dataclass(frozen=True)
+class Settings:
+    governors: tuple[Address, ...] | None = option(
+        None, help="1 to 16 players who vote on levels. By default, the arcade's three."
+    )
+    stake: Chips = option(10, help="Chips that every bidder puts up.")
+    reward: Chips = option(0, help="Chips for each level's chosen bidder. The creator pays in two rewards.")
+    lines: tuple[int, int, int] = option((3, 5, 5), help="Marks in a row that win each level.")
+    opener: Literal["x", "loser"] = option("x", help="Who opens levels 2 and 3: X, or the loser of the last.")
+    bomb: Literal["level", "match"] = option("level", help="What a bomb loses.")
+    lobby: Seconds = option(DAY, help="Seconds to fill both seats.")
+    move_time: Seconds = option(300, help="Seconds for a move. Running out loses the match.")
+    bid_time: Seconds = option(120, help="Seconds for bids on the next level.")
+    vote_time: Seconds = option(120, help="Seconds for the vote, or for the call of the toss.")
+    reveal_time: Seconds = option(120, help="Seconds for a bidder to reveal a pressed cell.")
+    treasury: Address | None = option(None, help="Who is owed slashed stakes. By default, the creator.")
+
+
+def check(settings: Settings) -> None:
+    governors = settings.governors or ()
+    if not 1 <= len(governors) == len(set(governors)) <= 16:
+        raise BadSetting("A match needs 1 to 16 governors, all different.", "governors")
+    require_setting("stake", settings.stake, 0, 2**40)
+    require_setting("reward", settings.reward, 0, 2**40)
+    for line, side in zip(settings.lines, SIDES.values(), strict=True):
+        if not 3 <= line <= side:
+            raise BadSetting(
+                f"A line on the {side} x {side} board has 3 to {side} marks, not {line}.", "lines"
+            )
+    for name in ("lobby", "move_time", "bid_time", "vote_time", "reveal_time"):
+        require_setting(name, getattr(settings, name), 5, YEAR)
+    if settings.treasury == NOBODY:
+        raise BadSetting("treasury cannot be the zero address.", "treasury")
+
+
+def house_settings(bot: Callable[[int], Address]) -> Json:
+    return {"governors": [bot(number) for number in HOUSE_GOVERNORS]}
+
+
+PRESETS: dict[str, Json] = {
+    "quick": {"move_time": 120, "bid_time": 8, "vote_time": 8, "reveal_time": 20},
+    "friends": {},
+    "slow": {"move_time": DAY, "bid_time": DAY, "vote_time": DAY, "reveal_time": DAY, "lobby": 7 * DAY},
+}
+
+
+def suggest(wishes: Json) -> Json:
+    """A quick match leaves time only for the part that its one person plays."""
+    preset, role = str(wishes.get("preset", "quick")), wishes.get("role")
+    if preset not in PRESETS:
+        raise BadInput(f"The presets are: {', '.join(PRESETS)}.")
+    suggested = PRESETS[preset] | {"reward": 20}
+    if preset == "quick" and role in ("bidder", "governor"):
+        suggested |= {"bid_time": 40, "vote_time": 15} if role == "bidder" else {"vote_time": 60}
+    return suggested | ({"governors": [wishes.get("creator")]} if role == "governor" else {})

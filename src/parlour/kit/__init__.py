@@ -1,0 +1,87 @@
+"""All that a game needs from Parlour. docs/your-own-game.md builds one with it.
+
+The build hook is `parlour.kit.build`, and the Vyper modules that games share are in `parlour.contracts`.
+"""
+
+from typing import TYPE_CHECKING
+
+from parlour.core.errors import (
+    BadAmount,
+    BadInput,
+    BadSetting,
+    NoDrawYet,
+    NothingToClaim,
+    Refusal,
+    require_setting,
+)
+from parlour.core.exports import on_first_use
+from parlour.core.fields import option
+from parlour.core.game.contract import Contract, named_call
+from parlour.core.game.game import Game
+from parlour.core.game.parts import Bots, Episode, House, Page, Summary
+from parlour.core.game.rules import Awaiting, Due, Outcome, Rules, places_by_score
+from parlour.core.moves import Action, Call, Event, Headline, Move, Note, Opening, Trait, from_args
+from parlour.core.records import INVITATION, Record, RecordKind
+from parlour.core.room import Ledger, Room
+from parlour.core.strategy import Strategy, Turn
+from parlour.core.types import DAY, NOBODY, WEEK, YEAR, Address, Cell, Chips, Json, Seconds
+from parlour.core.wording import count, listing, span
+
+if TYPE_CHECKING:
+    from parlour.scenarios.twins import Twins
+    from parlour.sdk.client import Client
+
+__all__ = [
+    "DAY",
+    "INVITATION",
+    "NOBODY",
+    "WEEK",
+    "YEAR",
+    "Action",
+    "Address",
+    "Awaiting",
+    "BadAmount",
+    "BadInput",
+    "BadSetting",
+    "Bots",
+    "Call",
+    "Cell",
+    "Chips",
+    "Client",
+    "Contract",
+    "Due",
+    "Episode",
+    "Event",
+    "Game",
+    "Headline",
+    "House",
+    "Json",
+    "Ledger",
+    "Move",
+    "NoDrawYet",
+    "Note",
+    "NothingToClaim",
+    "Opening",
+    "Outcome",
+    "Page",
+    "Record",
+    "RecordKind",
+    "Refusal",
+    "Room",
+    "Rules",
+    "Seconds",
+    "Strategy",
+    "Summary",
+    "Trait",
+    "Turn",
+    "Twins",
+    "count",
+    "from_args",
+    "listing",
+    "named_call",
+    "option",
+    "places_by_score",
+    "require_setting",
+    "span",
+]
+__getattr__ = on_first_use("parlour", Client="sdk.client", Twins="scenarios.twins")

@@ -1,0 +1,59 @@
+import shutil
+import subprocess
+
+import httpx
+import pytest
+
+from parlour.games.pots import Pots
+from tests.support.arcades import Launched
+from tests.support.pages import play_an_auction
+from tests.support.vyper import ROOT
+
+
+def call(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+pytestmark = pytest.mark.xdist_group("install")
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The tree as git would have it, with nothing built."""
+    copy = tmp_path_factory.mktemp("repository")
+    for name in call("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).exists():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, copy / name)
+    call("git", "init", cwd=copy)
+    call("git", "add", ".", cwd=copy)
+    call("git", "-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m", "test", cwd=copy)
+    return copy
+
+
+def install(folder, *requirements):
+    call("uv", "venv", "--python", "3.11", "env", cwd=folder)
+    call("uv", "pip", "install", "--python", "env", *requirements, cwd=folder)
+    return Launched(folder / "data", command=[folder / "env/bin/parlour"], cwd=folder)
+
+
+def test_it_runs_from_git_outside_the_checkout(repository, tmp_path):
+    with install(tmp_path, f"git+file://{repository}") as arcade:
+        assert str(tmp_path) in arcade.anvil().exe()
+        assert "/assets/index" in httpx.get(arcade.url).text
+        table = Pots(arcade.player("ann"), 1)
+        table.fund(7)
+        assert table.view()["pool"] == 7
+
+
+def test_the_auction_is_installed_beside_the_wheel_and_played(repository, tmp_path, visit, look):
+    call("uv", "build", "--wheel", "--out-dir", tmp_path, cwd=repository)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert not wheel.name.endswith("any.whl")
+    auction = shutil.copytree(repository / "examples/auction", tmp_path / "auction")
+    call("uv", "build", "--wheel", "--no-sources", "--find-links", tmp_path, cwd=auction)
+    with install(tmp_path, wheel, *auction.glob("dist/*.whl")) as arcade:
+        assert str(tmp_path) in arcade.anvil().exe()
+        play_an_auction(arcade, visit, look)

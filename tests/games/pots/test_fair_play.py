@@ -1,0 +1,79 @@
+"""Ways to win at Prudent Pot that should not work, each under the classic rules and under fair play."""
+
+import pytest
+
+from parlour.games.pots import GAME, Allocate, Claim, Reallocate, Settings, Settle
+from parlour.games.pots.rules import refusals
+from parlour.games.pots.rules.settings import MAX_CHIPS
+from parlour.kit import Twins
+from tests.support.twins import people_called
+
+PEOPLE, (HOST, ANN, BOB) = people_called("host", "ann", "bob")
+
+
+@pytest.mark.parametrize("fair_play", [False, True])
+@pytest.mark.parametrize("settings", [{"funds": MAX_CHIPS * 6 // 7}, {"funds": MAX_CHIPS, "bid_cap": 10}])
+def test_a_table_too_full_for_a_usual_bid_can_still_be_won(sandbox, settings, fair_play):
+    twins = Twins(GAME, Settings(**settings, fair_play=fair_play), PEOPLE, sandbox)
+    assert twins.agree()["min_bid"] == 1
+    for amount in (0, 3):
+        assert twins.act(ANN, Allocate(5, amount)) is refusals.BidOutOfRange
+    twins.must(ANN, Allocate(5, 2))
+    assert twins.act(BOB, Allocate(1, twins.room.min_bid)) is refusals.TableFull
+    twins.wait(3600)
+    twins.must(BOB, Settle())
+    twins.must(ANN, Claim())
+    assert twins.room.ledger.net[ANN] > MAX_CHIPS // 3
+    assert twins.agree()["min_bid"] > 2
+
+
+@pytest.mark.parametrize(("fair_play", "fee"), [(False, 0), (True, 1)])
+def test_the_fee_for_moving_a_small_stake(sandbox, fair_play, fee):
+    twins = Twins(GAME, Settings(funds=0, bid_floor=19, fair_play=fair_play), PEOPLE, sandbox)
+    twins.must(ANN, Allocate(1, 19))
+    twins.must(ANN, Reallocate(1, 2))
+    assert twins.agree()["pool"] == fee
+
+
+@pytest.mark.parametrize(("fair_play", "refusal"), [(False, None), (True, refusals.StakeTooSmall)])
+def test_one_chip_cannot_be_moved_for_nothing(sandbox, fair_play, refusal):
+    twins = Twins(GAME, Settings(funds=0, fair_play=fair_play), PEOPLE, sandbox)
+    twins.must(ANN, Allocate(1, 1))
+    assert twins.act(ANN, Reallocate(1, 2)) is refusal
+
+
+@pytest.mark.parametrize(("fair_play", "length"), [(False, 100 + 9 * 59), (True, 200)])
+def test_late_moves_hold_a_round_open(sandbox, fair_play, length):
+    settings = Settings(duration=100, extend=60, bid_cap=100, max_reallocations=9, fair_play=fair_play)
+    twins = Twins(GAME, settings, PEOPLE, sandbox)
+    for _ in range(2):  # The next round has its whole overtime again.
+        start = twins.now
+        twins.must(ANN, Allocate(1, twins.room.min_bid))
+        for turn in range(9):
+            twins.wait(twins.room.end - twins.now - 1)
+            twins.must(ANN, Reallocate(1 + turn % 2, 2 - turn % 2))
+            twins.agree()
+        assert twins.room.end - start == length
+        twins.wait(twins.room.end - twins.now)
+        twins.must(BOB, Settle())
+
+
+@pytest.mark.parametrize("fair_play", [False, True])
+def test_the_last_bid_profits_as_the_rules_page_warns(sandbox, fair_play):
+    twins = Twins(GAME, Settings(extend=0, fair_play=fair_play), PEOPLE, sandbox)
+    twins.must(ANN, Allocate(5, 100))
+    twins.wait(3599)
+    twins.must(BOB, Allocate(2, 120))
+    twins.wait(1)
+    twins.must(BOB, Settle())
+    assert twins.agree()["owed"][BOB] > 120
+
+
+@pytest.mark.parametrize("fair_play", [False, True])
+@pytest.mark.parametrize(("bid_cap", "priced_out"), [(0, True), (250, False)])
+def test_only_a_cap_stops_several_addresses_from_pricing_others_out(sandbox, fair_play, bid_cap, priced_out):
+    twins = Twins(GAME, Settings(bid_cap=bid_cap, fair_play=fair_play), PEOPLE, sandbox)
+    for player in (HOST, ANN, BOB):
+        for pot in range(1, 6):
+            twins.must(player, Allocate(pot, twins.room.max_bid))
+    assert (twins.agree()["min_bid"] > 10_000) == priced_out

@@ -1,0 +1,107 @@
+/** One kind of action: its fields, what it would do, and a button with its cost. */
+import { useId, useState } from "preact/hooks";
+import type { Address } from "viem";
+import type { Args } from "../abi";
+import type { ActionKind, Field } from "../arcade";
+import type { Action } from "../plan";
+import { type Room, usePlan } from "../room";
+import { nameOf, Sentence } from "../ui/Name";
+import { count, sentenceCase } from "../words";
+import { asText, fromText } from "./typed";
+
+interface Props {
+  room: Room;
+  kind: ActionKind;
+  /** A legal one, whose values stand in each field until the player types another. */
+  suggested?: Action;
+  people: Address[];
+}
+
+export function ActionForm({ room, kind, suggested, people }: Props) {
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const textOf = (field: Field) => typed[field.name] ?? asText(suggested?.[field.name]);
+  const values: Args = Object.fromEntries(
+    kind.fields.map((field) => [field.name, fromText(field, textOf(field))]),
+  );
+  const action = { do: kind.verb, ...values };
+  const isFilled = kind.fields.every((field) => !field.required || values[field.name] !== undefined);
+  const answer = usePlan(room, isFilled ? action : null);
+  const plan = answer?.plan;
+  const submit = async (event: Event) => {
+    event.preventDefault();
+    if (plan && (await room.act(action, { price: plan.cost }))) setTyped({});
+  };
+  const label =
+    sentenceCase(kind.verb) + (plan && plan.cost > 0 ? `, paying ${count(plan.cost, "chip")}` : "");
+  return (
+    <form class="panel action" aria-label={sentenceCase(kind.verb)} onSubmit={submit}>
+      <div class="row wrap">
+        {kind.fields.map((field) => (
+          <Input
+            key={field.name}
+            field={field}
+            text={textOf(field)}
+            people={people}
+            onChange={(text) => setTyped({ ...typed, [field.name]: text })}
+          />
+        ))}
+        <button type="submit" class="primary grow" disabled={!plan || room.pending.value !== null}>
+          {room.pending.value?.do === kind.verb ? "Sending…" : label}
+        </button>
+      </div>
+      <p class="muted" role="status">
+        <Sentence text={answer?.problem ?? kind.help} />
+      </p>
+    </form>
+  );
+}
+
+interface InputProps {
+  field: Field;
+  text: string;
+  people: Address[];
+  onChange: (text: string) => void;
+}
+
+function Input({ field, text, people, onChange }: InputProps) {
+  const id = useId();
+  const choices = choicesOf(field, people, text);
+  return (
+    <div class="setting" title={field.help}>
+      <label for={id}>{sentenceCase(field.name)}</label>
+      {choices ? (
+        <select id={id} value={text} onChange={(event) => onChange(event.currentTarget.value)}>
+          <option value="" />
+          {choices.map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+      ) : (
+        <input
+          id={id}
+          inputMode={field.shape === "number" ? "numeric" : "text"}
+          autocomplete="off"
+          value={text}
+          onInput={(event) => onChange(event.currentTarget.value)}
+        />
+      )}
+    </div>
+  );
+}
+
+/** Each is a value and its label. Null is for a field that is typed. */
+function choicesOf(field: Field, people: Address[], chosen: string): string[][] | null {
+  if (field.shape === "switch") {
+    return [
+      ["true", "Yes"],
+      ["false", "No"],
+    ];
+  }
+  if (field.shape === "player") {
+    const everyone = new Set(chosen ? [...people, chosen] : people);
+    return [...everyone].map((player) => [player, nameOf(player)]);
+  }
+  return field.choices.length ? field.choices.map((choice) => [choice, choice]) : null;
+}

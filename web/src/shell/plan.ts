@@ -1,0 +1,65 @@
+/** The arcade turns an action into calls. Before it signs them, the page checks that they are what was asked. */
+import type { AbiFunction, Address } from "viem";
+import type { Args } from "./abi";
+import { Refused } from "./api";
+
+/** As in a scenario: `{ do: "allocate", pot: 1, amount: 100 }`. */
+export type Action = { do: string } & Args;
+
+export interface PlannedCall {
+  contract: string;
+  name: string;
+  args: Args;
+}
+
+export interface Plan<V = unknown> {
+  /** What anyone could send, and must come first. */
+  lead_up: PlannedCall[];
+  calls: PlannedCall[];
+  /** The room afterwards. */
+  view: V;
+  notes: { kind: string; text: string; data: Args | null }[];
+  cost: number;
+}
+
+interface Asked {
+  id: number;
+  player: Address;
+  action: Action;
+  /** Only a claim may take more than one call. */
+  mayRepeat: boolean;
+}
+
+function refuse(): never {
+  throw new Refused("The arcade's calls do not match what you asked for, so they were not signed.");
+}
+
+export const functionName = (action: Action) => action.do.replaceAll("-", "_");
+
+export function requireAsAsked(calls: PlannedCall[], { id, player, action, mayRepeat }: Asked) {
+  if (calls.length === 0 || (calls.length > 1 && !mayRepeat)) refuse();
+  const { do: _, ...fields } = action;
+  for (const call of calls) {
+    if (call.name !== functionName(action)) refuse();
+    requireTheSame(call.args, { id, player, ...fields });
+  }
+}
+
+/** The arguments may have more, such as the round, but none that was given may differ. */
+export function requireTheSame(args: Args, given: Args) {
+  for (const [name, value] of Object.entries(given)) {
+    if (value !== undefined && spelled(args[name]) !== spelled(value)) refuse();
+  }
+}
+
+/** A call that names no player cannot spend or risk anything of theirs. */
+export function requireOpenToAnyone(call: PlannedCall, entry: AbiFunction, id: number) {
+  const parameters = entry.inputs.map((input) => input.name);
+  if (!parameters.includes("id") || parameters.includes("player") || call.args.id !== id) refuse();
+}
+
+/** A struct and the list of its values are spelled alike, and so are an address's cases. */
+function spelled(value: unknown): string {
+  if (typeof value === "object" && value !== null) return `[${Object.values(value).map(spelled).join()}]`;
+  return String(value).toLowerCase();
+}
