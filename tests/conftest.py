@@ -7,7 +7,8 @@ from parlour.games import catalogue
 from parlour.scenarios.sandbox import Sandbox
 from tests.support.arcades import Hosted
 
-WITH_ARCADES = ("browser", "cli", "embedded", "packages", "public", "releases")
+SLOW_FOLDERS = ("arcade", "bots", "browser", "cli", "embedded", "packages", "proofs", "public", "releases")
+SLOW_FILES = ("test_fuzzing.py", "test_gas.py", "test_secret.py")
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -53,7 +54,11 @@ def pytest_collection_modifyitems(items):
 
 
 def is_quick(item):
-    if item.path.parent.name in WITH_ARCADES or item.get_closest_marker("slow"):
+    if (
+        item.path.parent.name in SLOW_FOLDERS
+        or item.path.name in SLOW_FILES
+        or item.get_closest_marker("slow")
+    ):
         return False
     return not {"hosted", "hosted_with_bots"} & set(item.fixturenames)
 

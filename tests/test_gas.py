@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bench import gas
+from bench import gas, options
 
 
 @pytest.mark.parametrize("game", gas.FILES)
@@ -14,3 +14,8 @@ def test_gas_is_within_its_target_and_has_not_risen(game):
     for name, (_, target) in gas.TARGETS.items():
         if name.startswith(game):
             assert figures[name] <= target, name
+
+
+def test_the_form_s_settings_add_little_and_actions_together_cost_less():
+    assert max(usual for usual, _ in options.added_by_the_form().values()) <= options.MOST_ADDED
+    assert max(options.each_of_three().values()) <= options.MOST_FOR_ONE_OF_THREE

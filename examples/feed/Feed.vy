@@ -92,7 +92,22 @@ def vote(bidder: address):
 
 
 @external
+def reject():
+    """
+    @notice A governor ends the round of bids with no winner, and every valid stake is owed back.
+    """
+    self._require_governor()
+    crowd.abandon(CROWD)
+    crowd.open(CROWD)
+
+
+@external
 def advance():
+    """
+    @notice Anyone moves a round on, but a lone proposal has no vote, so a governor must install it.
+    """
+    if crowd.store.contest(CROWD).proposals == 1:
+        self._require_governor()
     decided: bool = False
     draw: uint256 = 0
     decided, draw = crowd.advance(CROWD)
@@ -104,6 +119,12 @@ def advance():
 @nonreentrant
 def claim():
     chips.pay(msg.sender, crowd.collect(CROWD, msg.sender))
+
+
+@internal
+@view
+def _require_governor():
+    assert crowd.governors[CROWD][msg.sender] != 0, "Only a governor may do that."
 
 
 @internal

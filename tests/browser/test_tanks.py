@@ -10,29 +10,7 @@ import parlour
 from parlour.games.tanks import Donate, OfferPact, Settings, Tanks
 from parlour.games.tanks.secret import prover
 from tests.support.arcades import eventually
-from tests.support.pages import press, receipts_lost
-
-STILL = """(board) => new Promise((resolve) => {
-    let [last, frames] = [null, 0];
-    const look = () => {
-        const now = board.getAttribute("viewBox") + JSON.stringify(board.getBoundingClientRect());
-        [last, frames] = [now, now === last ? frames + 1 : 0];
-        frames < 5 ? requestAnimationFrame(look) : resolve();
-    };
-    look();
-})"""
-
-
-def until_the_board_is_still(page):
-    page.locator(".viewport > svg").evaluate(STILL)
-
-
-def select(page, address):
-    press(page, "Show the whole board")
-    page.locator(".viewport").scroll_into_view_if_needed()
-    until_the_board_is_still(page)
-    box = page.locator(f"[data-tank='{address}'] .hull").bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+from tests.support.pages import press, receipts_lost, select, until_the_board_is_still
 
 
 def stats(page, address):
@@ -67,6 +45,7 @@ def test_a_quick_game_against_bots_with_a_death_a_vote_and_a_revival(hosted_with
     expect(ann.get_by_label("Secret action points")).to_be_checked()
     ann.get_by_label("Version 2").check()
     ann.get_by_label("How many players?").fill("4")
+    ann.get_by_text("Classic rules").click()
     ann.get_by_text("Every setting").click()
     for label, wrong, explanation, right in [
         ("Size", "1", "no room for 4 tanks", "3"),

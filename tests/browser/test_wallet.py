@@ -43,7 +43,7 @@ class Wallet:
         if method == "eth_sendTransaction":
             nonce = self.node.request("eth_getTransactionCount", self.key.address, "pending")
             signed = Account.sign_transaction(
-                params[0] | {"nonce": nonce, "gas": 200_000, "gasPrice": 10**10}, secret
+                params[0] | {"nonce": nonce, "gas": 600_000, "gasPrice": 10**10}, secret
             )
             return {"result": self.node.request("eth_sendRawTransaction", signed.raw_transaction.to_0x_hex())}
         if method in ("personal_sign", "eth_signTypedData_v4"):
@@ -96,9 +96,12 @@ def test_a_wallet_starts_a_session_plays_with_no_prompts_and_revokes(public, vis
     press(page, "Start a session")
     expect(page.get_by_text("may spend 1,000 chips")).to_be_visible(timeout=40_000)
 
+    expect(page.get_by_text("chips in this game")).to_be_visible()
     wallet.prompts.clear()
     press(page, "Take a seat")
     expect(page.locator(".piece")).to_have_count(2, timeout=60_000)
+    assert wallet.prompts.count("eth_sendTransaction") == 1, "the wallet itself sets the vault's key"
+    wallet.prompts.clear()
     eventually(lambda: game.room().started)
     game.give(ann, points=2)
     game.say("have two", to=ann)
@@ -140,3 +143,10 @@ def test_a_wallet_starts_a_session_plays_with_no_prompts_and_revokes(public, vis
     phone.evaluate(LATER)
     expect(phone.locator(".vitals")).to_contain_text("0 points", timeout=40_000)
     assert len(offers) == 2
+
+    phone.get_by_role("link", name="Parlour").click()
+    phone.get_by_role("link", name="New game").click()
+    press(phone, "Open the game")
+    expect(phone.get_by_text("1 of 6 seats are taken")).to_be_visible(timeout=60_000)
+    expect(phone.get_by_text("It takes the place of your session for game 1")).to_be_visible()
+    look(phone, "wallet-other-game")

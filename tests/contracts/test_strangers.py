@@ -1,9 +1,9 @@
-"""Each function that acts for a player refuses anybody else, before it looks at anything but its arguments."""
+"""Each function that acts for a player refuses anybody else, and a key for another room, before it looks at anything but its arguments."""
 
 import pytest
 
 from parlour.chain.abi import artifact
-from parlour.core.errors import NotYourPlayer
+from parlour.core.errors import NotYourPlayer, OtherRoom
 from parlour.core.moves import Call, values
 from parlour.games import catalogue, pots, tanks, tictactoe
 from parlour.games.tanks.contracts import wire as tank_wire
@@ -22,6 +22,7 @@ ARGUMENTS = {"player": ANN, "target": BOB, "level": BOB, "path": [], "proof": []
 ARGUMENTS |= dict.fromkeys(("round", "pot", "source", "amount", "shots", "points", "until", "treaty"), 1)
 ARGUMENTS |= dict.fromkeys(("hearts", "bond", "deposit", "withdraw"), 0)
 ARGUMENTS |= dict.fromkeys(("key", "cell", "gives", "asks"), (1, 0)) | {"merge": True, "heads": True}
+ARGUMENTS |= {"orders": [], "steps": []}
 
 
 def acts_for_a_player(entry):
@@ -33,7 +34,7 @@ def acts_for_a_player(entry):
 
 
 @pytest.mark.parametrize("contract", [name for game in catalogue().values() for name in game.contracts])
-def test_a_stranger_is_refused(sandbox, contract):
+def test_a_stranger_and_a_key_for_another_room_are_refused(sandbox, contract):
     stranger = sandbox.account(PEOPLE.keys[DI])
     if contract == "Treaties":
         battle(sandbox).must(BOB, tanks.OfferPact(ANN, 5))
@@ -48,4 +49,10 @@ def test_a_stranger_is_refused(sandbox, contract):
     assert len(functions) >= 3
     for function in functions:
         with pytest.raises(NotYourPlayer):
+            stranger.send(Call(contract, function, args))
+
+    (game,) = (game for game in catalogue().values() if contract in game.contract.names)
+    sandbox.account(PEOPLE.keys[ANN]).authorize(game, DI, seconds=600, allowance=1000, room=2)
+    for function in functions:
+        with pytest.raises(OtherRoom):
             stranger.send(Call(contract, function, args))

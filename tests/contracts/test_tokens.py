@@ -93,7 +93,7 @@ def test_a_deployment_needs_a_token_and_a_chip(sandbox):
     deployer, token = sandbox.account(Key(b"d" * 32)), sandbox.connection.deployment.contracts["Token"]
     for values in ({"token": token, "chip": 0}, {"token": deployer.player, "chip": 1}):
         with pytest.raises(BadSetting):
-            deployer.deploy(artifact("Pots").creation(values))
+            deployer.deploy(artifact("Pots").creation(values | {"first_id": 1}))
 
 
 def test_a_hook_cannot_get_back_into_a_game(sandbox):

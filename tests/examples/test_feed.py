@@ -1,3 +1,6 @@
+import pytest
+
+from parlour import Refusal
 from parlour.chain.keys import Key
 from parlour.core.moves import Call
 from parlour.core.types import words
@@ -22,7 +25,16 @@ def test_the_crowd_replaces_the_ranking_and_the_last_good_one_serves(sandbox):
 
     def close_bids():
         sandbox.wait(3600)
-        feed.send("advance")
+        feed.send("advance", governor)
+
+    unwanted = shifty(cy, reply=words(*range(7, -1, -1)))
+    feed.send("propose", cy, ranker=unwanted.address)
+    sandbox.wait(3600)
+    for function in ("advance", "reject"):  # The only bidder can neither install it nor spoil a round.
+        with pytest.raises(Refusal):
+            feed.send(function, cy)
+    feed.send("reject", governor)
+    assert feed.read("page") == (3, 2, 1)
 
     most_liked, before = Deployed(ann, "examples/feed/MostLiked.vy"), owner.chips()
     feed.send("propose", ann, ranker=most_liked.address)

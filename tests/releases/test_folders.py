@@ -118,3 +118,19 @@ def test_an_old_contract_that_uses_up_its_gap_takes_no_new_room_s_id(monkeypatch
         shown = hosted.get(table.topic)
         assert (shown["edition"], shown["pots"], shown["diverged"]) == (2, [10] * 5, None)
         assert "has used up its ids" in caplog.text
+
+
+def test_a_folder_of_format_2_opens_with_the_games_of_both_editions():
+    with Hosted(unpack_home("0.2.0"), bots=False) as hosted:
+        ann, bob = (parlour.connect(hosted.url, name=name) for name in ("ann", "bob"))
+        assert tanks.Tanks(bob, 1).messages() == [(ann.player, bob.player, "spare me")]
+        game = tanks.Tanks(bob, 2001)
+        assert game.room().tanks[bob.player].sealed == 1
+        hosted.skip(3600)
+        game.act_together([tanks.Shoot(ann.player, 2), tanks.Shoot(ann.player)])
+        tictactoe.TicTacToe(ann, 2001).resign()
+        for client, chips in ((game, 14), (pots.Pots(ann, 2001), 392)):
+            before = client.account.chips()
+            client.claim()
+            assert client.account.chips() - before == chips
+        assert hosted.get("tictactoe/2001")["winner"] == "O"

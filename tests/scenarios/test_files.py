@@ -15,7 +15,7 @@ FILES = [path for game in catalogue() for path in sorted(FOLDER.glob(f"{game}-*.
 SHARED_POT = (FOLDER / "pots-shared-pot.json").read_text()
 
 
-@pytest.mark.parametrize("on", ["contracts", "model"])
+@pytest.mark.parametrize("on", [pytest.param("contracts", marks=pytest.mark.slow), "model"])
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_each_file_goes_as_written(path, on):
     assert runner.run(file.read(path), on).failure is None

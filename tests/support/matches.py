@@ -1,4 +1,9 @@
+from random import Random
+
 from parlour.games.tictactoe import GAME, Advance, Join, Play, Settings
+from parlour.games.tictactoe.rules import layouts
+from parlour.games.tictactoe.rules.match import Layout
+from parlour.games.tictactoe.rules.tactics import is_a_forced_win
 from parlour.kit import Twins
 from tests.support.twins import people_called
 
@@ -39,3 +44,10 @@ def bidding(sandbox, level=2, people=PEOPLE, **settings):
         close_bids(twins)
         play_out(twins, [(row, column) for column in range(5) for row in (0, 1)][:-1])
     return twins
+
+
+def a_forced_win(match):
+    """A layout for level 2 that its opener wins by force."""
+    random = Random(1)
+    drawn = (layouts.draw(9, random) for _ in range(2000))
+    return next(rows for rows in drawn if is_a_forced_win(match, Layout(layouts.cells_of(rows))))

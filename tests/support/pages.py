@@ -43,3 +43,26 @@ def play_an_auction(arcade, visit, look):
     for page, chips in ((bob, "10,068"), (ann, "9,932")):
         press(page, "Claim")
         expect(page.locator(".purse")).to_have_text(f"{chips} chips")
+
+
+STILL = """(board) => new Promise((resolve) => {
+    let [last, frames] = [null, 0];
+    const look = () => {
+        const now = board.getAttribute("viewBox") + JSON.stringify(board.getBoundingClientRect());
+        [last, frames] = [now, now === last ? frames + 1 : 0];
+        frames < 5 ? requestAnimationFrame(look) : resolve();
+    };
+    look();
+})"""
+
+
+def until_the_board_is_still(page):
+    page.locator(".viewport > svg").evaluate(STILL)
+
+
+def select(page, address):
+    press(page, "Show the whole board")
+    page.locator(".viewport").scroll_into_view_if_needed()
+    until_the_board_is_still(page)
+    box = page.locator(f"[data-tank='{address}'] .hull").bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

@@ -17,6 +17,7 @@ from parlour.core.names import BOT_SUFFIX
 from parlour.core.room import RoomId
 from parlour.core.strategy import Turn
 from parlour.core.types import Address, Json
+from parlour.core.wording import with_names
 from parlour.sdk.account import Account
 from parlour.sdk.client import client_class
 from parlour.sdk.connection import Connection
@@ -117,8 +118,13 @@ class HouseBots:
             client = client_class(game)(self._account(number), room_id.id)
             room, now = client.room(), self._connection.now()
             turn: Turn[Any] = Turn(room, client.player, now, player.random, player.memory, game.legal)
-            if action := game.strategy(player.strategy)(turn):
+            if action := game.house_strategy(player.strategy)(turn):
                 client.act(action)
+                if remark := game.bots.remark(turn, action):
+                    names = {
+                        who: name.removesuffix(BOT_SUFFIX) for who, name in self._connection.names().items()
+                    }
+                    client.say(with_names(remark, names))
         except Refusal as refusal:  # The game moved on while the bot thought.
             log.debug("%s in %s: %s", player.strategy, room_id, refusal)
         except Exception as error:

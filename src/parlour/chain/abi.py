@@ -127,10 +127,15 @@ def _encode(parameters: Sequence[Json], args: Json) -> bytes:
 
 
 def _in_order(parameters: Sequence[Json], args: Json) -> list[Any]:
-    return [
-        _in_order(each["components"], args[each["name"]]) if each["type"] == "tuple" else args[each["name"]]
-        for each in parameters
-    ]
+    return [_positional(each, args[each["name"]]) for each in parameters]
+
+
+def _positional(parameter: Json, value: Any) -> Any:
+    if parameter["type"] == "tuple":
+        return _in_order(parameter["components"], value)
+    if parameter["type"] == "tuple[]":
+        return [_in_order(parameter["components"], item) for item in value]
+    return value
 
 
 def _decode_quickly(parameters: Sequence[Json], data: str) -> tuple[Any, ...]:

@@ -10,8 +10,9 @@ from parlour.cli.options import AsJson, GameName
 from parlour.cli.output import answer, say
 from parlour.core.errors import AlreadyToppedUp, BadInput
 from parlour.core.fields import parse_address
+from parlour.core.times import read_time
 from parlour.core.types import ADDRESS
-from parlour.core.wording import count
+from parlour.core.wording import count, span
 from parlour.games import game_called
 
 if TYPE_CHECKING:
@@ -89,6 +90,7 @@ def session(
     key_name: Annotated[str, typer.Argument(metavar="NAME", help="What to call the session key here.")],
     allowance: Annotated[int, typer.Option(min=0, max=2**64, help="Chips that it may pay in.")],
     hours: Annotated[int, typer.Option(min=1, max=10**6, help="How long it lasts.")] = 24,
+    lasts: Annotated[str | None, typer.Option(metavar="TIME", help="The same, such as 30m or 7d.")] = None,
     gas: Annotated[
         float | None,
         typer.Option(
@@ -98,15 +100,16 @@ def session(
             show_default="10 million gas at the present price",
         ),
     ] = None,
-    room: Annotated[
-        int | None, typer.Option(min=1, metavar="ID", help="Only for the edition that holds this room.")
-    ] = None,
+    room: Annotated[int | None, typer.Option(min=1, metavar="ID", help="Only for this room.")] = None,
 ) -> None:
-    """Make a key that plays one game for you, and can pay nobody but you."""
+    """Make a key that plays one game for you. What it wins is paid to you."""
     from parlour.chain.keys import Key
     from parlour.sdk import home
     from parlour.sdk.talk import Talk
 
+    seconds = 3600 * hours if lasts is None else read_time(lasts)
+    if seconds < 1:
+        raise BadInput("A session lasts at least a second.")
     owner, deployment = access.account, access.account.connection.deployment
     kept = home.save(key_name, home.SavedKey(Key.generate(), owner.player, owner.seed, deployment.id))
     if (kept.player, kept.deployment) != (owner.player, deployment.id):
@@ -118,15 +121,15 @@ def session(
     owner.authorize(
         game_called(game),
         kept.key.address,
-        seconds=3600 * hours,
+        seconds=seconds,
         allowance=allowance,
         gas_money=gas_money,
         room=room,
     )
     Talk(owner, "").publish_keys()
-    say(f"Play with --as {key_name}, for {count(hours, 'hour')} and {count(allowance, 'chip')}.")
+    say(f"Play with --as {key_name}, for {span(seconds)} and {count(allowance, 'chip')}.")
     if room is None and (editions := len(deployment.editions_of(game))) > 1:
-        say(f"It has that allowance in each of the game's {editions} editions. --room limits it to one.")
+        say(f"It has that allowance in each of the game's {editions} editions. --room limits it to one room.")
 
 
 @app.command()

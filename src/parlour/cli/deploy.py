@@ -8,6 +8,8 @@ import typer
 from parlour.cli.access import Keystore, unlock
 from parlour.cli.output import say
 from parlour.core.errors import BadInput
+from parlour.core.times import read_time
+from parlour.core.types import DAY
 
 RpcUrl = Annotated[str, typer.Option(envvar="PARLOUR_RPC", metavar="URL", help="The chain's RPC address.")]
 File = Annotated[
@@ -29,13 +31,18 @@ def deploy(
     network: Annotated[
         Path | None, typer.Option("--drand", metavar="FILE", help="Another drand network's /info.")
     ] = None,
-    margin: Annotated[int, typer.Option(min=0, max=86400, help="Seconds from a moment to its draw.")] = 60,
+    margin: Annotated[
+        str, typer.Option(metavar="TIME", help="From a moment to its draw. At most a day.")
+    ] = "60s",
     keystore: Keystore = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask before spending.")] = False,
 ) -> None:
     """Put the contracts on an EVM chain, or add new editions to a deployment. Run it again to resume."""
     from parlour.cli.deploying import Deployer
 
+    seconds = read_time(margin)
+    if not 0 <= seconds <= DAY:
+        raise BadInput("--margin is from 0 to a day.")
     key = unlock(keystore)
     if key is None:
         raise BadInput("Deploying needs a key with gas money: give --keystore, or set PARLOUR_KEY.")
@@ -45,7 +52,7 @@ def deploy(
     elif file.exists():
         plan = deployer.upgrade_plan(token, chip)
     else:
-        plan = deployer.new_plan(token, chip, network, margin, relay)
+        plan = deployer.new_plan(token, chip, network, seconds, relay)
     if not deployer.progress.exists() and not deployer.still_to_create(plan):
         say(
             f"{file} exists, and has the newest edition of every game. For another deployment, name a new file."

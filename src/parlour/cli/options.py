@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from parlour.core.fields import choices, hints, key, mentions, numbers, shape
+from parlour.core.fields import choices, hints, is_time, key, mentions, numbers, shape
 from parlour.core.types import Address, Json
 from parlour.games import installed
 
@@ -39,6 +39,9 @@ def _parameter(field: Field[Any], hint: Any) -> inspect.Parameter:
     name = key(field.name)
     flag = "--" + name.replace("_", "-")
     plain = {"number": int, "switch": bool}.get(shape(hint), str)
+    metavar = "|".join(choices(hint)) or None
+    if is_time(field):
+        plain, metavar = str, "TIME"
     help = field.metadata.get("help", "")
     if field.default not in (MISSING, None):
         help += f" Default: {field.default}."
@@ -48,7 +51,7 @@ def _parameter(field: Field[Any], hint: Any) -> inspect.Parameter:
         flags = [flag, f"--{name}"]
     else:
         flags = [flag]
-    option = typer.Option(*flags, help=help, metavar="|".join(choices(hint)) or None, show_default=False)
+    option = typer.Option(*flags, help=help, metavar=metavar, show_default=False)
     return inspect.Parameter(
         field.name,
         inspect.Parameter.KEYWORD_ONLY,
@@ -58,6 +61,8 @@ def _parameter(field: Field[Any], hint: Any) -> inspect.Parameter:
 
 
 def _read(field: Field[Any], hint: Any, typed: Any) -> Any:
+    if is_time(field):
+        return typed  # `load` reads it, and names the option if it cannot.
     if field.metadata.get("read"):
         return field.metadata["read"](typed)
     if shape(hint) != "list":

@@ -1,6 +1,7 @@
 """A game's commands, made from its settings and its actions."""
 
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -8,30 +9,44 @@ from parlour.cli import talk
 from parlour.cli.access import Access, with_access
 from parlour.cli.options import AsJson, Id, given, with_options_of
 from parlour.cli.output import answer, complain
+from parlour.core.errors import BadInput
 from parlour.core.fields import load
 from parlour.core.game.game import Game
+from parlour.core.game.plan import suggestions
 from parlour.core.moves import Action
+from parlour.core.names import folded
+from parlour.core.times import read_time
+from parlour.core.types import Address
 from parlour.core.wording import count, with_names
+
+if TYPE_CHECKING:
+    from parlour.sdk.client import Client
+
+Length = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="Take the form's suggestions for this length, such as 10m or 7d."),
+]
 
 
 def commands(game: Game[Any]) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True)
 
-    def create(access: Access, as_json: AsJson = False, **options: Any) -> None:
+    def create(access: Access, length: Length = None, as_json: AsJson = False, **options: Any) -> None:
         from parlour.sdk.client import client_class
 
         typed = given(game.rules.settings, options)
         account = access.account
-        client = client_class(game).create(
-            account, load(game.rules.settings, typed, account.connection.resolve)
-        )
-        access.view(game, client.id, account.connection.last_block)
+        if length is not None:
+            wishes = {name: value for name, value in typed.items() if not isinstance(value, list)}
+            wishes |= {"length": read_time(length), "creator": account.player}
+            edition = account.connection.deployment.newest_edition(game.name)
+            typed = suggestions(game, wishes, edition.number) | typed
+        settings: Any = load(game.rules.settings, typed, account.connection.resolve)
+        client = client_class(game).create(account, settings)
+        about = access.view(game, client.id, account.connection.last_block)["about"]
         link = access.api and access.api.link(client.topic)
-        answer(
-            as_json,
-            {"id": client.id, "url": link},
-            f"Opened {game.noun} {client.id}" + (f": {link}" if link else "."),
-        )
+        opened = f"Opened {game.noun} {client.id}" + (f": {link}" if link else ".")
+        answer(as_json, {"id": client.id, "url": link, "about": about}, f"{opened}\n{about}")
 
     @with_access
     def list_rooms(access: Access, as_json: AsJson = False) -> None:
@@ -66,7 +81,8 @@ def _add_action(app: typer.Typer, game: Game[Any], kind: type[Action]) -> None:
         typed = given(kind, options)
         account = access.account
         client = access.client(game, id)
-        notes = [note.text for note in client.act(load(kind, typed, account.connection.resolve))]
+        action = load(kind, typed, partial(_player_called, client))
+        notes = [note.text for note in client.act(action)]
         assert client.receipt
         view = access.view(game, id, client.receipt.block)
         told = with_names("\n".join(f"{note}." for note in notes), view["names"] | account.connection.names())
@@ -77,3 +93,13 @@ def _add_action(app: typer.Typer, game: Game[Any], kind: type[Action]) -> None:
             complain(with_names(f"{note.text}.", view["names"]))
 
     app.command(kind.verb(), help=kind.__doc__)(with_access(with_options_of(kind, act)))
+
+
+def _player_called(client: "Client[Any]", typed: str) -> Address:
+    player = client.game.nicknames(client.room()).get(typed)
+    if player is None:
+        return client.connection.resolve(typed)
+    for other, name in client.connection.names().items():
+        if folded(name) == folded(typed) and other != player:
+            raise BadInput(f"{typed} is both a player's name and another's place here. Give an address.")
+    return player

@@ -209,6 +209,14 @@ def advance(id: uint256) -> (bool, uint256):
 
 
 @internal
+def abandon(id: uint256):
+    """
+    @dev Ends the open contest with no winner. Each valid proposal's stake is owed back.
+    """
+    self._choose(id, store.contest(id), 0)
+
+
+@internal
 @view
 def chosen(id: uint256) -> uint256:
     """

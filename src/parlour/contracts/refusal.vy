@@ -17,6 +17,7 @@ BAD_AMOUNT: constant(uint256) = 8
 ALREADY_TOPPED_UP: constant(uint256) = 9
 NO_DRAW_YET: constant(uint256) = 10
 BAD_SIGNATURE: constant(uint256) = 11
+OTHER_ROOM: constant(uint256) = 12
 
 # Of the crowdsourced upgrade.
 NOT_NOW: constant(uint256) = 20

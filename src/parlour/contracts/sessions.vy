@@ -3,7 +3,7 @@
 @title Session keys
 @license MIT
 @notice Every action names its player. The sender is that player, or a key that the player gave
-        an expiry and a chip allowance. A key only plays: chips are always paid to the player.
+        an expiry, a chip allowance and perhaps one room. What a game owes goes to the player alone.
 """
 
 from parlour.contracts import refusal
@@ -16,20 +16,28 @@ event Authorized:
     allowance: uint256
 
 
-# The expiry is in the high half of the word and the allowance in the low, so a check is one read.
+event LimitedToRoom:
+    player: indexed(address)
+    key: indexed(address)
+    room: uint256
+
+
+# A grant is one word, so that a check is one read: 64 bits of room, 64 of expiry and 128 of allowance.
 grants: HashMap[address, HashMap[address, uint256]]
-HALF: constant(uint256) = 128
-LOW_HALF: constant(uint256) = 2**128 - 1
+ANY_ROOM: constant(uint256) = 0
 
 
 @external
 @payable
-def authorize(key: address, expiry: uint64, allowance: uint128):
+def authorize(key: address, expiry: uint64, allowance: uint128, room: uint64 = 0):
     """
     @notice Lets `key` act for the sender while `now < expiry`, and pay in `allowance` chips in all.
             Any coin that is sent goes to the key, as its gas money.
+    @param room The one room that the key may play in, or 0 for all. Such a key cannot create any.
     """
-    self._grant(key, convert(expiry, uint256), convert(allowance, uint256))
+    self._grant(key, convert(room, uint256), convert(expiry, uint256), convert(allowance, uint256))
+    if room != 0:
+        log LimitedToRoom(player=msg.sender, key=key, room=convert(room, uint256))
     if msg.value != 0:
         send(key, msg.value)
 
@@ -39,7 +47,7 @@ def revoke(key: address):
     """
     @notice Ends the session of `key` at once.
     """
-    self._grant(key, 0, 0)
+    self._grant(key, ANY_ROOM, 0, 0)
 
 
 @external
@@ -49,28 +57,40 @@ def session(player: address, key: address) -> (uint256, uint256):
     @return The expiry of the key, and the chips that it may still pay in.
     """
     grant: uint256 = self.grants[player][key]
-    return grant >> HALF, grant & LOW_HALF
+    return grant >> 128 & (2**64 - 1), grant & (2**128 - 1)
+
+
+@external
+@view
+def session_room(player: address, key: address) -> uint256:
+    """
+    @return The one room that the key may play in, or 0 for all.
+    """
+    return self.grants[player][key] >> 192
 
 
 @internal
-def check(player: address, sender: address, cost: uint256):
+def check(player: address, sender: address, cost: uint256, room: uint256 = ANY_ROOM):
     """
     @dev Refuses a sender who may not act for `player`, and charges a session key `cost` chips.
+         A call that gives no `room` is refused to a key that is limited to one.
     """
     if sender == player:
         return
     grant: uint256 = self.grants[player][sender]
     if grant == 0:
         refusal.because(refusal.NOT_YOUR_PLAYER)
-    if block.timestamp >= grant >> HALF:
+    if block.timestamp >= grant >> 128 & (2**64 - 1):
         refusal.because(refusal.SESSION_EXPIRED)
+    if grant >> 192 != room and grant >> 192 != ANY_ROOM:
+        refusal.because(refusal.OTHER_ROOM)
     if cost != 0:
-        if cost > grant & LOW_HALF:
+        if cost > grant & (2**128 - 1):
             refusal.because(refusal.SESSION_OVERSPENT)
         self.grants[player][sender] = grant - cost
 
 
 @internal
-def _grant(key: address, expiry: uint256, allowance: uint256):
-    self.grants[msg.sender][key] = expiry << HALF | allowance
+def _grant(key: address, room: uint256, expiry: uint256, allowance: uint256):
+    self.grants[msg.sender][key] = room << 192 | expiry << 128 | allowance
     log Authorized(player=msg.sender, key=key, expiry=expiry, allowance=allowance)

@@ -130,6 +130,10 @@ class Contest(Generic[T]):
         else:
             self._choose(self._most_voted())
 
+    def abandon(self) -> None:
+        """Ends it with no winner."""
+        self._choose(None)
+
     def slash(self, bidder: Address) -> None:
         self.slashed.append(bidder)
         self.ledger.owe(self.treasury, self.stake)

@@ -68,6 +68,10 @@ class SessionOverspent(Refusal, code=3):
     """That is more than this session may still spend. Start a new one with a larger allowance."""
 
 
+class OtherRoom(Refusal, code=12):
+    """This session is for another room. Start one for this."""
+
+
 class TokenFellShort(Refusal, code=4):
     """The token did not deliver the chips in full, so nothing was moved."""
 

@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import MISSING, Field, field, fields, is_dataclass, replace
 from functools import cache
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from parlour.core.errors import BadInput
-from parlour.core.types import ADDRESS, Address, Json, checksum
+from parlour.core.moves import Action
+from parlour.core.times import read_time
+from parlour.core.types import ADDRESS, Address, Json, Seconds, checksum
 
 T = TypeVar("T")
 Resolver = Callable[[str], Address]
@@ -30,6 +32,10 @@ def option(
 
 def since_edition(setting: Field[Any]) -> int:
     return int(setting.metadata.get("since_edition", 1))
+
+
+def is_time(setting: Field[Any]) -> bool:
+    return setting.metadata.get("read") is read_time
 
 
 def key(name: str) -> str:
@@ -76,15 +82,44 @@ def load(kind: type[T], data: Json, resolve: Resolver = parse_address) -> T:
     names = {key(name): name for name in hints(kind)}
     if unknown := data.keys() - names.keys():
         raise BadInput(f"Unknown key {min(unknown)!r}. The keys are: {', '.join(names) or 'none'}.")
+    given, nested = {names[name]: value for name, value in data.items()}, {}
+    for each in fields(kind):  # type: ignore[arg-type]
+        value, kinds = given.get(each.name), _actions_in(hints(kind)[each.name])
+        if is_time(each) and isinstance(value, str):
+            given[each.name] = _read_time_of(each.name, value)
+        elif kinds and isinstance(value, list):
+            nested[each.name] = tuple(load_action(kinds, item, resolve, f"`{each.name}`") for item in value)
+            given[each.name] = []
     try:
-        loaded: T = _adapter(kind).validate_json(  # type: ignore[arg-type]
-            json.dumps({names[name]: value for name, value in data.items()}), strict=True
-        )
+        loaded: T = _adapter(kind).validate_json(json.dumps(given), strict=True)  # type: ignore[arg-type]
     except ValidationError as error:
         first = error.errors()[0]
         where = key(str(first["loc"][0])) if first["loc"] else "the input"
         raise BadInput(f"{where}: {first['msg']}.") from None
-    return map_players(loaded, resolve)
+    return replace(map_players(loaded, resolve), **nested)  # type: ignore[type-var]
+
+
+def load_action(kinds: Sequence[type[Action]], data: Any, resolve: Resolver, whose: str) -> Action:
+    """Reads `{"do": "allocate", "pot": 1, "amount": 100}`. `whose` names what has those kinds, for a message."""
+    verb = data.get("do") if isinstance(data, dict) else None
+    for kind in kinds:
+        if kind.verb() == verb:
+            return load(kind, {name: value for name, value in data.items() if name != "do"}, resolve)
+    raise BadInput(f"{whose} has no action {verb!r}. It has: {', '.join(kind.verb() for kind in kinds)}.")
+
+
+def _actions_in(hint: Any) -> list[type[Action]]:
+    """A field may hold other actions."""
+    if isinstance(hint, type) and issubclass(hint, Action):
+        return [hint]
+    return [kind for part in get_args(hint) for kind in _actions_in(part)]
+
+
+def _read_time_of(name: str, typed: str) -> Seconds:
+    try:
+        return read_time(typed)
+    except BadInput as error:
+        raise BadInput(f"{name}: {error}") from None
 
 
 def dump(value: Any) -> Any:
@@ -94,8 +129,13 @@ def dump(value: Any) -> Any:
     if isinstance(value, dict):
         return {name if isinstance(name, str) else str(name): dump(item) for name, item in value.items()}
     if isinstance(value, tuple | list):
-        return [dump(item) for item in value]
+        return [dump_action(item) if isinstance(item, Action) else dump(item) for item in value]
     return value
+
+
+def dump_action(action: Action) -> Json:
+    dumped: Json = dump(action)
+    return {"do": action.verb()} | dumped
 
 
 def map_players(instance: T, change: Callable[[str], str]) -> T:
@@ -138,6 +178,7 @@ def describe(kind: Any) -> list[Json]:
             "help": each.metadata.get("help", ""),
             "shape": shape(hints(kind)[each.name]),
             "choices": choices(hints(kind)[each.name]),
+            "is_time": is_time(each),
             "required": each.default is MISSING,
             "since_edition": since_edition(each),
         }

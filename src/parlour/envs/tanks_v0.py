@@ -15,6 +15,7 @@ from parlour.envs._base import Array, GameEnv
 from parlour.games import tanks as do
 from parlour.games.tanks import GAME, Battle
 from parlour.games.tanks.rules import combat, secret, turns
+from parlour.games.tanks.rules.legal import may_get_a_heart
 
 __all__ = ["env"]
 _BUY, _UPGRADE, _BLUFF, _STEPS, _TARGETS = 1, 2, 3, 4, 12
@@ -44,7 +45,14 @@ class _Tanks(GameEnv[Battle]):
         features: list[float] = []
         for other, tank in battle.tanks.items():
             points = battle.public_points(tank, now) + (tank.sealed if other == player else 0)
-            features += (other == player, *tank.at, tank.hearts, points, tank.range, votes.count(other))
+            features += (
+                other == player,
+                *tank.at,
+                tank.hearts,
+                points,
+                battle.reach(tank, now),
+                votes.count(other),
+            )
         features += (
             battle.last_epoch - epoch,
             battle.pool,
@@ -59,12 +67,15 @@ class _Tanks(GameEnv[Battle]):
         battle, now = self.simulation.room, self.simulation.now
         tank, allowed = battle.tanks[player], [0]
         first = {other: _TARGETS + len(_PER_TARGET) * seat for seat, other in enumerate(battle.seats)}
-        if not tank.hearts and not combat.has_voted(battle, player, now):
+        if combat.has_a_vote(battle, tank, now):
             allowed += [first[other.player] + _VOTE for other in battle.living()]
         elif tank.hearts and now >= turns.ready_at(battle, tank):
             points, settings = battle.points(tank, now), battle.settings
-            for other in battle.in_range(tank):
-                kinds = (_SHOT, _VOLLEY, _POINT, _HEART) if points and other.hearts else (_HEART,)
+            paid_for = (_POINT,) if battle.is_cease_fire(now) else (_SHOT, _VOLLEY, _POINT)
+            for other in battle.in_range(tank, now):
+                kinds = list(paid_for) if points and other.hearts else []
+                if may_get_a_heart(battle, other, now):
+                    kinds.append(_HEART)
                 allowed += [first[other.player] + kind for kind in kinds]
             if points:
                 taken, (x, y) = {other.at for other in battle.tanks.values()}, tank.at
@@ -72,11 +83,11 @@ class _Tanks(GameEnv[Battle]):
                 allowed += [
                     _STEPS + n for n, cell in enumerate(cells) if cell not in taken and battle.board.has(cell)
                 ]
-                if 0 < settings.heart_price <= points:
+                if 0 < settings.heart_price <= points and not battle.is_endgame(now):
                     allowed.append(_BUY)
                 if combat.upgrade_price(battle, tank) <= points:
                     allowed.append(_UPGRADE)
-            if settings.secret and secret.slots(battle, tank):
+            if settings.secret and secret.slots(battle, tank, now):
                 allowed.append(_BLUFF)
         if len(allowed) == 1:
             return None

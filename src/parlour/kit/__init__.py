@@ -24,6 +24,7 @@ from parlour.core.moves import Action, Call, Event, Headline, Move, Note, Openin
 from parlour.core.records import INVITATION, Record, RecordKind
 from parlour.core.room import Ledger, Room
 from parlour.core.strategy import Strategy, Turn
+from parlour.core.times import read_time
 from parlour.core.types import DAY, NOBODY, WEEK, YEAR, Address, Cell, Chips, Json, Seconds
 from parlour.core.wording import count, listing, span
 
@@ -81,6 +82,7 @@ __all__ = [
     "named_call",
     "option",
     "places_by_score",
+    "read_time",
     "require_setting",
     "span",
 ]

@@ -10,6 +10,7 @@ from parlour.core.errors import BadInput
 from parlour.core.fields import load
 from parlour.core.game.game import Game
 from parlour.core.moves import Action
+from parlour.core.times import read_time
 from parlour.core.types import YEAR, Address, Json, Seconds, keccak
 from parlour.games import game_called, installed
 
@@ -105,8 +106,10 @@ def parse(data: Any) -> Scenario:
 def _step(game: Game[Any], step: Any, people: People) -> Act | Wait | Expect:
     match step:
         case {"wait": seconds, **rest} if not rest:
+            if isinstance(seconds, str):
+                seconds = read_time(seconds)
             if type(seconds) is not int or seconds < 0:
-                raise BadInput('"wait" takes a whole number of seconds, 0 or more.')
+                raise BadInput('"wait" takes a whole number of seconds, 0 or more, or a time such as "30m".')
             return Wait(seconds)
         case {"expect": dict(values), **rest} if not rest:
             for key in ("owed", "net"):

@@ -96,15 +96,19 @@ class Account:
         gas_money: int = 0,
         room: int | None = None,
     ) -> None:
-        """Lets a session key play one game for this player, or only in the edition that holds `room`.
+        """Lets a session key play one game for this player, or only one `room` of it.
 
-        Each edition's contract keeps its own sessions, so the key has the allowance in each.
+        Each edition's contract keeps its own sessions, so without a room the key has the allowance in each.
         """
         deployment = self.connection.deployment
         editions = deployment.editions_of(game.name)
         if room is not None or not editions:
             editions = [deployment.edition_of_room(game.name, room or 0)]
         terms = {"key": key, "expiry": self.connection.now() + seconds, "allowance": allowance}
+        if room is not None:
+            if game.contract.package.startswith("parlour.") and editions[0].number == 1:
+                raise Refusal(f"Edition 1 holds {game.noun} {room}, and cannot limit a session to one room.")
+            terms["room"] = room
         for edition in editions:
             self._approve(edition.address, allowance)
             coin = gas_money if edition is editions[-1] else 0

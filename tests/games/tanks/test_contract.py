@@ -200,6 +200,7 @@ def test_a_game_that_does_not_exist_takes_no_donation(sandbox):
         sandbox.account(PEOPLE.keys[ANN]).send(Call("Tanks", "donate", {"id": 1, "player": ANN, "amount": 1}))
 
 
+@pytest.mark.slow
 def test_an_action_costs_the_same_with_200_tanks_as_with_8(sandbox):
     people, (_, *players) = people_called("host", *(f"p{n}" for n in range(200)))
     costs = []

@@ -5,6 +5,7 @@ from parlour.core.types import WEEK
 from parlour.games import tanks as do
 from parlour.games.tanks import GAME, Goods, Settings
 from parlour.games.tanks.rules import combat, treaties
+from parlour.games.tanks.rules.actions import Order
 from parlour.kit import Twins
 from parlour.scenarios.sandbox import Sandbox
 from tests.support.twins import depth, people_called
@@ -30,9 +31,12 @@ settings = st.builds(
     entry_fee=st.sampled_from([101, 0]),
     prizes=st.sampled_from([(60, 30, 10), (0, 33, 67)]),
     lobby=st.just(300),
+    cease_fire=st.sampled_from([0, 0, 1]),
+    endgame=st.sampled_from([0, 5, 6]),
+    fair_play=st.booleans(),
 )
 lobby_actions = st.one_of(
-    st.sampled_from([do.Join(), do.Leave(), do.Begin(), do.Start(), do.Claim()]),
+    st.sampled_from([do.Join(), do.Leave(), do.Begin(), do.Start(), do.Claim()] * 2 + [do.Cancel()]),
     st.builds(do.Remove, players),
     st.builds(do.Donate, st.sampled_from([0, 7])),
 )
@@ -73,6 +77,7 @@ class Battles(RuleBasedStateMachine):
             totals(),
             player in battle.tanks and combat.upgrade_price(battle, battle.tanks[player]),
         )
+        own_hearts = player in battle.tanks and battle.tanks[player].hearts
         if (refusal := self.twins.act(player, action, draw)) or isinstance(action, do.Start):
             return refusal
         gained = totals()[0] - points, totals()[1] - hearts
@@ -85,6 +90,10 @@ class Battles(RuleBasedStateMachine):
                 assert gained == (-battle.settings.heart_price, 1)
             case do.Upgrade():
                 assert gained == (-price, 0)
+            case do.ActTogether():
+                assert gained[0] <= 0
+            case do.Resign():
+                assert gained == (0, -own_hearts)
             case _:
                 assert gained in ((0, 0), (0, isinstance(action, do.Spawn)))
         return None
@@ -108,7 +117,9 @@ class Battles(RuleBasedStateMachine):
             st.builds(do.Shoot, players, small),
             st.builds(do.Give, players, small, small),
             st.builds(do.Vote, players),
-            st.sampled_from([do.BuyHeart(), do.Upgrade(), do.Spawn(), do.SignTruce()]),
+            st.sampled_from(
+                [do.BuyHeart(), do.Upgrade(), do.Spawn(), do.SignTruce(), do.LeaveTruce(), do.Resign()]
+            ),
             *(st.builds(kind, small) for kind in (do.Accept, do.Withdraw, do.Release)),
         )
         for action in data.draw(st.lists(actions, min_size=1, max_size=4)):
@@ -123,6 +134,15 @@ class Battles(RuleBasedStateMachine):
         if accept:
             self.act(b, do.Accept(len(self.twins.room.treaties)))
             self.act(a, do.Shoot(b, 1))
+        self.twins.agree()
+
+    @rule(player=players, choices=st.lists(st.integers(0, 999), max_size=3))
+    def act_together(self, player, choices):
+        """Each is legal alone, and some stop being so after the others."""
+        orders = [
+            each for each in GAME.legal(self.twins.room, player, self.twins.now) if isinstance(each, Order)
+        ]
+        self.act(player, do.ActTogether(tuple(orders[choice % len(orders)] for choice in choices if orders)))
         self.twins.agree()
 
     @rule(accused=players)

@@ -23,6 +23,7 @@ settings = st.builds(
     opener=st.sampled_from(["x", "loser"]),
     bomb=st.sampled_from(["level", "match"]),
     move_time=st.just(1000),
+    fair_play=st.booleans(),
     treasury=st.sampled_from([None, CY]),
 )
 
@@ -67,7 +68,9 @@ class Matches(RuleBasedStateMachine):
     def try_anything(self, player, data):
         cells = st.tuples(st.integers(0, 15), st.integers(0, 15))
         nonsense = st.sampled_from([("X" * 9,) * 9, ("XO*B*",), ("." * 16,) * 15 + ("." * 15 + "X",)])
-        simple = st.sampled_from([do.Join(), do.Advance(), do.Claim(), do.Call("tails"), do.Reveal()])
+        simple = st.sampled_from(
+            [do.Join(), do.Advance(), do.Claim(), do.Call("tails"), do.Reveal(), do.Cancel()]
+        )
         actions = st.one_of(
             simple, st.builds(do.Play, cells), st.builds(do.Vote, everyone), st.builds(do.Propose, nonsense)
         )
@@ -79,6 +82,12 @@ class Matches(RuleBasedStateMachine):
         if self.twins.room.stage in ("choosing", "revealing") or random.random() < 0.1:
             self.sandbox.wait(max(0, self.twins.room.deadline - self.twins.now))
             self.twins.act(HOST, do.Advance())
+            self.twins.agree()
+
+    @rule(player=everyone, random=seeds)
+    def give_up(self, player, random):
+        if random.random() < 0.3:
+            self.twins.act(player, do.Resign())
             self.twins.agree()
 
     @invariant()

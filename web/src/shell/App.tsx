@@ -1,7 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { arcade } from "./arcade";
 import chip from "./chip.svg";
-import { type Contract, contractOf, editionOf } from "./contracts";
 import { type Pages, pagesOf } from "./games";
 import { Account } from "./pages/Account";
 import { Lobby } from "./pages/Lobby";
@@ -28,7 +27,7 @@ export function App() {
         {arcade.policy.sign_in === "name" ? (
           <Welcome />
         ) : (
-          <Wallets contract={known ? contractOf(editionOf(game, id)) : undefined} />
+          <Wallets room={known && id !== undefined ? { game, id } : undefined} />
         )}
         {known ? <GamePage key={path.value} game={game} id={id} /> : <Lobby notice={whyTheLobby(game)} />}
       </main>
@@ -45,10 +44,10 @@ function whyTheLobby(game: string) {
   return "There is no page at that address. Here is the lobby.";
 }
 
-function Wallets({ contract }: { contract?: Contract }) {
+function Wallets({ room }: { room?: { game: string; id: number } }) {
   const [loaded, setLoaded] = useState<typeof import("./wallet/WalletBar")>();
   useEffect(() => void import("./wallet/WalletBar").then(setLoaded), []);
-  return loaded ? <loaded.WalletBar contract={contract} /> : null;
+  return loaded ? <loaded.WalletBar room={room} /> : null;
 }
 
 function GamePage({ game, id }: { game: string; id?: number }) {

@@ -17,8 +17,8 @@ export function functionFor(abi: Abi, name: string, args: Args): AbiFunction {
 export function inOrder(parameters: readonly AbiParameter[], args: Args): unknown[] {
   return parameters.map((parameter) => {
     const value = args[parameter.name as string];
-    return parameter.type === "tuple" && "components" in parameter
-      ? inOrder(parameter.components, value as Args)
-      : value;
+    if (!("components" in parameter)) return value;
+    if (parameter.type === "tuple") return inOrder(parameter.components, value as Args);
+    return (value as Args[]).map((item) => inOrder(parameter.components, item));
   });
 }

@@ -9,6 +9,7 @@ export interface Field {
   help: string;
   shape: "list" | "switch" | "number" | "player" | "text";
   choices: string[];
+  is_time: boolean;
   required: boolean;
   since_edition: number;
 }

@@ -23,3 +23,7 @@ export function contractOf(edition: Edition, name = Object.keys(edition.contract
   if (!Object.hasOwn(edition.contracts, name)) throw new Refused(`This game has no contract called ${name}.`);
   return { name, address: edition.contracts[name], game: edition.game };
 }
+
+/** The first edition of Parlour's own games is older than sessions for one room. */
+export const canLimitSessions = (edition: Edition) =>
+  edition.number > 1 || !Object.values(arcade.deployment.contracts).includes(contractOf(edition).address);

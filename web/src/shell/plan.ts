@@ -47,9 +47,7 @@ export function requireAsAsked(calls: PlannedCall[], { id, player, action, mayRe
 
 /** The arguments may have more, such as the round, but none that was given may differ. */
 export function requireTheSame(args: Args, given: Args) {
-  for (const [name, value] of Object.entries(given)) {
-    if (value !== undefined && spelled(args[name]) !== spelled(value)) refuse();
-  }
+  if (!matches(args, given)) refuse();
 }
 
 /** A call that names no player cannot spend or risk anything of theirs. */
@@ -58,8 +56,17 @@ export function requireOpenToAnyone(call: PlannedCall, entry: AbiFunction, id: n
   if (!parameters.includes("id") || parameters.includes("player") || call.args.id !== id) refuse();
 }
 
-/** A struct and the list of its values are spelled alike, and so are an address's cases. */
-function spelled(value: unknown): string {
-  if (typeof value === "object" && value !== null) return `[${Object.values(value).map(spelled).join()}]`;
-  return String(value).toLowerCase();
+/** A struct may come as the list of its values, and an address in any case. */
+function matches(planned: unknown, given: unknown): boolean {
+  if (given === undefined) return true;
+  if (!isObject(planned) || !isObject(given)) {
+    return !isObject(planned) && String(planned).toLowerCase() === String(given).toLowerCase();
+  }
+  if (!Array.isArray(planned)) {
+    return Object.entries(given).every(([name, value]) => matches((planned as Args)[name], value));
+  }
+  const values = Object.values(given);
+  return planned.length === values.length && values.every((value, n) => matches(planned[n], value));
 }
+
+const isObject = (value: unknown) => typeof value === "object" && value !== null;

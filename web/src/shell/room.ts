@@ -20,6 +20,8 @@ import { count } from "./words";
 export interface View {
   id: number;
   creator: Address;
+  /** What game its settings make, in a sentence or two. */
+  about: string;
   edition: number;
   /** Why the rules could follow the chain no further, if they could not. */
   diverged: string | null;
@@ -46,6 +48,10 @@ export interface Note {
 interface Extras {
   /** The chips on the button that was pressed. If the action has since grown dearer, it is not sent. */
   price?: number;
+  /** Arguments that the plan must derive from the action, under names of their own. */
+  derived?: Args;
+  /** With a wallet, it signs, since a session key may not. */
+  byOwner?: boolean;
   /** Arguments that the arcade must not know, or cannot. It is called once the action is known to be legal. */
   secrets?: () => Promise<Args>;
 }
@@ -155,13 +161,28 @@ export class Room<V extends View = View, A = unknown> {
   }
 
   /** Has the arcade plan the action, checks the plan, pays for it and sends it. */
-  async carryOut(player: Player, action: Action, { price = Infinity, secrets }: Extras = {}) {
+  async carryOut(player: Player, action: Action, extras: Extras = {}) {
+    const { price = Infinity, derived, byOwner, secrets } = extras;
     const plan = await this.plan(player.address, action);
     const kind = arcade.catalogue[this.game].actions.find(({ verb }) => verb === action.do);
     const mayRepeat = kind?.traits.includes("claims") ?? false;
-    requireAsAsked(plan.calls, { id: this.id, player: player.address, action, mayRepeat });
+    requireAsAsked(plan.calls, {
+      id: this.id,
+      player: player.address,
+      action: { ...action, ...derived },
+      mayRepeat,
+    });
     if (plan.cost > price)
       throw new Refused(`That now costs ${count(plan.cost, "chip")}, so it was not sent.`);
+    if (byOwner && player.owner) {
+      const { contract, name, args } = plan.calls[0];
+      const call = {
+        contract: contractOf(this.edition, contract),
+        name,
+        args: { ...args, ...(await secrets?.()) },
+      };
+      return (await import("./wallet/session")).sendByWallet(player, call, plan.cost);
+    }
     await prepareToPay(player, contractOf(this.edition), plan.cost);
     for (const call of plan.lead_up) await this.sendLeadUp(player, call);
     const more = await secrets?.();

@@ -86,7 +86,7 @@ def bid(id: uint256, player: address, amount: uint256):
         cost -= was.second_bid
     else:
         self.refunds[id][was.runner_up] += was.second_bid
-    sessions.check(player, msg.sender, cost)
+    sessions.check(player, msg.sender, cost, id)
     ends_at: uint256 = block.timestamp + self.settings[id].clock
     self.standing[id] = Standing(
         leader=player, top_bid=amount, runner_up=was.leader, second_bid=was.top_bid, ends_at=ends_at

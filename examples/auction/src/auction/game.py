@@ -8,7 +8,9 @@ from parlour.kit import NOBODY, Address, Chips, Note, Seconds, option
 class Settings:
     prize: Chips = option(100, help="Chips that the seller puts up.")
     cap: Chips = option(300, help="The highest bid allowed.")
-    clock: Seconds = option(20, help="Seconds to answer a bid. The first may take ten times as long.")
+    clock: Seconds = option(
+        20, help="Seconds to answer a bid. The first gets ten times that.", read=kit.read_time
+    )
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def routes(arcade: Arcade, game: Game[Any]) -> APIRouter:
             problem = {"text": str(refusal), "setting": getattr(refusal, "setting", None)}
             return documents.reply(arcade, answer | {"cost": 0, "problem": problem, "call": None})
         opened = {"settings": dump(room.settings), "cost": room.ledger.opening, "problem": None, "call": call}
-        return documents.reply(arcade, answer | opened)
+        return documents.reply(arcade, answer | opened | {"about": game.about(room.settings)})
 
     @router.get("/{id}/advice")
     async def advise(id: Id, player: str) -> Response:

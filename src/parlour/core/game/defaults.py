@@ -16,7 +16,7 @@ from parlour.core.types import ADDRESS, Address, Json, Seconds
 from parlour.core.wording import claims, count, listing, span, with_names
 
 MOST_TRIES_OF_AN_ACTION = 64
-_NOT_OF_THE_VIEW = """game id creator settings clock edition contracts diverged awaiting steps talk block names
+_NOT_OF_THE_VIEW = """game id creator about settings clock edition contracts diverged awaiting steps talk block names
     net owed""".split()
 
 

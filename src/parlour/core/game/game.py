@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from parlour.core.errors import BadInput
-from parlour.core.fields import Resolver, dump, load, parse_address
+from parlour.core.fields import Resolver, dump, dump_action, load_action, parse_address
 from parlour.core.game import defaults
 from parlour.core.game.contract import Contract, named_call
 from parlour.core.game.old_spellings import OldSpellings
@@ -46,17 +46,15 @@ class Game(OldSpellings[R]):
     simulation: Episode[R] = field(default_factory=Episode)
     terminal: Callable[[Json, Mapping[str, str]], str] = defaults.render
     """A room's document and the players' names, drawn as text."""
+    nicknames: Callable[[R], Mapping[str, Address]] = lambda room: {}
+    """What else a command may call the players of a room, such as the numbers that `terminal` draws."""
     page: Page[R] = field(default_factory=Page)
     records: Mapping[str, RecordKind] = field(default_factory=lambda: defaults.RECORDS)
     """The kinds of signed record that a room keeps off the chain, besides talk."""
 
     def parse_action(self, data: Json, resolve: Resolver = parse_address) -> Action:
         """Reads `{"do": "allocate", "pot": 1, "amount": 100}`."""
-        for kind in self.rules.actions:
-            if kind.verb() == data.get("do"):
-                return load(kind, {name: value for name, value in data.items() if name != "do"}, resolve)
-        verbs = ", ".join(kind.verb() for kind in self.rules.actions)
-        raise BadInput(f"{self.title} has no action {data.get('do')!r}. It has: {verbs}.")
+        return load_action(self.rules.actions, data, resolve, self.title)
 
     def legal(self, room: R, player: Address, now: Seconds) -> Sequence[Action]:
         if self.rules.legal:
@@ -101,6 +99,12 @@ class Game(OldSpellings[R]):
             )
         return built_in[name]
 
+    def house_strategy(self, name: str) -> Strategy[R]:
+        return self.bots.manners(self.strategy(name))
+
+    def about(self, settings: Any) -> str:
+        return self.page.about(settings) if self.page.about else self.pitch
+
     def assign_bots(self, room: R, now: Seconds, house: House) -> Mapping[int, str]:
         if self.bots.assign:
             return self.bots.assign(room, now, house)
@@ -121,7 +125,7 @@ class Game(OldSpellings[R]):
     def advice(self, room: R, player: Address, now: Seconds) -> Mapping[str, Any]:
         if self.page.advice:
             return self.page.advice(room, player, now)
-        legal = [{"do": action.verb()} | dump(action) for action in self.legal(room, player, now)]
+        legal = [dump_action(action) for action in self.legal(room, player, now)]
         return {"legal": legal, "summary": self.summary(room, now)._asdict()}
 
     def view(self, room: R, now: Seconds) -> Json:
@@ -130,8 +134,8 @@ class Game(OldSpellings[R]):
         return {**self.rules.view(room, now), "owed": owed, "net": dict(room.ledger.net)}
 
     def document(self, room: R, now: Seconds) -> Json:
-        about = {"game": self.name, "id": room.id, "creator": room.creator, "settings": dump(room.settings)}
-        return about | self.view(room, now) | {"clock": now}
+        head = {"game": self.name, "id": room.id, "creator": room.creator, "settings": dump(room.settings)}
+        return head | {"about": self.about(room.settings)} | self.view(room, now) | {"clock": now}
 
     def row(self, room: R, now: Seconds) -> Json:
         return {"id": room.id, "creator": room.creator} | self.summary(room, now)._asdict()

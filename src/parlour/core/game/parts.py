@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple
 
-from parlour.core.moves import Move, Opening
+from parlour.core.moves import Action, Move, Opening
 from parlour.core.records import INVITATION, Record
 from parlour.core.room import R
-from parlour.core.strategy import Strategy
+from parlour.core.strategy import Strategy, Turn
 from parlour.core.types import Address, Json, Seconds
 
 
@@ -31,6 +31,10 @@ class Bots(Generic[R]):
     """Every game also has `random`."""
     assign: Callable[[R, Seconds, House], Mapping[int, str]] | None = None
     """The house bots that play now, by number, and the strategy of each. By default two, once invited."""
+    manners: Callable[[Strategy[R]], Strategy[R]] = lambda strategy: strategy
+    """Turns a strategy into one that is good company for people. The house plays these."""
+    remark: Callable[[Turn[R], Action], str | None] = lambda turn, action: None
+    """What a house bot says to everyone after an action, if anything."""
     seatless: tuple[str, ...] = ()
     """The strategy of each bot that takes part in a simulation without a seat, and is not scored."""
     first_room: Json | None = None
@@ -80,4 +84,6 @@ class Page(Generic[R]):
     advice: Callable[[R, Address, Seconds], Mapping[str, Any]] | None = None
     """What one player could do now, for a page that holds no rules."""
     suggest: Callable[[Json], Json] = lambda wishes: {}
-    """Settings that suit the few wishes which a form asks for."""
+    """Settings that suit the few wishes which a form asks for. `create --length` wishes for a `length`."""
+    about: Callable[[Any], str] | None = None
+    """A sentence or two that say what game these settings make."""

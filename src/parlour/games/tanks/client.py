@@ -1,6 +1,6 @@
 """Playing Tank Trust Tactics from Python."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -46,6 +46,16 @@ class Tanks(Client[Battle]):
     def upgrade(self) -> None:
         self.act(do.Upgrade())
 
+    def act_together(self, actions: Iterable[do.Order]) -> None:
+        """All of them or none, in one transaction."""
+        self.act(do.ActTogether(tuple(actions)))
+
+    def resign(self) -> None:
+        self.act(do.Resign())
+
+    def cancel(self) -> None:
+        self.act(do.Cancel())
+
     def vote(self, target: Address) -> None:
         self.act(do.Vote(target))
 
@@ -75,7 +85,7 @@ class Tanks(Client[Battle]):
             self.receipt = self._vault.surrender(secret.heir(room, tank).player)
         elif isinstance(action, do.Bluff) or (isinstance(action, do.Give) and action.points):
             to, amount = (action.target, action.points) if isinstance(action, do.Give) else (None, 0)
-            deposit, slots = after.pool - room.pool, secret.slots(room, tank)
+            deposit, slots = after.pool - room.pool, secret.slots(room, tank, now)
             self.receipt = self._vault.transfer(deposit=deposit, slots=slots, to=to, amount=amount)
         else:
             if after.pool < room.pool:

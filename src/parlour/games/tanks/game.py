@@ -1,8 +1,8 @@
 """Tank Trust Tactics, as the platform knows it."""
 
-from parlour.games.tanks.bots import episode, tempers
+from parlour.games.tanks.bots import episode, manners, tempers
 from parlour.games.tanks.contracts import records, wire
-from parlour.games.tanks.rules import actions, legal, lobby, play, secret, settings, timeline
+from parlour.games.tanks.rules import actions, legal, lobby, play, secret, settings, suggestions, timeline
 from parlour.games.tanks.views import terminal, view
 from parlour.kit import Bots, Contract, Game, Page, Rules
 
@@ -35,9 +35,12 @@ GAME = Game(
     due=timeline.due,
     awaiting=timeline.awaiting,
     outcomes=timeline.outcomes,
-    bots=Bots(strategies=tempers.STRATEGIES, assign=tempers.assign),
+    bots=Bots(
+        strategies=tempers.STRATEGIES, assign=tempers.assign, manners=manners.mannerly, remark=manners.remark
+    ),
     simulation=episode.EPISODE,
     terminal=terminal.render,
-    page=Page(summary=view.summary, advice=view.advice, suggest=settings.suggest),
+    nicknames=terminal.numbers,
+    page=Page(summary=view.summary, advice=view.advice, suggest=suggestions.suggest, about=suggestions.about),
     records=records.KINDS,
 )

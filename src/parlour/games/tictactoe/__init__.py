@@ -4,7 +4,18 @@ from typing import TYPE_CHECKING
 
 from parlour.core.exports import on_first_use
 from parlour.games.tictactoe.game import GAME
-from parlour.games.tictactoe.rules.actions import Advance, Call, Claim, Join, Play, Propose, Reveal, Vote
+from parlour.games.tictactoe.rules.actions import (
+    Advance,
+    Call,
+    Cancel,
+    Claim,
+    Join,
+    Play,
+    Propose,
+    Resign,
+    Reveal,
+    Vote,
+)
 from parlour.games.tictactoe.rules.match import Match
 from parlour.games.tictactoe.rules.settings import Settings
 
@@ -15,11 +26,13 @@ __all__ = [
     "GAME",
     "Advance",
     "Call",
+    "Cancel",
     "Claim",
     "Join",
     "Match",
     "Play",
     "Propose",
+    "Resign",
     "Reveal",
     "Settings",
     "TicTacToe",

@@ -52,6 +52,12 @@ class TicTacToe(Client[Match]):
     def advance(self) -> None:
         self.act(do.Advance())
 
+    def resign(self) -> None:
+        self.act(do.Resign())
+
+    def cancel(self) -> None:
+        self.act(do.Cancel())
+
     def claim(self) -> None:
         self.act(do.Claim())
 

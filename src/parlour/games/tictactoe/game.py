@@ -40,6 +40,6 @@ GAME = Game(
     ),
     simulation=episode.EPISODE,
     terminal=view.render,
-    page=Page(summary=view.summary, advice=view.advice, suggest=settings.suggest),
+    page=Page(summary=view.summary, advice=view.advice, suggest=settings.suggest, about=settings.about),
     records=openings.RECORDS | tempers.RECORDS,
 )

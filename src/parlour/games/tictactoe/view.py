@@ -14,6 +14,7 @@ from parlour.games.tictactoe.rules import layouts, play
 from parlour.games.tictactoe.rules.layouts import cells_of, covered, rows_of
 from parlour.games.tictactoe.rules.match import Layout, Match, Phase
 from parlour.games.tictactoe.rules.settings import SIDES
+from parlour.games.tictactoe.rules.tactics import is_a_forced_win
 from parlour.kit import Address, Json, Seconds, Summary, count, listing, span
 
 SUGGESTIONS = 8
@@ -24,6 +25,8 @@ class Proposal(TypedDict):
     bidder: Address
     layout: list[str]
     votes: int
+    forced_win: str | None
+    """While it is being chosen: the mark that would open the level, if it has a forced win."""
 
 
 class ContestView(TypedDict):
@@ -92,7 +95,14 @@ def _contest(match: Match, contest: Contest[Layout], level: int) -> ContestView:
     return {
         "level": level,
         "proposals": [
-            {"bidder": bidder, "layout": rows_of(covered(layout.cells), SIDES[level]), "votes": tally[bidder]}
+            {
+                "bidder": bidder,
+                "layout": rows_of(covered(layout.cells), SIDES[level]),
+                "votes": tally[bidder],
+                "forced_win": match.opener
+                if contest.phase != "decided" and is_a_forced_win(match, layout)
+                else None,
+            }
             for bidder, layout in contest.proposals.items()
         ],
         "stakes": {bidder: fate(bidder) for bidder in (*contest.proposals, *contest.slashed)},
@@ -134,6 +144,8 @@ def render(view: Json, names: Mapping[str, str]) -> str:
     lines = [f"Level {view['level']}, {view['phase']}."]
     if view["deadline"]:
         lines[0] += f" {span(max(0, int(view['deadline'] - view['clock'])))} to the deadline."
+    if view["phase"] == "lobby":
+        lines.append(view["about"])
     for mark, player in view["players"].items():
         state = {view["turn"]: ", to move", view["winner"]: ", the winner"}.get(mark, "")
         lines.append(
@@ -147,6 +159,8 @@ def render(view: Json, names: Mapping[str, str]) -> str:
                 f"Proposed by {proposal['bidder']}, {count(proposal['votes'], 'vote')}",
                 *_grid(proposal["layout"]),
             ]
+            if proposal["forced_win"]:
+                lines.append(f"This layout is a forced win for {proposal['forced_win']}.")
         if contest["stakes"]:
             lines += [
                 "",

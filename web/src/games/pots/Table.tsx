@@ -51,9 +51,13 @@ function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice
     releaseLifted(lifted);
   };
   useEffect(() => setLifted(null), [view.round]);
+  const move = (from: number, to: number) =>
+    room.act({ do: "reallocate", from, to }, { derived: { source: from, target: to } });
   const commit = async (event: Event) => {
     event.preventDefault();
-    if (action && (await room.act(action))) clear();
+    if (!target) return;
+    const done = source ? await move(source, target) : await room.act(actionOn(target));
+    if (done) clear();
   };
   const pick = (pot: number) => {
     const holds = view.stakes[pot - 1][player] !== undefined;
@@ -61,8 +65,7 @@ function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice
     else setLifted(source);
     setTarget(holds ? null : pot);
   };
-  const drop = (from: number, to: number) =>
-    room.act({ do: "reallocate", from, to }).then(() => releaseLifted(from));
+  const drop = (from: number, to: number) => move(from, to).then(() => releaseLifted(from));
 
   const label = () => {
     if (pending) return "Sending…";

@@ -10,7 +10,6 @@ import { Switch } from "../../shell/ui/Switch";
 import { complain } from "../../shell/ui/Toasts";
 import { span } from "../../shell/words";
 import { takeSeat } from "./Muster";
-import { describe } from "./Rules";
 import type { BattleRoom, Settings } from "./state";
 
 const VERSIONS = [
@@ -44,7 +43,8 @@ export function Factory() {
   const after = async (player: Player, id: number, settings: Settings) => {
     const room: BattleRoom = new Room("tanks", id);
     if (settings.guests) await publish(player, room.topic, "guests", settings.guests.join("\n"));
-    if (plays && (settings.guests?.includes(player.address) ?? true)) await takeSeat(room, player, settings);
+    if (plays && (settings.guests?.includes(player.address) ?? true))
+      await takeSeat(room, player, settings, true);
     if (bots && mayHaveBots) await room.inviteBots(hard ? "players,hard" : "players");
   };
   return (
@@ -53,7 +53,7 @@ export function Factory() {
       wishes={{ preset, seats, length, guests }}
       own={{ preset, seats, secret }}
       unlisted={["guests", "guest_root"]}
-      describe={describe}
+      classicMeans="Three hearts, no cease-fire, no endgame and no fair play."
       after={after}
     >
       <Choice legend="Which version?" options={VERSIONS} value={preset} onChange={setPreset} />

@@ -1,26 +1,25 @@
 /** The lobby of one game. */
-import { useState } from "preact/hooks";
 import type { Address } from "viem";
 import { arcade, linkTo } from "../../shell/arcade";
 import { me, type Player } from "../../shell/player";
+import { Confirm } from "../../shell/ui/Confirm";
 import { Countdown } from "../../shell/ui/Countdown";
 import { Name, nameOf } from "../../shell/ui/Name";
-import { NumberField } from "../../shell/ui/NumberField";
 import { Share } from "../../shell/ui/Share";
 import { count } from "../../shell/words";
+import { Donation } from "./Donation";
 import { Badge } from "./Panels";
 import { openVault } from "./pilot";
-import { describe } from "./Rules";
 import { type BattleRoom, type BattleView, colourOf, NO_COLOUR, type Settings } from "./state";
 
-export function takeSeat(room: BattleRoom, player: Player, settings: Settings) {
+/** Whoever chooses the vault's key can read the gifts, so a session key cannot join a secret game. */
+export function takeSeat(room: BattleRoom, player: Player, settings: Settings, byOwner = settings.secret) {
   const vaultKey = async () => ({ key: await (await openVault(player, room)).key() });
   const secrets = settings.secret ? vaultKey : undefined;
-  return room.carryOut(player, { do: "join" }, { price: settings.entry_fee, secrets });
+  return room.carryOut(player, { do: "join" }, { price: settings.entry_fee, secrets, byOwner });
 }
 
 export function Muster({ room, view }: { room: BattleRoom; view: BattleView }) {
-  const [gift, setGift] = useState(100);
   const { settings, seats } = view;
   const player = me.value?.address as Address;
   const [open, isCreator] = [view.phase === "lobby", player === view.creator];
@@ -35,7 +34,7 @@ export function Muster({ room, view }: { room: BattleRoom; view: BattleView }) {
             : "This game was cancelled"}
       </h2>
       <p>
-        {describe(settings)} The prize is {count(view.prize, "chip")}.
+        {view.about} The prize is {count(view.prize, "chip")}.
         {settings.guest_root && " It is for invited guests."}
       </p>
       <ul class="felt muster">
@@ -92,11 +91,15 @@ export function Muster({ room, view }: { room: BattleRoom; view: BattleView }) {
             It starts when the seats are full, or in <Countdown to={view.closes} />. Send this link round:
           </p>
           <Share link={linkTo(`/${room.topic}`)} label="The link to this game" />
-          <NumberField label="Sweeten the prize" value={gift} onChange={setGift}>
-            <button type="button" onClick={() => room.act({ do: "donate", amount: gift })}>
-              Donate
-            </button>
-          </NumberField>
+          {(isCreator || !settings.fair_play) && <Donation room={room} />}
+          {isCreator && view.edition > 1 && (
+            <Confirm
+              label="Cancel the game"
+              question="Cancel this game?"
+              consequence="It never starts, and everyone can claim back what they paid."
+              onConfirm={() => room.act({ do: "cancel" })}
+            />
+          )}
         </>
       )}
     </fieldset>

@@ -7,7 +7,7 @@ import { Choice } from "../../shell/ui/Choice";
 import { Dialog } from "../../shell/ui/Dialog";
 import { nameOf, Sentence } from "../../shell/ui/Name";
 import { NumberField } from "../../shell/ui/NumberField";
-import { span } from "../../shell/words";
+import { count, span } from "../../shell/words";
 import type { Pilot } from "./pilot";
 import type { BattleRoom, BattleView } from "./state";
 
@@ -82,8 +82,12 @@ function Draft({ room, view, pilot, target, onClose }: Props & { onClose: () => 
       <p class={answer?.problem ? "problem" : "outcome"} role="status">
         {answer?.problem ?? <Sentence text={`${answer?.plan?.view.treaties.at(-1)?.terms ?? ".."}.`} />}
       </p>
+      {kind === "bounty" && (
+        <p class="muted">The target could have a friend shoot it, be revived, and share your chips.</p>
+      )}
       <button type="button" class="primary" disabled={!answer?.plan} onClick={send}>
         {kind === "bounty" ? "Post the bounty" : "Make the offer"}
+        {answer?.plan?.cost ? ` for ${count(answer.plan.cost, "chip")}` : ""}
       </button>
     </Dialog>
   );

@@ -41,7 +41,9 @@ export function Orders({ room, view, pilot, selected, onDone }: Props) {
           >
             Move here
           </Order>
-          <span class={route.threats.length ? "warning" : "muted"}>{threatened(route.threats, "there")}</span>
+          <span class={route.threats.length ? "warning" : "muted"}>
+            {threatened(view, route.threats, "there")}
+          </span>
         </div>
       ) : (
         <p class="muted">{hint(view, pilot, selected !== null && !target)}</p>
@@ -51,23 +53,22 @@ export function Orders({ room, view, pilot, selected, onDone }: Props) {
   );
 }
 
-const threatened = (threats: Address[], where: string) =>
-  threats.length
-    ? `${listing(threats.map(nameOf))} could hit you ${where}.`
-    : `Nobody could hit you ${where}.`;
+function threatened(view: BattleView, threats: Address[], where: string) {
+  const who = threats.length ? listing(threats.map(nameOf)) : "Nobody";
+  return `${who} could hit you ${where}${view.cease_fire_ends && threats.length ? ", after the cease-fire" : ""}.`;
+}
 
 function hint(view: BattleView, pilot: Pilot | null, tooFar: boolean) {
   if (!pilot) return "You are watching. Tap a tank to see its range, or to put a bounty on it.";
   if (pilot.advice.holds_loot) return "Your sealed points are passing to your killer…";
-  if (!pilot.alive) {
-    return pilot.advice.has_voted
-      ? "You have voted in this epoch. A heart from a tank in range would bring you back."
-      : "You sit on the jury now. Tap a living tank to vote against it.";
-  }
+  if (view.resigned.includes(pilot.address)) return "You have resigned, and are watching.";
+  if (pilot.advice.has_a_vote) return "You sit on the jury now. Tap a living tank to vote against it.";
+  if (pilot.advice.has_voted) return "You have voted in this epoch, and vote again in the next.";
+  if (!pilot.alive) return "You sit on the jury now, and vote from the next epoch.";
   if (tooFar) return "You cannot reach that cell now. Numbered cells show what a move costs.";
   const threats = pilot.advice.cells[0].threats.map((seat) => view.seats[seat]);
   const key = pilot.advice.cells.slice(1).some((cell) => cell.threats.length) ? " (! is under fire)" : "";
-  return `Tap a numbered cell to move${key}, or a tank to deal with it. ${threatened(threats, "here")}`;
+  return `Tap a numbered cell to move${key}, or a tank to deal with it. ${threatened(view, threats, "here")}`;
 }
 
 interface OrderProps {
@@ -118,6 +119,7 @@ function Dashboard({ view, pilot }: { view: BattleView; pilot: Pilot }) {
             <Order
               pilot={pilot}
               price={heart_price}
+              disabled={view.is_endgame}
               run={() => pilot.order({ do: "buy-heart" }, heart_price)}
             >
               Buy ♥
@@ -150,6 +152,9 @@ function Target({ room, view, pilot, target }: Omit<Props, "selected" | "onDone"
   const tank = view.tanks[target];
   const near = pilot?.alive && pilot.advice.in_range.includes(target);
   const shots = view.settings.gap ? 1 : Math.min(amount, tank.hearts);
+  const isCeaseFire = view.cease_fire_ends !== null;
+  const approach =
+    pilot?.alive && view.edition > 1 && pilot.routes.get(pilot.advice.approaches[target]?.join());
   const pact = view.treaties.find(
     ({ kind, state, offerer, target: other }) =>
       kind === "pact" &&
@@ -162,7 +167,13 @@ function Target({ room, view, pilot, target }: Omit<Props, "selected" | "onDone"
       <p>
         <Name of={target} />: {tank.hearts ? count(tank.hearts, "heart") : "dead"},{" "}
         {count(tank.points, view.pool ? "public point" : "point")}, range {tank.range}.{" "}
-        {pilot?.alive && !near && <span class="muted">Out of your range.</span>}
+        {pilot?.alive && !near && !approach && <span class="muted">Out of your range.</span>}
+        {approach && (
+          <span class={approach.threats.length ? "warning" : "muted"}>
+            {" "}
+            {threatened(view, approach.threats, "after the walk")}{" "}
+          </span>
+        )}
         {pact && (
           <span class="warning">
             {pact.chips ? `A shot forfeits your bond of ${pact.chips}.` : "Your pact forbids a shot."}
@@ -173,23 +184,36 @@ function Target({ room, view, pilot, target }: Omit<Props, "selected" | "onDone"
         )}
       </p>
       <div class="row wrap">
+        {(near || approach) && (
+          <input
+            class="how-many"
+            type="number"
+            min="1"
+            aria-label="How many"
+            value={amount}
+            onInput={(event) => setAmount(Math.max(1, Math.floor(Number(event.currentTarget.value))))}
+          />
+        )}
+        {approach && (
+          <Order
+            pilot={pilot}
+            price={approach.path.length + shots}
+            primary
+            disabled={isCeaseFire}
+            run={() => pilot.walkAndShoot(approach.path, target, shots)}
+          >
+            Walk {count(approach.path.length, "step")}, then shoot{shots === tank.hearts && " dead"}
+          </Order>
+        )}
         {near && (
           <>
-            <input
-              class="how-many"
-              type="number"
-              min="1"
-              aria-label="How many"
-              value={amount}
-              onInput={(event) => setAmount(Math.max(1, Math.floor(Number(event.currentTarget.value))))}
-            />
             {tank.hearts > 0 && (
               <>
                 <Order
                   pilot={pilot}
                   price={shots}
                   primary
-                  disabled={pilot.advice.protected.includes(target)}
+                  disabled={isCeaseFire || pilot.advice.protected.includes(target)}
                   run={() => pilot.order({ do: "shoot", target, shots }, shots)}
                 >
                   {shots === tank.hearts ? "Shoot dead" : "Shoot"}
@@ -205,7 +229,7 @@ function Target({ room, view, pilot, target }: Omit<Props, "selected" | "onDone"
             )}
             <Order
               pilot={pilot}
-              disabled={amount > pilot.tank.hearts}
+              disabled={amount > pilot.tank.hearts || !pilot.advice.may_get_a_heart.includes(target)}
               run={() => pilot.order({ do: "give", target, points: 0, hearts: amount })}
             >
               {tank.hearts ? "Give" : "Revive with"} {count(amount, "heart")}
@@ -216,7 +240,7 @@ function Target({ room, view, pilot, target }: Omit<Props, "selected" | "onDone"
           <button
             type="button"
             class="primary"
-            disabled={pilot.advice.has_voted}
+            disabled={!pilot.advice.has_a_vote}
             onClick={() => pilot.order({ do: "vote", target })}
           >
             Vote to curse

@@ -32,8 +32,38 @@ export function Timers({ view }: { view: BattleView }) {
   );
 }
 
+/** One line for the whole game, so that the board under it never moves. */
+export function Pace({ view }: { view: BattleView }) {
+  const { cease_fire, endgame } = view.settings;
+  if (!cease_fire && !endgame) return null;
+  if (view.cease_fire_ends) {
+    return (
+      <p class="pace cease-fire">
+        <b>Cease-fire.</b> Shots begin in <Countdown to={view.cease_fire_ends} />
+      </p>
+    );
+  }
+  if (view.is_endgame) {
+    return (
+      <p class="pace endgame">
+        <b>Endgame.</b> No new hearts, and ranges grow
+      </p>
+    );
+  }
+  return (
+    <p class="pace">
+      <b>Fire at will.</b>{" "}
+      {view.endgame_begins && (
+        <>
+          The endgame is in <Countdown to={view.endgame_begins} />
+        </>
+      )}
+    </p>
+  );
+}
+
 export function Jury({ view }: { view: BattleView }) {
-  const jurors = Object.values(view.tanks).filter((tank) => !tank.hearts).length;
+  const jurors = Object.values(view.tanks).filter((tank) => !tank.hearts).length - view.resigned.length;
   const votes = Object.entries<number>(view.votes);
   if (!jurors && !votes.length) return null;
   return (

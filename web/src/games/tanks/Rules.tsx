@@ -1,10 +1,6 @@
 import { count, period, span } from "../../shell/words";
 import type { Settings } from "./state";
 
-export const describe = ({ preset, size, seats, hearts, epoch, max_epochs, guests }: Settings) =>
-  `${seats} tanks with ${count(hearts, "heart")} on ${preset === "hex" ? `a hex board of radius ${size}` : `${size} × ${size} squares`}. ` +
-  `A point comes every ${period(epoch)}, for ${span(epoch * max_epochs)} at most.${guests ? ` ${count(guests.length, "guest")} may join.` : ""}`;
-
 export function Rules({ settings }: { settings: Settings }) {
   const { epoch, heart_price, upgrade_price, loot, heart_every, gap, gap_scope, prizes, secret } = settings;
   return (
@@ -35,15 +31,34 @@ export function Rules({ settings }: { settings: Settings }) {
           </li>
         )}
       </ul>
+      {(settings.cease_fire > 0 || settings.endgame > 0) && <h3>The pace</h3>}
+      {settings.cease_fire > 0 && (
+        <p>
+          Nobody can shoot in the first {span(settings.cease_fire * epoch)}. Use it to move and make friends.
+        </p>
+      )}
+      {settings.endgame > 0 && (
+        <p>
+          The last {span(settings.endgame * epoch)} are the endgame. No heart appears, or is bought, given or
+          traded. Every range grows by one at once, and again each second epoch.
+        </p>
+      )}
       <h3>The jury</h3>
       <p>
         The dead vote once an epoch. The tank with the most votes misses its next point. A tie curses nobody.
+        {settings.fair_play &&
+          " They vote from the epoch after their death, and nobody is revived in the game's last tenth."}
       </p>
       <h3>Treaties</h3>
       <p>
         A <b>pact</b> makes shots between two tanks impossible. A <b>bonded pact</b> allows them, but the
         victim gets both bonds. A <b>trade</b> swaps points and hearts at once. A <b>bounty</b> pays the next
         killer. When all the living sign the <b>truce</b>, the game ends.
+        {settings.fair_play && " Any shot voids the signatures, and you can take yours back."}
+      </p>
+      <p class="muted">
+        Friends can work together against you. They can revive each other and sign a truce that takes every
+        prize, and a bounty's target can have a friend shoot it and share the chips.
       </p>
       {secret && (
         <>

@@ -23,10 +23,16 @@ export function Treaties({ room, view, pilot }: { room: BattleRoom; view: Battle
             Sign the truce
           </button>
         )}
+        {may("leave-truce") && (
+          <button type="button" onClick={() => send("leave-truce")}>
+            Take back my signature
+          </button>
+        )}
       </header>
       {view.truce.length > 0 && (
         <p class="outcome">
           {view.truce.length} of {living} living tanks have signed the truce. With all, the game ends.
+          {view.settings.fair_play && " A shot voids the signatures."}
         </p>
       )}
       {!view.treaties.length && (

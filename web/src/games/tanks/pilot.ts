@@ -1,6 +1,7 @@
 /** The player's own tank: what it has, where it can go, and how its orders are sent. */
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Address } from "viem";
+import type { Args } from "../../shell/abi";
 import { contractOf } from "../../shell/contracts";
 import type { Action } from "../../shell/plan";
 import { me, type Player } from "../../shell/player";
@@ -8,6 +9,9 @@ import { nameOf } from "../../shell/ui/Name";
 import { complain, tell } from "../../shell/ui/Toasts";
 import { count, listing } from "../../shell/words";
 import type { Advice, BattleRoom, BattleView, Cell, Tank } from "./state";
+
+/** As in orders.vy. */
+const [MOVE, SHOOT] = [0, 1];
 
 export interface Route {
   at: Cell;
@@ -24,7 +28,9 @@ export interface Pilot {
   advice: NonNullable<Advice["tank"]>;
   routes: Map<string, Route>;
   /** `price` is in points. In a secret game, what is missing is unsealed first. */
-  order: (action: Action, price?: number) => Promise<boolean>;
+  order: (action: Action, price?: number, derived?: Args) => Promise<boolean>;
+  /** In one transaction, so nobody can answer between the two. */
+  walkAndShoot: (path: Cell[], target: Address, shots: number) => Promise<boolean>;
   /** With no target, a bluff. */
   givePoints: (target: Address | null, points: number) => Promise<boolean>;
 }
@@ -58,12 +64,23 @@ export function usePilot(room: BattleRoom, view: BattleView): Pilot | null {
     if (path.length > points) break;
     routes.set(at.join(), { at, path, threats: threats.map((seat) => view.seats[seat]) });
   }
-  const order: Pilot["order"] = (action, price = 0) =>
+  const order: Pilot["order"] = (action, price = 0, derived = {}) =>
     room.perform(action, async () => {
       const missing = Math.min(price - tank.points, sealed);
       if (missing > 0) await (await openVault(player, room)).transfer({ withdraw: missing });
-      return room.carryOut(player, action);
+      return room.carryOut(player, action, { derived });
     });
+  const walkAndShoot: Pilot["walkAndShoot"] = (path, target, shots) => {
+    const actions = [
+      { do: "move", path },
+      { do: "shoot", target, shots },
+    ];
+    const orders = [
+      { verb: MOVE, amount: path.length },
+      { verb: SHOOT, target, amount: shots },
+    ];
+    return order({ do: "act-together", actions }, path.length + shots, { orders, steps: path });
+  };
   const givePoints: Pilot["givePoints"] = (target, amount) => {
     if (!view.settings.secret) return order({ do: "give", target, points: amount, hearts: 0 });
     // No plan is asked for, since that would tell the arcade of the gift.
@@ -79,7 +96,17 @@ export function usePilot(room: BattleRoom, view: BattleView): Pilot | null {
       return receipt;
     });
   };
-  return { address: player.address, tank, alive: tank.hearts > 0, points, advice, routes, order, givePoints };
+  return {
+    address: player.address,
+    tank,
+    alive: tank.hearts > 0,
+    points,
+    advice,
+    routes,
+    order,
+    walkAndShoot,
+    givePoints,
+  };
 }
 
 /** Worked out here from the chain, so the arcade never learns it. */

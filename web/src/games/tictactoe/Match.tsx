@@ -5,6 +5,7 @@ import { notify } from "../../shell/notifications";
 import { RoomFrame, Waiting } from "../../shell/pages/RoomFrame";
 import { me } from "../../shell/player";
 import { useRoom } from "../../shell/room";
+import { Confirm } from "../../shell/ui/Confirm";
 import { Board } from "./Board";
 import { useRevealing } from "./bidder";
 import { Editor } from "./Editor";
@@ -22,7 +23,7 @@ export function Match({ id }: { id: number }) {
     if (waitsForMe) notify("It is your turn");
   }, [waitsForMe]);
   if (!view) return <Waiting room={room} />;
-  const choosing = view.contests.at(-1)?.level === view.level + 1;
+  const choosing = view.phase !== "over" && view.contests.at(-1)?.level === view.level + 1;
   const bidders = view.contests.flatMap((contest) => Object.keys(contest.stakes) as Address[]);
   const people = [
     ...new Set([...Object.values(view.players), ...bidders, ...(view.settings.governors ?? [])]),
@@ -32,7 +33,12 @@ export function Match({ id }: { id: number }) {
     <RoomFrame
       room={room}
       rules={<Rules settings={view.settings} />}
-      side={<Stakes view={view} />}
+      side={
+        <>
+          <Stakes view={view} />
+          <Leaving room={room} view={view} />
+        </>
+      }
       people={people}
     >
       <Scoreboard view={view} />
@@ -66,5 +72,30 @@ function Seats({ room, view }: { room: MatchRoom; view: MatchView }) {
       )}
       <span class="muted">Everyone who does not play or govern can bid on levels 2 and 3.</span>
     </div>
+  );
+}
+
+function Leaving({ room, view }: { room: MatchRoom; view: MatchView }) {
+  const player = me.value?.address;
+  if (!player || view.edition < 2 || room.step.value !== null) return null;
+  if (view.phase === "lobby" && player === view.creator) {
+    return (
+      <Confirm
+        label="Cancel the match"
+        question="Cancel this match?"
+        consequence="Nobody can join it afterwards. You are owed the rewards that you put up."
+        onConfirm={() => room.act({ do: "cancel" })}
+      />
+    );
+  }
+  const isUnderWay = !["lobby", "over", "cancelled"].includes(view.phase);
+  if (!isUnderWay || !Object.values(view.players).includes(player)) return null;
+  return (
+    <Confirm
+      label="Resign"
+      question="Resign this match?"
+      consequence="The other player wins the whole match, whatever the score."
+      onConfirm={() => room.act({ do: "resign" })}
+    />
   );
 }

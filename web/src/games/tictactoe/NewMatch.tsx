@@ -5,8 +5,6 @@ import type { Player } from "../../shell/player";
 import { Room } from "../../shell/room";
 import { Choice } from "../../shell/ui/Choice";
 import { Switch } from "../../shell/ui/Switch";
-import { count, span } from "../../shell/words";
-import type { Settings } from "./state";
 
 const ROLES = [
   { value: "player", label: "Play", detail: "Be X through three levels." },
@@ -19,9 +17,6 @@ const PACES = [
   { value: "slow", label: "By post", detail: "A day for everything." },
 ];
 
-const describe = ({ move_time, bid_time, stake, reward }: Settings) =>
-  `${span(move_time)} a move, and ${span(bid_time)} for bids. A bidder stakes ${count(stake, "chip")} to earn ${reward}.`;
-
 export function NewMatch() {
   const [role, setRole] = useState("player");
   const [preset, setPreset] = useState(arcade.bots ? "quick" : "friends");
@@ -31,12 +26,17 @@ export function NewMatch() {
   const players = wantsPlayers ?? preset === "quick";
   const after = async (player: Player, id: number) => {
     const room = new Room("tictactoe", id);
-    if (role === "player") await room.carryOut(player, { do: "join" });
+    if (role === "player") await room.carryOut(player, { do: "join" }, { byOwner: true });
     const wanted = Object.entries({ players, bidders, hard }).flatMap(([word, on]) => (on ? [word] : []));
     if (arcade.bots && wanted.length) await room.inviteBots(wanted.join());
   };
   return (
-    <NewRoom game="tictactoe" wishes={{ preset, role }} describe={describe} after={after}>
+    <NewRoom
+      game="tictactoe"
+      wishes={{ preset, role }}
+      classicMeans="X opens every level, and covered cells must be pressed in the end."
+      after={after}
+    >
       <Choice legend="What is your part?" options={ROLES} value={role} onChange={setRole} />
       <Choice legend="At what pace?" options={PACES} value={preset} onChange={setPreset} />
       {arcade.bots && (

@@ -39,7 +39,7 @@ export function Proposals({ room, view }: { room: MatchRoom; view: MatchView }) 
         </p>
       )}
       <ul class="proposals">
-        {contest.proposals.map(({ bidder, layout, votes }) => (
+        {contest.proposals.map(({ bidder, layout, votes, forced_win }) => (
           <li key={bidder}>
             <div class="felt">
               <Grid rows={layout} label={`The layout by ${nameOf(bidder)}`} />
@@ -48,6 +48,7 @@ export function Proposals({ room, view }: { room: MatchRoom; view: MatchView }) 
               <Name of={bidder} />
               {view.phase === "voting" && ` · ${count(votes, "vote")}`}
             </span>
+            {forced_win && <small class="warning">A forced win for {forced_win}</small>}
             {may(room, "vote") && (
               <button
                 type="button"

@@ -18,6 +18,12 @@ export function Rules({ settings }: { settings: Settings }) {
           Instead of marking, you may press a covered cell. A star is yours, and you move again. A bomb loses
           the {bomb}.
         </li>
+        {settings.fair_play && (
+          <li>A level is drawn when no empty cell is left, so you never have to press.</li>
+        )}
+        {settings.opener === "loser" && (
+          <li>The loser of a level opens the next. After a draw, the other player does.</li>
+        )}
       </ul>
       <h3>Designing a level</h3>
       <p>
@@ -36,6 +42,12 @@ export function Rules({ settings }: { settings: Settings }) {
         get their stakes back, and the winner gets theirs and {count(reward, "chip")} when the level ends, if
         each pressed cell was revealed within {span(reveal_time)}.
       </p>
+      {settings.fair_play && (
+        <p>
+          A copy of another proposal is refused. If a bidder does not reveal, the players share the stake and
+          the turn passes.
+        </p>
+      )}
       <p class="muted">
         A bidder knows their own covered cells and could tell a player. No contract can stop that.
       </p>

@@ -4,13 +4,14 @@ import { useEffect, useState } from "preact/hooks";
 import type { Args } from "../abi";
 import { api, Refused } from "../api";
 import { arcade, type Field } from "../arcade";
-import { send } from "../chain";
+import { type Call, send } from "../chain";
 import { countChips, prepareToPay } from "../chips";
 import { contractOf, editionOf } from "../contracts";
 import { type PlannedCall, requireTheSame } from "../plan";
 import { me, type Player, requirePlayer } from "../player";
 import { SPECTATOR } from "../room";
 import { go } from "../router";
+import { Switch } from "../ui/Switch";
 import { complain } from "../ui/Toasts";
 import { count } from "../words";
 import { Setting } from "./Setting";
@@ -18,6 +19,7 @@ import { Setting } from "./Setting";
 interface Draft<S> {
   fields: Field[];
   settings: S;
+  about?: string;
   cost: number;
   call: PlannedCall | null;
   problem: { text: string; setting: string | null } | null;
@@ -30,7 +32,8 @@ interface Props<S> {
   own?: Args;
   /** Settings that follow from the wishes alone. */
   unlisted?: string[];
-  describe: (settings: S) => string;
+  /** For a game that offers its original rules: how they differ. */
+  classicMeans?: string;
   /** Whether the list of every setting starts open. */
   listed?: boolean;
   /** What to do once the room exists. */
@@ -48,14 +51,26 @@ function requireAsDrafted(call: PlannedCall, player: Player, settings: Args) {
   requireTheSame(signed, Object.fromEntries(numbers));
 }
 
+/** A session is for one room, so a wallet opens rooms itself. */
+async function sendAsOwner(player: Player, call: Call, cost: number) {
+  if (player.owner) return (await import("../wallet/session")).sendByWallet(player, call, cost);
+  await prepareToPay(player, call.contract, cost);
+  return send(player.signer, call);
+}
+
 export function NewRoom<S extends object>(props: Props<S>) {
-  const { game, wishes, own = {}, unlisted = [], describe, listed, after, children } = props;
+  const { game, wishes, own = {}, unlisted = [], classicMeans, listed, after, children } = props;
   const { title, noun } = arcade.catalogue[game];
   const edition = editionOf(game);
   const [changed, setChanged] = useState<Args>({});
   const [answer, setAnswer] = useState<Draft<S> & { asked: string }>();
   const [busy, setBusy] = useState(false);
-  const question = { creator: me.value?.address ?? SPECTATOR, wishes, settings: { ...changed, ...own } };
+  const [classic, setClassic] = useState(false);
+  const question = {
+    creator: me.value?.address ?? SPECTATOR,
+    wishes: { ...wishes, classic: classic || (Boolean(classicMeans) && edition.number === 1) },
+    settings: { ...changed, ...own },
+  };
   const asked = JSON.stringify(question);
 
   useEffect(() => {
@@ -82,8 +97,7 @@ export function NewRoom<S extends object>(props: Props<S>) {
       if (cost > (answer?.cost ?? 0)) throw new Refused(`That costs ${count(cost, "chip")}. Look again.`);
       requireAsDrafted(call, player, settings as Args);
       const contract = contractOf(edition);
-      await prepareToPay(player, contract, cost);
-      const receipt = await send(player.signer, { contract, name: "create", args: call.args });
+      const receipt = await sendAsOwner(player, { contract, name: "create", args: call.args }, cost);
       const address = contract.address.toLowerCase();
       const id = Number(receipt.logs.find((log) => log.address === address)?.topics[1]);
       try {
@@ -106,6 +120,9 @@ export function NewRoom<S extends object>(props: Props<S>) {
         New {noun} <small>{title}</small>
       </h1>
       {children}
+      {classicMeans && edition.number > 1 && (
+        <Switch label="Classic rules" detail={classicMeans} on={classic} onChange={setClassic} />
+      )}
       {answer && (
         <details open={listed}>
           <summary>Every setting</summary>
@@ -129,7 +146,7 @@ export function NewRoom<S extends object>(props: Props<S>) {
         </details>
       )}
       <p class={problem ? "problem" : "outcome"} role="status">
-        {problem ?? (answer && describe(answer.settings))}
+        {problem ?? answer?.about}
       </p>
       <button type="submit" class="primary" disabled={busy || !answer || Boolean(problem)}>
         {busy ? "Opening…" : `Open the ${noun}${answer?.cost ? ` for ${count(answer.cost, "chip")}` : ""}`}

@@ -43,7 +43,7 @@ export function Setting({ field, suggested, wrong, onChange }: Props) {
       ) : (
         <input
           {...common}
-          inputMode={typeof suggested === "number" ? "numeric" : "text"}
+          inputMode={field.shape === "number" && !field.is_time ? "numeric" : "text"}
           value={typed ?? shown}
           placeholder={shown}
           onInput={(event) => type(event.currentTarget.value)}
@@ -51,9 +51,8 @@ export function Setting({ field, suggested, wrong, onChange }: Props) {
       )}
       <small id={`${id}-help`}>
         {field.help}
-        {field.help.startsWith("Seconds") &&
-          Number(suggested) >= 60 &&
-          ` That is ${span(Number(suggested))}.`}
+        {field.is_time && Number(suggested) >= 60 && ` That is ${span(Number(suggested))}.`}
+        {field.is_time && " You can also write 30m or 1d."}
       </small>
     </div>
   );

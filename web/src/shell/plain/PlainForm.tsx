@@ -8,7 +8,7 @@ export function PlainForm({ game }: { game: string }) {
   const [bots, setBots] = useState(false);
   const after = async (_: unknown, id: number) => bots && new Room(game, id).inviteBots("players");
   return (
-    <NewRoom game={game} wishes={{}} listed describe={() => arcade.catalogue[game].pitch} after={after}>
+    <NewRoom game={game} wishes={{}} listed after={after}>
       {arcade.bots && <Switch label="Add house bots" on={bots} onChange={setBots} />}
     </NewRoom>
   );

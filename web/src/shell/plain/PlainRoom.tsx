@@ -14,7 +14,7 @@ type PlainView = View & Args & { settings: Args };
 type PlainAdvice = { legal?: Action[]; summary?: { detail: string; finished: boolean } };
 
 /** What the platform adds to every game's view. */
-const FRAME = `game id creator settings clock edition contracts diverged awaiting steps talk block names
+const FRAME = `game id creator about settings clock edition contracts diverged awaiting steps talk block names
   net owed notes whole`.split(/\s+/);
 
 export function PlainRoom({ game, id }: { game: string; id: number }) {

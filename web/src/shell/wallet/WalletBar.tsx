@@ -1,16 +1,17 @@
 /** What stands in for the welcome on a public chain. */
 import { useEffect, useState } from "preact/hooks";
 import { formatEther } from "viem";
-import { now } from "../arcade";
-import type { Contract } from "../contracts";
+import { arcade, now } from "../arcade";
+import { canLimitSessions, contractOf, editionOf } from "../contracts";
 import { me, type Player } from "../player";
 import { NumberField } from "../ui/NumberField";
+import { Switch } from "../ui/Switch";
 import { complain, tell } from "../ui/Toasts";
 import { count, span } from "../words";
 import { connect, end, type Session, sessionOf, start, suggestGasMoney } from "./session";
 import { wallets } from "./wallet";
 
-export function WalletBar({ contract }: { contract?: Contract }) {
+export function WalletBar({ room }: { room?: Props["room"] }) {
   const [busy, setBusy] = useState(false);
   const run = (work: () => Promise<unknown>) => {
     setBusy(true);
@@ -18,11 +19,17 @@ export function WalletBar({ contract }: { contract?: Contract }) {
       .catch(complain)
       .finally(() => setBusy(false));
   };
-  if (me.value && !contract) return null;
+  if (me.value && !room) return null;
   return (
     <fieldset class="welcome" disabled={busy}>
-      {me.value && contract ? (
-        <SessionControls key={contract.address} player={me.value} contract={contract} busy={busy} run={run} />
+      {me.value && room ? (
+        <SessionControls
+          key={`${room.game}/${room.id}`}
+          player={me.value}
+          room={room}
+          busy={busy}
+          run={run}
+        />
       ) : (
         <>
           <p>
@@ -53,22 +60,27 @@ export function WalletBar({ contract }: { contract?: Contract }) {
 
 interface Props {
   player: Player;
-  contract: Contract;
+  room: { game: string; id: number };
   busy: boolean;
   run: (work: () => Promise<unknown>) => void;
 }
 
-function SessionControls({ player, contract, busy, run }: Props) {
+function SessionControls({ player, room, busy, run }: Props) {
+  const edition = editionOf(room.game, room.id);
+  const contract = contractOf(edition);
+  const { title, noun } = arcade.catalogue[room.game];
+  const [onlyHere, setOnlyHere] = useState(canLimitSessions(edition));
   const [session, setSession] = useState<Session>();
   const [hours, setHours] = useState(24);
   const [allowance, setAllowance] = useState(1000);
   const [coin, setCoin] = useState("");
   const [suggested, setSuggested] = useState("");
+  const coversThisRoom = (it: Session) => it.expiry > now.value && [0, room.id].includes(it.room);
   useEffect(() => {
     const load = async () => {
-      const found = await sessionOf(player, contract).catch(() => undefined);
+      const found = await sessionOf(player, contract, canLimitSessions(edition)).catch(() => undefined);
       if (!found) return;
-      if (found.expiry <= now.value) await suggestGasMoney().then(setSuggested, () => {});
+      if (!coversThisRoom(found)) await suggestGasMoney().then(setSuggested, () => {});
       setSession(found);
     };
     load();
@@ -82,13 +94,13 @@ function SessionControls({ player, contract, busy, run }: Props) {
         tell("The session is over, and its gas money is back in your wallet."),
       ),
     );
-  if (session.expiry > now.value) {
+  if (coversThisRoom(session)) {
     return (
       <>
         <p>
-          <b>Your session</b> may spend {count(session.allowance, "chip")} for{" "}
-          {span(session.expiry - now.value)}. It has {Number(formatEther(session.gas)).toPrecision(2)} for
-          gas.
+          <b>Your session</b> may spend {count(session.allowance, "chip")}{" "}
+          {session.room ? `in this ${noun}` : `in every ${noun}`}, for {span(session.expiry - now.value)}. It
+          has {Number(formatEther(session.gas)).toPrecision(2)} for gas.
         </p>
         <button type="button" onClick={stop}>
           End the session
@@ -101,7 +113,16 @@ function SessionControls({ player, contract, busy, run }: Props) {
       <p>
         <b>Start a session to play with no pop-ups.</b> Its key stays in this browser, and winnings can only
         go to your wallet.
+        {session.expiry > now.value && ` It takes the place of your session for ${noun} ${session.room}.`}
       </p>
+      {canLimitSessions(edition) && (
+        <Switch
+          label={`Only for this ${noun}`}
+          detail={`Otherwise, whoever stole its key could play every ${noun} of ${title} as you.`}
+          on={onlyHere}
+          onChange={setOnlyHere}
+        />
+      )}
       <div class="row wrap session">
         <NumberField label="Hours" value={hours} onChange={setHours} />
         <NumberField label="Chip limit" value={allowance} onChange={setAllowance} />
@@ -118,7 +139,16 @@ function SessionControls({ player, contract, busy, run }: Props) {
         <button
           type="button"
           class="primary"
-          onClick={() => run(() => start(player, contract, hours, allowance, coin || suggested))}
+          onClick={() =>
+            run(() =>
+              start(player, contract, {
+                hours,
+                allowance,
+                coin: coin || suggested,
+                room: onlyHere ? room.id : undefined,
+              }),
+            )
+          }
         >
           Start a session
         </button>

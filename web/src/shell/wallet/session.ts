@@ -1,9 +1,9 @@
-/** A session key: made here, allowed by the wallet for one game, and able to pay nobody but its owner. */
+/** A session key: made here, and allowed by the wallet to play one game or one room. */
 import { type Address, formatEther, type Hex, keccak256, parseEther, serializeTypedData, toHex } from "viem";
 import { generatePrivateKey } from "viem/accounts";
 import { Refused } from "../api";
 import { arcade, now } from "../arcade";
-import { read, returnGas } from "../chain";
+import { type Call, read, returnGas } from "../chain";
 import { countChips } from "../chips";
 import { type Contract, token } from "../contracts";
 import { become, findRecords, keptPlayers, type Player, playerOf, publish, seedRequest } from "../player";
@@ -15,6 +15,8 @@ import { accountOf, ask, sendFrom, type Wallet, wallets } from "./wallet";
 export interface Session {
   expiry: number;
   allowance: number;
+  /** The one room that it covers, or 0 for all. */
+  room: number;
   gas: bigint;
 }
 
@@ -62,11 +64,12 @@ async function walletOf(player: Player): Promise<[Wallet, Address]> {
   return [wallet, player.address];
 }
 
-export async function sessionOf(player: Player, contract: Contract): Promise<Session> {
+export async function sessionOf(player: Player, contract: Contract, hasRooms: boolean): Promise<Session> {
   const args = { player: player.address, key: player.signer.address };
   const [expiry, allowance] = await read<[bigint, bigint]>({ contract, name: "session", args });
   const gas = BigInt(await rpc<Hex>("eth_getBalance", player.signer.address, "latest"));
-  return { expiry: Number(expiry), allowance: Number(allowance), gas };
+  const room = hasRooms ? await read<bigint>({ contract, name: "session_room", args }) : 0;
+  return { expiry: Number(expiry), allowance: Number(allowance), room: Number(room), gas };
 }
 
 /** In the chain's coin, at the present price of gas, to two digits. */
@@ -76,37 +79,54 @@ export async function suggestGasMoney(): Promise<string> {
   return formatEther(((wei + step - 1n) / step) * step);
 }
 
-export async function start(
-  player: Player,
-  contract: Contract,
-  hours: number,
-  allowance: number,
-  coin: string,
-) {
+interface Terms {
+  hours: number;
+  allowance: number;
+  /** Gas money, in the chain's coin. */
+  coin: string;
+  /** Left out, it covers every room. */
+  room?: number;
+}
+
+export async function start(player: Player, contract: Contract, { hours, allowance, coin, room }: Terms) {
   if (!/^\d+(\.\d{1,18})?$/.test(coin))
     throw new Refused("Gas money is an amount of the chain's coin, such as 0.002.");
   const owner = await walletOf(player);
   if (BigInt(await rpc<Hex>("eth_getBalance", player.address, "latest")) <= parseEther(coin)) {
     throw new Refused("Your wallet has too little of this chain's coin for gas.");
   }
+  await prepareWalletToPay(player, contract, allowance);
+  const args = {
+    key: player.signer.address,
+    expiry: now.value + hours * 3600,
+    allowance,
+    ...(room && { room }),
+  };
+  await sendFrom(...owner, { contract, name: "authorize", args }, parseEther(coin));
+  await countChips(player);
+}
+
+/** For what a session key may not do: open a room, or join a secret game. */
+export async function sendByWallet(player: Player, call: Call, cost: number) {
+  await prepareWalletToPay(player, call.contract, cost);
+  return sendFrom(...(await walletOf(player)), call);
+}
+
+async function prepareWalletToPay(player: Player, contract: Contract, chips: number) {
+  if (chips <= 0) return;
+  const owner = await walletOf(player);
   if (arcade.deployment.play_token && (await countChips(player)) === 0)
     await sendFrom(...owner, { contract: token(), name: "top_up" });
   const spender = contract.address;
-  const amount = BigInt(allowance) * BigInt(arcade.deployment.chip);
-  const approved = await read<bigint>({
-    contract: token(),
-    name: "allowance",
-    args: { arg0: player.address, arg1: spender },
-  });
+  const amount = BigInt(chips) * BigInt(arcade.deployment.chip);
+  const args = { arg0: player.address, arg1: spender };
+  const approved = await read<bigint>({ contract: token(), name: "allowance", args });
   const approve = (units: bigint) =>
     sendFrom(...owner, { contract: token(), name: "approve", args: { spender, amount: units } });
   if (approved < amount) {
     if (approved > 0n) await approve(0n); // Some tokens change an approval only from zero.
     await approve(amount);
   }
-  const args = { key: player.signer.address, expiry: now.value + hours * 3600, allowance };
-  await sendFrom(...owner, { contract, name: "authorize", args }, parseEther(coin));
-  await countChips(player);
 }
 
 export async function end(player: Player, contract: Contract) {

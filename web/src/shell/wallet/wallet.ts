@@ -1,4 +1,4 @@
-/** The player's own wallet, found by EIP-6963. It is asked only to connect, and to start or end a session. */
+/** The player's own wallet, found by EIP-6963. It signs only what a session key cannot. */
 import { signal } from "@preact/signals";
 import { type Address, getAddress, type Hex, toHex } from "viem";
 import { Refused, sleep } from "../api";
@@ -60,7 +60,10 @@ export async function sendFrom(wallet: Wallet, from: Address, call: Call, value 
   });
   for (let tries = 0; tries < 300; tries++) {
     const receipt = await rpc<Receipt | null>("eth_getTransactionReceipt", hash).catch(() => null);
-    if (receipt?.status === "0x1") return learnOfBlock(Number(receipt.blockNumber));
+    if (receipt?.status === "0x1") {
+      learnOfBlock(Number(receipt.blockNumber));
+      return receipt;
+    }
     if (receipt) throw new Refused("The chain refused your wallet's transaction.");
     await sleep(1);
   }

@@ -161,7 +161,8 @@ def create(player: address, settings: Settings, options: Options = empty(Options
         fair_play=options.fair_play,
     )
     self._start_round(id, table, settings.funds)
-    store.save_till(id, store.Till(treasury=settings.treasury, overtime=0, fees=0))
+    first_end: uint256 = unsafe_add(block.timestamp, settings.duration) % 2**25
+    store.save_till(id, store.Till(treasury=settings.treasury, first_end=first_end, fees=0))
     log Created(id=id, player=player, settings=settings)
     if options.fair_play:
         log OptionsSet(id=id, options=options)
@@ -175,7 +176,7 @@ def fund(id: uint256, player: address, amount: uint256):
     """
     @notice Adds chips to the pool, which the next round opens with.
     """
-    sessions.check(player, msg.sender, amount)
+    sessions.check(player, msg.sender, amount, id)
     self._require_table(id)
     felt: store.Felt = store.felt(id)
     if amount == 0 or amount > MAX_CHIPS:
@@ -196,7 +197,7 @@ def allocate(id: uint256, player: address, round: uint256, pot: uint256, amount:
     @notice Stakes `amount` chips on a pot.
     @param round The round that the move is meant for, so that a late one cannot fall into the next.
     """
-    sessions.check(player, msg.sender, amount)
+    sessions.check(player, msg.sender, amount, id)
     table: store.Table = self._open_for_a_move(id, round)
     at: uint256 = self._index(pot)
     felt: store.Felt = store.felt(id)
@@ -229,7 +230,7 @@ def reallocate(id: uint256, player: address, round: uint256, source: uint256, ta
     """
     @notice Moves the player's whole stake to another pot, less a fee that joins the pool.
     """
-    sessions.check(player, msg.sender, 0)
+    sessions.check(player, msg.sender, 0, id)
     table: store.Table = self._open_for_a_move(id, round)
     old: uint256 = self._index(source)
     new: uint256 = self._index(target)
@@ -287,7 +288,7 @@ def settle(id: uint256):
         store.save_result(id, table.round, result)
     if table.fair_play:
         till: store.Till = store.till(id)
-        till.overtime = 0
+        till.first_end = (block.timestamp + table.duration) % 2**25
         store.save_till(id, till)
     self._start_round(id, table, pool)
     log Settled(id=id)
@@ -340,7 +341,7 @@ def collect(id: uint256):
     if till.fees == 0:
         refusal.because(refusal.NOTHING_TO_CLAIM)
 
-    store.save_till(id, store.Till(treasury=till.treasury, overtime=till.overtime, fees=0))
+    store.save_till(id, store.Till(treasury=till.treasury, first_end=till.first_end, fees=0))
     log Collected(id=id)
     chips.pay(till.treasury, till.fees)
 
@@ -384,24 +385,21 @@ def _open_for_a_move(id: uint256, round: uint256) -> store.Table:
         refusal.because(ROUND_OVER if table.round != 0 else refusal.NO_SUCH_ROOM)
     extended: uint256 = unsafe_add(block.timestamp, table.extend)
     if extended > table.end:
-        added: uint256 = extended - table.end
-        if table.fair_play:
-            added = self._take_overtime(id, added, table.duration)
-        table.end += added
+        table.end = (
+            min(extended, self._latest_end(id, table.end, table.duration)) if table.fair_play else extended
+        )
         store.save_table(id, table)
     return table
 
 
 @internal
-def _take_overtime(id: uint256, wanted: uint256, duration: uint256) -> uint256:
+@view
+def _latest_end(id: uint256, end: uint256, duration: uint256) -> uint256:
     """
-    @dev A round can be extended by as much as its duration. Returns the seconds granted.
+    @dev A round can be extended by its duration. That is under 2**25, so the low bits tell how much is used.
     """
-    till: store.Till = store.till(id)
-    granted: uint256 = min(wanted, duration - till.overtime)
-    till.overtime += granted
-    store.save_till(id, till)
-    return granted
+    used: uint256 = (end - store.till(id).first_end) % 2**25
+    return end - used + duration
 
 
 @internal

@@ -48,7 +48,7 @@ struct Claimed:
 
 struct Till:
     treasury: address  # 160
-    overtime: uint256  # 25: the seconds by which this round has been extended, under fair play
+    first_end: uint256  # 25: under fair play, the low bits of the end that this round began with
     fees: uint256  # 71: 2**32 rounds of a tenth of all that a table holds
 
 
@@ -176,14 +176,14 @@ def till(id: uint256) -> Till:
     word: uint256 = self.tills[id]
     return Till(
         treasury=convert(word & (2**160 - 1), address),
-        overtime=word >> 160 & (2**25 - 1),
+        first_end=word >> 160 & (2**25 - 1),
         fees=word >> 185,
     )
 
 
 @internal
 def save_till(id: uint256, it: Till):
-    self.tills[id] = convert(it.treasury, uint256) | it.overtime << 160 | it.fees << 185
+    self.tills[id] = convert(it.treasury, uint256) | it.first_end << 160 | it.fees << 185
 
 
 @internal

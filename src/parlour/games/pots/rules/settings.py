@@ -11,8 +11,11 @@ from parlour.kit import (
     Chips,
     Json,
     Seconds,
+    count,
     option,
+    read_time,
     require_setting,
+    span,
 )
 
 MAX_CHIPS = 2**41
@@ -22,8 +25,10 @@ MAX_CHIPS = 2**41
 @dataclass(frozen=True)
 class Settings:
     funds: Chips = option(500, help="Chips that the creator puts into the first round.")
-    duration: Seconds = option(3600, help="Seconds in a round.")
-    extend: Seconds = option(600, help="A move in the last this many seconds resets the timer to them.")
+    duration: Seconds = option(3600, read=read_time, help="Seconds in a round.")
+    extend: Seconds = option(
+        600, read=read_time, help="A move in the last this many seconds resets the timer to them."
+    )
     winning_fee: int = option(2, help="Percent of a winning pot's payout that goes to the treasury.")
     reallocation_fee: int = option(5, help="Percent of a moved stake that goes to the next round.")
     bid_floor: Chips = option(1, help="The least that the minimum bid can be.")
@@ -69,7 +74,21 @@ FIRST_TABLE: Json = {"duration": 50, "extend": 8, "bid_floor": 10, "bid_cap": 10
 
 
 def suggest(wishes: Json) -> Json:
+    """From a preset, and perhaps the length of a round."""
     preset = str(wishes.get("preset", "friends"))
     if preset not in PRESETS:
         raise BadInput(f"The presets are: {', '.join(PRESETS)}.")
-    return PRESETS[preset] | {"fair_play": True}
+    suggested = PRESETS[preset] | {"fair_play": not wishes.get("classic")}
+    if type(length := wishes.get("length")) is int:
+        suggested |= {"duration": length, "extend": length // 8}
+    return suggested
+
+
+def about(settings: Settings) -> str:
+    bids = (
+        f"No bid is above {2 * settings.bid_cap:,} chips" if settings.bid_cap else "Bids grow with the pots"
+    )
+    return (
+        f"Rounds last {span(settings.duration)}, with {count(settings.max_pots, 'bid')} each. {bids}. "
+        f"{'Fair play is on' if settings.fair_play else 'The rules are classic'}."
+    )

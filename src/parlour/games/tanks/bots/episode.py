@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from parlour.games.tanks.rules.actions import Surrender, Transfer
 from parlour.games.tanks.rules.battle import Battle
-from parlour.games.tanks.rules.settings import suggest
+from parlour.games.tanks.rules.suggestions import classic
 from parlour.kit import Episode, Move, Opening, Refusal
 
 TICKS_PER_EPOCH = 4
@@ -27,7 +27,7 @@ def replayable(opening: Opening, moves: Sequence[Move]) -> tuple[Opening, list[M
 
 EPISODE = Episode[Battle](
     seats=range(2, 201),
-    settings=lambda seats, seatless: suggest({"seats": seats, "length": 1200}),
+    settings=lambda seats, seatless: classic("square", seats, 1200),
     tick=lambda battle: max(1, battle.settings.epoch // TICKS_PER_EPOCH),
     is_over=lambda battle, now, rounds: battle.phase(now) in ("over", "cancelled"),
     winners=lambda battle, players: [tank.player for tank in battle.living()],

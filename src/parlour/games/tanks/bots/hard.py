@@ -31,7 +31,11 @@ def hard(turn: Turn[Battle]) -> Action | None:
     def exposure(cell: Cell, hearts: int, without: Tank | None = None) -> float:
         """The two worst foes matter most, since each has a point to come and others to fear."""
         fire = sorted(
-            (rivals[f.player] + 1 - max(0, distance(f.at, cell) - f.range) for f in foes if f is not without),
+            (
+                rivals[f.player] + 1 - max(0, distance(f.at, cell) - battle.reach(f, now))
+                for f in foes
+                if f is not without
+            ),
             reverse=True,
         )
         worst = sum(share * max(0, shots) for share, shots in zip((1, 0.5), fire, strict=False))
@@ -39,7 +43,7 @@ def hard(turn: Turn[Battle]) -> Action | None:
 
     def plans() -> Iterator[tuple[float, Action | None]]:
         yield -exposure(me.at, me.hearts), None
-        if 0 < price <= points:
+        if 0 < price <= points and not battle.is_endgame(now):
             yield HEART - price - exposure(me.at, me.hearts + 1), do.BuyHeart()
         if (
             (cost := combat.upgrade_price(battle, me)) <= points
@@ -54,7 +58,8 @@ def hard(turn: Turn[Battle]) -> Action | None:
             yield gain - exposure(cell, me.hearts + found) - 0.01, walk
             for foe in foes:
                 if (
-                    distance(cell, foe.at) <= me.range
+                    distance(cell, foe.at) <= battle.reach(me, now)
+                    and not battle.is_cease_fire(now)
                     and len(path) + foe.hearts <= points
                     and not _is_ally(turn, foe)
                 ):
@@ -76,4 +81,6 @@ def _paths(battle: Battle, tank: Tank, steps: int) -> dict[Cell, tuple[Cell, ...
 
 
 def _is_ally(turn: Turn[Battle], other: Tank) -> bool:
+    if other.player in turn.memory.get("spared", ()):
+        return True
     return treaties.pact_between(turn.room, turn.me, other.player, turn.now) is not None

@@ -27,10 +27,17 @@ class Mind:
         self.allies = {
             p for t in pacts if turn.me in (t.offerer, t.target) for p in (t.offerer, t.target)
         } - {turn.me}
-        self.foes = [t for t in turn.room.living() if t is not self.tank and t.player not in self.allies]
+        self.spared = set(turn.memory.get("spared", ()))
+        """Whom its manners leave alone for now."""
+        left_alone = self.allies | self.spared | {turn.me}
+        self.foes = [t for t in turn.room.living() if t.player not in left_alone]
+        self.reach = turn.room.reach(self.tank, turn.now)
 
     def options(self, kind: type[A]) -> list[A]:
         return [action for action in self.turn.legal if isinstance(action, kind)]
+
+    def shots(self) -> list[do.Shoot]:
+        return [shot for shot in self.options(do.Shoot) if shot.target not in self.spared]
 
     def distance(self, cell: Cell) -> int:
         return self.battle.board.distance(self.tank.at, cell)
@@ -39,7 +46,8 @@ class Mind:
         """The most hearts that any one foe could take from a tank on that cell, walking up to it first."""
         board, points = self.battle.board, self.battle.points
         reach = (
-            points(foe, self.now) - max(0, board.distance(foe.at, cell) - foe.range) for foe in self.foes
+            points(foe, self.now) - max(0, board.distance(foe.at, cell) - self.battle.reach(foe, self.now))
+            for foe in self.foes
         )
         return max(reach, default=0)
 
@@ -70,7 +78,7 @@ def finish_off(mind: Mind) -> Action | None:
         bounty = sum(treaty.chips for treaty in treaties.bounties_on(mind.battle, victim.player, mind.now))
         return not pact or (mind.treacherous and (bounty > pact.chips or len(mind.foes) <= 2))
 
-    victims = [(mind.battle.tanks[shot.target], shot) for shot in mind.options(do.Shoot)]
+    victims = [(mind.battle.tanks[shot.target], shot) for shot in mind.shots()]
     kills = [(victim, shot) for victim, shot in victims if victim.hearts <= mind.points and worth_it(victim)]
     return (
         max(kills, key=lambda kill: (mind.battle.points(kill[0], mind.now), kill[1].shots))[1]
@@ -80,18 +88,18 @@ def finish_off(mind: Mind) -> Action | None:
 
 
 def snipe(mind: Mind) -> Action | None:
-    shots = [shot for shot in mind.options(do.Shoot) if shot.target not in mind.allies]
+    shots = [shot for shot in mind.shots() if shot.target not in mind.allies]
     return min(shots, key=lambda shot: (mind.battle.tanks[shot.target].hearts, shot.shots), default=None)
 
 
 def stalk(mind: Mind) -> Action | None:
     prey = min(mind.foes, key=lambda foe: mind.distance(foe.at) + foe.hearts, default=None)
-    return mind.step_towards(prey.at) if prey and mind.distance(prey.at) > mind.tank.range else None
+    return mind.step_towards(prey.at) if prey and mind.distance(prey.at) > mind.reach else None
 
 
 def pounce(mind: Mind) -> Action | None:
     """Closes in only on a tank that it can reach and kill with the points in hand."""
-    cost = {foe.at: max(0, mind.distance(foe.at) - mind.tank.range) + foe.hearts for foe in mind.foes}
+    cost = {foe.at: max(0, mind.distance(foe.at) - mind.reach) + foe.hearts for foe in mind.foes}
     prey = min(cost, key=cost.__getitem__, default=None)
     return mind.step_towards(prey) if prey and cost[prey] <= mind.points else None
 
@@ -149,7 +157,7 @@ def answer_offers(mind: Mind) -> Action | None:
                 return accept
         elif offer.chips <= 100 and offer.until <= mind.epoch + 30 and len(mind.foes) > 1:
             return accept
-    late = mind.epoch > 0.6 * mind.battle.settings.max_epochs or not mind.foes
+    late = mind.epoch > 0.6 * mind.battle.settings.max_epochs or not (mind.foes or mind.spared)
     return do.SignTruce() if mind.battle.truce and late and mind.options(do.SignTruce) else None
 
 
@@ -180,13 +188,18 @@ def off_the_field(turn: Turn[Battle]) -> Action | None:
     )
 
 
+ENDGAME_HABITS = (finish_off, snipe, stalk)
+"""There is nothing left to save up for, so every temper fights."""
+
+
 def temper(*habits: Habit, treacherous: bool = False) -> Strategy[Battle]:
     def strategy(turn: Turn[Battle]) -> Action | None:
         tank = turn.room.tanks.get(turn.me)
         if not tank or not tank.hearts or turn.room.phase(turn.now) != "playing":
             return off_the_field(turn)
         mind = Mind(turn, treacherous=treacherous)
-        return next((action for habit in habits if (action := habit(mind))), None)
+        urgent = ENDGAME_HABITS if turn.room.is_endgame(turn.now) else ()
+        return next((action for habit in (*urgent, *habits) if (action := habit(mind))), None)
 
     return strategy
 
@@ -202,7 +215,7 @@ STRATEGIES = {
     ),
     "hard": temper(lambda mind: hard(mind.turn)),
 }
-_TEMPERS = [name for name in STRATEGIES if name != "hard"]
+TEMPERS = [name for name in STRATEGIES if name != "hard"]
 
 
 def assign(battle: Battle, now: Seconds, house: House) -> dict[int, str]:
@@ -217,4 +230,4 @@ def assign(battle: Battle, now: Seconds, house: House) -> dict[int, str]:
     else:
         staying = seats if phase == "playing" else lobby.owed(battle, now)
         called = [n for n in numbers if house.bot(n) in staying]
-    return {n: "hard" if "hard" in wanted else _TEMPERS[n % len(_TEMPERS)] for n in called}
+    return {n: "hard" if "hard" in wanted else TEMPERS[n % len(TEMPERS)] for n in called}

@@ -17,6 +17,7 @@ from parlour.games.tanks.contracts import annex
 from parlour.games.tanks.contracts import board
 from parlour.games.tanks.contracts import combat
 from parlour.games.tanks.contracts import lobby
+from parlour.games.tanks.contracts import orders
 from parlour.games.tanks.contracts import refusals
 from parlour.games.tanks.contracts import store
 
@@ -25,16 +26,8 @@ initializes: sessions
 initializes: store
 initializes: combat[store := store]
 initializes: lobby[chips := chips, sessions := sessions, store := store]
-exports: (sessions.__interface__, lobby.__interface__, store.patches)
-
-
-interface ITreaties:
-    def on_shot(id: uint256, player: address, target: address, epoch: uint256, killed: bool): nonpayable
-
-
-interface IVault:
-    def on_join(id: uint256, player: address, key: uint256[2]): nonpayable
-    def on_death(id: uint256, player: address, killer: address): nonpayable
+initializes: orders[combat := combat, lobby := lobby, sessions := sessions, store := store]
+exports: (sessions.__interface__, lobby.__interface__, orders.__interface__, store.patches)
 
 
 struct Settings:
@@ -59,10 +52,21 @@ struct Settings:
     secret: bool
 
 
+struct Options:
+    fair_play: bool
+    cease_fire: uint256
+    endgame: uint256
+
+
 event Created:
     id: indexed(uint256)
     player: address
     settings: Settings
+
+
+event OptionsSet:
+    id: indexed(uint256)
+    options: Options
 
 
 event Joined:
@@ -80,64 +84,25 @@ event Spawned:
     draw: uint256
 
 
-event Moved:
-    id: indexed(uint256)
-    player: address
-    path: DynArray[int256[2], MAX_STEPS]
-
-
-event Shot:
-    id: indexed(uint256)
-    player: address
-    target: address
-    shots: uint256
-
-
-event Gave:
-    id: indexed(uint256)
-    player: address
-    target: address
-    points: uint256
-    hearts: uint256
-
-
-event BoughtHeart:
-    id: indexed(uint256)
-    player: address
-
-
-event Upgraded:
-    id: indexed(uint256)
-    player: address
-
-
-event Voted:
-    id: indexed(uint256)
-    player: address
-    target: address
-
-
-MAX_STEPS: constant(uint256) = 32
 YEAR: constant(uint256) = 365 * 86400
 
 BEACON: immutable(IBeacon)
-TREATIES: immutable(ITreaties)
-VAULT: immutable(IVault)
 
 next_id: public(uint256)
 
 
 @deploy
-def __init__(token: address, chip: uint256, beacon: IBeacon, treaties: ITreaties, vault: IVault, first_id: uint256):
+def __init__(
+    token: address, chip: uint256, beacon: IBeacon, treaties: address, vault: address, first_id: uint256
+):
     chips.__init__(token, chip)
     BEACON = beacon
-    TREATIES = treaties
-    VAULT = vault
+    orders.__init__(treaties, vault)
     self.next_id = first_id
 
 
 @external
-def create(player: address, settings: Settings) -> uint256:
+def create(player: address, settings: Settings, options: Options = empty(Options)) -> uint256:
     """
     @notice Opens a lobby.
     @return The game's id. Ids count up from the constructor's `first_id`.
@@ -161,6 +126,8 @@ def create(player: address, settings: Settings) -> uint256:
         or settings.entry_fee > lobby.MAX_CHIPS
         or convert(settings.prizes[0], uint256) + second_prize + third_prize != 100
         or (settings.secret and (settings.seats > 32 or settings.loot % 100 != 0))
+        or options.cease_fire > min(255, settings.max_epochs)
+        or options.endgame > min(511, settings.max_epochs)
     ):
         refusal.because(refusal.BAD_SETTING)
 
@@ -177,6 +144,9 @@ def create(player: address, settings: Settings) -> uint256:
     game.secret = settings.secret
     game.heart_price = settings.heart_price
     game.upgrade_price = settings.upgrade_price
+    game.cease_fire = options.cease_fire
+    game.endgame = options.endgame
+    game.fair_play = options.fair_play
     store.save_game(id, game)
     terms: store.Terms = empty(store.Terms)
     terms.hearts = settings.hearts
@@ -199,6 +169,8 @@ def create(player: address, settings: Settings) -> uint256:
     if doors.guests_only:
         lobby.guests[id] = settings.guests
     log Created(id=id, player=player, settings=settings)
+    if options.fair_play or options.cease_fire != 0 or options.endgame != 0:
+        log OptionsSet(id=id, options=options)
     return id
 
 
@@ -208,13 +180,16 @@ def join(id: uint256, player: address, proof: DynArray[bytes32, 16], key: uint25
     """
     @notice Takes the entry fee and the next seat.
     @param proof That the player is on the guest list, if the game has one.
-    @param key The player's key for secret points, if the game has them.
+    @param key The player's key for secret points, if the game has them. Whoever sets it can read
+               the player's gifts, so a session key cannot join such a game.
     """
     doors: store.Lobby = lobby.open_lobby(id)
-    sessions.check(player, msg.sender, doors.entry_fee)
+    sessions.check(player, msg.sender, doors.entry_fee, id)
     lobby.seat(id, doors, player, proof)
     if doors.secret:
-        extcall VAULT.on_join(id, player, key)
+        if msg.sender != player:
+            refusal.because(refusals.OWNER_MUST_JOIN)
+        extcall orders.VAULT.on_join(id, player, key)
     log Joined(id=id, player=player)
     chips.take(player, doors.entry_fee)
 
@@ -257,7 +232,7 @@ def spawn(id: uint256):
     """
     field: store.Field = combat.field(id)
     terms: store.Terms = store.terms(id)
-    if terms.heart_every == 0 or block.timestamp < terms.heart_due:
+    if terms.heart_every == 0 or block.timestamp < terms.heart_due or field.epochs_left <= field.endgame:
         refusal.because(refusals.NO_HEART_DUE)
     draw: uint256 = staticcall BEACON.draw(terms.heart_due)
     column: uint256 = 0
@@ -270,167 +245,6 @@ def spawn(id: uint256):
     terms.heart_due = block.timestamp - overdue + terms.heart_every
     store.save_terms(id, terms)
     log Spawned(id=id, draw=draw)
-
-
-@external
-def move(id: uint256, player: address, path: DynArray[int256[2], MAX_STEPS]):
-    """
-    @notice Steps through neighbouring cells, for a point each, and picks up the hearts on them.
-    """
-    sessions.check(player, msg.sender, 0)
-    field: store.Field = combat.field(id)
-    tank: store.Tank = combat.actor(field, player, len(path))
-    if len(path) == 0:
-        refusal.because(refusal.BAD_AMOUNT)
-    tank.points = combat.spend(tank.points, len(path))
-    for step: int256[2] in path:
-        column: uint256 = board.unsigned(field.hex, field.size, step[0])
-        row: uint256 = board.unsigned(field.hex, field.size, step[1])
-        if not board.has(field.hex, field.size, column, row):
-            refusal.because(refusals.BAD_STEP)
-        if board.distance(field.hex, tank.column, tank.row, column, row) != 1:
-            refusal.because(refusals.BAD_STEP)
-        found: uint256 = store.put(id, column, row, store.TANK)
-        if found == store.TANK:
-            refusal.because(refusals.CELL_TAKEN)
-        if found == store.HEART:
-            tank.hearts += 1
-        store.put(id, tank.column, tank.row, store.EMPTY)
-        tank.column = column
-        tank.row = row
-    store.save_tank(id, player, tank)
-    log Moved(id=id, player=player, path=path)
-
-
-@external
-def shoot(id: uint256, player: address, target: address, shots: uint256):
-    """
-    @notice Takes a heart a shot from a tank in range, for a point each.
-    """
-    sessions.check(player, msg.sender, 0)
-    field: store.Field = combat.field(id)
-    tank: store.Tank = combat.actor(field, player, shots)
-    victim: store.Tank = combat.target(field, tank, target, False)
-    if shots == 0:
-        refusal.because(refusal.BAD_AMOUNT)
-    if shots > victim.hearts:
-        refusal.because(refusals.TOO_FEW_HEARTS)
-
-    tank.points = combat.spend(tank.points, shots)
-    victim.hearts = unsafe_sub(victim.hearts, shots)
-    if victim.in_treaty:
-        extcall TREATIES.on_shot(id, player, target, field.epoch, victim.hearts == 0)
-    store.save_tank(id, target, victim)
-    if victim.hearts == 0:
-        tank.points += self._die(id, field.epoch, target, player)
-    store.save_tank(id, player, tank)
-    log Shot(id=id, player=player, target=target, shots=shots)
-
-
-@external
-def give(id: uint256, player: address, target: address, points: uint256, hearts: uint256):
-    """
-    @notice Gives points or hearts, not both, to a tank in range. Hearts revive a dead one.
-    """
-    sessions.check(player, msg.sender, 0)
-    field: store.Field = combat.field(id)
-    tank: store.Tank = combat.actor(field, player, 1)
-    friend: store.Tank = combat.target(field, tank, target, hearts != 0)
-    if (points == 0) == (hearts == 0):
-        refusal.because(refusal.BAD_AMOUNT)
-
-    if points != 0:
-        if field.secret:
-            refusal.because(refusals.GIFTS_ARE_SECRET)
-        tank.points = combat.spend(tank.points, points)
-        friend.points = unsafe_add(friend.points, points)
-    else:
-        if hearts > tank.hearts:
-            refusal.because(refusals.TOO_FEW_HEARTS)
-        if friend.holds_loot:
-            refusal.because(refusals.MUST_SURRENDER)
-        if friend.hearts == 0:
-            game: store.Game = store.game(id)
-            game.alive += 1
-            store.save_game(id, game)
-        tank.hearts -= hearts
-        friend.hearts += hearts
-    store.save_tank(id, player, tank)
-    if tank.hearts == 0:
-        friend.points += self._die(id, field.epoch, player, target)
-    store.save_tank(id, target, friend)
-    log Gave(id=id, player=player, target=target, points=points, hearts=hearts)
-
-
-@external
-def buy_heart(id: uint256, player: address):
-    """
-    @notice Buys one heart with points.
-    """
-    sessions.check(player, msg.sender, 0)
-    field: store.Field = combat.field(id)
-    tank: store.Tank = combat.actor(field, player, 1)
-    price: uint256 = store.game(id).heart_price
-    if price == 0:
-        refusal.because(refusals.NO_HEARTS_FOR_SALE)
-    tank.points = combat.spend(tank.points, price)
-    tank.hearts += 1
-    store.save_tank(id, player, tank)
-    log BoughtHeart(id=id, player=player)
-
-
-@external
-def upgrade(id: uint256, player: address):
-    """
-    @notice Buys one more cell of range with points.
-    """
-    sessions.check(player, msg.sender, 0)
-    field: store.Field = combat.field(id)
-    tank: store.Tank = combat.actor(field, player, 1)
-    tank.range_ += 1
-    price: uint256 = store.game(id).upgrade_price
-    if price == 0:
-        perimeter: uint256 = tank.range_ * (6 if field.hex else 8)
-        price = perimeter + perimeter // 10
-    tank.points = combat.spend(tank.points, price)
-    store.save_tank(id, player, tank)
-    log Upgraded(id=id, player=player)
-
-
-@external
-def vote(id: uint256, player: address, target: address):
-    """
-    @notice A dead tank votes, once an epoch, to deny a living one the next epoch's point.
-    """
-    sessions.check(player, msg.sender, 0)
-    field: store.Field = combat.field(id)
-    if field.jury.epoch != field.epoch:
-        # The game has room for one verdict, so the last one is written into its tank first.
-        if field.jury.seat != 0:
-            cursed: address = lobby.players[id][field.jury.seat]
-            store.save_tank(id, cursed, combat.tank(field, cursed))
-        field.jury = store.Jury(epoch=field.epoch, seat=0, votes=0)
-    juror: store.Tank = combat.tank(field, player)
-    if juror.hearts != 0:
-        refusal.because(refusals.TANK_IS_ALIVE)
-    if juror.holds_loot:
-        refusal.because(refusals.MUST_SURRENDER)
-    if juror.voted > field.epoch:
-        refusal.because(refusals.ALREADY_VOTED)
-    accused: store.Tank = combat.tank(field, target)
-    if accused.hearts == 0:
-        refusal.because(refusals.TARGET_IS_DEAD)
-
-    juror.voted = field.epoch + 1
-    accused.votes = accused.votes + 1 if accused.accused == field.epoch else 1
-    accused.accused = field.epoch
-    if accused.votes >= field.jury.votes:
-        field.jury.seat = accused.seat if accused.votes > field.jury.votes else 0
-        field.jury.votes = accused.votes
-    store.save_tank(id, player, juror)
-    store.save_tank(id, target, accused)
-    store.save_jury(id, field.jury)
-    log Voted(id=id, player=player, target=target)
 
 
 @external
@@ -452,9 +266,21 @@ def standing(id: uint256) -> annex.Standing:
 @view
 def tank(id: uint256, player: address) -> store.Tank:
     """
-    @return The player's tank, with its points up to now.
+    @return The player's tank, with its points and its range as they are now.
     """
-    return combat.tank(store.field(id), player)
+    field: store.Field = store.field(id)
+    tank: store.Tank = combat.tank(field, player)
+    tank.range_ += combat.extra_range(field)
+    return tank
+
+
+@external
+@view
+def fair_play(id: uint256) -> bool:
+    """
+    @return Whether the game was created with that option.
+    """
+    return store.fair_play(id)
 
 
 # What follows is for the annexes alone. They have checked their own rules and log their own events.
@@ -462,12 +288,12 @@ def tank(id: uint256, player: address) -> store.Tank:
 
 @external
 @nonreentrant
-def charge(player: address, sender: address, amount: uint256):
+def charge(player: address, sender: address, amount: uint256, id: uint256 = sessions.ANY_ROOM):
     """
     @notice Checks that `sender` may act for `player`, and takes chips for a treaty.
     """
     self._require_annex()
-    sessions.check(player, sender, amount)
+    sessions.check(player, sender, amount, id)
     chips.take(player, amount)
 
 
@@ -502,6 +328,8 @@ def exchange(id: uint256, player: address, offerer: address, pays: uint256[2], g
     tank: store.Tank = combat.actor(field, player, 1)
     other: store.Tank = combat.target(field, tank, offerer, False)
     combat.target(field, other, player, False)
+    if pays[1] != 0 or gets[1] != 0:
+        combat.require_no_endgame(field)
     if pays[1] >= tank.hearts or gets[1] >= other.hearts:
         refusal.because(refusals.TOO_FEW_HEARTS)
     tank.points = combat.spend(tank.points, pays[0]) + gets[0]
@@ -510,6 +338,17 @@ def exchange(id: uint256, player: address, offerer: address, pays: uint256[2], g
     other.hearts = other.hearts - gets[1] + pays[1]
     store.save_tank(id, player, tank)
     store.save_tank(id, offerer, other)
+
+
+@external
+def open_truce(id: uint256):
+    """
+    @notice Under fair play, has `Treaties` hear of the next shot.
+    """
+    self._require_annex()
+    game: store.Game = store.game(id)
+    game.truce_is_open = game.fair_play
+    store.save_game(id, game)
 
 
 @external
@@ -546,7 +385,7 @@ def seal(id: uint256, player: address, deposit: uint256, withdraw: uint256, slot
 @internal
 @view
 def _require_annex():
-    if msg.sender != TREATIES.address and msg.sender != VAULT.address:
+    if msg.sender != orders.TREATIES.address and msg.sender != orders.VAULT.address:
         refusal.because(refusals.NOT_AN_ANNEX)
 
 
@@ -559,20 +398,3 @@ def _fill(field: store.Field, column: uint256, row: uint256, content: uint256) -
         return False
     store.put(field.id, column, row, content)
     return True
-
-
-@internal
-def _die(id: uint256, epoch: uint256, player: address, killer: address) -> uint256:
-    """
-    @dev Of a tank that has just been saved with no hearts. Returns the loot that is taken from it.
-    """
-    tank: store.Tank = store.tank(id, player)
-    game: store.Game = store.game(id)
-    loot: uint256 = tank.points * game.loot // 100
-    tank.points -= loot
-    tank.death = combat.count_a_death(id, epoch)
-    tank.holds_loot = game.secret and game.loot != 0
-    store.save_tank(id, player, tank)
-    if tank.holds_loot:
-        extcall VAULT.on_death(id, player, killer)
-    return loot

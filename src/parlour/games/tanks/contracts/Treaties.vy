@@ -69,6 +69,11 @@ event TruceSigned:
     player: address
 
 
+event TruceLeft:
+    id: indexed(uint256)
+    player: address
+
+
 PACT: constant(uint256) = 1
 TRADE: constant(uint256) = 2
 BOUNTY: constant(uint256) = 3
@@ -87,9 +92,10 @@ count: public(HashMap[uint256, uint256])
 pacts: HashMap[uint256, HashMap[uint256, HashMap[uint256, uint256]]]
 kills: HashMap[uint256, HashMap[address, HashMap[uint256, Kill]]]
 times_killed: HashMap[uint256, HashMap[address, uint256]]
-# A death or a revival changes the key that signatures are kept under, which voids them all at once.
+# A death, a revival or a broken truce changes the key that signatures are kept under, which voids them all.
 signatures: HashMap[bytes32, uint256]
 has_signed: HashMap[bytes32, HashMap[address, bool]]
+truces_broken: HashMap[uint256, uint256]
 
 
 @deploy
@@ -108,7 +114,7 @@ def offer_pact(id: uint256, player: address, target: address, until: uint256, bo
     treaty.chips = bond
     self._file(id, treaty)
     log PactOffered(id=id, player=player, target=target, until=until, bond=bond)
-    annex.charge(player, bond)
+    annex.charge(id, player, bond)
 
 
 @external
@@ -126,7 +132,7 @@ def offer_trade(
     treaty.asks = asks
     self._file(id, treaty)
     log TradeOffered(id=id, player=player, target=target, until=until, gives=gives, asks=asks)
-    annex.charge(player, 0)
+    annex.charge(id, player, 0)
 
 
 @external
@@ -143,7 +149,7 @@ def post_bounty(id: uint256, player: address, target: address, until: uint256, a
     self._file(id, treaty)
     extcall annex.TANKS.flag(id, target, True, False)
     log BountyPosted(id=id, player=player, target=target, until=until, amount=amount)
-    annex.charge(player, amount)
+    annex.charge(id, player, amount)
 
 
 @external
@@ -171,7 +177,7 @@ def accept(id: uint256, player: address, treaty: uint256):
         extcall annex.TANKS.flag(id, it.offerer, True, False)
     store.save(id, treaty, it)
     log Accepted(id=id, player=player, treaty=treaty)
-    annex.charge(player, it.chips)
+    annex.charge(id, player, it.chips)
 
 
 @external
@@ -179,7 +185,7 @@ def withdraw(id: uint256, player: address, treaty: uint256):
     """
     @notice Takes back an open offer, or leaves a pact, which ends when both sides have.
     """
-    annex.charge(player, 0)
+    annex.charge(id, player, 0)
     epoch: uint256 = annex.playing(id).epoch
     it: store.Treaty = store.load(id, treaty)
     side: uint256 = OFFERER if player == it.offerer else (TARGET if player == it.target else 0)
@@ -227,13 +233,14 @@ def release(id: uint256, treaty: uint256):
 @external
 def sign_truce(id: uint256, player: address):
     """
-    @notice When every living tank has signed, the game ends. A death or a revival voids the signatures.
+    @notice When every living tank has signed, the game ends. A death or a revival voids the signatures,
+            and under fair play so does a shot.
     """
-    annex.charge(player, 0)
+    annex.charge(id, player, 0)
     standing: annex.Standing = annex.playing(id)
     if not annex.is_alive(id, player):
         refusal.because(refusals.TANK_IS_DEAD)
-    truce: bytes32 = keccak256(abi_encode(id, standing.deaths, standing.alive))
+    truce: bytes32 = self._truce(id, standing)
     if self.has_signed[truce][player]:
         refusal.because(refusals.ALREADY_SIGNED)
 
@@ -241,7 +248,41 @@ def sign_truce(id: uint256, player: address):
     self.signatures[truce] += 1
     if self.signatures[truce] == standing.alive:
         extcall annex.TANKS.end(id)
+    else:
+        extcall annex.TANKS.open_truce(id)
     log TruceSigned(id=id, player=player)
+
+
+@external
+def leave_truce(id: uint256, player: address):
+    """
+    @notice Under fair play, takes the player's signature back.
+    """
+    annex.charge(id, player, 0)
+    truce: bytes32 = self._truce(id, annex.playing(id))
+    if not self.has_signed[truce][player] or not staticcall annex.TANKS.fair_play(id):
+        refusal.because(refusals.NOT_SIGNED)
+    self.has_signed[truce][player] = False
+    self.signatures[truce] -= 1
+    log TruceLeft(id=id, player=player)
+
+
+@external
+@view
+def bond_between(id: uint256, player: address, other: address, epoch: uint256) -> uint256:
+    """
+    @return The chips that either would forfeit by shooting the other.
+    """
+    return store.load(id, self._pact_in_force(id, player, other, epoch)).chips
+
+
+@external
+def on_truce_broken(id: uint256):
+    """
+    @notice Under fair play, `Tanks` tells of the first shot after a signature.
+    """
+    annex.require_tanks()
+    self.truces_broken[id] += 1
 
 
 @external
@@ -280,6 +321,12 @@ def _draft(id: uint256, kind: uint256, player: address, target: address, until: 
     treaty.target = target
     treaty.until = until
     return treaty
+
+
+@internal
+@view
+def _truce(id: uint256, standing: annex.Standing) -> bytes32:
+    return keccak256(abi_encode(id, standing.deaths, standing.alive, self.truces_broken[id]))
 
 
 @internal

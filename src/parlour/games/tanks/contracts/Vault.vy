@@ -76,7 +76,7 @@ def transfer(
             amount to the inbox of each slot.
     @param merge Whether the inbox joins the vault first.
     """
-    annex.charge(player, 0)
+    annex.charge(id, player, 0)
     extcall annex.TANKS.seal(id, player, deposit, withdraw, slots)
     pool: uint256 = self.pool[id] + deposit
     if pool >= 2**MAX_BITS or withdraw > pool:
@@ -96,7 +96,7 @@ def collect(id: uint256, player: address):
     @notice Adds the inbox to the vault, so that a proof without `merge` can spend it. Gifts cannot
             spoil such a proof.
     """
-    annex.charge(player, 0)
+    annex.charge(id, player, 0)
     annex.playing(id)
     if self.sealed[id][player].key[1] == 0:
         refusal.because(refusals.NOT_SECRET)
@@ -107,14 +107,15 @@ def collect(id: uint256, player: address):
 def surrender(id: uint256, player: address, proof: DynArray[uint256, MAX_WORDS]):
     """
     @notice A dead tank passes all its sealed points to the first living tank along its chain of killers.
+            A tank that has resigned ends the chain, and the points go out of play with it.
     """
-    annex.charge(player, 0)
+    annex.charge(id, player, 0)
     if not (staticcall annex.TANKS.tank(id, player)).holds_loot:
         refusal.because(refusals.NOTHING_TO_SURRENDER)
     heir: address = player
     for _: uint256 in range(MAX_SLOTS):  # Each killer outlived its victim, so the chain has no loop.
         heir = self.killers[id][heir]
-        if annex.is_alive(id, heir):
+        if annex.is_alive(id, heir) or self.killers[id][heir] == empty(address):
             break
     gifts: DynArray[uint256[2][2], MAX_SLOTS] = self._verify(id, player, SURRENDER, 0, 0, [heir], proof)
     extcall annex.TANKS.flag(id, player, False, True)
@@ -138,7 +139,7 @@ def on_join(id: uint256, player: address, key: uint256[2]):
 @external
 def on_death(id: uint256, player: address, killer: address):
     """
-    @notice `Tanks` tells of each death that leaves loot to surrender.
+    @notice `Tanks` tells of each death that leaves loot to surrender, and with no killer of a resignation.
     """
     annex.require_tanks()
     self.killers[id][player] = killer

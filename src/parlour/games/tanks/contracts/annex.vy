@@ -21,7 +21,9 @@ struct Standing:
 interface ITanks:
     def standing(id: uint256) -> Standing: view
     def tank(id: uint256, player: address) -> store.Tank: view
-    def charge(player: address, sender: address, amount: uint256): nonpayable
+    def charge(player: address, sender: address, amount: uint256, id: uint256): nonpayable
+    def fair_play(id: uint256) -> bool: view
+    def open_truce(id: uint256): nonpayable
     def credit(id: uint256, player: address, amount: uint256): nonpayable
     def flag(id: uint256, player: address, in_treaty: bool, surrendered: bool): nonpayable
     def exchange(
@@ -49,12 +51,12 @@ def require_tanks():
 
 
 @internal
-def charge(player: address, amount: uint256):
+def charge(id: uint256, player: address, amount: uint256):
     """
     @dev Sessions and approvals are the game's, so one of each serves all three contracts.
     """
     if amount != 0 or msg.sender != player:
-        extcall TANKS.charge(player, msg.sender, amount)
+        extcall TANKS.charge(player, msg.sender, amount, id)
 
 
 @internal

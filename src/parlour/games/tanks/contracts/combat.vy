@@ -11,12 +11,15 @@ from parlour.games.tanks.contracts import store
 
 uses: store
 
+# Dying and reviving cost no points, so only this keeps `deaths` within its width.
+MOST_DEATHS: constant(uint256) = 2**30 - 1
+
 
 @internal
 @view
 def field(id: uint256) -> store.Field:
     field: store.Field = store.field(id)
-    if not field.playing:
+    if field.epochs_left == 0:
         refusal.because(refusals.NOT_PLAYING)
     return field
 
@@ -59,11 +62,30 @@ def target(field: store.Field, actor: store.Tank, player: address, may_be_dead: 
     tank: store.Tank = self.tank(field, player)
     if tank.seat == actor.seat:
         refusal.because(refusals.NOT_YOURSELF)
-    if board.distance(field.hex, actor.column, actor.row, tank.column, tank.row) > actor.range_:
+    distance: uint256 = board.distance(field.hex, actor.column, actor.row, tank.column, tank.row)
+    if distance > actor.range_ and distance > actor.range_ + self.extra_range(field):
         refusal.because(refusals.OUT_OF_RANGE)
     if tank.hearts == 0 and not may_be_dead:
         refusal.because(refusals.TARGET_IS_DEAD)
     return tank
+
+
+@internal
+@pure
+def extra_range(field: store.Field) -> uint256:
+    """
+    @dev One more cell for every tank as the endgame begins, and another each second epoch.
+    """
+    if field.epochs_left == 0 or field.epochs_left > field.endgame:
+        return 0
+    return (field.endgame - field.epochs_left) // 2 + 1
+
+
+@internal
+@pure
+def require_no_endgame(field: store.Field):
+    if field.epochs_left <= field.endgame:
+        refusal.because(refusals.ENDGAME)
 
 
 @internal
@@ -88,6 +110,21 @@ def count_a_death(id: uint256, epoch: uint256) -> uint256:
     terms.deaths += 1
     store.save_terms(id, terms)
     return terms.deaths
+
+
+@internal
+def count_a_revival(field: store.Field, tank: store.Tank):
+    if tank.holds_loot:
+        refusal.because(refusals.MUST_SURRENDER)
+    if tank.voted == store.RESIGNED:
+        refusal.because(refusals.HAS_RESIGNED)
+    game: store.Game = store.game(field.id)
+    if game.fair_play and field.epochs_left <= (game.max_epochs + 9) // 10:
+        refusal.because(refusals.NO_REVIVAL)
+    if store.terms(field.id).deaths + game.alive >= MOST_DEATHS:
+        refusal.because(refusals.NO_REVIVAL)
+    game.alive += 1
+    store.save_game(field.id, game)
 
 
 @internal

@@ -39,6 +39,11 @@ event Begun:
     player: address
 
 
+event Cancelled:
+    id: indexed(uint256)
+    player: address
+
+
 event Claimed:
     id: indexed(uint256)
     player: address
@@ -67,7 +72,7 @@ def leave(id: uint256, player: address):
     """
     @notice Gives up a seat in the lobby, and pays the entry fee back.
     """
-    sessions.check(player, msg.sender, 0)
+    sessions.check(player, msg.sender, 0, id)
     fee: uint256 = self._unseat(id, self.open_lobby(id), player)
     log Left(id=id, player=player)
     chips.pay(player, fee)
@@ -76,9 +81,12 @@ def leave(id: uint256, player: address):
 @external
 def remove(id: uint256, player: address, target: address):
     """
-    @notice The creator takes a player's seat away. They are then owed the fee.
+    @notice The creator takes a player's seat away. They are then owed the fee and, under fair play,
+            cannot sit down again.
     """
     self.credits[id][target] += self._unseat(id, self._creators_lobby(id, player), target)
+    if store.fair_play(id):
+        store.tanks[id][target] = store.REMOVED
     log Removed(id=id, player=player, target=target)
 
 
@@ -96,14 +104,29 @@ def begin(id: uint256, player: address):
 
 
 @external
+def cancel(id: uint256, player: address):
+    """
+    @notice The creator calls the game off while its lobby is open. Everyone is owed what they paid.
+    """
+    lobby: store.Lobby = self._creators_lobby(id, player)
+    lobby.closes = 0  # So long ago that the week for a start has passed too.
+    store.save_lobby(id, lobby)
+    log Cancelled(id=id, player=player)
+
+
+@external
 @nonreentrant
 def donate(id: uint256, player: address, amount: uint256):
     """
-    @notice Adds to the prize. It is refunded if the game is cancelled.
+    @notice Adds to the prize. It is refunded if the game is cancelled. Under fair play, only the
+            creator may donate while they can still choose who plays.
     """
-    sessions.check(player, msg.sender, amount)
-    if self.phase(id) >= OVER:
+    sessions.check(player, msg.sender, amount, id)
+    phase: uint256 = self.phase(id)
+    if phase >= OVER:
         refusal.because(refusals.NOT_PLAYING)
+    if phase == LOBBY and store.fair_play(id) and player != store.lobby(id).creator:
+        refusal.because(refusals.DONATE_LATER)
     terms: store.Terms = store.terms(id)
     if amount == 0 or amount > MAX_CHIPS - terms.donated:
         refusal.because(refusal.BAD_AMOUNT)
@@ -145,7 +168,7 @@ def claim(id: uint256, player: address) -> uint256:
 @view
 def phase(id: uint256) -> uint256:
     if store.game(id).started != 0:
-        return PLAYING if store.field(id).playing else OVER
+        return PLAYING if store.field(id).epochs_left != 0 else OVER
     lobby: store.Lobby = store.lobby(id)
     if lobby.seats == 0:
         refusal.because(refusal.NO_SUCH_ROOM)
@@ -166,7 +189,8 @@ def open_lobby(id: uint256) -> store.Lobby:
 @internal
 def seat(id: uint256, lobby: store.Lobby, player: address, proof: DynArray[bytes32, 16]):
     if store.tanks[id][player] != 0:
-        refusal.because(refusals.ALREADY_SEATED)
+        was_removed: bool = store.tanks[id][player] == store.REMOVED
+        refusal.because(refusals.WAS_REMOVED if was_removed else refusals.ALREADY_SEATED)
     if lobby.guests_only:
         node: bytes32 = keccak256(keccak256(abi_encode(player)))  # A leaf of OpenZeppelin's standard tree.
         for sibling: bytes32 in proof:
@@ -203,7 +227,7 @@ def _unseat(id: uint256, lobby: store.Lobby, player: address) -> uint256:
 
 @internal
 def _creators_lobby(id: uint256, player: address) -> store.Lobby:
-    sessions.check(player, msg.sender, 0)
+    sessions.check(player, msg.sender, 0, id)
     lobby: store.Lobby = self.open_lobby(id)
     if player != lobby.creator:
         refusal.because(refusals.NOT_THE_CREATOR)

@@ -27,6 +27,12 @@ NO_HEARTS_FOR_SALE: constant(uint256) = 219
 NO_HEART_DUE: constant(uint256) = 220
 ALREADY_VOTED: constant(uint256) = 221
 NOT_AN_ANNEX: constant(uint256) = 222
+CEASE_FIRE: constant(uint256) = 223
+ENDGAME: constant(uint256) = 224
+NO_REVIVAL: constant(uint256) = 225
+WAS_REMOVED: constant(uint256) = 226
+DONATE_LATER: constant(uint256) = 227
+HAS_RESIGNED: constant(uint256) = 228
 
 BAD_LAST_EPOCH: constant(uint256) = 230
 NO_SUCH_OFFER: constant(uint256) = 231
@@ -35,6 +41,7 @@ PACT_FORBIDS: constant(uint256) = 233
 CANNOT_WITHDRAW: constant(uint256) = 234
 CANNOT_RELEASE: constant(uint256) = 235
 ALREADY_SIGNED: constant(uint256) = 236
+NOT_SIGNED: constant(uint256) = 237
 
 GIFTS_ARE_SECRET: constant(uint256) = 240
 NOT_SECRET: constant(uint256) = 241
@@ -43,3 +50,4 @@ BAD_PROOF: constant(uint256) = 243
 BAD_POOL: constant(uint256) = 244
 MUST_SURRENDER: constant(uint256) = 245
 NOTHING_TO_SURRENDER: constant(uint256) = 246
+OWNER_MUST_JOIN: constant(uint256) = 247

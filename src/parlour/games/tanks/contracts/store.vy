@@ -10,7 +10,8 @@
 
 struct Game:
     hex: bool
-    size: uint256  # 10 bits
+    size: uint256  # 9 bits
+    truce_is_open: bool  # Under fair play, somebody has signed since the last shot.
     epoch: uint256  # 25
     max_epochs: uint256  # 20; lowered to end the game early
     started: uint256  # 36; 0 until the start
@@ -23,6 +24,9 @@ struct Game:
     heart_price: uint256  # 16
     upgrade_price: uint256  # 16
     jury: uint256  # 36: a `Jury`
+    cease_fire: uint256  # 8
+    endgame: uint256  # 9
+    fair_play: bool
 
 
 struct Jury:
@@ -36,12 +40,13 @@ struct Jury:
 struct Field:
     id: uint256
     epoch: uint256
-    playing: bool
+    epochs_left: uint256  # This one included, so 0 unless the game is in play.
     hex: bool
     size: uint256
     has_timer: bool
     secret: bool
     jury: Jury
+    endgame: uint256
 
 
 struct Lobby:
@@ -75,7 +80,7 @@ struct Tank:
     counted: uint256  # 20: the epoch up to which `points` is right
     acted: uint256  # 36
     seat: uint256  # 8: from 1; 0 for an address with no seat
-    voted: uint256  # 20: the last epoch in which it did, plus one
+    voted: uint256  # 20: the last epoch in which it did, plus one; or `RESIGNED`
     accused: uint256  # 20: the last epoch in which it got a vote
     votes: uint256  # 8: how many it got then
     death: uint256  # 30: which of the game's deaths was its last
@@ -94,6 +99,10 @@ patches: public(HashMap[uint256, HashMap[uint256, uint256]])
 EMPTY: constant(uint256) = 0
 TANK: constant(uint256) = 1
 HEART: constant(uint256) = 2
+# In `Tank.voted`. It is above every epoch.
+RESIGNED: constant(uint256) = 2**20 - 1
+# In `tanks`, for a player whom the creator has removed under fair play. It has no seat.
+REMOVED: constant(uint256) = 2**255
 
 
 @internal
@@ -102,7 +111,8 @@ def game(id: uint256) -> Game:
     word: uint256 = self.games[id]
     return Game(
         hex=word & 1 != 0,
-        size=word >> 1 & (2**10 - 1),
+        size=word >> 1 & (2**9 - 1),
+        truce_is_open=word >> 10 & 1 != 0,
         epoch=word >> 11 & (2**25 - 1),
         max_epochs=word >> 36 & (2**20 - 1),
         started=word >> 56 & (2**36 - 1),
@@ -114,7 +124,10 @@ def game(id: uint256) -> Game:
         secret=word >> 169 & 1 != 0,
         heart_price=word >> 170 & (2**16 - 1),
         upgrade_price=word >> 186 & (2**16 - 1),
-        jury=word >> 202,
+        jury=word >> 202 & (2**36 - 1),
+        cease_fire=word >> 238 & (2**8 - 1),
+        endgame=word >> 246 & (2**9 - 1),
+        fair_play=word >> 255 != 0,
     )
 
 
@@ -123,6 +136,7 @@ def save_game(id: uint256, it: Game):
     self.games[id] = (
         convert(it.hex, uint256)
         | it.size << 1
+        | convert(it.truce_is_open, uint256) << 10
         | it.epoch << 11
         | it.max_epochs << 36
         | it.started << 56
@@ -135,6 +149,9 @@ def save_game(id: uint256, it: Game):
         | it.heart_price << 170
         | it.upgrade_price << 186
         | it.jury << 202
+        | it.cease_fire << 238
+        | it.endgame << 246
+        | convert(it.fair_play, uint256) << 255
     )
 
 
@@ -145,21 +162,44 @@ def field(id: uint256) -> Field:
     started: uint256 = word >> 56 & (2**36 - 1)
     max_epochs: uint256 = word >> 36 & (2**20 - 1) if started != 0 else 0
     epoch: uint256 = unsafe_div(unsafe_sub(block.timestamp, started), word >> 11 & (2**25 - 1))
+    epoch = min(epoch, max_epochs)
     return Field(
         id=id,
-        epoch=min(epoch, max_epochs),
-        playing=epoch < max_epochs,
+        epoch=epoch,
+        epochs_left=unsafe_sub(max_epochs, epoch),
         hex=word & 1 != 0,
-        size=word >> 1 & (2**10 - 1),
+        size=word >> 1 & (2**9 - 1),
         has_timer=word >> 100 & (2**25 - 1) != 0,
         secret=word >> 169 & 1 != 0,
-        jury=Jury(epoch=word >> 202 & (2**20 - 1), seat=word >> 222 & (2**8 - 1), votes=word >> 230),
+        jury=Jury(
+            epoch=word >> 202 & (2**20 - 1),
+            seat=word >> 222 & (2**8 - 1),
+            votes=word >> 230 & (2**8 - 1),
+        ),
+        endgame=word >> 246 & (2**9 - 1),
     )
 
 
 @internal
+@view
+def before_a_shot(id: uint256) -> (uint256, bool):
+    """
+    @dev The game's `cease_fire` and `truce_is_open`.
+    """
+    word: uint256 = self.games[id]
+    return word >> 238 & (2**8 - 1), word >> 10 & 1 != 0
+
+
+@internal
+@view
+def fair_play(id: uint256) -> bool:
+    return self.games[id] >> 255 != 0
+
+
+@internal
 def save_jury(id: uint256, it: Jury):
-    self.games[id] = self.games[id] & (2**202 - 1) | it.epoch << 202 | it.seat << 222 | it.votes << 230
+    rest: uint256 = self.games[id] & ~((2**36 - 1) << 202)
+    self.games[id] = rest | it.epoch << 202 | it.seat << 222 | it.votes << 230
 
 
 @internal

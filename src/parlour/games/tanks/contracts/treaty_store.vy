@@ -12,9 +12,9 @@ struct Treaty:
     until: uint256  # 32
     chips: uint256  # 41: each side's bond, or the bounty; 0 once released
     target: address
-    # Of a trade: what it gives and what it asks, each as points then hearts, 16 bits apiece.
-    gives: uint256[2]
-    asks: uint256[2]
+    # Of a trade: what it gives and what it asks, each as points then hearts.
+    gives: uint256[2]  # 16 each
+    asks: uint256[2]  # 16 each
     # Of a bounty: which kill of the target wins it. Of a pact: which side has left it, or broke it.
     mark: uint256  # 32
 

@@ -11,6 +11,7 @@ from parlour.kit import (
     NOBODY,
     Action,
     Address,
+    BadAmount,
     Call,
     Event,
     Json,
@@ -20,12 +21,16 @@ from parlour.kit import (
     named_call,
 )
 
+MOVE, SHOOT, GIVE_POINTS, GIVE_HEARTS, BUY_HEART, UPGRADE = range(6)
 _EVENTS: dict[str, type[Action]] = {
     "Joined": do.Join,
     "Left": do.Leave,
     "Removed": do.Remove,
     "Donated": do.Donate,
     "Begun": do.Begin,
+    "Cancelled": do.Cancel,
+    "Resigned": do.Resign,
+    "TruceLeft": do.LeaveTruce,
     "Started": do.Start,
     "Spawned": do.Spawn,
     "Claimed": do.Claim,
@@ -66,12 +71,33 @@ def calls(battle: Battle, player: Address, action: Action) -> list[Call]:
             more = {"proof": guests.proof(listed, player) if listed else [], "key": (0, 0)}
         case do.OfferTrade(gives=gives, asks=asks):
             more = {"gives": astuple(gives), "asks": astuple(asks)}
+        case do.ActTogether(actions):
+            steps = [cell for each in actions if isinstance(each, do.Move) for cell in each.path]
+            more = {"orders": [_order(each) for each in actions], "steps": steps}
         case do.Surrender():
             contract, more = "Vault", {"proof": []}
         case do.Bluff():
             nothing = {"merge": False, "deposit": 0, "withdraw": 0, "slots": [], "proof": []}
             return [Call("Vault", "transfer", {"id": battle.id, "player": player} | nothing)]
     return [named_call(contract, battle, player, action, **more)]
+
+
+def _order(action: do.Order) -> Json:
+    """As `Order` in orders.vy."""
+    match action:
+        case do.Move(path):
+            return {"verb": MOVE, "target": NOBODY, "amount": len(path)}
+        case do.Shoot(target, shots):
+            return {"verb": SHOOT, "target": target, "amount": shots}
+        case do.Give(target, points, hearts) if points and hearts:
+            raise BadAmount("Give either points or hearts, and at least one.")
+        case do.Give(target, points, hearts):
+            return {
+                "verb": GIVE_POINTS if points else GIVE_HEARTS,
+                "target": target,
+                "amount": points or hearts,
+            }
+    return {"verb": BUY_HEART if isinstance(action, do.BuyHeart) else UPGRADE, "target": NOBODY, "amount": 0}
 
 
 def read(event: Event) -> Opening | Move:

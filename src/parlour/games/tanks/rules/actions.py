@@ -7,8 +7,9 @@ from parlour.core.fields import numbers
 from parlour.games.tanks.rules import guests as guest_list
 from parlour.kit import Action, Address, BadInput, Cell, Chips, Json, Trait, option
 
-TARGET = "A player's name or address."
+TARGET = "A player's name or address, or their tank's number."
 UNTIL = "The last epoch in which it holds."
+_EXAMPLE = "move 3,4 3,5; shoot ann 2"
 TREATY = "The treaty's number."
 
 
@@ -61,6 +62,13 @@ class Begin(Action):
 
 
 @dataclass(frozen=True)
+class Cancel(Action):
+    """As the creator, call the game off while its lobby is open. Everyone is owed what they paid."""
+
+    since_edition = 2
+
+
+@dataclass(frozen=True)
 class Start(Action):
     """Place the tanks, once the lobby has closed."""
 
@@ -102,6 +110,47 @@ class BuyHeart(Action):
 @dataclass(frozen=True)
 class Upgrade(Action):
     """Buy one more cell of range with points."""
+
+
+Order = Move | Shoot | Give | BuyHeart | Upgrade
+"""What can be sent together."""
+
+
+def _read_orders(typed: str) -> list[Json]:
+    orders: list[Json] = []
+    for part in filter(str.strip, typed.split(";")):
+        match part.split():
+            case ["move", *cells]:
+                orders.append({"do": "move", "path": _read_path(" ".join(cells))})
+            case ["shoot", *name, shots] if name and shots.isdecimal():
+                orders.append({"do": "shoot", "target": " ".join(name), "shots": numbers(shots)[0]})
+            case ["shoot", *name] if name:
+                orders.append({"do": "shoot", "target": " ".join(name)})
+            case ["give", *name, amount, unit] if name:
+                orders.append({"do": "give", "target": " ".join(name)} | _read_goods(f"{amount} {unit}"))
+            case ["buy-heart" | "upgrade" as verb]:
+                orders.append({"do": verb})
+            case _:
+                raise BadInput(
+                    f"{part.strip()!r} is none of: {_EXAMPLE}; give bob 1 heart; buy-heart; upgrade."
+                )
+    return orders
+
+
+@dataclass(frozen=True)
+class ActTogether(Action):
+    """Up to 8 moves, shots, gifts and purchases in one transaction: all of them or none."""
+
+    since_edition = 2
+
+    actions: tuple[Order, ...] = option(help=f"Such as '{_EXAMPLE}'.", read=_read_orders)
+
+
+@dataclass(frozen=True)
+class Resign(Action):
+    """Leave the game for good, with no vote and no revival."""
+
+    since_edition = 2
 
 
 @dataclass(frozen=True)
@@ -182,6 +231,13 @@ class SignTruce(Action):
 
 
 @dataclass(frozen=True)
+class LeaveTruce(Action):
+    """Under fair play, take back your signature on the truce."""
+
+    since_edition = 2
+
+
+@dataclass(frozen=True)
 class Bluff(Action):
     """In a secret game, make a gift of nothing, which looks like any other."""
 
@@ -202,10 +258,11 @@ class Transfer(Action):
     slots: tuple[Address, ...]
 
 
-TREATY_ACTIONS = (OfferPact, OfferTrade, PostBounty, Accept, Withdraw, Release, SignTruce)
+TREATY_ACTIONS = (OfferPact, OfferTrade, PostBounty, Accept, Withdraw, Release, SignTruce, LeaveTruce)
 ACTIONS = (
     *(Join, Leave, Remove, Donate, Begin, Start, Spawn, Claim),
     *(Move, Shoot, Give, BuyHeart, Upgrade, Vote),
     *TREATY_ACTIONS,
     *(Bluff, Surrender),
+    *(ActTogether, Resign, Cancel),
 )

@@ -1,5 +1,6 @@
 """A game's state, and what the clock makes of it."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
@@ -29,6 +30,10 @@ class Tank:
     """Which of the game's deaths was its last."""
     killer: Address | None = None
     holds_loot: bool = False
+    votes_from: int = 0
+    """Under fair play, the epoch after its last death."""
+    has_resigned: bool = False
+    has_acted: bool = False
 
 
 @dataclass
@@ -60,6 +65,9 @@ class Battle(Room):
     seats: list[Address] = field(default_factory=list)
     donations: dict[Address, Chips] = field(default_factory=dict)
     paid: set[Address] = field(default_factory=set)
+    removed: set[Address] = field(default_factory=set)
+    """Under fair play, those who may not sit down again."""
+    cancelled: bool = False
     started: Seconds | None = None
     ended: Seconds | None = None
     """When a move ended it, if one did."""
@@ -79,6 +87,8 @@ class Battle(Room):
     def phase(self, now: Seconds) -> Phase:
         if self.started is not None:
             return "playing" if self.epoch(now) < self.last_epoch else "over"
+        if self.cancelled:
+            return "cancelled"
         if now < self.closes:
             return "lobby"
         return "drawing" if len(self.seats) >= 2 and now < self.closes + WEEK else "cancelled"
@@ -110,9 +120,30 @@ class Battle(Room):
     def living(self) -> list[Tank]:
         return [tank for tank in self.tanks.values() if tank.hearts]
 
-    def in_range(self, tank: Tank) -> list[Tank]:
-        """The other tanks that it can reach, dead or alive, in seat order."""
-        distance, at, reach = self.board.distance, tank.at, tank.range
+    def is_cease_fire(self, now: Seconds) -> bool:
+        return self.settings.cease_fire > 0 and self.epoch(now) < self.settings.cease_fire
+
+    @property
+    def endgame_epoch(self) -> int:
+        return self.settings.max_epochs - self.settings.endgame
+
+    def is_endgame(self, now: Seconds) -> bool:
+        return self.settings.endgame > 0 and self.endgame_epoch <= self.epoch(now) < self.last_epoch
+
+    def is_too_late_to_revive(self, now: Seconds) -> bool:
+        last_tenth = math.ceil(self.settings.max_epochs / 10)
+        return self.settings.fair_play and self.epoch(now) >= self.settings.max_epochs - last_tenth
+
+    def reach(self, tank: Tank, now: Seconds) -> int:
+        """Its range, with one more cell as the endgame begins and another each second epoch."""
+        if not self.is_endgame(now):
+            return tank.range
+        return tank.range + (self.epoch(now) - self.endgame_epoch) // 2 + 1
+
+    def in_range(self, tank: Tank, now: Seconds | None = None) -> list[Tank]:
+        """The other tanks that it can reach, dead or alive, in seat order. Give `now` to count the endgame's range."""
+        distance, at = self.board.distance, tank.at
+        reach = tank.range if now is None else self.reach(tank, now)
         return [
             other for other in self.tanks.values() if other is not tank and distance(at, other.at) <= reach
         ]

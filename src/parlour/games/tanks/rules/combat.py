@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from parlour.games.tanks.rules import refusals, secret, treaties, turns
 from parlour.games.tanks.rules.battle import Battle, Tank, Treaty
-from parlour.kit import Address, BadAmount, Cell, Seconds, count
+from parlour.kit import Address, BadAmount, Cell, Seconds, count, span
 
 MAX_STEPS = 32
+MOST_DEATHS = 2**30 - 1
 
 
 def move(battle: Battle, player: Address, path: Sequence[Cell], now: Seconds) -> int:
@@ -35,7 +36,10 @@ def move(battle: Battle, player: Address, path: Sequence[Cell], now: Seconds) ->
 def shoot(battle: Battle, player: Address, target: Address, shots: int, now: Seconds) -> Treaty | None:
     """Returns the bonded pact that the shot broke, if any."""
     tank = turns.actor(battle, player, now, shots)
-    victim = turns.target(battle, tank, target)
+    victim = turns.target(battle, tank, target, now)
+    if battle.is_cease_fire(now):
+        left = battle.time_of(battle.settings.cease_fire) - now
+        raise refusals.CeaseFire(f"The cease-fire holds for another {span(left)}.")
     if shots < 1:
         raise BadAmount("Fire at least one shot.")
     if shots > victim.hearts:
@@ -48,6 +52,8 @@ def shoot(battle: Battle, player: Address, target: Address, shots: int, now: Sec
     turns.spend(battle, tank, shots, now)
     battle.bank(victim, now)
     victim.hearts -= shots
+    if battle.settings.fair_play:
+        battle.truce = []
     if pact:
         pact.state, pact.winner = "won", target
     if not victim.hearts:
@@ -59,7 +65,7 @@ def shoot(battle: Battle, player: Address, target: Address, shots: int, now: Sec
 
 def give(battle: Battle, player: Address, target: Address, points: int, hearts: int, now: Seconds) -> None:
     tank = turns.actor(battle, player, now)
-    friend = turns.target(battle, tank, target, may_be_dead=hearts != 0)
+    friend = turns.target(battle, tank, target, now, may_be_dead=hearts != 0)
     if (points == 0) == (hearts == 0) or min(points, hearts) < 0:
         raise BadAmount("Give either points or hearts, and at least one.")
     if points:
@@ -70,10 +76,11 @@ def give(battle: Battle, player: Address, target: Address, points: int, hearts: 
             turns.spend(battle, tank, points, now)
             battle.bank(friend, now, points)
         return
+    turns.require_no_endgame(battle, now)
     if hearts > tank.hearts:
         raise refusals.TooFewHearts(f"You have only {count(tank.hearts, 'heart')}.")
-    if friend.holds_loot:
-        raise refusals.MustSurrender
+    if not friend.hearts:
+        _require_revivable(battle, friend, now)
 
     turns.spend(battle, tank, 0, now)
     battle.bank(friend, now)
@@ -89,6 +96,7 @@ def buy_heart(battle: Battle, player: Address, now: Seconds) -> None:
     tank = turns.actor(battle, player, now)
     if not battle.settings.heart_price:
         raise refusals.NoHeartsForSale
+    turns.require_no_endgame(battle, now)
     turns.require_points(battle, tank, battle.settings.heart_price, now)
     turns.spend(battle, tank, battle.settings.heart_price, now)
     tank.hearts += 1
@@ -110,6 +118,12 @@ def has_voted(battle: Battle, player: Address, now: Seconds) -> bool:
     return player in battle.votes and battle.jury_epoch == battle.epoch(now)
 
 
+def has_a_vote(battle: Battle, tank: Tank, now: Seconds) -> bool:
+    if tank.hearts or tank.has_resigned or battle.epoch(now) < tank.votes_from:
+        return False
+    return not has_voted(battle, tank.player, now)
+
+
 def vote(battle: Battle, player: Address, target: Address, now: Seconds) -> None:
     battle.require_playing(now)
     juror = battle.tank(player)
@@ -117,8 +131,12 @@ def vote(battle: Battle, player: Address, target: Address, now: Seconds) -> None
         raise refusals.TankIsAlive
     if juror.holds_loot:
         raise refusals.MustSurrender
+    if juror.has_resigned:
+        raise refusals.HasResigned
     if has_voted(battle, player, now):
         raise refusals.AlreadyVoted
+    if battle.epoch(now) < juror.votes_from:
+        raise refusals.AlreadyVoted("The dead vote from the epoch after their death.")
     if not battle.tank(target).hearts:
         raise refusals.TargetIsDead("Vote for a living tank.")
 
@@ -131,13 +149,36 @@ def vote(battle: Battle, player: Address, target: Address, now: Seconds) -> None
     battle.jury_leader = None if second and second[0][1] == most else leader
 
 
+def resign(battle: Battle, player: Address, now: Seconds) -> None:
+    tank = turns.actor(battle, player, now, actions=0)
+    battle.bank(tank, now)
+    tank.hearts, tank.killer, tank.has_resigned = 0, None, True
+    _count_a_death(battle, tank, now)
+
+
+def _require_revivable(battle: Battle, tank: Tank, now: Seconds) -> None:
+    if tank.holds_loot:
+        raise refusals.MustSurrender
+    if tank.has_resigned:
+        raise refusals.HasResigned
+    if battle.is_too_late_to_revive(now) or battle.deaths + len(battle.living()) >= MOST_DEATHS:
+        raise refusals.NoRevival
+
+
 def _die(battle: Battle, tank: Tank, killer: Tank, now: Seconds) -> None:
     loot = tank.banked * battle.settings.loot // 100
     tank.banked -= loot
     killer.banked += loot
-    battle.deaths += 1
-    tank.death, tank.killer = battle.deaths, killer.player
+    tank.killer = killer.player
     tank.holds_loot = battle.settings.secret and battle.settings.loot > 0
+    if battle.settings.fair_play:
+        tank.votes_from = battle.epoch(now) + 1
+    _count_a_death(battle, tank, now)
+
+
+def _count_a_death(battle: Battle, tank: Tank, now: Seconds) -> None:
+    battle.deaths += 1
+    tank.death = battle.deaths
     battle.truce = []
     if len(battle.living()) == 1:
         battle.end(now)

@@ -9,21 +9,37 @@ from parlour.kit import Action, Address, Refusal, Seconds
 
 
 def legal(battle: Battle, player: Address, now: Seconds) -> list[Action]:
-    """Moves are single steps, and shots and gifts are one or all. Offers are left to the strategy to word."""
+    """Moves are single steps, and shots and gifts are one or all. Offers are left to the strategy to word.
+
+    Resigning is left out, so that random play does not give up.
+    """
     phase, tank = battle.phase(now), battle.tanks.get(player)
     actions: list[Action] = [do.Claim()] if player in lobby.owed(battle, now) else []
-    if phase == "lobby" and player not in battle.seats and player in (battle.settings.guests or [player]):
+    if phase == "lobby" and _may_join(battle, player):
         actions.append(do.Join())
     if phase != "playing" or tank is None:
         return actions
     if tank.holds_loot:
         actions.append(do.Surrender())
-    elif not tank.hearts and not combat.has_voted(battle, player, now):
+    elif combat.has_a_vote(battle, tank, now):
         actions += [do.Vote(other.player) for other in battle.living()]
     elif tank.hearts:
         actions += _fighting(battle, tank, now) if now >= turns.ready_at(battle, tank) else []
         actions += [do.SignTruce()] if player not in battle.truce else []
+        actions += [do.LeaveTruce()] if player in battle.truce and battle.settings.fair_play else []
     return actions + list(_bargaining(battle, player, now))
+
+
+def _may_join(battle: Battle, player: Address) -> bool:
+    if player in battle.seats or player in battle.removed:
+        return False
+    return battle.settings.guests is None or player in battle.settings.guests
+
+
+def may_get_a_heart(battle: Battle, tank: Tank, now: Seconds) -> bool:
+    if battle.is_endgame(now):
+        return False
+    return tank.hearts > 0 or not (tank.holds_loot or tank.has_resigned or battle.is_too_late_to_revive(now))
 
 
 def _fighting(battle: Battle, tank: Tank, now: Seconds) -> Iterator[Action]:
@@ -32,20 +48,20 @@ def _fighting(battle: Battle, tank: Tank, now: Seconds) -> Iterator[Action]:
     if points:
         taken = {other.at for other in battle.tanks.values()}
         yield from (do.Move((cell,)) for cell in battle.board.neighbours(tank.at) if cell not in taken)
-    for other in battle.in_range(tank):
-        if not other.holds_loot:
+    for other in battle.in_range(tank, now):
+        if may_get_a_heart(battle, other, now):
             yield do.Give(other.player, hearts=1)
         if other.hearts and points:
             pact = treaties.pact_between(battle, tank.player, other.player, now)
-            if not pact or pact.chips:
+            if (not pact or pact.chips) and not battle.is_cease_fire(now):
                 most = 1 if settings.gap else min(points, other.hearts)
                 yield from (do.Shoot(other.player, shots) for shots in sorted({1, most}))
             yield from (do.Give(other.player, points=gift) for gift in sorted({1, giveable}) if giveable)
-    if 0 < settings.heart_price <= points:
+    if 0 < settings.heart_price <= points and not battle.is_endgame(now):
         yield do.BuyHeart()
     if combat.upgrade_price(battle, tank) <= points:
         yield do.Upgrade()
-    if settings.secret and secret.slots(battle, tank):
+    if settings.secret and secret.slots(battle, tank, now):
         yield do.Bluff()
 
 

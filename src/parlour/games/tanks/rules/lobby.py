@@ -27,6 +27,8 @@ def join(battle: Battle, player: Address, now: Seconds) -> None:
     _require_open(battle, now)
     if player in battle.seats:
         raise refusals.AlreadySeated
+    if player in battle.removed:
+        raise refusals.WasRemoved
     if battle.settings.guests is not None and player not in battle.settings.guests:
         raise refusals.NotInvited
     battle.seats.append(player)
@@ -45,6 +47,13 @@ def remove(battle: Battle, player: Address, target: Address, now: Seconds) -> No
     _require_open(battle, now, creator=player)
     _unseat(battle, target)
     battle.ledger.owe(target, battle.settings.entry_fee)
+    if battle.settings.fair_play:
+        battle.removed.add(target)
+
+
+def cancel(battle: Battle, player: Address, now: Seconds) -> None:
+    _require_open(battle, now, creator=player)
+    battle.closes, battle.cancelled = now, True
 
 
 def begin(battle: Battle, player: Address, now: Seconds) -> None:
@@ -57,6 +66,8 @@ def begin(battle: Battle, player: Address, now: Seconds) -> None:
 def donate(battle: Battle, player: Address, amount: Chips, now: Seconds) -> None:
     if battle.phase(now) in ("over", "cancelled"):
         raise refusals.NotPlaying("The game has ended, so its prize is fixed.")
+    if battle.phase(now) == "lobby" and battle.settings.fair_play and player != battle.creator:
+        raise refusals.DonateLater
     if not 0 < amount <= MAX_CHIPS - sum(battle.donations.values()):
         raise BadAmount
     battle.donations[player] = battle.donations.get(player, 0) + amount
@@ -81,7 +92,7 @@ def spawn(battle: Battle, now: Seconds, draw: int | None) -> bool:
     """Returns whether the heart found a cell."""
     battle.require_playing(now)
     every = battle.settings.heart_every
-    if not every or now < battle.heart_due:
+    if not every or now < battle.heart_due or battle.is_endgame(now):
         raise refusals.NoHeartDue
     if draw is None:
         raise NoDrawYet

@@ -1,25 +1,45 @@
 """Plays a move on the rules, and tells what happened."""
 
+from collections.abc import Sequence
+
 from parlour.games.tanks.rules import actions as do
-from parlour.games.tanks.rules import combat, lobby, secret, treaties
+from parlour.games.tanks.rules import combat, lobby, refusals, secret, treaties
 from parlour.games.tanks.rules.battle import Battle, Treaty
-from parlour.kit import Action, Address, Headline, Move, Note, Seconds, count, listing
+from parlour.kit import Action, Address, BadAmount, BadInput, Headline, Move, Note, Seconds, count, listing
+
+MOST_TOGETHER = 8
 
 
 def play(battle: Battle, move: Move) -> list[Note]:
     player, action, now, draw = move
+    if isinstance(action, do.ActTogether):
+        return _play_together(battle, move, action.actions)
     deaths, ended = battle.deaths, battle.ended
     notes = (
         _fight(battle, player, action, now)
         or _bargain(battle, player, action, now)
         or _arrange(battle, player, action, now, draw)
     )
-    if battle.deaths != deaths:
+    if battle.deaths != deaths and not isinstance(action, do.Resign):
         dead = max(battle.tanks.values(), key=lambda tank: tank.death)
         notes.append(Headline("death", f"{dead.player} is dead, and joins the jury", {"target": dead.player}))
     if battle.ended != ended:
         notes.append(the_end(battle))
     return notes
+
+
+def _play_together(battle: Battle, move: Move, actions: Sequence[do.Order]) -> list[Note]:
+    steps = sum(len(action.path) for action in actions if isinstance(action, do.Move))
+    if not 1 <= len(actions) <= MOST_TOGETHER or steps > combat.MAX_STEPS:
+        raise BadAmount(f"Give 1 to {MOST_TOGETHER} actions, with {combat.MAX_STEPS} steps at most.")
+    trial = battle.copy()
+    for action in actions:
+        if not isinstance(action, do.Order):
+            raise BadInput(f"`{action.verb()}` cannot be sent together with other actions.")
+        if isinstance(action, do.Give) and action.points and battle.settings.secret:
+            raise refusals.GiftsAreSecret
+        play(trial, move._replace(action=action))
+    return [note for action in actions for note in play(battle, move._replace(action=action))]
 
 
 def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> list[Note] | None:
@@ -29,6 +49,7 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
             picked = f" and picked up {count(found, 'heart')}" if found else ""
             return [Note("move", f"{player} moved {count(len(path), 'step')}{picked}")]
         case do.Shoot(target, shots):
+            had_signatures = bool(battle.truce)
             broken = combat.shoot(battle, player, target, shots, now)
             text = f"{player} shot {target}" + (f" {shots} times" if shots > 1 else "")
             notes: list[Note] = [
@@ -38,6 +59,8 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
                 notes.append(
                     Headline("betrayal", f"{player} betrayed their pact, so {target} gets both bonds")
                 )
+            if had_signatures and battle.settings.fair_play:
+                notes.append(Note("treaty", "The shot voided the truce's signatures"))
             return notes
         case do.Give(target, points, hearts):
             was_dead = target in battle.tanks and not battle.tanks[target].hearts
@@ -57,6 +80,9 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
         case do.Vote(target):
             combat.vote(battle, player, target, now)
             return [Note("vote", f"{player} voted to curse {target}")]
+        case do.Resign():
+            combat.resign(battle, player, now)
+            return [Headline("death", f"{player} resigned")]
         case do.Bluff():
             secret.bluff(battle, player, now)
             return [Note("sealed", f"{player} made a gift of nothing")]
@@ -101,6 +127,9 @@ def _bargain(battle: Battle, player: Address, action: Action, now: Seconds) -> l
             return [
                 Note("treaty", f"{player} signed the truce: {len(battle.truce)} of {len(battle.living())}")
             ]
+        case do.LeaveTruce():
+            treaties.leave_truce(battle, player, now)
+            return [Note("treaty", f"{player} took back their signature on the truce")]
     return None
 
 
@@ -118,6 +147,9 @@ def _arrange(battle: Battle, player: Address, action: Action, now: Seconds, draw
         case do.Begin():
             lobby.begin(battle, player, now)
             return [Note("seat", f"{player} closed the lobby")]
+        case do.Cancel():
+            lobby.cancel(battle, player, now)
+            return [Note("cancel", f"{player} cancelled the game, and everyone is owed what they paid")]
         case do.Donate(amount):
             lobby.donate(battle, player, amount, now)
             return [Note("donation", f"{player} added {count(amount, 'chip')} to the prize")]

@@ -88,7 +88,7 @@ class NoHeartDue(Refusal, code=220):
 
 
 class AlreadyVoted(Refusal, code=221):
-    """You have voted in this epoch. Vote again in the next."""
+    """You have no vote left in this epoch. Vote in the next."""
 
 
 class NotAnAnnex(Refusal, code=222):
@@ -149,3 +149,35 @@ class MustSurrender(Refusal, code=245):
 
 class NothingToSurrender(Refusal, code=246):
     """Only a dead tank that holds loot can surrender."""
+
+
+class CeaseFire(Refusal, code=223):
+    """Nobody can shoot until the cease-fire ends."""
+
+
+class Endgame(Refusal, code=224):
+    """No heart can be bought, given or traded in the endgame."""
+
+
+class NoRevival(Refusal, code=225):
+    """It is too late in the game to revive anybody."""
+
+
+class WasRemoved(Refusal, code=226):
+    """The creator removed you from this game, so you cannot sit down again."""
+
+
+class DonateLater(Refusal, code=227):
+    """The creator can still choose who plays. Donate once the lobby has closed."""
+
+
+class HasResigned(Refusal, code=228):
+    """A tank that has resigned does not vote, and cannot be revived."""
+
+
+class NotSigned(Refusal, code=237):
+    """You have no signature on the truce that can be taken back."""
+
+
+class OwnerMustJoin(Refusal, code=247):
+    """A session key cannot join a secret game, since it would choose your vault's key. Join it yourself."""

@@ -9,9 +9,9 @@ from parlour.kit import Address, Seconds
 FULLEST_POOL = 2**16 - 1
 
 
-def slots(battle: Battle, tank: Tank) -> list[Address]:
+def slots(battle: Battle, tank: Tank, now: Seconds) -> list[Address]:
     """Every living tank in range gets a ciphertext, so that nobody can tell which got the gift."""
-    return [other.player for other in battle.in_range(tank) if other.hearts]
+    return [other.player for other in battle.in_range(tank, now) if other.hearts]
 
 
 def deposit(battle: Battle, tank: Tank, now: Seconds) -> int:
@@ -34,7 +34,7 @@ def bluff(battle: Battle, player: Address, now: Seconds) -> None:
     if not battle.settings.secret:
         raise refusals.NotSecret
     tank = turns.actor(battle, player, now)
-    if not slots(battle, tank):
+    if not slots(battle, tank, now):
         raise refusals.OutOfRange("No living tank is in range, so a bluff would fool nobody.")
     give(battle, tank, tank, 0, now)
 
@@ -51,7 +51,7 @@ def transfer(
 
 
 def heir(battle: Battle, tank: Tank) -> Tank:
-    """The first living tank along the chain of killers."""
+    """The first living tank along the chain of killers, or else the resigned one that ends it."""
     while not tank.hearts and tank.killer:
         tank = battle.tanks[tank.killer]
     return tank

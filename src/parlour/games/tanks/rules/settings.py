@@ -11,12 +11,12 @@ from parlour.kit import (
     DAY,
     YEAR,
     Address,
-    BadInput,
     BadSetting,
     Chips,
     Json,
     Seconds,
     option,
+    read_time,
     require_setting,
 )
 
@@ -55,16 +55,20 @@ class Settings:
     hearts: int = option(3, help="Hearts that each tank starts with.")
     points: int = option(BY_PRESET, help="Action points that each tank starts with.")
     range: int = option(BY_PRESET, help="How many cells a tank can shoot or give across at the start.")
-    epoch: Seconds = option(BY_PRESET, help="Seconds between action points.")
+    epoch: Seconds = option(BY_PRESET, read=read_time, help="Seconds between action points.")
     max_epochs: int = option(BY_PRESET, help="The game ends after this many epochs at the latest.")
     heart_price: int = option(BY_PRESET, help="Points for a heart, or 0 if none can be bought.")
     upgrade_price: int = option(
         BY_PRESET, help="Points for one more range, or 0 for a price that grows with it."
     )
     loot: int = option(BY_PRESET, help="Percent of a dying tank's points that its killer takes.")
-    heart_every: Seconds = option(DAY, help="Seconds between hearts that appear on the board, or 0 for none.")
+    heart_every: Seconds = option(
+        DAY, read=read_time, help="Seconds between hearts that appear on the board, or 0 for none."
+    )
     gap: Seconds = option(
-        0, help="Seconds between actions, so that a fast program gains nothing. 0 is no timer."
+        0,
+        read=read_time,
+        help="Seconds between actions, so that a fast program gains nothing. 0 is no timer.",
     )
     gap_scope: Literal["game", "tank"] = option(
         "game", help="Whether the gap is the whole game's, or each tank's."
@@ -73,13 +77,20 @@ class Settings:
     prizes: tuple[int, int, int] = option(
         (60, 30, 10), help="Percent for first, second and third. They sum to 100."
     )
-    lobby: Seconds = option(DAY, help="Seconds that the lobby stays open.")
+    lobby: Seconds = option(DAY, read=read_time, help="Seconds that the lobby stays open.")
     guests: tuple[Address, ...] | None = option(
         None, help="A file of the addresses that may join.", read=guest_list.read
     )
     guest_root: str | None = option(None, help="The Merkle root of a guest list that is kept elsewhere.")
     secret: bool = option(
         False, help="Points are given in secret. It needs a loot of 0 or 100, and 32 seats at most."
+    )
+    cease_fire: int = option(0, help="Epochs at the start in which nobody can shoot.", since_edition=2)
+    endgame: int = option(
+        0, help="Epochs at the end in which no heart is gained and every range grows.", since_edition=2
+    )
+    fair_play: bool = option(
+        False, help="Closes loopholes in voting, revivals, truces and the lobby.", since_edition=2
     )
 
     @property
@@ -91,7 +102,7 @@ def resolve(settings: Settings) -> Settings:
     """Fills in what the preset decides, and refuses what makes no game."""
     require_setting("seats", settings.seats, 2, 200)
     defaults: Json = PRESETS[settings.preset] | {
-        "size": _size_for(settings.preset, CELLS_PER_TANK * settings.seats)
+        "size": size_for(settings.preset, CELLS_PER_TANK * settings.seats)
     }
     settings = replace(
         settings, **{name: value for name, value in defaults.items() if getattr(settings, name) is None}
@@ -107,7 +118,7 @@ def resolve(settings: Settings) -> Settings:
 def _check(settings: Settings) -> None:
     require_setting("size", settings.size, 1, 500)
     if 2 * settings.seats > settings.board.cells:
-        least = _size_for(settings.preset, 2 * settings.seats)
+        least = size_for(settings.preset, 2 * settings.seats)
         raise BadSetting(
             f"There is no room for {settings.seats} tanks. The size must be {least} or more.", "size"
         )
@@ -124,6 +135,8 @@ def _check(settings: Settings) -> None:
         ("gap", 0, YEAR),
         ("entry_fee", 0, MAX_CHIPS),
         ("lobby", 1, YEAR),
+        ("cease_fire", 0, min(255, settings.max_epochs)),
+        ("endgame", 0, min(511, settings.max_epochs)),
     ):
         require_setting(name, getattr(settings, name), low, high)
     if sum(settings.prizes) != 100 or min(settings.prizes) < 0:
@@ -138,58 +151,5 @@ def _check(settings: Settings) -> None:
         raise BadSetting("guest_root must be 0x and 64 hex digits.", "guest_root")
 
 
-def _size_for(preset: str, cells: int) -> int:
+def size_for(preset: str, cells: int) -> int:
     return next(size for size in count(1) if Board(preset == "hex", size).cells >= cells)
-
-
-_ROUND_TIMES = (
-    5,
-    10,
-    15,
-    20,
-    30,
-    60,
-    120,
-    300,
-    600,
-    900,
-    1800,
-    3600,
-    7200,
-    4 * 3600,
-    6 * 3600,
-    12 * 3600,
-    DAY,
-)
-
-
-def suggest(wishes: Json) -> Json:
-    """From a version, a number of players and a length. A short game gets a tight board, to meet sooner."""
-    preset, seats, length = wishes.get("preset", "square"), wishes.get("seats", 8), wishes.get("length", 600)
-    if (
-        preset not in ("square", "hex")
-        or type(seats) is not int
-        or type(length) is not int
-        or not 60 <= length <= YEAR
-    ):
-        raise BadInput(
-            "Wish for the preset square or hex, a number of seats, and a length from a minute to a year."
-        )
-    epochs = 60 if preset == "square" else 120
-    epoch = max((time for time in _ROUND_TIMES if time * epochs <= length), default=_ROUND_TIMES[0])
-    quick = length <= 3600
-    suggested = {
-        "preset": preset,
-        "seats": seats,
-        "size": _size_for(preset, (12 if quick else CELLS_PER_TANK) * max(2, min(seats, 200))),
-        "epoch": epoch,
-        "max_epochs": length // epoch,
-        "hearts": 3 if length < 14 * DAY else 4,
-        "points": 2 if quick else PRESETS[preset]["points"],
-        "heart_price": 3 if preset == "square" and quick else PRESETS[preset]["heart_price"],
-        "heart_every": epoch * (6 if preset == "square" else 12),
-        "entry_fee": 100,
-    }
-    if text := str(wishes.get("guests", "")).strip():
-        suggested["guests"] = guest_list.parse(text)
-    return suggested

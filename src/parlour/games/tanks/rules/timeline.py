@@ -44,12 +44,25 @@ def clock_notes(battle: Battle, since: Seconds, now: Seconds) -> Iterator[tuple[
         and battle.tanks[cursed].hearts
     ):
         yield verdict, Headline("curse", f"The jury cursed {cursed}, who misses a point", {"target": cursed})
+    for epoch, note in _turning_points(battle):
+        if battle.started is not None and since < battle.time_of(epoch) <= now and epoch < battle.last_epoch:
+            yield battle.time_of(epoch), note
     if battle.phase(since) != (phase := battle.phase(now)):
         if phase == "over" and battle.ended is None:
             yield end, the_end(battle)
         elif phase == "cancelled":
             time = battle.closes + (WEEK if len(battle.seats) >= 2 else 0)
             yield time, Note("cancel", "The game was cancelled, and everyone is owed what they paid")
+
+
+def _turning_points(battle: Battle) -> Iterator[tuple[int, Note]]:
+    if battle.settings.cease_fire:
+        yield battle.settings.cease_fire, Headline("pace", "The cease-fire is over")
+    if battle.settings.endgame:
+        yield (
+            battle.endgame_epoch,
+            Headline("pace", "The endgame has begun: no more hearts, and every range grows"),
+        )
 
 
 def draw_moment(battle: Battle, action: Action, now: Seconds) -> Seconds | None:
@@ -98,8 +111,10 @@ def outcomes(battle: Battle, now: Seconds) -> list[Outcome]:
 def _has_something_to_do(battle: Battle, tank: Tank, now: Seconds) -> bool:
     if tank.hearts:
         return battle.points(tank, now) > 0
-    return not combat.has_voted(battle, tank.player, now)
+    return combat.has_a_vote(battle, tank, now)
 
 
 def _heart_is_due(battle: Battle, now: Seconds) -> bool:
-    return now >= battle.heart_due and battle.settings.heart_every > 0 and battle.phase(now) == "playing"
+    if now < battle.heart_due or not battle.settings.heart_every:
+        return False
+    return battle.phase(now) == "playing" and not battle.is_endgame(now)

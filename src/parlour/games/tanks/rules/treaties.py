@@ -79,8 +79,10 @@ def check_acceptance(battle: Battle, player: Address, number: int, now: Seconds)
         raise refusals.NoSuchOffer
     if treaty.gives and treaty.asks:
         tank = turns.actor(battle, player, now)
-        other = turns.target(battle, tank, treaty.offerer)
-        turns.target(battle, other, player)
+        other = turns.target(battle, tank, treaty.offerer, now)
+        turns.target(battle, other, player, now)
+        if treaty.asks.hearts or treaty.gives.hearts:
+            turns.require_no_endgame(battle, now)
         if treaty.asks.hearts >= tank.hearts or treaty.gives.hearts >= other.hearts:
             raise refusals.TooFewHearts("A trade cannot take a tank's last heart.")
         turns.require_points(battle, tank, treaty.asks.points, now)
@@ -151,6 +153,13 @@ def sign_truce(battle: Battle, player: Address, now: Seconds) -> None:
     battle.truce.append(player)
     if len(battle.truce) == len(battle.living()):
         battle.end(now)
+
+
+def leave_truce(battle: Battle, player: Address, now: Seconds) -> None:
+    battle.require_playing(now)
+    if player not in battle.truce or not battle.settings.fair_play:
+        raise refusals.NotSigned
+    battle.truce.remove(player)
 
 
 def _require_parties(battle: Battle, player: Address, other: Address, now: Seconds) -> None:

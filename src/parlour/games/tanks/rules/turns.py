@@ -29,15 +29,21 @@ def actor(battle: Battle, player: Address, now: Seconds, actions: int = 1) -> Ta
     return tank
 
 
-def target(battle: Battle, tank: Tank, player: Address, *, may_be_dead: bool = False) -> Tank:
+def target(battle: Battle, tank: Tank, player: Address, now: Seconds, *, may_be_dead: bool = False) -> Tank:
     other = battle.tank(player)
     if other is tank:
         raise refusals.NotYourself
-    if (distance := battle.board.distance(tank.at, other.at)) > tank.range:
-        raise refusals.OutOfRange(f"The tanks are {distance} cells apart, and the range is {tank.range}.")
+    distance, reach = battle.board.distance(tank.at, other.at), battle.reach(tank, now)
+    if distance > reach:
+        raise refusals.OutOfRange(f"The tanks are {distance} cells apart, and the range is {reach}.")
     if not other.hearts and not may_be_dead:
         raise refusals.TargetIsDead
     return other
+
+
+def require_no_endgame(battle: Battle, now: Seconds) -> None:
+    if battle.is_endgame(now):
+        raise refusals.Endgame
 
 
 def require_points(battle: Battle, tank: Tank, price: int, now: Seconds) -> None:
@@ -58,6 +64,7 @@ def spend(battle: Battle, tank: Tank, price: int, now: Seconds) -> None:
     if tank.sealed:
         unseal(battle, tank, price, now)
     battle.bank(tank, now, -price)
+    tank.has_acted = True
     if battle.settings.gap:
         tank.acted = now
         if battle.settings.gap_scope == "game":

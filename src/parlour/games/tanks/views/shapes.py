@@ -48,6 +48,12 @@ class View(TypedDict):
     next_point: Seconds | None
     next_heart: Seconds | None
     ends: Seconds | None
+    cease_fire_ends: Seconds | None
+    """While it holds."""
+    endgame_begins: Seconds | None
+    """While the game is played, if it has one."""
+    is_endgame: bool
+    resigned: list[Address]
     votes: dict[Address, int]
     jury_leader: Address | None
     places: list[tuple[Address, Chips]]
@@ -66,6 +72,11 @@ class TankAdvice(TypedDict):
     in_range: list[Address]
     protected: list[Address]
     has_voted: bool
+    has_a_vote: bool
+    may_get_a_heart: list[Address]
+    """Of those in range."""
+    approaches: dict[Address, Cell]
+    """For each tank that a walk would bring into range, the nearest cell that does. A timer allows none."""
     holds_loot: bool
     heir: Address
     treaty_actions: list[Json]

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from parlour.core.wording import claims, with_names
+from parlour.games.tanks.rules.battle import Battle
 from parlour.games.tanks.rules.board import Board
-from parlour.kit import Json, count, span
+from parlour.kit import Address, Json, count, span
 
 WIDEST = 41
 
@@ -13,11 +14,21 @@ def render(view: Json, names: Mapping[str, str]) -> str:
     settings, phase = view["settings"], view["phase"]
     lines = [f"{phase.title()}. The prize is {count(view['prize'], 'chip')}."]
     if not view["tanks"]:
-        lines += [f"{len(view['seats'])} of {settings['seats']} seats are taken.", *view["seats"]]
+        lines += [
+            view["about"],
+            f"{len(view['seats'])} of {settings['seats']} seats are taken.",
+            *view["seats"],
+        ]
         return with_names("\n".join(lines), names)
     if phase == "playing":
         wait = span(max(0, int(view["next_point"] - view["clock"])))
         lines.append(f"Epoch {view['epoch']} of {settings['max_epochs']}. The next point is in {wait}.")
+    if view["cease_fire_ends"]:
+        lines.append(f"The cease-fire ends in {span(max(0, int(view['cease_fire_ends'] - view['clock'])))}.")
+    if view["is_endgame"]:
+        lines.append("It is the endgame: no more hearts, and every range grows each second epoch.")
+    elif view["endgame_begins"]:
+        lines.append(f"The endgame begins in {span(max(0, int(view['endgame_begins'] - view['clock'])))}.")
     lines += ["", *_board(view), ""]
     for seat, (player, tank) in enumerate(view["tanks"].items(), 1):
         life = count(tank["hearts"], "heart") if tank["hearts"] else "dead"
@@ -31,6 +42,11 @@ def render(view: Json, names: Mapping[str, str]) -> str:
     lines += [f"Treaty {t['number']}, {t['state']}: {t['terms']}." for t in view["treaties"]]
     lines += claims(view["owed"])
     return with_names("\n".join(lines), names)
+
+
+def numbers(battle: Battle) -> dict[str, Address]:
+    """As the board shows them. A lobby has none, since its seats move when somebody leaves."""
+    return {str(seat): player for seat, player in enumerate(battle.tanks, 1)}
 
 
 def _board(view: Json) -> Iterator[str]:

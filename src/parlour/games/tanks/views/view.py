@@ -1,21 +1,23 @@
 """A game as the page and the API show it."""
 
-from parlour.core.fields import dump
+from collections.abc import Iterable
+
+from parlour.core.fields import dump, dump_action
 from parlour.core.wording import period
 from parlour.games.tanks.rules import combat, lobby, secret, treaties, turns
 from parlour.games.tanks.rules.actions import TREATY_ACTIONS
 from parlour.games.tanks.rules.battle import Battle, Tank
-from parlour.games.tanks.rules.legal import legal
+from parlour.games.tanks.rules.legal import legal, may_get_a_heart
 from parlour.games.tanks.rules.play import terms
 from parlour.games.tanks.views import shapes
-from parlour.kit import Address, Seconds, Summary, count, listing
+from parlour.kit import Address, Cell, Seconds, Summary, count, listing
 
 STEPS_ADVISED = 12
 
 
 def view(battle: Battle, now: Seconds) -> shapes.View:
     phase, epoch, tally = battle.phase(now), battle.epoch(now), battle.tally(now)
-    playing = phase == "playing"
+    playing, settings, is_endgame = phase == "playing", battle.settings, battle.is_endgame(now)
     return {
         "phase": phase,
         "seats": list(battle.seats),
@@ -25,8 +27,14 @@ def view(battle: Battle, now: Seconds) -> shapes.View:
         "prize": lobby.prize(battle),
         "closes": battle.closes,
         "next_point": battle.time_of(epoch + 1) if playing else None,
-        "next_heart": battle.heart_due if playing and battle.settings.heart_every else None,
+        "next_heart": battle.heart_due if playing and settings.heart_every and not is_endgame else None,
         "ends": battle.time_of(battle.last_epoch) if playing else None,
+        "cease_fire_ends": battle.time_of(settings.cease_fire)
+        if playing and battle.is_cease_fire(now)
+        else None,
+        "endgame_begins": battle.time_of(battle.endgame_epoch) if playing and settings.endgame else None,
+        "is_endgame": is_endgame,
+        "resigned": [player for player, tank in battle.tanks.items() if tank.has_resigned],
         "votes": dict(tally.most_common()),
         "jury_leader": battle.jury_leader if tally else None,
         "places": dump(lobby.places(battle)) if phase == "over" else [],
@@ -41,7 +49,7 @@ def _tank(battle: Battle, tank: Tank, now: Seconds) -> shapes.Tank:
         "at": list(tank.at),
         "hearts": tank.hearts,
         "points": battle.points(tank, now),
-        "range": tank.range,
+        "range": battle.reach(tank, now),
     }
 
 
@@ -72,19 +80,25 @@ def advice(battle: Battle, player: Address, now: Seconds) -> shapes.Advice:
     foes = [
         other for other in battle.living() if other is not tank and not _is_bound(battle, tank, other, now)
     ]
-    near = [foe for foe in foes if battle.board.distance(foe.at, tank.at) <= foe.range + most]
+    reach = {foe.player: battle.reach(foe, now) for foe in foes}
+    near = [foe for foe in foes if battle.board.distance(foe.at, tank.at) <= reach[foe.player] + most]
     seat = {other: n for n, other in enumerate(battle.seats)}
     return {
         "tank": {
             "ready_at": turns.ready_at(battle, tank),
             "upgrade_price": combat.upgrade_price(battle, tank),
-            "in_range": [other.player for other in battle.in_range(tank)],
-            "protected": [o.player for o in battle.in_range(tank) if _is_bound(battle, tank, o, now)],
+            "in_range": [other.player for other in battle.in_range(tank, now)],
+            "protected": [o.player for o in battle.in_range(tank, now) if _is_bound(battle, tank, o, now)],
             "has_voted": combat.has_voted(battle, player, now),
+            "has_a_vote": combat.has_a_vote(battle, tank, now),
+            "may_get_a_heart": [
+                o.player for o in battle.in_range(tank, now) if may_get_a_heart(battle, o, now)
+            ],
+            "approaches": {} if battle.settings.gap else _approaches(battle, tank, foes, routes, now),
             "holds_loot": tank.holds_loot,
             "heir": secret.heir(battle, tank).player,
             "treaty_actions": [
-                {"do": action.verb()} | dump(action)
+                dump_action(action)
                 for action in legal(battle, player, now)
                 if isinstance(action, TREATY_ACTIONS)
             ],
@@ -93,13 +107,27 @@ def advice(battle: Battle, player: Address, now: Seconds) -> shapes.Advice:
                     "at": cell,
                     "from": routes.get(cell),
                     "threats": [
-                        seat[foe.player] for foe in near if battle.board.distance(foe.at, cell) <= foe.range
+                        seat[foe.player]
+                        for foe in near
+                        if battle.board.distance(foe.at, cell) <= reach[foe.player]
                     ],
                 }
                 for cell in (tank.at, *routes)
             ],
         }
     }
+
+
+def _approaches(
+    battle: Battle, tank: Tank, foes: list[Tank], cells: Iterable[Cell], now: Seconds
+) -> dict[Address, Cell]:
+    distance, reach, approaches = battle.board.distance, battle.reach(tank, now), {}
+    for foe in foes:
+        if reach < distance(tank.at, foe.at) <= reach + STEPS_ADVISED:
+            nearest = next((cell for cell in cells if distance(cell, foe.at) <= reach), None)
+            if nearest:
+                approaches[foe.player] = nearest
+    return approaches
 
 
 def _is_bound(battle: Battle, a: Tank, b: Tank, now: Seconds) -> bool:

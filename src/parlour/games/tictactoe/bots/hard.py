@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from parlour.games.tictactoe.bots.tactics import Position, bits
+from parlour.games.tictactoe.rules.tactics import Position, bits
 
 DEPTH = 4
 CANDIDATES = 8

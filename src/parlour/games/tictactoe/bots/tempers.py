@@ -1,12 +1,12 @@
 """The house's player, bidder and governor."""
 
 from parlour.games.tictactoe.bots.hard import best_cell
-from parlour.games.tictactoe.bots.tactics import Position, cell_of
 from parlour.games.tictactoe.rules import actions as do
 from parlour.games.tictactoe.rules import layouts
 from parlour.games.tictactoe.rules.match import Match
 from parlour.games.tictactoe.rules.play import may_propose
 from parlour.games.tictactoe.rules.settings import HOUSE_GOVERNORS, SIDES
+from parlour.games.tictactoe.rules.tactics import Position, cell_of, is_a_forced_win
 from parlour.kit import INVITATION, Action, House, Record, RecordKind, Refusal, Seconds, Strategy, Turn
 
 PLAYERS, BIDDERS = (3, 4), (5, 6, 7)
@@ -62,13 +62,14 @@ def bidder(turn: Turn[Match]) -> Action | None:
 
 
 def governor(turn: Turn[Match]) -> Action | None:
-    """Leans towards the fuller layouts."""
+    """Leans towards the fuller layouts and, under fair play, shuns a forced win."""
     votes = [action for action in turn.legal if isinstance(action, do.Vote)]
     if not votes:
         return None
-    return turn.random.choices(
-        votes, [len(turn.room.contest().proposals[vote.target].cells) for vote in votes]
-    )[0]
+    match, proposals = turn.room, turn.room.contest().proposals
+    if match.settings.fair_play:
+        votes = [vote for vote in votes if not is_a_forced_win(match, proposals[vote.target])] or votes
+    return turn.random.choices(votes, [len(proposals[vote.target].cells) for vote in votes])[0]
 
 
 STRATEGIES: dict[str, Strategy[Match]] = {

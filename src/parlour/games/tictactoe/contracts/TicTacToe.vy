@@ -39,6 +39,10 @@ struct Settings:
     treasury: address
 
 
+struct Options:
+    fair_play: bool
+
+
 # Each is a set of cells, as `grid` describes them. What is taken and in no other set is a wall.
 struct Board:
     taken: uint256
@@ -62,6 +66,21 @@ event Created:
     id: indexed(uint256)
     player: address
     settings: Settings
+
+
+event OptionsSet:
+    id: indexed(uint256)
+    options: Options
+
+
+event Cancelled:
+    id: indexed(uint256)
+    player: address
+
+
+event Resigned:
+    id: indexed(uint256)
+    player: address
 
 
 event Joined:
@@ -113,6 +132,9 @@ event Claimed:
 NOT_YOUR_TURN: constant(uint256) = 300
 CELL_NOT_FREE: constant(uint256) = 301
 WRONG_OPENING: constant(uint256) = 302
+COPIED_LAYOUT: constant(uint256) = 303
+NOT_A_PLAYER: constant(uint256) = 304
+NOT_THE_CREATOR: constant(uint256) = 305
 
 LOBBY: constant(uint256) = 1
 PLAYING: constant(uint256) = 2
@@ -140,7 +162,7 @@ def __init__(token: address, chip: uint256, beacon: IBeacon, first_id: uint256):
 
 @external
 @nonreentrant
-def create(player: address, settings: Settings) -> uint256:
+def create(player: address, settings: Settings, options: Options = empty(Options)) -> uint256:
     """
     @notice Opens a match, and takes two rewards from `player`.
     @return The match's id. Ids count up from the constructor's `first_id`.
@@ -172,12 +194,15 @@ def create(player: address, settings: Settings) -> uint256:
         free=9,
         move_time=settings.move_time,
         lines=store.lines(settings.lines),
+        fair_play=options.fair_play,
         record=store.packed(record),
     )
     store.save(id, it)
-    if settings.reward != 0:
+    if settings.reward != 0 or settings.treasury != player:
         store.save_purse(id, store.Purse(creator=player, reward=settings.reward, unearned=2))
     log Created(id=id, player=player, settings=settings)
+    if options.fair_play:
+        log OptionsSet(id=id, options=options)
     chips.take(player, 2 * settings.reward)
     return id
 
@@ -187,7 +212,7 @@ def join(id: uint256, player: address):
     """
     @notice The first to join is X. The second is O, and level 1 starts.
     """
-    sessions.check(player, msg.sender, 0)
+    sessions.check(player, msg.sender, 0, id)
     it: store.Match = self._match_in(id, LOBBY)
     if crowd.governors[id][player] != 0 or store.seats[id][player] != 0:
         refusal.because(refusal.ONE_ROLE_EACH)
@@ -201,12 +226,51 @@ def join(id: uint256, player: address):
 
 
 @external
+def cancel(id: uint256, player: address):
+    """
+    @notice The creator calls the match off before it has two players, and is owed the rewards.
+    """
+    sessions.check(player, msg.sender, 0, id)
+    it: store.Match = self._match_in(id, LOBBY)
+    creator: address = store.purse(id).creator
+    if creator == empty(address):
+        creator = crowd.store.charter(id).treasury
+    if player != creator:
+        refusal.because(NOT_THE_CREATOR)
+    self._close(id, it, CANCELLED)
+    log Cancelled(id=id, player=player)
+
+
+@external
+def resign(id: uint256, player: address):
+    """
+    @notice A player gives the match to the other. Bids that are still open are refunded.
+    """
+    sessions.check(player, msg.sender, 0, id)
+    mark: uint256 = store.seat(id, player).mark
+    if mark == 0:
+        refusal.because(NOT_A_PLAYER)
+    it: store.Match = store.load(id)
+    if it.phase == CHOOSING:
+        crowd.abandon(id)
+        record: store.Record = store.record(it.record)
+        record.winner = mark ^ (X | O)
+        it.record = store.packed(record)
+        self._close(id, it, OVER)
+    elif (it.phase == PLAYING or it.phase == REVEALING) and block.timestamp < it.deadline:
+        self._end_level(id, it, mark ^ (X | O), True)
+    else:
+        refusal.because(refusal.NOT_NOW)
+    log Resigned(id=id, player=player)
+
+
+@external
 def play(id: uint256, player: address, cell: uint256[2]):
     """
     @notice Marks an empty cell, or presses a covered one.
     @param cell The row and the column, from the top left.
     """
-    sessions.check(player, msg.sender, 0)
+    sessions.check(player, msg.sender, 0, id)
     it: store.Match = self._match_in(id, PLAYING)
     seat: store.Seat = store.seat(id, player)
     if seat.mark != it.turn:
@@ -252,7 +316,8 @@ def reveal(id: uint256, is_bomb: bool, salt: bytes32):
         refusal.because(WRONG_OPENING)
 
     self.boards[id].covered ^= cell
-    it.free -= 1
+    if not it.fair_play:
+        it.free -= 1
     if is_bomb:
         self.boards[id].bombs |= cell
         self._end_level(id, it, it.turn ^ (X | O), record.bomb_ends_match)
@@ -269,21 +334,25 @@ def reveal(id: uint256, is_bomb: bool, salt: bytes32):
 def propose(id: uint256, player: address, level: address):
     """
     @notice Stakes chips on a level's contract. An invalid one is accepted, and its stake is slashed.
+            Under fair play, a copy of a valid one is refused.
     """
     stake: uint256 = crowd.stake(id)
-    sessions.check(player, msg.sender, stake)
+    sessions.check(player, msg.sender, stake, id)
     has_author: bool = crowd.admit(id, player, level)
     if store.seats[id][player] != 0:
         refusal.because(refusal.ONE_ROLE_EACH)
 
+    it: store.Match = store.load(id)
     layout: grid.Layout = empty(grid.Layout)
     fault: uint256 = grid.NO_LAYOUT
     reply: Bytes[crowd.MAX_REPLY + 1] = crowd.ask(level, method_id("layout()"))
     if has_author and len(reply) == 6 * 32:
         layout = abi_decode(slice(reply, 0, 6 * 32), grid.Layout)
-        fault = grid.fault(layout, store.load(id).level + 1)
+        fault = grid.fault(layout, it.level + 1)
     number: uint256 = crowd.enter(id, player, level, fault == grid.VALID)
     if number != 0:
+        if it.fair_play:
+            self._require_no_copy(id, layout, number - 1)
         self.layouts[id][number] = layout
     log Proposed(id=id, player=player, level=level, fault=fault, layout=layout)
     chips.take(player, stake)
@@ -294,7 +363,7 @@ def call(id: uint256, player: address, heads: bool):
     """
     @notice The earlier of two bidders calls the toss.
     """
-    sessions.check(player, msg.sender, 0)
+    sessions.check(player, msg.sender, 0, id)
     crowd.call(id, player, heads)
     log Called(id=id, player=player, heads=heads)
 
@@ -304,7 +373,7 @@ def vote(id: uint256, player: address, target: address):
     """
     @notice A governor votes for a bidder's proposal. The last vote loads the level.
     """
-    sessions.check(player, msg.sender, 0)
+    sessions.check(player, msg.sender, 0, id)
     if crowd.vote(id, player, target):
         self._load_level(id)
     log Voted(id=id, player=player, target=target)
@@ -328,14 +397,8 @@ def advance(id: uint256):
         self._close(id, it, CANCELLED)
     elif it.phase == PLAYING:
         self._end_level(id, it, it.turn ^ (X | O), True)
-    else:  # The bidder missed a reveal.
-        crowd.slash(id)
-        record: store.Record = store.record(it.record)
-        record.staked = False
-        it.record = store.packed(record)
-        it.free -= grid.count(self.boards[id].covered)
-        self.boards[id].covered = 0
-        self._await_a_move(id, it)
+    else:
+        self._punish_a_missed_reveal(id, it)
     log Advanced(id=id, draw=draw)
 
 
@@ -393,6 +456,36 @@ def _wins(id: uint256, seat: store.Seat, at: uint256, length: uint256) -> bool:
 
 
 @internal
+@view
+def _require_no_copy(id: uint256, layout: grid.Layout, earlier: uint256):
+    for n: uint256 in range(1, earlier + 1, bound=crowd.MAX_PROPOSALS):
+        if (
+            self.layouts[id][n].x == layout.x
+            and self.layouts[id][n].o == layout.o
+            and self.layouts[id][n].covered == layout.covered
+        ):
+            refusal.because(COPIED_LAYOUT)
+
+
+@internal
+def _punish_a_missed_reveal(id: uint256, it: store.Match):
+    if it.fair_play:
+        # The bidder may favour either player or be the treasury, so each player gets half the stake.
+        stake: uint256 = crowd.stake(id)
+        crowd.owed[id][self.players[id][it.turn - 1]] += stake // 2
+        it.turn ^= X | O
+        crowd.owed[id][self.players[id][it.turn - 1]] += stake - stake // 2
+    else:
+        crowd.slash(id)
+        it.free -= grid.count(self.boards[id].covered)
+    record: store.Record = store.record(it.record)
+    record.staked = False
+    it.record = store.packed(record)
+    self.boards[id].covered = 0
+    self._await_a_move(id, it)
+
+
+@internal
 def _await_a_move(id: uint256, it: store.Match):
     if it.free == 0:
         self._end_level(id, it, DRAW, False)
@@ -446,7 +539,8 @@ def _load_level(id: uint256):
     it.record = store.packed(record)
     it.level += 1
     it.turn = record.opener
-    it.free = grid.side(it.level)**2 - grid.count(board.taken ^ board.covered)
+    needless: uint256 = board.taken if it.fair_play else board.taken ^ board.covered
+    it.free = grid.side(it.level)**2 - grid.count(needless)
     self._await_a_move(id, it)
 
 

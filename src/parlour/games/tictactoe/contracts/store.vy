@@ -11,9 +11,10 @@ struct Match:
     level: uint256  # 2
     turn: uint256  # 2
     deadline: uint256  # 36
-    free: uint256  # 8: the cells that are empty or covered
+    free: uint256  # 8: the cells that must be played before the level is drawn
     move_time: uint256  # 25
     lines: uint256  # 12: four for each level
+    fair_play: bool
     record: uint256  # 64: a `Record`, which a plain mark has no need to unpack
 
 
@@ -29,6 +30,7 @@ struct Record:
     reveal_time: uint256  # 25
 
 
+# It is not stored when there is no reward and the creator is the treasury.
 struct Purse:
     creator: address  # 160
     reward: uint256  # 41
@@ -57,7 +59,8 @@ def load(id: uint256) -> Match:
         free=word >> 43 & (2**8 - 1),
         move_time=word >> 51 & (2**25 - 1),
         lines=word >> 76 & (2**12 - 1),
-        record=word >> 88,
+        fair_play=word >> 88 & 1 != 0,
+        record=word >> 89,
     )
 
 
@@ -71,7 +74,8 @@ def save(id: uint256, it: Match):
         | it.free << 43
         | it.move_time << 51
         | it.lines << 76
-        | it.record << 88
+        | convert(it.fair_play, uint256) << 88
+        | it.record << 89
     )
 
 

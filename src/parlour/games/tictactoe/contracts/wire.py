@@ -14,6 +14,8 @@ _EVENTS: dict[str, type[Action]] = {
     "Voted": do.Vote,
     "Advanced": do.Advance,
     "Claimed": do.Claim,
+    "Resigned": do.Resign,
+    "Cancelled": do.Cancel,
 }
 
 

@@ -73,6 +73,20 @@ class Claim(Action):
 
 
 @dataclass(frozen=True)
+class Resign(Action):
+    """As a player, give the match to the other."""
+
+    since_edition = 2
+
+
+@dataclass(frozen=True)
+class Cancel(Action):
+    """As the creator, call the match off before it has two players."""
+
+    since_edition = 2
+
+
+@dataclass(frozen=True)
 class Examined(Action):
     """A proposal as the chain shows it: covered, and with the contract's verdict. Nobody types this."""
 
@@ -81,4 +95,4 @@ class Examined(Action):
     fault: int
 
 
-ACTIONS = (Join, Play, Propose, Call, Vote, Reveal, Advance, Claim)
+ACTIONS = (Join, Play, Propose, Call, Vote, Reveal, Advance, Claim, Resign, Cancel)

@@ -29,6 +29,18 @@ class WrongOpening(Refusal, code=302):
     """That is not the pressed cell's opening."""
 
 
+class CopiedLayout(Refusal, code=303):
+    """Somebody has proposed that very layout. Draw your own."""
+
+
+class NotAPlayer(Refusal, code=304):
+    """Only one of the two players can resign."""
+
+
+class NotTheCreator(Refusal, code=305):
+    """Only the creator can cancel a match."""
+
+
 @dataclass(frozen=True)
 class Layout:
     cells: Cells
@@ -167,6 +179,10 @@ def propose(match: Match, bidder: Address, layout: Layout | None, now: Seconds) 
     if bidder in match.players.values():
         contest.require_room_for(bidder, now)
         raise OneRoleEach
+    if layout and match.settings.fair_play:
+        contest.require_room_for(bidder, now)
+        if any(covered(layout.cells) == covered(other.cells) for other in contest.proposals.values()):
+            raise CopiedLayout
     contest.propose(bidder, layout, now)
 
 
@@ -188,12 +204,39 @@ def advance(match: Match, now: Seconds, draw: int | None) -> None:
     elif match.stage == "lobby":
         _close(match, "cancelled")
     elif match.stage == "revealing" and match.staked:
-        match.contests[-1].slash(match.staked)
-        match.staked = match.pressed = None
-        match.board = {cell: WALL if mark == COVERED else mark for cell, mark in match.board.items()}
-        _await_a_move(match, now)
+        _punish_a_missed_reveal(match, match.staked, now)
     else:
         _end_level(match, OTHER[match.turn], now, ends_match=True)
+
+
+def cancel(match: Match, player: Address, now: Seconds) -> None:
+    _require(match, "lobby", now)
+    if player != match.creator:
+        raise NotTheCreator
+    _close(match, "cancelled")
+
+
+def resign(match: Match, player: Address, now: Seconds) -> None:
+    marks = [mark for mark, seated in match.players.items() if seated == player]
+    if not marks:
+        raise NotAPlayer
+    winner = OTHER[marks[0]]
+    if match.stage == "choosing":
+        match.contest().abandon()
+        match.winner = winner
+        _close(match, "over")
+    elif match.stage in ("playing", "revealing") and now < match.due:
+        match.pressed = None
+        _end_level(match, winner, now, ends_match=True)
+    else:
+        raise NotNow("A match can be resigned from its start, until its end or a missed deadline.")
+
+
+def next_board(match: Match, layout: Layout) -> Cells:
+    centre = {
+        (r + GROWTH, c + GROWTH): WALL if mark in SPECIAL else mark for (r, c), mark in match.board.items()
+    }
+    return centre | covered(layout.cells)
 
 
 def seen_by(match: Match, player: Address) -> Match:
@@ -219,8 +262,24 @@ def _require(match: Match, stage: str, now: Seconds) -> None:
         )
 
 
+def _punish_a_missed_reveal(match: Match, bidder: Address, now: Seconds) -> None:
+    if match.settings.fair_play:
+        # The bidder may favour either player or be the treasury, so each player gets half the stake.
+        stake = match.settings.stake
+        match.contests[-1].slashed.append(bidder)
+        match.ledger.owe(match.players[match.turn], stake // 2)
+        match.turn = OTHER[match.turn]
+        match.ledger.owe(match.players[match.turn], stake - stake // 2)
+    else:
+        match.contests[-1].slash(bidder)
+    match.staked = match.pressed = None
+    match.board = {cell: WALL if mark == COVERED else mark for cell, mark in match.board.items()}
+    _await_a_move(match, now)
+
+
 def _await_a_move(match: Match, now: Seconds) -> None:
-    if len(match.board) == match.side**2 and COVERED not in match.board.values():
+    has_no_empty_cell = len(match.board) == match.side**2
+    if has_no_empty_cell and (match.settings.fair_play or COVERED not in match.board.values()):
         _end_level(match, "draw", now)
     else:
         match.stage, match.due = "playing", now + match.settings.move_time
@@ -263,10 +322,7 @@ def _load_level_if_chosen(match: Match, now: Seconds) -> None:
     if match.contest().phase != "decided":
         return
     match.staked = match.contest().chosen
-    centre = {
-        (r + GROWTH, c + GROWTH): WALL if mark in SPECIAL else mark for (r, c), mark in match.board.items()
-    }
-    match.board = centre | covered(match.layout().cells)
+    match.board = next_board(match, match.layout())
     match.level, match.turn, match.fresh, match.line = match.level + 1, match.opener, [], []
     _await_a_move(match, now)
 

@@ -16,7 +16,7 @@ from parlour.kit import Action, Address, BadInput, Headline, Move, Note, Seconds
 
 
 def play(match: Match, move: Move) -> list[Note]:
-    level, results, staked = match.level, len(match.results), match.staked
+    level, results, staked, winner = match.level, len(match.results), match.staked, match.winner
     notes = _play(match, *move)
     if match.level != level:
         notes += _tell_of_the_choice(match, match.contests[-1])
@@ -24,6 +24,13 @@ def play(match: Match, move: Move) -> list[Note]:
         notes += _tell_of_the_result(
             match, staked if staked and staked not in match.contests[level - 2].slashed else None
         )
+    if match.winner and not winner:
+        won = (
+            "The match is a draw"
+            if match.winner == "draw"
+            else f"{match.players[match.winner]} won the match"
+        )
+        notes.append(Headline("win", won))
     return notes
 
 
@@ -61,6 +68,12 @@ def _play(match: Match, player: Address, action: Action, now: Seconds, draw: int
             return [Note("vote", f"{player} voted for the level by {target}")]
         case do.Advance():
             return _advance(match, now, draw)
+        case do.Resign():
+            rules.resign(match, player, now)
+            return [Note("phase", f"{player} resigned")]
+        case do.Cancel():
+            rules.cancel(match, player, now)
+            return [Note("phase", f"{player} cancelled the match")]
         case do.Claim():
             return [Note("claim", f"{player} was paid {count(match.ledger.pay_owed(player), 'chip')}")]
     raise TypeError(f"{action!r} is not an action of CrowdSourced TicTacToe")
@@ -81,9 +94,10 @@ def _advance(match: Match, now: Seconds, draw: int | None) -> list[Note]:
     phase, bidder, mover = match.phase, match.staked, match.players.get(match.turn)
     rules.advance(match, now, draw)
     if phase == "revealing":
-        return [
-            Note("slash", f"{bidder} did not reveal in time and was slashed. The covered cells are now walls")
-        ]
+        text = f"{bidder} did not reveal in time and was slashed. The covered cells are now walls"
+        if match.settings.fair_play:
+            text += ", the players share the stake, and the turn passes"
+        return [Note("slash", text)]
     told = {
         "cancelled": "The seats were not filled in time, so the match is cancelled",
         "over": f"{mover} ran out of time",
@@ -115,13 +129,6 @@ def _tell_of_the_result(match: Match, bidder: Address | None) -> Iterator[Note]:
         yield Note(
             "refund",
             f"{bidder} earned {count(match.settings.stake + match.settings.reward, 'chip')}, their stake included",
-        )
-    if match.winner:
-        yield Headline(
-            "win",
-            "The match is a draw"
-            if match.winner == "draw"
-            else f"{match.players[match.winner]} won the match",
         )
 
 

@@ -14,8 +14,11 @@ from parlour.kit import (
     Chips,
     Json,
     Seconds,
+    count,
     option,
+    read_time,
     require_setting,
+    span,
 )
 
 SIDES = {1: 3, 2: 9, 3: 15}
@@ -32,12 +35,19 @@ class Settings:
     lines: tuple[int, int, int] = option((3, 5, 5), help="Marks in a row that win each level.")
     opener: Literal["x", "loser"] = option("x", help="Who opens levels 2 and 3: X, or the loser of the last.")
     bomb: Literal["level", "match"] = option("level", help="What a bomb loses.")
-    lobby: Seconds = option(DAY, help="Seconds to fill both seats.")
-    move_time: Seconds = option(300, help="Seconds for a move. Running out loses the match.")
-    bid_time: Seconds = option(120, help="Seconds for bids on the next level.")
-    vote_time: Seconds = option(120, help="Seconds for the vote, or for the call of the toss.")
-    reveal_time: Seconds = option(120, help="Seconds for a bidder to reveal a pressed cell.")
+    lobby: Seconds = option(DAY, read=read_time, help="Seconds to fill both seats.")
+    move_time: Seconds = option(300, read=read_time, help="Seconds for a move. Running out loses the match.")
+    bid_time: Seconds = option(120, read=read_time, help="Seconds for bids on the next level.")
+    vote_time: Seconds = option(
+        120, read=read_time, help="Seconds for the vote, or for the call of the toss."
+    )
+    reveal_time: Seconds = option(120, read=read_time, help="Seconds for a bidder to reveal a pressed cell.")
     treasury: Address | None = option(None, help="Who is owed slashed stakes. By default, the creator.")
+    fair_play: bool = option(
+        False,
+        help="Nobody must press a covered cell, a withheld reveal never pays, and copies are refused.",
+        since_edition=2,
+    )
 
 
 def check(settings: Settings) -> None:
@@ -61,6 +71,8 @@ def house_settings(bot: Callable[[int], Address]) -> Json:
     return {"governors": [bot(number) for number in HOUSE_GOVERNORS]}
 
 
+EVEN_RULES: Json = {"fair_play": True, "opener": "loser"}
+"""They favour neither seat, as `bench.pace` shows."""
 PRESETS: dict[str, Json] = {
     "quick": {"move_time": 120, "bid_time": 8, "vote_time": 8, "reveal_time": 20},
     "friends": {},
@@ -74,6 +86,26 @@ def suggest(wishes: Json) -> Json:
     if preset not in PRESETS:
         raise BadInput(f"The presets are: {', '.join(PRESETS)}.")
     suggested = PRESETS[preset] | {"reward": 20}
-    if preset == "quick" and role in ("bidder", "governor"):
+    if not wishes.get("classic"):
+        suggested |= EVEN_RULES
+    if type(length := wishes.get("length")) is int:
+        suggested |= _times_for(length)
+    elif preset == "quick" and role in ("bidder", "governor"):
         suggested |= {"bid_time": 40, "vote_time": 15} if role == "bidder" else {"vote_time": 60}
     return suggested | ({"governors": [wishes.get("creator")]} if role == "governor" else {})
+
+
+def _times_for(length: Seconds) -> Json:
+    """A match has about 70 moves, and people seldom take a tenth of the time that they have for one."""
+    if not 60 <= length <= YEAR:
+        raise BadInput("A match's length is from a minute to a year.")
+    waits = dict.fromkeys(("bid_time", "vote_time", "reveal_time"), max(20, length // 20))
+    return waits | {"move_time": max(60, length // 7), "lobby": max(DAY, length)}
+
+
+def about(settings: Settings) -> str:
+    return (
+        f"{span(settings.move_time)} a move, and {span(settings.bid_time)} for bids. "
+        f"A bidder stakes {count(settings.stake, 'chip')} to earn {settings.reward:,}. "
+        f"{'Fair play is on' if settings.fair_play else 'The rules are classic'}."
+    )

@@ -3,12 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Self
 
-from parlour.games.tictactoe.rules.match import DIRECTIONS, FRESH_MARKS_TO_WIN, OTHER, Match
+from parlour.games.tictactoe.rules.layouts import Cells
+from parlour.games.tictactoe.rules.match import (
+    DIRECTIONS,
+    FRESH_MARKS_TO_WIN,
+    OTHER,
+    Layout,
+    Match,
+    next_board,
+)
+from parlour.games.tictactoe.rules.settings import SIDES
 from parlour.kit import Cell
+
+FORCED_WIN_DEPTH = 4
+"""How many threats, before the last, are tried in a proposed level."""
 
 
 def cell_of(bit: int) -> Cell:
@@ -39,20 +51,21 @@ class Position:
 
     @classmethod
     def of(cls, match: Match) -> Self:
-        length, fresh = match.settings.lines[match.level - 1], set(match.fresh)
+        length = match.settings.lines[match.level - 1]
+        return cls.on(match.board, set(match.fresh), match.side, length, match.turn)
 
+    @classmethod
+    def on(cls, board: Cells, fresh: set[Cell], side: int, length: int, turn: str) -> Self:
         def gaps(mark: str) -> list[int]:
-            own = sum(1 << 16 * r + c for (r, c), held in match.board.items() if held == mark)
+            own = sum(1 << 16 * r + c for (r, c), held in board.items() if held == mark)
             old = sum(
-                1 << 16 * r + c
-                for (r, c), held in match.board.items()
-                if held == mark and (r, c) not in fresh
+                1 << 16 * r + c for (r, c), held in board.items() if held == mark and (r, c) not in fresh
             )
-            shut = sum(1 << 16 * r + c for r, c in match.board) & ~own
-            lines = (line for line in _all_lines(match.side, length) if not line & shut)
+            shut = sum(1 << 16 * r + c for r, c in board) & ~own
+            lines = (line for line in _all_lines(side, length) if not line & shut)
             return [line & ~own for line in lines if (line & ~old).bit_count() >= FRESH_MARKS_TO_WIN]
 
-        return cls(gaps(match.turn), gaps(OTHER[match.turn]))
+        return cls(gaps(turn), gaps(OTHER[turn]))
 
     def after(self, cell: int) -> "Position":
         return Position([gap for gap in self.theirs if not gap & cell], [gap & ~cell for gap in self.mine])
@@ -94,6 +107,22 @@ class Position:
         # Lines that are further from whole seldom matter, and are most of them.
         return near._forced_win(depth)
 
+    def winning_opening(self, depth: int) -> int | None:
+        """A quiet move after which, whatever the answer, a run of threats wins. Longer plans are not tried."""
+        for cell in sorted({cell for gap in self.mine if gap.bit_count() <= 3 for cell in bits(gap)}):
+            theirs = self.after(cell)
+            if (start := theirs.passed().forced_win(depth)) is None:
+                continue
+            nearest_first = sorted(theirs.theirs + theirs.mine, key=int.bit_count)
+            answers = dict.fromkeys([start, *(answer for gap in nearest_first for answer in bits(gap))])
+            if all(theirs.after(answer).sure_win(depth) for answer in answers):
+                return cell
+        return None
+
+    def sure_win(self, depth: int) -> int | None:
+        """As `forced_win`, and slower, since it leaves out none of the other side's lines."""
+        return Position([gap for gap in self.mine if gap.bit_count() <= 3], self.theirs)._forced_win(depth)
+
     def _forced_win(self, depth: int) -> int | None:
         if wins := self.wins():
             return wins[0]
@@ -106,3 +135,14 @@ class Position:
             if depth and self.after(cell).after(next(iter(wins_next)))._forced_win(depth - 1):
                 return cell
         return None
+
+
+def is_a_forced_win(match: Match, layout: Layout) -> bool:
+    """Whether whoever opens the next level could win it by one quiet move and a run of threats, were this its layout."""
+    board, level = frozenset(next_board(match, layout).items()), match.level + 1
+    return _is_a_forced_win(board, SIDES[level], match.settings.lines[level - 1], match.opener)
+
+
+@lru_cache(maxsize=1024)
+def _is_a_forced_win(board: frozenset[tuple[Cell, str]], side: int, length: int, opener: str) -> bool:
+    return Position.on(dict(board), set(), side, length, opener).winning_opening(FORCED_WIN_DEPTH) is not None

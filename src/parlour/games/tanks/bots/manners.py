@@ -1,0 +1,95 @@
+"""What makes a house bot good company: a person's speed, a welcome for newcomers, and a few words."""
+
+from parlour.games.tanks.rules import actions as do
+from parlour.games.tanks.rules.battle import Battle
+from parlour.kit import Action, Address, Seconds, Strategy, Turn
+
+FIRST_LOOK = (2, 8)
+"""Seconds after the start, however slow the game, so that its creator sees it come to life."""
+LONGEST_THOUGHT = 1800
+WELCOMING_PACT = 10
+"""Epochs."""
+
+
+def mannerly(strategy: Strategy[Battle]) -> Strategy[Battle]:
+    def with_manners(turn: Turn[Battle]) -> Action | None:
+        if turn.room.phase(turn.now) != "playing" or turn.me not in turn.room.tanks:
+            return strategy(turn)
+        if turn.now < turn.memory.setdefault("next look", turn.now + turn.random.randint(*FIRST_LOOK)):
+            return None
+        turn.memory["next look"] = turn.now + _time_to_think(turn)
+        turn.memory["spared"] = _spared(turn)
+        return _welcome(turn) or strategy(turn)
+
+    return with_manners
+
+
+def _time_to_think(turn: Turn[Battle]) -> Seconds:
+    return turn.random.randint(2, min(max(4, turn.room.settings.epoch // 2), LONGEST_THOUGHT))
+
+
+def _spared(turn: Turn[Battle]) -> list[Address]:
+    """Nobody shoots a tank that has yet to act in the first quarter, and then only its nearest until half time."""
+    battle = turn.room
+    elapsed = battle.epoch(turn.now) / battle.settings.max_epochs
+    if elapsed >= 0.5:
+        return []
+    idle = [tank.player for tank in battle.living() if not tank.has_acted]
+    return [player for player in idle if elapsed < 0.25 or _nearest_to(battle, player) != turn.me]
+
+
+def _nearest_to(battle: Battle, player: Address) -> Address | None:
+    at = battle.tanks[player].at
+    others = [tank for tank in battle.living() if tank.player != player and tank.has_acted]
+    return min(others, key=lambda tank: battle.board.distance(tank.at, at)).player if others else None
+
+
+def _welcome(turn: Turn[Battle]) -> Action | None:
+    """Once a game, it offers a pact to the nearest tank that has had no offer."""
+    battle, me = turn.room, turn.room.tanks[turn.me]
+    if turn.memory.get("has welcomed") or not me.hearts or len(battle.living()) < 3:
+        return None
+    offered = {treaty.target for treaty in battle.treaties if treaty.kind == "pact"}
+    strangers = [tank for tank in battle.living() if tank is not me and tank.player not in offered]
+    turn.memory["has welcomed"] = True
+    if not strangers:
+        return None
+    people = [tank for tank in strangers if not _has_made_an_offer(battle, tank.player)] or strangers
+    nearest = min(people, key=lambda tank: battle.board.distance(tank.at, me.at))
+    return do.OfferPact(nearest.player, battle.epoch(turn.now) + battle.settings.cease_fire + WELCOMING_PACT)
+
+
+def _has_made_an_offer(battle: Battle, player: Address) -> bool:
+    return any(treaty.offerer == player for treaty in battle.treaties)
+
+
+def remark(turn: Turn[Battle], action: Action) -> str | None:
+    """For the game's first offer, and then one in three of the actions worth a word. Never twice in four epochs."""
+    battle, lines = turn.room, _lines_for(turn.room, action)
+    epoch = battle.epoch(turn.now)
+    is_first_offer = isinstance(action, do.OfferPact) and not battle.treaties
+    if not lines or epoch < turn.memory.get("quiet until", 0):
+        return None
+    if not is_first_offer and turn.random.random() > 0.35:
+        return None
+    turn.memory["quiet until"] = epoch + 4
+    return turn.random.choice(lines)
+
+
+def _lines_for(battle: Battle, action: Action) -> list[str]:
+    match action:
+        case do.OfferPact(target):
+            return [f"{target}, why fight each other? There is a pact in your treaties.", f"Peace, {target}?"]
+        case do.Accept():
+            return ["Agreed. Don't make me regret it.", "Done. You watch your side, and I'll watch mine."]
+        case do.PostBounty(target):
+            return [f"{target} is getting too strong, and I am paying."]
+        case do.Shoot(target, shots) if shots == battle.tanks[target].hearts:
+            return [f"Nothing personal, {target}.", f"Give my regards to the jury, {target}."]
+        case do.Give(target, hearts=hearts) if hearts:
+            return [f"Take this heart, {target}, and remember who gave it."]
+        case do.Vote(target) if target in (tank.killer for tank in battle.tanks.values()):
+            return [f"The dead don't forget, {target}."]
+        case do.SignTruce():
+            return ["I have signed the truce. There is enough for all of us."]
+    return []

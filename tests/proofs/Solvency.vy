@@ -1,0 +1,73 @@
+# pragma version ==0.4.3
+# pragma evm-version cancun
+"""
+@title A table's books change by just the chips that it takes or pays
+@dev Each check starts from any storage in which the table is within its limit. A total that outgrew its
+     width would spill into its neighbour, and so break the sum.
+"""
+
+from parlour.games.pots.contracts import Pots
+from tests.proofs import claims
+
+initializes: Pots
+exports: (Pots.fund, Pots.collect)
+
+
+interface IPots:
+    def fund(id: uint256, player: address, amount: uint256): nonpayable
+    def collect(id: uint256): nonpayable
+
+
+interface IToken:
+    def held() -> uint256: view
+
+
+TOKEN: immutable(address)
+
+
+@deploy
+def __init__(token_code: Bytes[1024]):
+    TOKEN = raw_create(token_code)
+    Pots.__init__(TOKEN, 1, 1)
+
+
+@internal
+def _any_table(table: uint256, felt: uint256, till: uint256) -> uint256:
+    Pots.store.tables[1] = table
+    Pots.store.felts[1] = felt
+    Pots.store.tills[1] = till
+    claims.assume(self._on_the_felt() <= Pots.MAX_CHIPS + 2**39)
+    return self._books()
+
+
+@internal
+@view
+def _on_the_felt() -> uint256:
+    felt: Pots.store.Felt = Pots.store.felt(1)
+    return unsafe_add(Pots._sum(felt.pots), felt.pool)
+
+
+@internal
+@view
+def _books() -> uint256:
+    return unsafe_add(self._on_the_felt(), Pots.store.till(1).fees)
+
+
+@internal
+@view
+def _require_balanced(before: uint256):
+    claims.claim(self._books() == unsafe_add(before, staticcall IToken(TOKEN).held()))
+
+
+@external
+def check_fund(table: uint256, felt: uint256, till: uint256, amount: uint256):
+    before: uint256 = self._any_table(table, felt, till)
+    extcall IPots(self).fund(1, self, amount)
+    self._require_balanced(before)
+
+
+@external
+def check_collect(table: uint256, felt: uint256, till: uint256):
+    before: uint256 = self._any_table(table, felt, till)
+    extcall IPots(self).collect(1)
+    self._require_balanced(before)

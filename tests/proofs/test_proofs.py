@@ -1,0 +1,57 @@
+"""What halmos proves for every input. docs/contracts.md says what that covers."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import eth_abi
+import pytest
+from vyper.cli.vyper_compile import compile_files
+
+from tests.proofs import words
+from tests.support.vyper import ROOT, compiled
+
+HERE = Path(__file__).parent
+
+
+def verdicts(source, folder, arguments=b""):
+    formats = ["abi", "bytecode", "bytecode_runtime", "method_identifiers"]
+    (built,) = compile_files(
+        [str(source)], formats, paths=[str(ROOT), str(ROOT / "src"), str(folder)]
+    ).values()
+    built["bytecode"] += arguments.hex()
+    (artifact := folder / "proof.json").write_text(json.dumps(built))
+    command = ["uv", "run", "--exclude-newer", "2026-12-25", "--script", HERE / "halmos_runner.py", artifact]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    print(done.stdout, done.stderr)
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def all_proved(source):
+    return dict.fromkeys(re.findall(r"def (check_\w+)", source.read_text()), "proved")
+
+
+@pytest.mark.parametrize("store", words.STORES, ids=lambda path: f"{path.parents[1].name}-{path.stem}")
+def test_each_packed_word_reads_back_as_it_was_saved(store, tmp_path):
+    (source := tmp_path / "Words.vy").write_text(words.round_trips(store))
+    assert verdicts(source, tmp_path) == all_proved(source) != {}
+
+
+def test_a_field_that_is_one_bit_too_wide_is_caught(tmp_path):
+    too_wide = words.round_trips(ROOT / "src/parlour/contracts/crowd_store.vy").replace(
+        "stake < 2**41", "stake < 2**42"
+    )
+    (source := tmp_path / "Words.vy").write_text(too_wide)
+    assert verdicts(source, tmp_path) == {"check_Charter": "counterexample", "check_Contest": "proved"}
+
+
+@pytest.mark.parametrize("name", ["Deaths", "Allowance"])
+def test_a_bound_holds_at_every_step(name, tmp_path):
+    assert verdicts(HERE / f"{name}.vy", tmp_path) == all_proved(HERE / f"{name}.vy")
+
+
+def test_a_table_s_books_follow_its_chips(tmp_path):
+    token = eth_abi.encode(["bytes"], [compiled("tests/proofs/Token.vy").bytecode])
+    assert verdicts(HERE / "Solvency.vy", tmp_path, token) == all_proved(HERE / "Solvency.vy")
