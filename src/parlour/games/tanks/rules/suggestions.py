@@ -62,9 +62,11 @@ def _paced(preset: str, seats: int, length: Seconds) -> Json:
     """A quick game has an action timer, so that people can answer a shot. A slow one is played in sittings."""
     epoch = _epoch_for(length, 56)
     epochs, quick = length // epoch, length <= HOUR
-    epochs_per_heart = 6 if preset == "hex" and quick else 5
+    epochs_per_heart = 5
     if preset == "square" and seats < 8:  # A killer's loot soon snowballs among few.
         epochs_per_heart = 4
+    elif preset == "hex" and quick and seats >= 8:  # With no loot and a timer, a crowd is slow to thin.
+        epochs_per_heart = 6
     return {
         "preset": preset,
         "size": size_for(preset, CELLS_PER_TANK * seats),
