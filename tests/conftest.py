@@ -7,8 +7,8 @@ from parlour.games import catalogue
 from parlour.scenarios.sandbox import Sandbox
 from tests.support.arcades import Hosted
 
-SLOW_FOLDERS = ("arcade", "bots", "browser", "cli", "embedded", "packages", "proofs", "public", "releases")
-SLOW_FILES = ("test_fuzzing.py", "test_gas.py", "test_secret.py")
+SLOW_FOLDERS = "arcade bots browser cli contracts embedded examples packages proofs public releases".split()
+SLOW_FILES = "test_contract test_fuzzing test_gas test_proposals test_secret test_treaties".split()
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -56,10 +56,12 @@ def pytest_collection_modifyitems(items):
 def is_quick(item):
     if (
         item.path.parent.name in SLOW_FOLDERS
-        or item.path.name in SLOW_FILES
+        or item.path.stem in SLOW_FILES
         or item.get_closest_marker("slow")
     ):
         return False
+    if item.path.parent.name == "scenarios" and item.originalname != "test_each_file_goes_as_written":
+        return False  # Each starts the command.
     return not {"hosted", "hosted_with_bots"} & set(item.fixturenames)
 
 
