@@ -39,11 +39,12 @@ def test_each_packed_word_reads_back_as_it_was_saved(store, tmp_path):
     assert verdicts(source, tmp_path) == all_proved(source) != {}
 
 
-def test_a_field_that_is_one_bit_too_wide_is_caught(tmp_path):
-    too_wide = words.round_trips(ROOT / "src/parlour/contracts/crowd_store.vy").replace(
-        "stake < 2**41", "stake < 2**42"
+def test_a_save_that_lets_a_field_be_one_bit_too_wide_is_caught(tmp_path):
+    store = ROOT / "src/parlour/contracts/crowd_store.vy"
+    (tmp_path / "lax.vy").write_text(store.read_text().replace("it.stake >> 41", "it.stake >> 42"))
+    (source := tmp_path / "Words.vy").write_text(
+        words.round_trips(store).replace("parlour.contracts.crowd_store", "lax")
     )
-    (source := tmp_path / "Words.vy").write_text(too_wide)
     assert verdicts(source, tmp_path) == {"check_Charter": "counterexample", "check_Contest": "proved"}
 
 

@@ -1,4 +1,4 @@
-"""Writes the proof that each packed struct reads back as it was saved, from the widths noted beside its fields."""
+"""Writes the proof that each packed struct reads back as it was saved, whatever its fields hold."""
 
 import re
 from typing import NamedTuple
@@ -55,13 +55,13 @@ def round_trips(store):
             lines += [
                 "@external",
                 f"def check_{name}(id: uint256, player: address, n: uint256, it: store.{name}):",
-                *(
-                    f"    claims.assume(it.{part.path} < 2**{part.bits})"
-                    for part in parts
-                    if part.type == "uint256"
-                ),
                 f"    {save}",
                 f"    back: store.{name} = {load}",
                 *(f"    claims.claim(back.{part.path} == it.{part.path})" for part in parts),
+                *(
+                    f"    claims.claim(it.{part.path} < 2**{part.bits})"
+                    for part in parts
+                    if part.type == "uint256"
+                ),
             ]
     return "\n".join(lines) + "\n"

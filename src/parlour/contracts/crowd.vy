@@ -146,6 +146,20 @@ def enter(id: uint256, bidder: address, code: address, valid: bool) -> uint256:
 
 
 @internal
+def may_be_a_copy(id: uint256, fingerprint: bytes32) -> bool:
+    """
+    @dev Notes a hash of what a proposal does. False means that no earlier one in this contest had that
+         hash, which saves reading them all.
+    """
+    contest: store.Contest = store.contest(id)
+    bit: uint256 = 1 << convert(fingerprint, uint256) % 64
+    was_seen: bool = contest.fingerprints & bit != 0
+    contest.fingerprints |= bit
+    store.save_contest(id, contest)
+    return was_seen
+
+
+@internal
 def call(id: uint256, bidder: address, heads: bool):
     contest: store.Contest = self._contest_in(id, CALLING)
     if bidder != self.proposals[id][1].bidder:

@@ -23,6 +23,7 @@ struct Contest:
     tails: bool
     voted: uint256  # 16: a bit for each governor
     tally: uint256  # 85: five for each proposal's number
+    fingerprints: uint256  # 64: a bit for each proposal, picked by its fingerprint
 
 
 charters: HashMap[uint256, uint256]
@@ -44,6 +45,7 @@ def charter(id: uint256) -> Charter:
 
 @internal
 def save_charter(id: uint256, it: Charter):
+    assert it.governors >> 5 | (it.bid_time | it.vote_time) >> 25 | it.stake >> 41 == 0
     self.charters[id] = (
         convert(it.treasury, uint256)
         | it.stake << 160
@@ -65,12 +67,22 @@ def contest(id: uint256) -> Contest:
         chosen=word >> 76 & 31,
         tails=word >> 81 & 1 != 0,
         voted=word >> 82 & (2**16 - 1),
-        tally=word >> 98,
+        tally=word >> 98 & (2**85 - 1),
+        fingerprints=word >> 183,
     )
 
 
 @internal
 def save_contest(id: uint256, it: Contest):
+    assert (
+        it.phase >> 3
+        | (it.proposals | it.chosen) >> 5
+        | it.voted >> 16
+        | it.number >> 32
+        | it.deadline >> 36
+        | it.fingerprints >> 64
+        | it.tally >> 85
+    ) == 0
     self.contests[id] = (
         it.number
         | it.phase << 32
@@ -80,6 +92,7 @@ def save_contest(id: uint256, it: Contest):
         | convert(it.tails, uint256) << 81
         | it.voted << 82
         | it.tally << 98
+        | it.fingerprints << 183
     )
 
 

@@ -2,7 +2,7 @@
 """
 @title How Prudent Pot is stored
 @license MIT
-@dev Each struct is one word. `Pots.vy` keeps every field within the width noted beside it.
+@dev Each struct is one word. Saving one asserts that each field is within the width noted beside it.
      Pots count from 0 here, and a set of pots has one bit for each.
 """
 
@@ -93,6 +93,18 @@ def winning_fee(id: uint256) -> uint256:
 
 @internal
 def save_table(id: uint256, it: Table):
+    assert (
+        it.max_pots >> 3
+        | it.winning_fee >> 4
+        | it.reallocation_fee >> 6
+        | it.max_reallocations >> 8
+        | (it.duration | it.extend) >> 25
+        | it.round >> 32
+        | it.bid_floor >> 33
+        | it.end >> 36
+        | it.opening >> 40
+        | it.bid_cap >> 41
+    ) == 0
     self.tables[id] = (
         it.round
         | it.end << 32
@@ -118,11 +130,13 @@ def felt(id: uint256) -> Felt:
 
 @internal
 def save_felt(id: uint256, it: Felt):
+    assert (it.pots[0] | it.pots[1] | it.pots[2] | it.pots[3] | it.pots[4]) >> 42 | it.pool >> 46 == 0
     self.felts[id] = self._packed(it.pots) | it.pool << 210
 
 
 @internal
 def save_even_felt(id: uint256, each: uint256, pool: uint256):
+    assert each >> 42 | pool >> 46 == 0
     self.felts[id] = each | each << 42 | each << 84 | each << 126 | each << 168 | pool << 210
 
 
@@ -140,6 +154,12 @@ def seat(id: uint256, player: address, round: uint256) -> Seat:
 
 @internal
 def save_seat(id: uint256, player: address, round: uint256, it: Seat):
+    assert (
+        it.allocated >> 5
+        | it.reallocations >> 8
+        | it.round >> 32
+        | (it.stakes[0] | it.stakes[1] | it.stakes[2] | it.stakes[3] | it.stakes[4]) >> 42
+    ) == 0
     self.seats[id][player][round] = (
         self._packed(it.stakes) | it.allocated << 210 | it.reallocations << 215 | it.round << 223
     )
@@ -154,6 +174,11 @@ def result(id: uint256, round: uint256) -> Result:
 
 @internal
 def save_result(id: uint256, round: uint256, it: Result):
+    assert (
+        it.unclaimed >> 5
+        | it.opening >> 40
+        | (it.pots[0] | it.pots[1] | it.pots[2] | it.pots[3] | it.pots[4]) >> 42
+    ) == 0
     word: uint256 = self._packed(it.pots) | it.unclaimed << 210 | it.opening << 215
     self.results[id][round] = word if it.unclaimed != 0 else 0
 
@@ -167,6 +192,7 @@ def claimed(id: uint256, round: uint256, pot: uint256) -> Claimed:
 
 @internal
 def save_claimed(id: uint256, round: uint256, pot: uint256, it: Claimed):
+    assert (it.stakes | it.chips) >> 128 == 0
     self.claims[id][round][pot] = it.stakes | it.chips << 128
 
 
@@ -183,6 +209,7 @@ def till(id: uint256) -> Till:
 
 @internal
 def save_till(id: uint256, it: Till):
+    assert it.first_end >> 25 | it.fees >> 71 == 0
     self.tills[id] = convert(it.treasury, uint256) | it.first_end << 160 | it.fees << 185
 
 

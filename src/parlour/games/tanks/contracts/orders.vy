@@ -260,10 +260,7 @@ def _shoot(id: uint256, player: address, target: address, shots: uint256):
     field: store.Field = combat.field(id)
     tank: store.Tank = combat.actor(field, player, shots)
     victim: store.Tank = combat.target(field, tank, target, False)
-    cease_fire: uint256 = 0
-    truce_is_open: bool = False
-    cease_fire, truce_is_open = store.before_a_shot(id)
-    if field.epoch < cease_fire:
+    if field.epoch < field.cease_fire:
         refusal.because(refusals.CEASE_FIRE)
     if shots == 0:
         refusal.because(refusal.BAD_AMOUNT)
@@ -272,7 +269,7 @@ def _shoot(id: uint256, player: address, target: address, shots: uint256):
 
     tank.points = combat.spend(tank.points, shots)
     victim.hearts = unsafe_sub(victim.hearts, shots)
-    if truce_is_open:
+    if field.truce_is_open:
         self._break_the_truce(id)
     if victim.in_treaty:
         if msg.sender != player:  # A bond that a session key forfeits counts against its allowance.

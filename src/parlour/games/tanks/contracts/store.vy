@@ -3,8 +3,8 @@
 @title How Tank Trust Tactics is stored
 @license MIT
 @dev Each struct is one word, and an action reads only `Game`, the tanks in it and the board.
-     `Tanks.vy` keeps every field within the width noted beside it. Here a cell is a column and a
-     row from 0, so a hex board's are its signed coordinates plus its size.
+     Saving one asserts that each field is within the width noted beside it. Here a cell is a column
+     and a row from 0, so a hex board's are its signed coordinates plus its size.
 """
 
 
@@ -46,7 +46,9 @@ struct Field:
     has_timer: bool
     secret: bool
     jury: Jury
+    cease_fire: uint256
     endgame: uint256
+    truce_is_open: bool
 
 
 struct Lobby:
@@ -133,6 +135,15 @@ def game(id: uint256) -> Game:
 
 @internal
 def save_game(id: uint256, it: Game):
+    assert (
+        it.loot >> 7
+        | (it.alive | it.cease_fire) >> 8
+        | (it.size | it.endgame) >> 9
+        | (it.heart_price | it.upgrade_price) >> 16
+        | it.max_epochs >> 20
+        | (it.epoch | it.gap) >> 25
+        | (it.started | it.acted | it.jury) >> 36
+    ) == 0
     self.games[id] = (
         convert(it.hex, uint256)
         | it.size << 1
@@ -176,18 +187,10 @@ def field(id: uint256) -> Field:
             seat=word >> 222 & (2**8 - 1),
             votes=word >> 230 & (2**8 - 1),
         ),
+        cease_fire=word >> 238 & (2**8 - 1),
         endgame=word >> 246 & (2**9 - 1),
+        truce_is_open=word & 1 << 10 != 0,
     )
-
-
-@internal
-@view
-def before_a_shot(id: uint256) -> (uint256, bool):
-    """
-    @dev The game's `cease_fire` and `truce_is_open`.
-    """
-    word: uint256 = self.games[id]
-    return word >> 238 & (2**8 - 1), word >> 10 & 1 != 0
 
 
 @internal
@@ -198,6 +201,7 @@ def fair_play(id: uint256) -> bool:
 
 @internal
 def save_jury(id: uint256, it: Jury):
+    assert (it.seat | it.votes) >> 8 | it.epoch >> 20 == 0
     rest: uint256 = self.games[id] & ~((2**36 - 1) << 202)
     self.games[id] = rest | it.epoch << 202 | it.seat << 222 | it.votes << 230
 
@@ -219,6 +223,7 @@ def lobby(id: uint256) -> Lobby:
 
 @internal
 def save_lobby(id: uint256, it: Lobby):
+    assert (it.seats | it.seated) >> 8 | it.closes >> 36 | it.entry_fee >> 41 == 0
     self.lobbies[id] = (
         convert(it.creator, uint256)
         | it.closes << 160
@@ -249,6 +254,16 @@ def terms(id: uint256) -> Terms:
 
 @internal
 def save_terms(id: uint256, it: Terms):
+    assert (
+        (it.second_prize | it.third_prize) >> 7
+        | it.hearts >> 8
+        | it.range_ >> 10
+        | it.points >> 16
+        | it.heart_every >> 25
+        | it.deaths >> 30
+        | it.heart_due >> 36
+        | it.donated >> 48
+    ) == 0
     self.terms_of[id] = (
         it.hearts
         | it.points << 8
@@ -287,6 +302,15 @@ def tank(id: uint256, player: address) -> Tank:
 
 @internal
 def save_tank(id: uint256, player: address, it: Tank):
+    assert (
+        (it.seat | it.votes) >> 8
+        | (it.column | it.row) >> 10
+        | (it.counted | it.voted | it.accused) >> 20
+        | it.range_ >> 29
+        | (it.points | it.death) >> 30
+        | it.hearts >> 32
+        | it.acted >> 36
+    ) == 0
     self.tanks[id][player] = (
         it.column
         | it.row << 10

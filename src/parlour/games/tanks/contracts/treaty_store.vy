@@ -42,6 +42,13 @@ def load(id: uint256, number: uint256) -> Treaty:
 
 @internal
 def save(id: uint256, number: uint256, it: Treaty):
+    assert (
+        it.kind >> 2
+        | it.state >> 3
+        | (it.gives[0] | it.gives[1] | it.asks[0] | it.asks[1]) >> 16
+        | (it.until | it.mark) >> 32
+        | it.chips >> 41
+    ) == 0
     self.words[id][number] = [
         convert(it.offerer, uint256) | it.kind << 160 | it.state << 162 | it.until << 165 | it.chips << 197,
         convert(it.target, uint256)

@@ -351,7 +351,9 @@ def propose(id: uint256, player: address, level: address):
         fault = grid.fault(layout, it.level + 1)
     number: uint256 = crowd.enter(id, player, level, fault == grid.VALID)
     if number != 0:
-        if it.fair_play:
+        if it.fair_play and crowd.may_be_a_copy(
+            id, keccak256(abi_encode(layout.x, layout.o, layout.covered))
+        ):
             self._require_no_copy(id, layout, number - 1)
         self.layouts[id][number] = layout
     log Proposed(id=id, player=player, level=level, fault=fault, layout=layout)

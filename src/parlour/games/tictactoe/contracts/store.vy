@@ -66,6 +66,15 @@ def load(id: uint256) -> Match:
 
 @internal
 def save(id: uint256, it: Match):
+    assert (
+        (it.level | it.turn) >> 2
+        | it.phase >> 3
+        | it.free >> 8
+        | it.lines >> 12
+        | it.move_time >> 25
+        | it.deadline >> 36
+        | it.record >> 64
+    ) == 0
     self.matches[id] = (
         it.phase
         | it.level << 3
@@ -110,6 +119,12 @@ def record(word: uint256) -> Record:
 @internal
 @pure
 def packed(it: Record) -> uint256:
+    assert (
+        (it.results[0] | it.results[1] | it.results[2] | it.winner | it.opener) >> 2
+        | (it.stars[0] | it.stars[1]) >> 3
+        | it.pressed >> 8
+        | it.reveal_time >> 25
+    ) == 0
     return (
         it.results[0]
         | it.results[1] << 2
@@ -139,6 +154,7 @@ def purse(id: uint256) -> Purse:
 
 @internal
 def save_purse(id: uint256, it: Purse):
+    assert it.unearned >> 2 | it.reward >> 41 == 0
     self.purses[id] = convert(it.creator, uint256) | it.reward << 160 | it.unearned << 201
 
 
@@ -151,4 +167,5 @@ def seat(id: uint256, player: address) -> Seat:
 
 @internal
 def save_seat(id: uint256, player: address, it: Seat):
+    assert it.mark >> 2 | it.marks >> 240 == 0
     self.seats[id][player] = it.marks | it.mark << 240
