@@ -41,6 +41,10 @@ class Connection(asyncio.Protocol):
         self.is_answering = False
         self.is_pipelined = False
         """The client has begun a request before the last was answered."""
+        self.is_backed_up = False
+        """The client is not reading, so a write would have to wait."""
+        self.send: Send
+        """Of the response that is being given, with no middleware in the way."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         self._transport = transport
@@ -82,10 +86,15 @@ class Connection(asyncio.Protocol):
         return self._http.eof_received()
 
     def pause_writing(self) -> None:
+        self.is_backed_up = True
         self._http.pause_writing()
 
     def resume_writing(self) -> None:
         self._http.resume_writing()
+        self.is_backed_up = False
+
+    async def send_more(self, body: bytes) -> None:
+        await self.send({"type": "http.response.body", "body": body, "more_body": True})
 
     # The parser calls these four.
 
@@ -147,6 +156,7 @@ class TrackResponses:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         connection: Connection = scope["state"]["connection"]
+        connection.send = send
 
         async def send_and_track(message: Message) -> None:
             if message["type"] == "http.response.start" and connection.is_pipelined:

@@ -16,7 +16,7 @@ from parlour.core.game.plan import suggestions
 from parlour.core.moves import Action
 from parlour.core.names import folded
 from parlour.core.times import read_time
-from parlour.core.types import Address
+from parlour.core.types import ADDRESS, Address
 from parlour.core.wording import count, with_names
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def commands(game: Game[Any]) -> typer.Typer:
             typed = suggestions(game, wishes, edition.number) | typed
         settings: Any = load(game.rules.settings, typed, account.connection.resolve)
         client = client_class(game).create(account, settings)
-        about = access.view(game, client.id, account.connection.last_block)["about"]
+        about = game.about(client.room().settings)
         link = access.api and access.api.link(client.topic)
         opened = f"Opened {game.noun} {client.id}" + (f": {link}" if link else ".")
         answer(as_json, {"id": client.id, "url": link, "about": about}, f"{opened}\n{about}")
@@ -96,6 +96,8 @@ def _add_action(app: typer.Typer, game: Game[Any], kind: type[Action]) -> None:
 
 
 def _player_called(client: "Client[Any]", typed: str) -> Address:
+    if ADDRESS.fullmatch(typed):
+        return client.connection.resolve(typed)
     player = client.game.nicknames(client.room()).get(typed)
     if player is None:
         return client.connection.resolve(typed)

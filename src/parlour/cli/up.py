@@ -49,6 +49,7 @@ def up(
     ] = None,
 ) -> None:
     """Host an arcade, and print its link."""
+    gc.disable()  # A start makes many objects and little garbage, so collecting would only slow it.
     from parlour.arcade.arcade import Arcade
     from parlour.arcade.http.server import Server, listen
     from parlour.arcade.news import Webhook
@@ -145,6 +146,7 @@ def _allow_many_connections() -> None:
 
 def _favour_latency() -> None:
     gc.freeze()  # Or each full collection would walk all that the index has loaded.
+    gc.enable()
     sys.setswitchinterval(0.0001)  # Each of a move's hundreds of writes waits this long for a busy thread.
 
 

@@ -108,6 +108,7 @@ def load_action(kinds: Sequence[type[Action]], data: Any, resolve: Resolver, who
     raise BadInput(f"{whose} has no action {verb!r}. It has: {', '.join(kind.verb() for kind in kinds)}.")
 
 
+@cache
 def _actions_in(hint: Any) -> list[type[Action]]:
     """A field may hold other actions."""
     if isinstance(hint, type) and issubclass(hint, Action):
@@ -139,22 +140,29 @@ def dump_action(action: Action) -> Json:
 
 
 def map_players(instance: T, change: Callable[[str], str]) -> T:
-    changed = {}
-    for name, hint in hints(type(instance)).items():
-        value = getattr(instance, name)
-        if value is not None and mentions(hint, Address):
-            changed[name] = tuple(map(change, value)) if isinstance(value, tuple) else change(value)
+    changed = {
+        name: tuple(map(change, value)) if isinstance(value, tuple) else change(value)
+        for name, value in _player_fields(instance).items()
+    }
     return replace(instance, **changed)  # type: ignore[type-var]
 
 
 def players_in(instance: Any) -> list[Address]:
     """Every address that the fields name."""
     players: list[Address] = []
-    for name, hint in hints(type(instance)).items():
-        value = getattr(instance, name)
-        if value is not None and mentions(hint, Address):
-            players += value if isinstance(value, tuple) else [value]
+    for value in _player_fields(instance).values():
+        players += value if isinstance(value, tuple) else [value]
     return players
+
+
+def _player_fields(instance: Any) -> Json:
+    """The value of each field that is set, and holds one address or several."""
+    values = {
+        name: getattr(instance, name)
+        for name, hint in hints(type(instance)).items()
+        if mentions(hint, Address)
+    }
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def shape(hint: Any) -> Literal["list", "switch", "number", "player", "text"]:

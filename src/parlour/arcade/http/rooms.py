@@ -11,7 +11,7 @@ from parlour.admission.guard import client_of
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.http import documents
 from parlour.arcade.http.general import ContractName, contract_document, indexed
-from parlour.arcade.http.stream import Streams
+from parlour.arcade.http.stream import EventStream, Streams
 from parlour.core.fields import parse_address
 from parlour.core.game.game import Game
 from parlour.core.room import RoomId
@@ -51,16 +51,13 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
     @router.get("/{id}/events", response_class=StreamingResponse)
     async def follow_room(
         request: Request, id: Id, last_event_id: Annotated[str | None, Header()] = None
-    ) -> StreamingResponse:
+    ) -> Response:
         """Server-sent events. Each has the state, and the `notes` since the last id, or all if that is unknown."""
         room_id, client = RoomId(game.name, id), client_of(request)
         index.snapshot(room_id)  # Raises for a room that has no state to send.
         if not streams.has_room_for(client):
             raise HTTPException(429, "Too many streams are open.")
-        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        return StreamingResponse(
-            streams.follow(room_id, last_event_id, client), 200, headers, "text/event-stream"
-        )
+        return EventStream(streams, room_id, last_event_id, client)
 
     @router.get("/{id}/replay")
     async def replay(id: Id, step: Annotated[int, Query(ge=0)]) -> Response:

@@ -43,6 +43,7 @@ class Entry:
         self._block_hash = ""
         self._recent_notes: deque[tuple[str, Json]] = deque(maxlen=NOTES_KEPT)
         self._last_round_noted = 0
+        self._players_noted = {NOBODY}
 
     def read(self, chain_log: Json, added: Additions | None, last_step: float = math.inf) -> bool:
         """Returns false, and does nothing, once the room has diverged or at a move after `last_step`."""
@@ -170,8 +171,10 @@ class Entry:
             added.notes.append((self.room_id, told))
 
     def _note_players(self, players: list[Address], added: Additions | None) -> None:
+        new = set(players) - self._players_noted
+        self._players_noted |= new
         if added is not None:
-            added.players += [(self.room_id, player) for player in players if player != NOBODY]
+            added.players += [(self.room_id, player) for player in new]
 
     def _note_outcomes(self, added: Additions | None) -> None:
         if added is None:
