@@ -2,11 +2,12 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.support import screens
 
 expect.set_options(timeout=20_000)
 # Under this name the page is on plain HTTP and no secure context, as it is on a local network.
@@ -32,7 +33,7 @@ def visit(browser):
     contexts, faults = [], []
 
     def visit(url, name=None, *, phone=False, **options):
-        size = {"width": 390, "height": 844} if phone else {"width": 1440, "height": 900}
+        size = screens.PHONE if phone else screens.WIDE
         motion = (
             "no-preference" if os.environ.get("PARLOUR_SHOTS") else "reduce"
         )  # Animating is slow with no GPU.
@@ -48,7 +49,7 @@ def visit(browser):
         page.goto(url)
         if name:
             page.get_by_label("Pick a name to play").fill(name)
-            page.get_by_role("button", name="Let's play").click()
+            page.keyboard.press("Enter")
             expect(page.locator(".purse")).to_have_text("10,000 chips")
         return page
 
@@ -60,11 +61,4 @@ def visit(browser):
 
 @pytest.fixture
 def look():
-    """Checks that a page fits its screen. With PARLOUR_SHOTS set to a folder, it saves a picture there."""
-
-    def look(page, name):
-        if folder := os.environ.get("PARLOUR_SHOTS"):
-            page.screenshot(path=Path(folder) / f"{name}.png", full_page=True, animations="disabled")
-        assert page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
-
-    return look
+    return screens.look

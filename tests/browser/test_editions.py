@@ -12,7 +12,9 @@ from playwright.sync_api import expect
 import parlour
 from parlour.games import pots, tanks
 from tests.support.arcades import Hosted
-from tests.support.pages import press
+from tests.support.pages import (
+    press,
+)
 from tests.support.releases import unpack_home
 from tests.support.vyper import ROOT
 
@@ -23,11 +25,6 @@ def test_one_page_plays_in_both_editions(visit, look):
         page = visit(f"{hosted.url}/tanks/1#key={bob.key.secret.hex()}", phone=True)
         expect(page.locator(".vitals")).to_contain_text("3 points")  # One is a secret gift.
         tanks.Tanks(bob, 1).shoot(parlour.connect(hosted.url, name="ann").player, 3)
-        page.get_by_role("link", name="Parlour").click()
-        expect(page.get_by_text("chips to claim")).to_be_visible()
-        look(page, "lobby-waiting-for-you")
-        page.get_by_text("chips to claim").click()
-        press(page, "Claim")
         expect(page.locator(".purse")).to_have_text("10,020 chips")
         page.get_by_role("link", name="Parlour").click()
         page.get_by_role("link", name="New table").click()

@@ -5,32 +5,41 @@ from playwright.sync_api import expect
 from parlour.games import tanks, tictactoe
 from tests.support.arcades import eventually
 from tests.support.matches import X_WINS, a_forced_win
-from tests.support.pages import press, select
+from tests.support.pages import (
+    button,
+    confirm,
+    press,
+    select,
+    tab,
+    toasts,
+)
 
 
 def test_a_newcomer_s_first_game_with_the_form_s_own_settings(hosted_with_bots, visit, look):
     hosted = hosted_with_bots
     ann = visit(f"{hosted.url}/tanks/new", "Ann", phone=True)
-    ann.set_viewport_size({"width": 375, "height": 667})
-    press(ann, "Hide")
     ann.get_by_text("Fill the empty seats with bots").click()
     expect(ann.get_by_text("It opens with a cease-fire of 1 minute 10 seconds")).to_be_visible()
     look(ann, "pace-form")
     press(ann, "Open the game")
     expect(ann.locator(".pace")).to_contain_text("Cease-fire. Shots begin in", timeout=60_000)
-    expect(ann.get_by_role("button", name="Accept").first).to_be_visible(timeout=60_000)
+    expect(ann.get_by_text("You have an offer")).to_be_visible(timeout=60_000)
     look(ann, "pace-cease-fire")
-    ann.get_by_role("button", name="Accept").first.click()
+    tab(ann, "Treaties")
+    button(ann, "Accept").first.click()
+    press(ann, "Yes, accept")
     expect(ann.locator(".treaties")).to_contain_text(re.compile("In force: [^.]*Ann"))
-    expect(ann.locator(".messages li").first).to_be_visible()
+    expect(ann.locator(".messages li").first).to_be_attached()
+    tab(ann, "Play")
     hosted.skip(hosted.get("tanks/1")["endgame_begins"] - hosted.node.now())
     expect(ann.locator(".pace")).to_contain_text("Endgame")
     expect(ann.get_by_role("button", name="Buy")).to_be_disabled()
     look(ann, "pace-endgame")
-    ann.get_by_text("Donate or resign").click()
+    tab(ann, "More")
     press(ann, "Resign")
     look(ann, "pace-resign")
     press(ann, "Yes, resign")
+    tab(ann, "Play")
     expect(ann.get_by_text("You have resigned")).to_be_visible()
 
 
@@ -56,7 +65,7 @@ def test_walking_and_shooting_is_one_transaction(hosted, visit, look):
     look(ann, "walk-and-shoot")
     head = hosted.node.journal.head.number
     press(ann, "then shoot dead")
-    expect(ann.get_by_text("The last tank standing")).to_be_visible()
+    expect(ann.get_by_role("heading", name="The last tank standing")).to_be_visible()
     assert hosted.node.journal.head.number == head + 1
 
 
@@ -64,14 +73,16 @@ def test_a_classic_lobby_is_cancelled_and_its_fee_claimed(hosted, visit):
     ann = visit(f"{hosted.url}/tanks/new", "Ann")
     ann.get_by_text("Classic rules").click()
     expect(ann.get_by_text("The rules are classic")).to_be_visible()
-    press(ann, "Open the game")
+    press(ann, "Open the game and take a seat for 100 chips")
+    expect(ann.locator(".pace")).to_contain_text("Cancelled in")
+    tab(ann, "More")
     press(ann, "Cancel the game")
     press(ann, "No, go back")
     assert hosted.get("tanks/1")["phase"] == "lobby"
     press(ann, "Cancel the game")
     press(ann, "Yes, cancel the game")
-    press(ann, "Claim")
-    expect(ann.get_by_text("Ann claimed 100 chips")).to_be_visible()
+    expect(toasts(ann)).to_contain_text("100 chips from game 1, for what you paid into a cancelled game")
+    expect(ann.locator(".clock")).not_to_contain_text("Prize")
     assert not any(hosted.get("tanks/1")["settings"][name] for name in ("fair_play", "cease_fire", "endgame"))
 
 
@@ -86,8 +97,11 @@ def test_a_forced_win_is_shown_and_a_player_resigns(hosted, visit, look):
         clients[turn % 2].play(*cell)
     page = visit(f"{hosted.url}/{match.topic}#key={ann.key.secret.hex()}", phone=True)
     tictactoe.TicTacToe(cy, match.id).propose(a_forced_win(match.room()))
+    press(page, "See 1 proposal")
     expect(page.get_by_text("A forced win for X")).to_be_visible()
     look(page, "forced-win")
-    press(page, "Resign")
-    press(page, "Yes, resign")
-    expect(page.get_by_text("bob wins the match")).to_be_visible()
+    tab(page, "More")
+    confirm(page, "Resign")
+    expect(page.locator(".result")).to_contain_text(
+        "bob wins the matchann resigned, which loses the whole match"
+    )

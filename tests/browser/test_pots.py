@@ -5,11 +5,14 @@ from playwright.sync_api import expect
 
 from parlour.games.pots import Pots
 from tests.support.arcades import Launched, run
-from tests.support.pages import receipts_lost
-
-
-def jar(page, pot):
-    return page.locator(f"[data-pot='{pot}'] .jar")
+from tests.support.pages import (
+    jar,
+    press,
+    receipts_lost,
+    story,
+    tab,
+    toasts,
+)
 
 
 def totals(page):
@@ -32,7 +35,7 @@ def test_two_people_bid_reallocate_and_claim(hosted, visit, look):
     ann.get_by_role("link", name="New table").click()
     ann.get_by_text("Every setting").click()
     ann.get_by_label("Winning fee").fill("11")
-    expect(ann.get_by_text("winning_fee must be from 0 to 10, not 11.")).to_be_visible()
+    expect(ann.get_by_text("Winning fee must be from 0 to 10, not 11.")).to_be_visible()
     look(ann, "pots-new")
     ann.get_by_label("Winning fee").fill("")
     ann.get_by_role("button", name="Open the table for 500 chips").click()
@@ -43,7 +46,7 @@ def test_two_people_bid_reallocate_and_claim(hosted, visit, look):
     expect(bob.get_by_text("A bid starts the clock")).to_be_visible()
     bid(bob, 1)
     totals(ann).to_have_text(["200", "100", "100", "100", "100"])
-    expect(ann.locator(".feed")).to_contain_text("<b>Bob</b> staked 100 on Lowest")
+    expect(story(ann)).to_contain_text("<b>Bob</b> staked 100 on Lowest")
     bid(ann, 3, "Max")
     totals(bob).to_have_text(["200", "100", "340", "100", "100"])
 
@@ -55,50 +58,45 @@ def test_two_people_bid_reallocate_and_claim(hosted, visit, look):
     bob.get_by_role("button", name="Move to Odd for a fee of 5 chips").tap()
     totals(ann).to_have_text(["100", "100", "340", "195", "100"])
 
-    hosted.skip(hosted.get("pots/2")["ends_in"] - 9)
+    hosted.skip(hosted.get("pots/2")["ends_in"] - 12)
     ann.locator(".stake").drag_to(jar(ann, 5))
+    press(ann, "Move to Highest")
     expect(bob.locator(".added")).to_contain_text("second")
     totals(bob).to_have_text(["100", "100", "100", "195", "328"])
 
-    bob.get_by_role("button", name="Show my rejoin link").tap()
+    press(bob, "Save your rejoin link")
     link = bob.get_by_role("textbox", name="Your rejoin link").input_value()
     look(bob, "rejoin-phone")
     bob.close()
     hosted.skip(15)
-    expect(ann.get_by_text("You are owed 414 chips")).to_be_visible()
+    expect(toasts(ann)).to_contain_text("Collected 414 chips from table 2, for your winnings in round 2")
+    expect(ann.locator(".cover")).to_contain_text("You are 174 chips up. You paid 240 and won 414")
     look(ann, "pots-wide")
-    ann.get_by_role("button", name="Claim").click()
     expect(ann.locator(".purse")).to_have_text("9,674 chips")
 
     bob = visit(link, phone=True, color_scheme="dark")
-    expect(bob.locator(".purse")).to_have_text("9,900 chips")
     assert "key" not in bob.url
     look(bob, "lobby-phone")
-    bob.get_by_role("link", name="Table 2 ·").tap()
-    bob.get_by_role("button", name="Claim").tap()
     expect(bob.locator(".purse")).to_have_text("10,145 chips")
-    expect(ann.locator(".feed")).to_contain_text("claimed 245 chips")
+    expect(story(ann)).to_contain_text("claimed 245 chips")
 
 
 def test_a_newcomer_plays_against_the_house(hosted_with_bots, visit, look):
     page = visit(hosted_with_bots.url)
     look(page, "lobby-wide")
     page.get_by_role("link", name="Table 1").click()
-    jar(page, 5).click()
-    page.get_by_role("button", name="Bid ").click()
-    expect(page.get_by_text("Pick a name first.")).to_be_visible()
+    page.get_by_label("Pick a name").click()
     page.keyboard.type("The House\n")
     expect(page.get_by_text("Somebody here is already called The House")).to_be_visible()
     page.get_by_label("Pick a name").fill("Cy")
     page.keyboard.press("Enter")
     expect(page.locator(".purse")).to_have_text("10,000 chips")
     bid(page, 5)
-    expect(page.locator(".feed")).to_contain_text("Rexbot staked")
+    expect(story(page)).to_contain_text("Rexbot staked")
     page.get_by_role("button", name="Rules").click()
     look(page, "pots-rules")
-    page.keyboard.press("Escape")
     hosted_with_bots.skip(60)
-    expect(page.locator(".history")).to_contain_text("Cy")
+    expect(page.locator(".cover")).to_contain_text("Cy")
 
 
 def test_thirty_newcomers_from_one_address_all_get_to_bid(hosted, visit):
@@ -130,6 +128,7 @@ def test_an_open_page_catches_up_after_a_kill_and_forgets_a_replaced_chain(tmp_p
         totals(page).to_have_text(["200", "100", "244", "100", "220"])
     with Launched(tmp_path / "other", "--no-bots", port=first.port):
         expect(page.get_by_text("There is no table 2")).to_be_visible()
+        page.get_by_role("link", name="Go to the lobby").click()
         expect(page.get_by_label("Pick a name to play")).to_be_visible()
 
 
@@ -154,7 +153,9 @@ def test_a_replay_has_a_scrubber_and_a_link_to_each_moment(hosted, visit, look):
     page = visit(f"{hosted.url}/pots/2")
     page.get_by_role("button", name="Watch the replay").click()
     totals(page).to_have_text(["100"] * 5)
-    page.get_by_role("slider").fill("1")
+    jar(page, 3).click()
+    page.get_by_role("slider").fill("2")
+    press(page, "Previous move")
     totals(page).to_have_text(["200", "100", "100", "100", "100"])
     table.allocate(2, 200)
     linked = visit(page.url, phone=True)
@@ -174,7 +175,7 @@ def test_an_invite_code_admits_only_those_with_the_link(tmp_path, visit):
         page = visit(link)
         expect(page.locator(".purse")).to_have_text("10,000 chips")
         page.get_by_role("link", name="Table 1").click()
-        page.get_by_role("button", name="Invite").click()
+        tab(page, "More")
         assert (
             page.get_by_role("textbox", name="The link to this game")
             .input_value()

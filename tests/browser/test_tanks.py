@@ -10,38 +10,29 @@ import parlour
 from parlour.games.tanks import Donate, OfferPact, Settings, Tanks
 from parlour.games.tanks.secret import prover
 from tests.support.arcades import eventually
-from tests.support.pages import press, receipts_lost, select, until_the_board_is_still
+from tests.support.pages import (
+    account_of,
+    button,
+    confirm,
+    key_of,
+    press,
+    receipts_lost,
+    seat,
+    select,
+    story,
+    tab,
+    toasts,
+    until_the_board_is_still,
+)
 
 
 def stats(page, address):
     return expect(page.locator(f"[data-tank='{address}'] .stats"))
 
 
-def key_of(page):
-    kept = page.evaluate("() => Object.entries(localStorage).find(([key]) => key.endsWith('/players'))[1]")
-    return json.loads(kept)[0]["secret"]
-
-
-def account_of(hosted, page):
-    return parlour.connect(hosted.url, key=key_of(page))
-
-
-def seat(hosted, visit, people, **settings):
-    settings = Settings(**{"seats": len(people), "size": 3, "points": 6, "epoch": 3600} | settings)
-    game = Tanks.create(hosted.player("host"), settings)
-    pages = [visit(f"{hosted.url}/{game.topic}", name, phone=phone) for name, phone in people]
-    for page in pages:
-        press(page, "Hide")
-        press(page, "Take a seat")
-    for page in pages:
-        expect(page.locator(".piece")).to_have_count(len(people))
-    return game, pages, [account_of(hosted, page).player for page in pages]
-
-
 def test_a_quick_game_against_bots_with_a_death_a_vote_and_a_revival(hosted_with_bots, visit, look):
     hosted = hosted_with_bots
     ann = visit(f"{hosted.url}/tanks/new", "Ann")
-    press(ann, "Hide")
     expect(ann.get_by_label("Secret action points")).to_be_checked()
     ann.get_by_label("Version 2").check()
     ann.get_by_label("How many players?").fill("4")
@@ -49,8 +40,8 @@ def test_a_quick_game_against_bots_with_a_death_a_vote_and_a_revival(hosted_with
     ann.get_by_text("Every setting").click()
     for label, wrong, explanation, right in [
         ("Size", "1", "no room for 4 tanks", "3"),
-        ("Epoch", "0", "epoch must be from 1", "600"),
-        ("Prizes", "50, 30, 10", "sum to 100, not 90", "60, 30, 10"),
+        ("Epoch", "0", "Epoch must be from 1", "600"),
+        ("Prizes", "50, 30, 10", "sum to 100, not 90", "70, 30"),
     ]:
         ann.get_by_label(label, exact=True).fill(wrong)
         expect(ann.locator(".problem")).to_contain_text(explanation)
@@ -61,19 +52,18 @@ def test_a_quick_game_against_bots_with_a_death_a_vote_and_a_revival(hosted_with
     press(ann, "Open the game")
     expect(ann.get_by_text("1 of 4 seats are taken")).to_be_visible()
     bob = visit(f"{hosted.url}/tanks/1", "Bob", phone=True)
-    press(bob, "Hide")
     press(bob, "Take a seat")
     look(bob, "tanks-lobby-phone")
-    press(ann, "Fill the empty seats with bots")
+    press(ann, "Fill with bots")
     expect(ann.locator(".piece")).to_have_count(4)
     ann_game, bob_game = (Tanks(account_of(hosted, page), 1) for page in (ann, bob))
-    expect(ann.locator(".feed")).to_contain_text(re.compile("bot (shot|moved|offered|upgraded)"))
+    expect(story(ann)).to_contain_text(re.compile("bot (shot|moved|offered|upgraded)"))
 
     ann.locator(".reach").first.click(force=True)
-    expect(ann.locator(".orders")).to_contain_text("could hit you there")
+    expect(ann.locator(".controls")).to_contain_text("could hit you there")
     look(ann, "tanks-wide")
     press(ann, "Move here")
-    expect(ann.locator(".feed")).to_contain_text("Ann moved 1 step")
+    expect(story(ann)).to_contain_text("Ann moved 1 step")
 
     def give_all_hearts():
         with suppress(parlour.Refusal):  # A bot may shoot first.
@@ -89,8 +79,8 @@ def test_a_quick_game_against_bots_with_a_death_a_vote_and_a_revival(hosted_with
     select(bob, ann_game.player)
     bob.get_by_label("How many").fill("9")
     look(bob, "tanks-phone")
-    press(bob, "Revive with 9 hearts")
-    expect(ann.locator(".feed")).to_contain_text("Bob revived Ann with 9 hearts")
+    press(bob, "Revive ♥9")
+    expect(story(ann)).to_contain_text("Bob revived Ann with 9 hearts")
 
     ann.goto("about:blank")
     bob_game.act(Donate(5))
@@ -99,8 +89,7 @@ def test_a_quick_game_against_bots_with_a_death_a_vote_and_a_revival(hosted_with
     expect(ann.locator(".away")).to_contain_text("Time is up")
     expect(bob.locator(".podium [data-place='1']", has_text="Bob")).to_be_visible()
     look(bob, "tanks-podium-phone")
-    press(bob, "Claim")
-    expect(bob.locator("aside .feed")).to_contain_text("Bob claimed")
+    expect(story(bob)).to_contain_text("Bob claimed")
     eventually(lambda: not any(hosted.get("tanks/1")["owed"][bot] for bot in bots))
 
 
@@ -117,10 +106,12 @@ def test_a_guest_joins_from_the_link_and_a_stranger_cannot(hosted, visit):
         "buffer": "\r\n".join(["Name;Wallet", *rows]).encode("utf-16"),
     }
     host.get_by_label("A guest list file").set_input_files(file)
+    expect(host.locator(".problem")).to_contain_text("The list has 3 guests for 6 seats")
+    host.get_by_label("How many players?").fill("3")
     expect(host.locator(".outcome")).to_contain_text("3 guests may join")
     press(host, "Open the game")
-    expect(host.get_by_text("1 of 6 seats")).to_be_visible()
-    for page, outcome in ((stranger, "your address is not on it"), (guest, "2 of 6 seats")):
+    expect(host.get_by_text("1 of 3 seats")).to_be_visible()
+    for page, outcome in ((stranger, "your address is not on it"), (guest, "2 of 3 seats")):
         page.goto(host.url)
         press(page, "Take a seat")
         expect(page.get_by_text(outcome)).to_be_visible()
@@ -131,23 +122,25 @@ def test_a_tank_selected_while_a_move_lands_stays_selected(hosted, visit):
     with receipts_lost(ann):
         ann.locator(".reach").first.click(force=True)
         press(ann, "Move here")
-        expect(ann.locator(".feed")).to_contain_text("Ann moved")
+        expect(story(ann)).to_contain_text("Ann moved")
         select(ann, b)
-        expect(ann.locator(".sending")).to_be_visible()
-    expect(ann.locator(".sending")).to_be_hidden()
-    expect(ann.locator(".orders")).to_contain_text("Bob: 3 hearts")
+        expect(ann.locator(".trouble")).to_contain_text("Your move may have gone through")
+    expect(ann.locator(".trouble")).to_be_hidden()
+    expect(ann.locator(".controls")).to_contain_text("Bob: 3 hearts")
 
 
 def test_three_people_whisper_and_make_a_pact_which_one_betrays_for_a_bounty(hosted, visit, look):
     game, (ann, bob, cy), (a, b, _) = seat(hosted, visit, [("Ann", False), ("Bob", True), ("Cy", False)])
 
     def whisper(page, to, text):
+        tab(page, "Talk")
         page.get_by_label("With whom").select_option(label=to)
         page.get_by_label("Your message").fill(text)
         press(page, "Send")
         expect(page.locator(".messages")).to_contain_text(text)
 
     whisper(ann, "Bob", "<img src=x> friends? 🤝")
+    tab(bob, "Talk 1 new")
     press(bob, "1 unread: Ann")
     expect(bob.locator(".messages")).to_contain_text("<img src=x> friends? 🤝")
     whisper(cy, "Ann", "500 for Bob")
@@ -161,7 +154,8 @@ def test_three_people_whisper_and_make_a_pact_which_one_betrays_for_a_bounty(hos
     expect(ann.locator("dialog .outcome")).to_contain_text("Ann and Bob each put up 50 chips")
     look(ann, "treaty-wide")
     press(ann, "Make the offer")
-    press(bob, "Accept")
+    tab(bob, "Treaties 1 new")
+    confirm(bob, "Accept… for 50 chips")
     select(cy, b)
     press(cy, "Treaty…")
     cy.get_by_label("Bounty", exact=True).check()
@@ -172,17 +166,22 @@ def test_three_people_whisper_and_make_a_pact_which_one_betrays_for_a_bounty(hos
     expect(ann.locator(".tie-label")).to_have_text("bond 50")
     expect(ann.locator(".bounty")).to_be_visible()
     look(bob, "treaties-phone")
-    expect(ann.locator(".orders")).to_contain_text("A shot forfeits your bond of 50")
+    expect(ann.locator(".controls")).to_contain_text("A shot forfeits your bond of 50")
     ann.get_by_label("How many").fill("3")
-    press(ann, "Shoot dead")
-    expect(ann.get_by_text("You are owed 500 chips")).to_be_visible()
-    expect(bob.get_by_text("You are owed 100 chips")).to_be_visible()
+    confirm(ann, "Shoot dead")
+    expect(toasts(ann)).to_contain_text("Collected 500 chips from game 1, for the bounty on a kill")
+    expect(toasts(bob)).to_contain_text("Collected 100 chips from game 1, for both bonds of a broken pact")
 
     again = visit(f"{hosted.url}/{game.topic}#key={key_of(ann)[2:]}")
-    press(again, "1 unread: Bob")
+    tab(again, "Talk")
+    again.get_by_label("With whom").select_option(label="Bob")
     expect(again.locator(".messages li")).to_have_text(["Ann <img src=x> friends? 🤝", "Bob always"])
     press(again, "Mute")
     expect(again.locator(".messages li")).to_have_count(1)
+    expect(button(ann, "Unmute")).to_be_visible()
+    expect(button(again, "unread: Cy")).to_be_visible()
+    press(ann, "1 unread: Cy")
+    expect(button(again, "unread: Cy")).to_be_hidden()
 
 
 def test_points_pass_in_secret_and_pay_for_a_kill(hosted, visit, look):
@@ -192,12 +191,12 @@ def test_points_pass_in_secret_and_pay_for_a_kill(hosted, visit, look):
     ann.on("request", lambda request: sent.append(f"{request.url} {request.post_data}"))
     select(ann, b)
     ann.get_by_label("How many").fill("23")
-    press(ann, "Give 23 points")
-    expect(bob.get_by_text("Ann gave you 23 points, in secret.")).to_be_visible()
+    press(ann, "Give ◆23")
+    expect(toasts(bob)).to_contain_text("Ann gave you 23 points, in secret.")
     stats(bob, b).to_have_text("♥50 ◆60")
     stats(spectator, b).to_have_text("♥50 ◆37+")
-    expect(spectator.locator(".feed")).to_contain_text("Ann may have passed points to Bob, Cy or Di")
-    assert "23" not in spectator.locator(".feed").inner_text() + "".join(
+    expect(story(spectator)).to_contain_text("Ann may have passed points to Bob, Cy or Di")
+    assert "23" not in story(spectator).inner_text() + "".join(
         spectator.locator(".stats").all_text_contents()
     )
 
@@ -211,14 +210,14 @@ def test_points_pass_in_secret_and_pay_for_a_kill(hosted, visit, look):
         assert secret not in stored
     assert (37).to_bytes(32).hex() in public, "the deposit is public"
     assert (23).to_bytes(32).hex() not in public
-    assert not [request for request in sent if "preview" in request]
+    assert not [request for request in sent if "preview" in request or "give" in request]
 
     press(cy, "Bluff")
     stats(spectator, c).to_have_text("♥50 ◆0+")
     select(bob, c)
     bob.get_by_label("How many").fill("50")
     press(bob, "Shoot dead")
-    expect(spectator.locator(".feed")).to_contain_text("Cy surrendered their sealed points to Bob")
+    expect(story(spectator)).to_contain_text("Cy surrendered their sealed points to Bob")
     look(di, "secret-phone")
     again = visit(f"{hosted.url}/{game.topic}#key={key_of(bob)[2:]}")
     stats(again, b).to_have_text("♥50 ◆47")
@@ -293,9 +292,12 @@ def test_a_treaty_s_label_leaves_the_cell_between_two_tanks_readable(hosted, vis
         while cell != goal:
             clients[player].move(cell := min(board.neighbours(cell), key=away))
     clients[a].act(OfferPact(b, until=5))
-    expect(ann.locator(".tie-label")).to_have_text("pact?")
+    clients[b].act(OfferPact(a, until=5, bond=10))
+    expect(ann.locator(".tie-label")).to_have_text(["pact?", "pact?"])
+    first, second = (label.bounding_box() for label in ann.locator(".tie-label").all())
+    assert second["y"] - first["y"] > 0.7 * first["height"]
     look(ann, "treaty-label")
     label, number = (
-        ann.locator(part).bounding_box() for part in (".tie-label", ".reach[data-cell='1,1'] text")
+        ann.locator(part).first.bounding_box() for part in (".tie-label", ".reach[data-cell='1,1'] text")
     )
     assert label["x"] + label["width"] < number["x"] or number["x"] + number["width"] < label["x"]

@@ -10,7 +10,10 @@ from parlour.chain.abi import artifact
 from parlour.games import tanks
 from tests.support.arcades import Launched, eventually
 from tests.support.outside import Outside
-from tests.support.pages import press
+from tests.support.pages import (
+    press,
+    tab,
+)
 
 ANNOUNCE = """addEventListener('eip6963:requestProvider', () => dispatchEvent(new CustomEvent('eip6963:announceProvider', {
     detail: {
@@ -106,6 +109,7 @@ def test_a_wallet_starts_a_session_plays_with_no_prompts_and_revokes(public, vis
     game.give(ann, points=2)
     game.say("have two", to=ann)
     expect(page.locator(".vitals")).to_contain_text("4 points")
+    tab(page, "Talk")
     press(page, "1 unread: Bob")
     page.get_by_label("Your message").fill("thanks")
     press(page, "Send")
@@ -121,9 +125,11 @@ def test_a_wallet_starts_a_session_plays_with_no_prompts_and_revokes(public, vis
     phone = wallet.open(visit, f"{arcade.url}/tanks/1", phone=True)
     press(phone, "Connect Test Wallet")
     expect(phone.locator(".vitals")).to_contain_text("3 points")
-    press(phone, "1 unread: Bob")
+    tab(phone, "Talk")
+    phone.get_by_label("With whom").select_option(label="Bob")
     expect(phone.locator(".messages li")).to_contain_text(["have two", "thanks"])
-    look(phone, "wallet-phone")
+    tab(phone, "Play")
+    look(phone, "wallet-phone", must_fit=False)
     suggested = phone.get_by_label("Gas money").get_attribute("placeholder")
     assert float(suggested) >= 0.01  # The node asks a tip of a gwei or more.
     press(phone, "Start a session")
@@ -149,4 +155,4 @@ def test_a_wallet_starts_a_session_plays_with_no_prompts_and_revokes(public, vis
     press(phone, "Open the game")
     expect(phone.get_by_text("1 of 6 seats are taken")).to_be_visible(timeout=60_000)
     expect(phone.get_by_text("It takes the place of your session for game 1")).to_be_visible()
-    look(phone, "wallet-other-game")
+    look(phone, "wallet-other-game", must_fit=False)

@@ -1,12 +1,79 @@
 """What the tests do to a page in a browser."""
 
+import json
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+import parlour
+from parlour.games import tanks
+
 
 def press(page, name):
     page.get_by_role("button", name=name).click()
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def tab(page, name):
+    page.get_by_role("navigation").get_by_role("button", name=name).click()
+
+
+def confirm(page, name):
+    press(page, name)
+    press(page, "Yes")
+
+
+def key_of(page):
+    kept = page.evaluate("() => Object.entries(localStorage).find(([key]) => key.endsWith('/players'))[1]")
+    return json.loads(kept)[0]["secret"]
+
+
+def account_of(arcade, page):
+    return parlour.connect(arcade.url, key=key_of(page))
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def jar(page, pot):
+    return page.locator(f"[data-pot='{pot}'] .jar")
+
+
+def cell(page, row, column):
+    return page.locator(f"button[data-cell='{row},{column}']")
+
+
+def story(page):
+    return page.locator("[aria-label='Story'] .feed")
+
+
+def toasts(page):
+    return page.locator(".toasts")
+
+
+def hide(page):
+    """Chromium with no window never hides a tab, so the page is told that it is."""
+    page.evaluate("""() => {
+        Object.defineProperty(document, "hidden", { value: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }""")
+
+
+def seat(arcade, visit, people, **settings):
+    """A tank game that has begun, the page of each of `people`, and their addresses."""
+    settings = tanks.Settings(**{"seats": len(people), "size": 3, "points": 6, "epoch": 3600} | settings)
+    game = tanks.Tanks.create(arcade.player("host"), settings)
+    pages = [visit(f"{arcade.url}/{game.topic}", name, phone=phone) for name, phone in people]
+    for page in pages:
+        press(page, "Take a seat")
+    for page in pages:
+        expect(page.locator(".piece")).to_have_count(len(people))
+    return game, pages, [account_of(arcade, page).player for page in pages]
 
 
 @contextmanager
@@ -23,12 +90,11 @@ def play_an_auction(arcade, visit, look):
     look(ann, "lobby-with-another-game")
     ann.get_by_role("link", name="New lot").click()
     ann.get_by_label("Clock").fill("4")
-    expect(ann.get_by_text("clock must be from 5 to 86,400, not 4.")).to_be_visible()
+    expect(ann.get_by_text("Clock must be from 5 to 86,400, not 4.")).to_be_visible()
     ann.get_by_label("Clock").fill("10")
     look(ann, "plain-new")
     press(ann, "Open the lot for 100 chips")
     bob = visit(f"{arcade.url}/auction/1", "<i>Bob</i>", phone=True)
-    press(bob, "Hide")
     bob.get_by_label("Amount").fill("301")
     expect(bob.get_by_text("keep within the cap")).to_be_visible()
     bob.get_by_label("Amount").fill("30")
@@ -41,7 +107,6 @@ def play_an_auction(arcade, visit, look):
     expect(bob.get_by_role("heading", name="Won by <i>Bob</i>")).to_be_visible()
     look(ann, "plain-over")
     for page, chips in ((bob, "10,068"), (ann, "9,932")):
-        press(page, "Claim")
         expect(page.locator(".purse")).to_have_text(f"{chips} chips")
 
 
@@ -62,7 +127,5 @@ def until_the_board_is_still(page):
 
 def select(page, address):
     press(page, "Show the whole board")
-    page.locator(".viewport").scroll_into_view_if_needed()
     until_the_board_is_still(page)
-    box = page.locator(f"[data-tank='{address}'] .hull").bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.click(*middle(page.locator(f"[data-tank='{address}'] .hull")))

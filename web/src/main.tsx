@@ -1,11 +1,24 @@
 import { render } from "preact";
 import { App } from "./shell/App";
+import { api } from "./shell/api";
 import { openArcade } from "./shell/arcade";
+import { attendToDuties } from "./shell/duties";
+import { followNames } from "./shell/names";
 import { restorePlayer } from "./shell/player";
+import { startStream } from "./shell/stream/tab";
 import "./shell/theme.css";
 import "./shell/shell.css";
+import "./shell/room/room.css";
 
 const root = document.getElementById("app") as HTMLElement;
+
+// A browser does not ask again for a script that failed to load, so the page starts afresh.
+addEventListener("vite:preloadError", () =>
+  api("health").then(
+    () => location.reload(),
+    () => {},
+  ),
+);
 
 async function start() {
   try {
@@ -16,7 +29,11 @@ async function start() {
     return;
   }
   restorePlayer();
+  startStream();
+  followNames();
+  attendToDuties();
   render(<App />, root);
 }
 
+root.replaceChildren();
 start();

@@ -31,7 +31,10 @@ class AsServed(GenerateJsonSchema):
 
 def schema_of(name: str) -> JsonSchemaValue:
     game = game_called(name)
-    view, advice = (get_type_hints(each)["return"] for each in (game.rules.view, game.page.advice))
+    view, advice = (
+        get_type_hints(each)["return"]
+        for each in (game.rules.view, game.page.live_advice or game.page.advice)
+    )
     parts: TypeAdapter[Any] = TypeAdapter(game.rules.settings | view | advice)
     return parts.json_schema(schema_generator=AsServed)
 

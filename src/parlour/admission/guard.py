@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from parlour import typed_files
 from parlour.admission import limits
-from parlour.admission.invitations import answer_at_the_door
+from parlour.admission.invitations import answer_at_the_door, cookie_for
 from parlour.admission.meter import Meter
 from parlour.admission.problems import problem
 from parlour.admission.shares import Share, Shares
@@ -65,6 +65,7 @@ class Guard:
         async def send_and_stop_charging(message: Message) -> None:
             if message["type"] == "http.response.start":  # A stream is free once it has begun.
                 charging.close()
+                message["headers"] = [*message.get("headers", ()), *cookie_for(Request(scope), self._invite)]
             await send(message)
 
         with charging:

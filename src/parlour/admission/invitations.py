@@ -12,7 +12,7 @@ NOT_INVITED = "This arcade is by invitation. Ask its host for the link, which en
 
 
 def answer_at_the_door(request: Request, code: str | None) -> Response | None:
-    """`None` lets the request in. A link with the code leaves it in a cookie, and loads itself again."""
+    """`None` lets the request in."""
     path = request.scope["path"]
     if not code or path == "/api/health" or _matches(request.cookies.get(INVITE_COOKIE), code):
         return None
@@ -21,9 +21,16 @@ def answer_at_the_door(request: Request, code: str | None) -> Response | None:
     if not _matches(request.query_params.get("invite"), code):
         page = f"<!doctype html><meta name=viewport content='width=device-width'><p>{NOT_INVITED}"
         return HTMLResponse(page, 403)
-    response = Response(status_code=307, headers={"Location": f"?{request.url.query}"})
+    return None
+
+
+def cookie_for(request: Request, code: str | None) -> list[tuple[bytes, bytes]]:
+    """The header that leaves a link's code with the browser."""
+    if not code or not _matches(request.query_params.get("invite"), code):
+        return []
+    response = Response()
     response.set_cookie(INVITE_COOKIE, code, max_age=YEAR, httponly=True, samesite="lax")
-    return response
+    return [header for header in response.raw_headers if header[0] == b"set-cookie"]
 
 
 def _matches(given: str | None, code: str) -> bool:

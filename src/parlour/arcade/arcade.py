@@ -22,7 +22,7 @@ from parlour.core.fields import load
 from parlour.core.game.game import Game
 from parlour.core.game.parts import House
 from parlour.core.room import RoomId
-from parlour.core.types import Seconds
+from parlour.core.types import ADDRESS, Seconds
 from parlour.embedded.chain import EmbeddedChain
 from parlour.embedded.folder import Folder
 from parlour.sdk.account import Account
@@ -101,6 +101,9 @@ class Arcade:
     def now(self) -> Seconds:
         return int(self.chain.clock())
 
+    def bots_excuse(self, room_id: RoomId) -> str | None:
+        return self.house_bots.excuses.get(room_id) if self.bots else None
+
     def house(self, room_id: RoomId) -> House:
         return House(self.bot_keys.address, self.bot_keys.includes, partial(self.records.find, str(room_id)))
 
@@ -133,6 +136,7 @@ class Arcade:
             stack.callback(Worker("keeper", Keeper(account, self.index, self.house).work, interval=0.25).stop)
         if self.bots:
             self.house_bots = HouseBots(self.connection, self.index, self.bot_keys, self.house, bot_seed)
+            self.house_bots.name(ADDRESS.findall(str(self.house_settings)))
             stack.callback(Worker("house", self.house_bots.work, interval=0.25).stop)
 
     def _open_first_rooms(self, keeper: Account) -> None:

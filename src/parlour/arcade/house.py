@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
@@ -13,13 +13,15 @@ from parlour.chain.keys import Key
 from parlour.core.errors import Diverged, NoSuchRoom, ParlourError, Refusal
 from parlour.core.game.game import Game
 from parlour.core.game.parts import House
+from parlour.core.game.plan import plan
+from parlour.core.moves import Action, Move, Trait
 from parlour.core.names import BOT_SUFFIX
 from parlour.core.room import RoomId
 from parlour.core.strategy import Turn
 from parlour.core.types import Address, Json
-from parlour.core.wording import with_names
+from parlour.core.wording import count, with_names
 from parlour.sdk.account import Account
-from parlour.sdk.client import client_class
+from parlour.sdk.client import Client, client_class
 from parlour.sdk.connection import Connection
 
 log = logging.getLogger("parlour")
@@ -70,6 +72,8 @@ class HouseBots:
         self._seed = seed
         self._timing = Random(seed)
         self._accounts: dict[int, Account] = {}
+        self.excuses: dict[RoomId, str] = {}
+        """Why bots that were invited to a room are staying away."""
         self._players: dict[RoomId, dict[int, _Player]] = {}
         self._changed_rooms: Agenda[RoomId] = Agenda()
         self._turns: Agenda[tuple[RoomId, int]] = Agenda()
@@ -119,6 +123,8 @@ class HouseBots:
             room, now = client.room(), self._connection.now()
             turn: Turn[Any] = Turn(room, client.player, now, player.random, player.memory, game.legal)
             if action := game.house_strategy(player.strategy)(turn):
+                if Trait.JOINS in action.traits and not self._can_afford(client, room, action):
+                    return
                 client.act(action)
                 if remark := game.bots.remark(turn, action):
                     names = {
@@ -130,6 +136,26 @@ class HouseBots:
         except Exception as error:
             unforeseen = not isinstance(error, ParlourError)
             log.warning("The bot %r failed in %s: %s", player.strategy, room_id, error, exc_info=unforeseen)
+
+    def _can_afford(self, client: Client[Any], room: Any, action: Action) -> bool:
+        room_id, now = RoomId(client.game.name, client.id), self._connection.now()
+        edition = self._connection.deployment.edition_of_room(*room_id).number
+        cost = plan(client.game, room, Move(client.player, action, now), edition).cost
+        if client.account.chips() < cost:
+            client.account.top_up()
+        if client.account.chips() >= cost:
+            self.excuses.pop(room_id, None)
+            return True
+        if room_id not in self.excuses:
+            self.excuses[room_id] = f"The house bots cannot afford {count(cost, 'chip')} for a seat."
+            self._index.touch(room_id)
+        return False
+
+    def name(self, players: Collection[Address]) -> None:
+        """Gives the bots among these their names before they play."""
+        for number, key in enumerate(self._keys.keys):
+            if key.address in players:
+                self._account(number)
 
     def _account(self, number: int) -> Account:
         if number not in self._accounts:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import astuple
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,9 @@ from parlour.core import talk
 from parlour.core.errors import BadInput, NoSuchRoom, Refusal
 from parlour.core.game.game import Game
 from parlour.core.names import BOT_SUFFIX, check_name, folded
-from parlour.core.records import ARCADE, Record, RecordKind
+from parlour.core.records import ARCADE, INVITATION, PREFERENCES, READ_MARKS, REMATCH, Record, RecordKind
 from parlour.core.room import RoomId
-from parlour.core.types import Address
+from parlour.core.types import Address, Json
 from parlour.storage import Database
 
 MIGRATIONS = [
@@ -50,7 +51,19 @@ class RecordStore:
         self._is_bot = is_bot
         self._lock = threading.RLock()
         self._database = Database(path, MIGRATIONS)
-        self._own_kinds = {"name": RecordKind(self._check_name), talk.KEYS: RecordKind(talk.check_keys)}
+        self._own_kinds = {
+            "name": RecordKind(self._check_name),
+            talk.KEYS: RecordKind(talk.check_keys),
+            PREFERENCES: RecordKind(talk.check_preferences),
+        }
+        self._room_kinds = {
+            **_TALK,
+            REMATCH: RecordKind(self._check_rematch),
+            READ_MARKS: RecordKind(talk.check_read_marks),
+        }
+        self.on_record: list[Callable[[Record], None]] = []
+        """Called after a record is kept. They must be quick."""
+        self.of_room = lru_cache(maxsize=1024)(self._of_room)
         self._messages_by_player = Meter(limits.MESSAGES_BY_PLAYER)
         self.last_message: dict[str, int] = dict(
             self._database.rows(f"SELECT topic, max(number) FROM records WHERE {_IS_TALK} GROUP BY topic")
@@ -81,6 +94,8 @@ class RecordStore:
             record
         ):
             raise Refusal("That record is not signed by its player.")
+        if self._is_kept(record):  # Its sender did not hear the first answer.
+            return
         self._index.catch_up()
         kind, room_id = self._kind(record.topic, record.kind), RoomId.parse(record.topic)
         room = self._index.snapshot(room_id).room if room_id else None
@@ -91,11 +106,38 @@ class RecordStore:
                 self.last_message[record.topic] = number
             if record.kind == "name":
                 self.names[record.player] = record.body
-        if room_id:
+            if record.kind in (INVITATION, REMATCH):
+                self.of_room.cache_clear()
+        if room_id and record.kind != READ_MARKS:
             self._index.touch(room_id)
+        for hear_record in self.on_record:
+            hear_record(record)
 
     def close(self) -> None:
         self._database.close()
+
+    def _of_room(self, topic: str) -> Json:
+        """What a room's document shows of its records."""
+        with self._lock:
+            words = {word for record in self.find(topic, INVITATION) for word in record.body.split(",")}
+            rematches = [{"id": int(each.body), "by": each.player} for each in self.find(topic, REMATCH)]
+        return {"invited": sorted(words), "rematch": rematches[0] if rematches else None}
+
+    def _is_kept(self, record: Record) -> bool:
+        query = (
+            "SELECT 1 FROM records WHERE topic = ? AND kind = ? AND player = ? AND serial = ? AND body = ?"
+        )
+        return bool(self._database.rows(query, *astuple(record)[:5]))
+
+    def _check_rematch(self, room: Any, record: Record) -> None:
+        played = RoomId.parse(record.topic)
+        assert played
+        rematch = RoomId.parse(f"{played.game}/{record.body}")
+        if rematch is None or rematch.id <= played.id:
+            raise BadInput("A rematch is the id of a later room of the same game.")
+        has_a_part = record.player in self._index.snapshot(played).players
+        if not has_a_part or self._index.snapshot(rematch).room.creator != record.player:
+            raise Refusal("Only somebody who took part can offer a rematch, in a room that they opened.")
 
     def _may_sign(self, record: Record) -> list[str]:
         """The player, or the key that they named for their sessions. That key cannot name another."""
@@ -128,7 +170,7 @@ class RecordStore:
             room_id = RoomId.parse(topic)
             if room_id is None or self._index.revision(room_id) is None:
                 raise NoSuchRoom
-            kinds = {**_TALK, **self._games[room_id.game].records}
+            kinds = {**self._room_kinds, **self._games[room_id.game].records}
         if kind not in kinds:
             raise BadInput(f"There are no records of the kind {kind!r} there.")
         return kinds[kind]

@@ -136,7 +136,7 @@ class Contest(Generic[T]):
 
     def slash(self, bidder: Address) -> None:
         self.slashed.append(bidder)
-        self.ledger.owe(self.treasury, self.stake)
+        self.ledger.owe(self.treasury, self.stake, "a slashed stake, as the treasury")
 
     def _require(self, phase: str, now: Seconds) -> None:
         if self.phase != phase or now >= self.deadline:
@@ -151,4 +151,4 @@ class Contest(Generic[T]):
         self.phase, self.chosen = "decided", chosen
         for bidder in self.proposals:
             if bidder != chosen:
-                self.ledger.owe(bidder, self.stake)
+                self.ledger.owe(bidder, self.stake, "your stake, which was not chosen")

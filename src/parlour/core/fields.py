@@ -95,8 +95,18 @@ def load(kind: type[T], data: Json, resolve: Resolver = parse_address) -> T:
     except ValidationError as error:
         first = error.errors()[0]
         where = key(str(first["loc"][0])) if first["loc"] else "the input"
-        raise BadInput(f"{where}: {first['msg']}.") from None
+        raise BadInput(f"{where}: {_in_plain_words(first)}.") from None
     return replace(map_players(loaded, resolve), **nested)  # type: ignore[type-var]
+
+
+def _in_plain_words(error: Any) -> str:
+    if error["type"] == "int_type":
+        return f"give a whole number, not {json.dumps(error['input'])[:40]}"
+    if error["type"] == "missing" and len(error["loc"]) > 1 and isinstance(error["loc"][1], int):
+        return f"the list is too short. It lacks number {error['loc'][1] + 1}"
+    if error["type"] == "too_long":
+        return f"give at most {error['ctx']['max_length']} numbers"
+    return str(error["msg"])
 
 
 def load_action(kinds: Sequence[type[Action]], data: Any, resolve: Resolver, whose: str) -> Action:
@@ -187,6 +197,7 @@ def describe(kind: Any) -> list[Json]:
             "shape": shape(hints(kind)[each.name]),
             "choices": choices(hints(kind)[each.name]),
             "is_time": is_time(each),
+            "holds_players": mentions(hints(kind)[each.name], Address),
             "required": each.default is MISSING,
             "since_edition": since_edition(each),
         }

@@ -10,6 +10,12 @@ from parlour.core.types import Address
 
 INVITATION = "bots"
 """The kind of record that calls the house bots to a room."""
+REMATCH = "rematch"
+"""The kind of record that points from a finished room to its rematch. Its body is the new room's id."""
+PREFERENCES = "preferences"
+"""The kind of record in which a player's page keeps whom they have muted, sealed to themselves."""
+READ_MARKS = "read"
+"""The kind of record that holds, as JSON, the last message that a player has read in each channel of a room."""
 ARCADE = "arcade"
 """The topic of records that belong to no room. A room's topic is `pots/1`."""
 

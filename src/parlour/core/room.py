@@ -31,6 +31,8 @@ class Ledger:
     opening: Chips = 0
     net: dict[Address, Chips] = field(default_factory=dict)
     owed: dict[Address, Chips] = field(default_factory=dict)
+    reasons: dict[Address, list[str]] = field(default_factory=dict)
+    """What each debt is for, in words that follow "for"."""
 
     @property
     def held(self) -> Chips:
@@ -46,14 +48,17 @@ class Ledger:
     def pay(self, player: Address, amount: Chips) -> None:
         self.take(player, -amount)
 
-    def owe(self, player: Address, amount: Chips) -> None:
+    def owe(self, player: Address, amount: Chips, reason: str = "your winnings") -> None:
         if amount:
             self.owed[player] = self.owed.get(player, 0) + amount
+            if reason not in self.reasons.setdefault(player, []):
+                self.reasons[player].append(reason)
 
     def pay_owed(self, player: Address) -> Chips:
         if player not in self.owed:
             raise NothingToClaim
         amount = self.owed.pop(player)
+        self.reasons.pop(player, None)
         self.pay(player, amount)
         return amount
 

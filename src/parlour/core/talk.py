@@ -34,3 +34,14 @@ def check_keys(room: object, record: Record) -> None:
         raise BadInput(
             "A player's keys are an X25519 public key, and the address that may sign records for them."
         )
+
+
+def check_preferences(room: object, record: Record) -> None:
+    if not re.fullmatch("0x[0-9a-f]{82,64000}", record.body):
+        raise BadInput("Preferences are a sealed text of 32 kB at most.")
+
+
+def check_read_marks(room: object, record: Record) -> None:
+    mark = r'"(everyone|0x[0-9a-fA-F]{40})":(0|[1-9][0-9]{0,14})'
+    if not re.fullmatch(rf"\{{{mark}(,{mark}){{0,255}}\}}", record.body):
+        raise BadInput('Read marks are JSON with no spaces, such as {"everyone":12}.')

@@ -6,32 +6,38 @@ import { Account } from "./pages/Account";
 import { Lobby } from "./pages/Lobby";
 import { Welcome } from "./pages/Welcome";
 import { path } from "./router";
-import { Toasts } from "./ui/Toasts";
+import { openDialogs, Toasts } from "./ui/Toasts";
 
 export function App() {
   const [, game, rest] = path.value.match(/^\/([a-z0-9]+)\/(new|\d{1,15})\/?$/) ?? [];
   const known = arcade.games.includes(game);
   const id = rest === "new" ? undefined : Number(rest);
+  const room = known && id !== undefined ? { game, id } : undefined;
   useEffect(() => {
     document.title = known ? `${arcade.catalogue[game].title} · Parlour` : "Parlour";
   }, [game, known]);
   return (
     <>
       <header class="top">
-        <a class="brand" href="/">
-          <img src={chip} alt="" width="26" height="26" /> Parlour
+        <a class="brand" href="/" aria-label="Parlour">
+          <img src={chip} alt="" width="26" height="26" /> {!room && "Parlour"}
         </a>
+        {room && (
+          <h1>
+            <span>{arcade.catalogue[game].title}</span>{" "}
+            <small>
+              {arcade.catalogue[game].noun} {id}
+            </small>
+          </h1>
+        )}
         <Account />
       </header>
       <main>
-        {arcade.policy.sign_in === "name" ? (
-          <Welcome />
-        ) : (
-          <Wallets room={known && id !== undefined ? { game, id } : undefined} />
-        )}
+        {arcade.policy.sign_in === "wallet" && <Wallets room={room} />}
+        {arcade.policy.sign_in === "name" && !room && <Welcome />}
         {known ? <GamePage key={path.value} game={game} id={id} /> : <Lobby notice={whyTheLobby(game)} />}
       </main>
-      <Toasts />
+      {openDialogs.value === 0 && <Toasts />}
     </>
   );
 }

@@ -11,13 +11,28 @@ export class Refused extends Error {
 }
 
 export class Offline extends Error {
-  constructor() {
-    super("The arcade cannot be reached, so nothing was sent. Try again when it is back.");
+  constructor(message = "The arcade cannot be reached.") {
+    super(message);
   }
 }
 
+/** Seconds before each further try. Every request is safe to repeat: a record or a transaction counts once. */
+const RETRIES = [0.2, 1, 2];
+
 /** With a body it is a POST. A file is sent as it is, and anything else as JSON. */
 export async function request<T>(path: string, body?: unknown): Promise<T> {
+  for (const pause of RETRIES) {
+    try {
+      return await requestOnce<T>(path, body);
+    } catch (error) {
+      if (!(error instanceof Offline)) throw error;
+      await sleep(pause);
+    }
+  }
+  return requestOnce<T>(path, body);
+}
+
+async function requestOnce<T>(path: string, body?: unknown): Promise<T> {
   const post = {
     method: "POST",
     headers: { "content-type": body instanceof Blob ? "application/octet-stream" : "application/json" },
@@ -28,13 +43,13 @@ export async function request<T>(path: string, body?: unknown): Promise<T> {
   try {
     response = await fetch(path, {
       ...(body === undefined ? {} : post),
-      signal: AbortSignal.timeout(20_000),
+      signal: AbortSignal.timeout(12_000),
     });
     answer = await response.json();
   } catch {
     throw new Offline();
   }
-  if (response.status >= 500 || (response.status === 429 && path === "/rpc")) throw new Offline();
+  if (response.status >= 500 || (response.status === 429 && path === "/rpc")) throw new Offline(answer.error);
   if (!response.ok) throw new Refused(answer.error ?? "The arcade refused that.");
   return answer;
 }

@@ -10,6 +10,7 @@ export interface Field {
   shape: "list" | "switch" | "number" | "player" | "text";
   choices: string[];
   is_time: boolean;
+  holds_players: boolean;
   required: boolean;
   since_edition: number;
 }
@@ -27,6 +28,10 @@ interface Game {
   /** What one of its rooms is called. */
   noun: string;
   pitch: string;
+  /** The wishes for a quick first game against bots. */
+  play_now: Record<string, unknown> | null;
+  /** Whether the house keeps its first room open to all. */
+  has_house_room: boolean;
   refusals: Record<number, string>;
   actions: ActionKind[];
 }
@@ -53,6 +58,7 @@ interface Arcade {
     blocks_are_final: boolean;
     node_may_lag: boolean;
     gas_is_free: boolean;
+    has_house: boolean;
     sign_in: "name" | "wallet";
   };
   games: string[];
@@ -95,6 +101,8 @@ export function linkTo(path: string) {
 /** The chain's time, never the device's. */
 export const clock = signal(0);
 export const now = computed(() => Math.floor(clock.value));
+/** The same, also while a replay holds the clock. */
+export const presentTime = () => offset + performance.now() / 1000;
 let offset = 0;
 let held: number | null = null;
 
@@ -110,5 +118,5 @@ export function holdClock(time: number | null) {
 }
 
 function tick() {
-  clock.value = held ?? offset + performance.now() / 1000;
+  clock.value = held ?? presentTime();
 }

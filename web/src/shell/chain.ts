@@ -30,7 +30,7 @@ interface Artifact {
 
 const artifacts = new Map<string, Artifact>();
 
-async function artifact({ game, name }: Pick<Contract, "game" | "name">) {
+export async function artifact({ game, name }: Pick<Contract, "game" | "name">) {
   const path = game ? `${game}/contracts/${name}` : `contracts/${name}`;
   const found = artifacts.get(path) ?? (await api<Artifact>(path));
   artifacts.set(path, found);

@@ -10,10 +10,10 @@ import {
   toHex,
 } from "viem";
 import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
-import { api, Refused } from "./api";
+import { api, Offline, Refused } from "./api";
 import { arcade, linkTo } from "./arcade";
-import { topUp } from "./chips";
-import { recall, remember } from "./storage";
+import { openPurse } from "./chips";
+import { keptSwitch, recall, remember } from "./storage";
 import { complain } from "./ui/Toasts";
 
 export interface Player {
@@ -36,8 +36,8 @@ export interface SignedRecord {
 
 type Kept = Pick<Player, "secret" | "name" | "owner">;
 
+export const rejoinLinkIsUnseen = keptSwitch("rejoin-link-is-unseen", false);
 export const me = signal<Player | null>(null);
-export const isNewcomer = signal(false);
 
 /** Every key that has played here, the current one first. None is ever dropped. */
 export const keptPlayers = () => recall<Kept[]>("players", []);
@@ -56,7 +56,18 @@ export function become({ secret, name, owner }: Kept) {
     );
   }
   me.value = playerOf({ secret, name, owner });
-  topUp(me.value).catch(() => {}); // A move that needs chips tries again, and says what went wrong.
+  openPurse(me.value);
+}
+
+/** For a name that was changed elsewhere. */
+export function noteMyName(name: string) {
+  const player = me.peek();
+  if (!player || player.name === name) return;
+  remember(
+    "players",
+    keptPlayers().map((kept) => (kept.secret === player.secret ? { ...kept, name } : kept)),
+  );
+  me.value = { ...player, name };
 }
 
 export function restorePlayer() {
@@ -78,7 +89,7 @@ export async function join(name: string) {
   remember("unnamed", secret);
   await rename(playerOf({ secret, name }), name);
   remember("unnamed", null);
-  isNewcomer.value = true;
+  rejoinLinkIsUnseen.set(true);
 }
 
 export async function rename(player: Player, typed: string) {
@@ -87,9 +98,17 @@ export async function rename(player: Player, typed: string) {
   become({ ...player, name });
 }
 
+function isKey(digits: string) {
+  try {
+    return Boolean(privateKeyToAccount(`0x${digits}`));
+  } catch {
+    return false;
+  }
+}
+
 export async function rejoin(link: string) {
   const digits = link.trim().match(/(?:^|key=)(?:0x)?([0-9a-f]{64})$/i)?.[1];
-  if (!digits)
+  if (!digits || !isKey(digits))
     throw new Refused("That is not a whole rejoin link. It ends in #key= and 64 letters and digits.");
   const player = playerOf({ secret: `0x${digits.toLowerCase()}`, name: "" });
   const named = (await findRecords("arcade", "name", player.address))[0];
@@ -141,10 +160,13 @@ export async function publish(
   const signer = player.owner ? await recordKeyOf(player) : player.signer;
   serial = Math.max(serial + 1, Date.now());
   const record = { topic, kind, player: player.address, serial, body };
-  await api("records", {
-    ...record,
-    signature: await (sign?.(signedText(record)) ?? signer.signMessage({ message: signedText(record) })),
-  });
+  const signature = await (sign?.(signedText(record)) ?? signer.signMessage({ message: signedText(record) }));
+  try {
+    await api("records", { ...record, signature });
+  } catch (error) {
+    if (!(error instanceof Offline)) throw error;
+    throw new Offline(`${error.message} That may or may not have arrived, so look before you send it again.`);
+  }
 }
 
 const signedText = ({ topic, kind, serial, body }: Omit<SignedRecord, "signature">) =>

@@ -1,4 +1,5 @@
 /** Getting one key's transactions into the chain: each of them once. */
+import { signal } from "@preact/signals";
 import { type Address, type Hex, keccak256, type LocalAccount, toHex } from "viem";
 import { Offline, Refused, sleep } from "./api";
 import { arcade } from "./arcade";
@@ -23,11 +24,16 @@ const WAIT_AND_SEE = /nonce too low|already|known|underpriced|base ?fee|fee cap/
 const mayBeLost = () => !arcade.policy.blocks_are_final;
 const number = async (method: string, ...params: unknown[]) => Number(await rpc<Hex>(method, ...params));
 
+/** How many transactions this page has handed over. While it stands still, nothing has been sent. */
+export let offered = 0;
+/** A transaction has been handed over, and the arcade has not said what became of it. */
+export const isInDoubt = signal(false);
+
 const landed = new Map<string, Hex>();
 let queue: Promise<unknown> = Promise.resolve();
 
 export function transact(signer: LocalAccount, payload: Payload): Promise<Receipt> {
-  const result = queue.then(() => sendOnce(signer, payload));
+  const result = queue.then(() => sendOnce(signer, payload)).finally(() => (isInDoubt.value = false));
   queue = result.catch(() => {});
   return result;
 }
@@ -69,6 +75,7 @@ async function land(from: Address, nonce: number, sign: (fees: Fees) => Promise<
   const since = mayBeLost() ? await number("eth_blockNumber") : 0;
   let [fees, pricedAt] = [await quoteFees(), performance.now()];
   const offers = [await sign(fees)];
+  offered += 1;
   while (performance.now() < deadline) {
     try {
       const [spent, hashes] = [await offer(offers[0]), offers.map((raw) => keccak256(raw))];
@@ -90,6 +97,7 @@ async function land(from: Address, nonce: number, sign: (fees: Fees) => Promise<
       }
     } catch (error) {
       if (!(error instanceof Offline)) throw error;
+      isInDoubt.value = true;
     }
     await sleep(0.5);
   }

@@ -1,4 +1,6 @@
 /** What this browser keeps, by deployment and with the version of its format. */
+import { signal } from "@preact/signals";
+import { useState } from "preact/hooks";
 import { arcade } from "./arcade";
 
 const full = (name: string) => `parlour/1/${arcade.id}/${name}`;
@@ -19,4 +21,26 @@ export function remember(name: string, value: unknown): boolean {
   } catch {
     return false;
   }
+}
+
+/** State that outlives the page. `name` must not change while the component is showing. */
+export function useKept<T>(name: string, initial: T): [T, (value: T) => void] {
+  const [value, setValue] = useState(() => recall(name, initial));
+  const keep = (next: T) => {
+    remember(name, next);
+    setValue(next);
+  };
+  return [value, keep];
+}
+
+/** A switch that the whole page shares. It is read when first used, since the arcade must be known by then. */
+export function keptSwitch(name: string, initial: boolean) {
+  const chosen = signal<boolean | null>(null);
+  return {
+    isOn: () => chosen.value ?? recall(name, initial),
+    set(on: boolean) {
+      remember(name, on);
+      chosen.value = on;
+    },
+  };
 }

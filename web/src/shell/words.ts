@@ -39,3 +39,8 @@ export function ago(seconds: number): string {
   const [size, unit] = UNITS.find(([each]) => seconds >= each) ?? UNITS[3];
   return size === 1 ? "now" : `${Math.floor(seconds / size)}${unit[0]}`;
 }
+
+const SUFFIXES: Record<string, string> = { one: "st", two: "nd", few: "rd", other: "th" };
+
+export const ordinal = (place: number) =>
+  place + SUFFIXES[new Intl.PluralRules("en", { type: "ordinal" }).select(place)];

@@ -6,17 +6,17 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
+from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
-from parlour.arcade.http import documents
 from parlour.arcade.http.general import indexed
 from parlour.arcade.http.rooms import AfterBlock, Id
 from parlour.core.errors import BadInput, Refusal
 from parlour.core.fields import describe, dump, load, parse_address
 from parlour.core.game.game import Game
 from parlour.core.game.plan import plan, plan_opening, suggestions
-from parlour.core.moves import Move, Opening
+from parlour.core.moves import Move, Opening, Trait
 from parlour.core.room import RoomId
-from parlour.core.types import Json
+from parlour.core.types import Chips, Json
 
 
 class Preview(BaseModel):
@@ -33,11 +33,22 @@ class Draft(BaseModel):
     creator: str
     wishes: Json = {}
     settings: Json = {}
+    joins: bool = Field(False, description="Whether the creator means to take a seat.")
 
 
 def routes(arcade: Arcade, game: Game[Any]) -> APIRouter:
     router = APIRouter(prefix=f"/api/{game.name}", tags=[game.title])
     newest_edition = arcade.deployment.newest_edition(game.name).number
+
+    def cost_of_a_seat(room: Any) -> Chips:
+        joins = [kind() for kind in game.rules.actions if Trait.JOINS in kind.traits]
+        try:
+            return sum(
+                plan(game, room, Move(room.creator, join, arcade.now()), newest_edition).cost
+                for join in joins[:1]
+            )
+        except Refusal as refusal:
+            raise Refusal(f"You could not play in this {game.noun}. {refusal}") from None
 
     @router.post("/settings")
     async def draft_settings(draft: Draft) -> Response:
@@ -49,11 +60,17 @@ def routes(arcade: Arcade, game: Game[Any]) -> APIRouter:
         try:
             room = game.rules.open(0, Opening(parse_address(draft.creator), settings, arcade.now()))
             call = documents.call(plan_opening(game, room, newest_edition))
+            game.page.check_form(room.settings)
+            seat_cost = cost_of_a_seat(room) if draft.joins else 0
         except Refusal as refusal:
             problem = {"text": str(refusal), "setting": getattr(refusal, "setting", None)}
-            return documents.reply(arcade, answer | {"cost": 0, "problem": problem, "call": None})
+            return documents.reply(
+                arcade, answer | {"cost": 0, "seat_cost": 0, "problem": problem, "call": None}
+            )
         opened = {"settings": dump(room.settings), "cost": room.ledger.opening, "problem": None, "call": call}
-        return documents.reply(arcade, answer | opened | {"about": game.about(room.settings)})
+        return documents.reply(
+            arcade, answer | opened | {"seat_cost": seat_cost, "about": game.about(room.settings)}
+        )
 
     @router.get("/{id}/advice")
     async def advise(id: Id, player: str) -> Response:
@@ -70,6 +87,7 @@ def routes(arcade: Arcade, game: Game[Any]) -> APIRouter:
         game.contract.from_records(snapshot.room, partial(arcade.records.find, str(snapshot.room_id)))
         action = game.parse_action(body.action, arcade.connection.resolve)
         move = Move(parse_address(body.player), action, snapshot.time)
+        game.page.assume_secrets(snapshot.room, move.player)
         planned = plan(game, snapshot.room, move, snapshot.edition.number)
         view = game.view(planned.after, snapshot.time)
         return documents.reply(arcade, documents.plan(planned) | {"view": view})

@@ -12,8 +12,8 @@ from starlette.requests import ClientDisconnect
 from parlour.admission.guard import Guard
 from parlour.admission.problems import Problem, problem
 from parlour.arcade.arcade import Arcade
-from parlour.arcade.http import advice, general, page, rooms
-from parlour.arcade.http.stream import Streams
+from parlour.arcade.http import advice, events, general, page, rooms
+from parlour.arcade.streams.streams import Streams
 from parlour.core.errors import BadInput, NoSuchRoom, ParlourError, Refusal
 
 _STATUSES = ((BadInput, 400), (NoSuchRoom, 404), (Refusal, 409), (ParlourError, 503))
@@ -40,10 +40,11 @@ def build(arcade: Arcade, public_url: str | None, invite: str | None, closing: C
     for kind in (ParlourError, HTTPException, RequestValidationError, ClientDisconnect, UnicodeEncodeError):
         app.add_exception_handler(kind, _explain)
     app.include_router(general.routes(arcade, public_url, invite))
+    app.include_router(events.routes(arcade, streams))
     for game in arcade.games.values():
         app.include_router(rooms.routes(arcade, streams, game))
         app.include_router(advice.routes(arcade, game))
-    app.include_router(page.routes())
+    app.include_router(page.routes(arcade))
     return app
 
 

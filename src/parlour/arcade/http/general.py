@@ -5,23 +5,25 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Path, Request, Response
+from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from parlour import typed_files
 from parlour.admission import limits
 from parlour.admission.guard import client_of
 from parlour.admission.meter import Meter
+from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
-from parlour.arcade.http import documents
 from parlour.chain.abi import NoArtifact, artifact
 from parlour.core.errors import Refusal
 from parlour.core.fields import parse_address
 from parlour.core.moves import from_args
+from parlour.core.names import folded
 from parlour.core.records import Record
 from parlour.core.types import Json, words
 
 VERSION = version("parlour")
+NAMES_OFFERED = 20
 ContractName = Annotated[str, Path(pattern="^[A-Z][A-Za-z0-9]{0,31}$")]
 
 
@@ -97,6 +99,22 @@ def routes(arcade: Arcade, public_url: str | None, invite: str | None) -> APIRou
         rooms = arcade.index.rooms_of(parse_address(address))
         rooms.sort(key=lambda row: (not row["awaited"], not row["owed"], row["finished"], -row["id"]))
         return documents.reply(arcade, {"rooms": rooms})
+
+    @router.get("/api/names")
+    async def names(
+        of: Annotated[str, Query(max_length=4300, description="Addresses, with commas.")] = "",
+        like: Annotated[str, Query(max_length=64, description="Part of a name.")] = "",
+    ) -> Json:
+        """The names of those players or, with `like`, the first twenty that hold it."""
+        known = arcade.records.names
+        if of:
+            return {
+                "names": {
+                    player: known[player] for player in map(parse_address, of.split(",")) if player in known
+                }
+            }
+        found = [(player, name) for player, name in list(known.items()) if folded(like) in folded(name)]
+        return {"names": dict(sorted(found, key=lambda each: folded(each[1]))[:NAMES_OFFERED])}
 
     @router.post("/api/text")
     async def text(request: Request) -> Json:

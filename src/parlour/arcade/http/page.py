@@ -3,10 +3,14 @@
 import gzip
 import mimetypes
 from functools import cache
+from html import escape
 from importlib.resources import files
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request, Response
+
+from parlour.arcade.arcade import Arcade
+from parlour.core.room import RoomId
 
 ROOT = Path(str(files("parlour"))) / "_built/web"
 _POLICY = (
@@ -14,7 +18,7 @@ _POLICY = (
 )
 
 
-def routes() -> APIRouter:
+def routes(arcade: Arcade) -> APIRouter:
     router = APIRouter(include_in_schema=False)
     assets = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("assets/*")}
 
@@ -31,9 +35,25 @@ def routes() -> APIRouter:
             "Vary": "Accept-Encoding",
             "X-Content-Type-Options": "nosniff",
         } | ({"Content-Encoding": "gzip"} if zipped else {})
-        return Response(_content(name, zipped), headers=headers, media_type=mimetypes.guess_type(name)[0])
+        content = _content(name, zipped) if path in assets else _index_page(arcade, path, zipped)
+        return Response(content, headers=headers, media_type=mimetypes.guess_type(name)[0])
 
     return router
+
+
+def _index_page(arcade: Arcade, path: str, zipped: bool) -> bytes:
+    """With the title and the line that a chat shows for a pasted link."""
+    title, line = "Parlour", "Multiplayer games of trust whose referee is a contract."
+    room_id = RoomId.parse(path.strip("/"))
+    if room_id and (row := arcade.index.row(room_id)):
+        game = arcade.games[room_id.game]
+        title, line = f"{game.title}, {game.noun} {room_id.id}", f"{row['status']}. {game.pitch}"
+    tags = (
+        f'<title>{escape(title)}</title><meta property="og:title" content="{escape(title)}">'
+        f'<meta name="description" content="{escape(line)}"><meta property="og:description" content="{escape(line)}">'
+    )
+    content = _content("index.html", False).replace(b"<title>Parlour</title>", tags.encode())
+    return gzip.compress(content) if zipped else content
 
 
 @cache

@@ -4,6 +4,7 @@ import logging
 import math
 import pickle
 from collections import deque
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import count
 from typing import Any
@@ -14,7 +15,7 @@ from parlour.chain.deployment import Edition
 from parlour.core.errors import Diverged
 from parlour.core.fields import players_in
 from parlour.core.game.game import Game
-from parlour.core.moves import Headline, Move, Note
+from parlour.core.moves import Headline, Move, Note, Trait
 from parlour.core.room import RoomId
 from parlour.core.types import NOBODY, Address, Json, Seconds
 from parlour.sdk.folding import Fold
@@ -43,7 +44,8 @@ class Entry:
         self._block_hash = ""
         self._recent_notes: deque[tuple[str, Json]] = deque(maxlen=NOTES_KEPT)
         self._last_round_noted = 0
-        self._players_noted = {NOBODY}
+        self.players: frozenset[Address] = frozenset()
+        """Everyone who has had a part in the room."""
 
     def read(self, chain_log: Json, added: Additions | None, last_step: float = math.inf) -> bool:
         """Returns false, and does nothing, once the room has diverged or at a move after `last_step`."""
@@ -94,7 +96,9 @@ class Entry:
             room=pickle.loads(_pickled(self, self.revision)),
             time=self.time if self.diverged else max(now, self.time),
             block=block,
+            revision=self.revision,
             steps=self.steps,
+            players=self.players,
             diverged=self.diverged,
             recent_notes=tuple(self._recent_notes),
         )
@@ -112,16 +116,25 @@ class Entry:
             "finished": False,
         }
 
-    def row_for(self, player: Address, now: Seconds) -> Json:
-        row = {"game": self.game.name} | self.row(now) | {"owed": 0, "awaited": False, "until": None}
+    def parts(self, players: Iterable[Address], now: Seconds) -> dict[Address, Json]:
+        """What the room owes each player and asks of them. `due` has the verbs that only they can send."""
+        nothing = {"owed": 0, "owed_for": [], "awaited": False, "until": None, "due": []}
+        parts: dict[Address, Json] = {
+            player: {"game": self.game.name, "id": self.room_id.id} | nothing for player in players
+        }
         if self.diverged:
-            return row
-        now = max(now, self.time)
-        row["owed"] = self.game.rules.owed(self.fold.room, now).get(player, 0)
-        awaiting = self.game.awaiting(self.fold.room, now)
-        if player in awaiting.players:
-            row |= {"awaited": True, "until": awaiting.until}
-        return row
+            return parts
+        game, room, now = self.game, self.fold.room, max(now, self.time)
+        for player, chips in game.rules.owed(room, now).items():
+            if chips and player in parts:
+                parts[player] |= {"owed": chips, "owed_for": list(game.page.owed_for(room, player, now))}
+        awaiting = game.awaiting(room, now)
+        for player in parts.keys() & set(awaiting.players):
+            parts[player] |= {"awaited": True, "until": awaiting.until}
+        for due in game.due(room, now):
+            if due.player and due.player in parts and Trait.CLAIMS not in due.action.traits:
+                parts[due.player]["due"] = [*parts[due.player]["due"], due.action.verb()]
+        return parts
 
     def _play(self, move: Move, block_hash: str, added: Additions | None) -> None:
         self._pass_time(move.time, added)
@@ -171,8 +184,9 @@ class Entry:
             added.notes.append((self.room_id, told))
 
     def _note_players(self, players: list[Address], added: Additions | None) -> None:
-        new = set(players) - self._players_noted
-        self._players_noted |= new
+        new = set(players) - self.players - {NOBODY}
+        if new:
+            self.players |= new
         if added is not None:
             added.players += [(self.room_id, player) for player in new]
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from parlour.chain import lag
 from parlour.chain.deployment import Deployment
 from parlour.chain.logs import Forked, LogReader, Mark, mark_at
 from parlour.chain.rpc import Rpc
+from parlour.core.errors import NoSuchRoom
 from parlour.core.game.game import Game
 from parlour.core.room import R, RoomId
 from parlour.core.types import Address, Json, Seconds
@@ -22,6 +23,7 @@ from parlour.sdk.folding import no_such_room
 
 STRIDE = 40
 PAGE = 100
+LOGS_IN_A_PAGE = 5000
 STEPS_BETWEEN_BREAKS = 10
 
 
@@ -88,6 +90,11 @@ class Index:
         room: R = snapshot.room
         return room
 
+    def row(self, room_id: RoomId) -> Json | None:
+        with self._lock:
+            entry = self._entries.get(room_id)
+            return entry.row(self._now()) if entry else None
+
     def rows(self, game: str, before: int | None) -> list[Json]:
         """The newest page of a game's rooms, and then the oldest that are not finished."""
         now = self._now()
@@ -104,10 +111,31 @@ class Index:
         """The row of each room that the player has had a part in, with what it owes them and asks of them."""
         now, room_ids = self._now(), self._store.rooms_of(player)
         with self._lock:
-            return [self._entries[each].row_for(player, now) for each in room_ids if each in self._entries]
+            entries = [self._entries[each] for each in room_ids if each in self._entries]
+            return [entry.row(now) | entry.parts([player], now)[player] for entry in entries]
 
-    def notes(self, room_id: RoomId, before: int) -> list[Json]:
-        return self._store.notes(room_id, min(before, self._entry(room_id).notes_told + 1), PAGE)
+    def parts(self, room_id: RoomId, players: Set[Address]) -> dict[Address, Json]:
+        """For those of the players who have a part in the room: what it owes them and asks of them."""
+        with self._lock:
+            entry = self._entries.get(room_id)
+            involved = entry.players & players if entry else ()
+            return entry.parts(involved, self._now()) if entry and involved else {}
+
+    def notes(self, room_id: RoomId, before: int, kinds: Sequence[str] = ()) -> list[Json]:
+        return self._store.notes(room_id, min(before, self._entry(room_id).notes_told + 1), PAGE, kinds)
+
+    def missed(self, room_id: RoomId, player: Address, after: int) -> Json:
+        """What happened to a player since a note, and the room's other headlines."""
+        return {
+            "count": max(0, self._entry(room_id).notes_told - after),
+            "yours": self._store.latest_of_each_kind(room_id, after, player, about_them=True),
+            "others": self._store.latest_of_each_kind(room_id, after, player, about_them=False),
+        }
+
+    def logs(self, room_id: RoomId, after: tuple[int, int], contract: Address | None) -> list[Json]:
+        """A page of the room's logs after a block and a position in it."""
+        self.require(room_id)
+        return self._store.logs_after(room_id, after, contract, LOGS_IN_A_PAGE)
 
     def outcomes(self, room_id: RoomId, before: int) -> list[Json]:
         self.require(room_id)
@@ -115,7 +143,8 @@ class Index:
 
     async def replay(self, room_id: RoomId, step: int) -> Snapshot:
         """The same fold, stopped early. It takes breaks, so that live games go on meanwhile."""
-        self.require(room_id)
+        if step >= self._entry(room_id).steps:  # The clock may have ended the game after its last move.
+            return self.snapshot(room_id)
         entry = self._new_entry(room_id)
         for log in self._store.logs(room_id):
             if not entry.read(log, None, last_step=step):
@@ -235,6 +264,8 @@ class Index:
     def _entry(self, room_id: RoomId) -> Entry:
         if entry := self._entries.get(room_id):
             return entry
+        if room_id.game not in self._games:
+            raise NoSuchRoom
         raise no_such_room(self._games[room_id.game], room_id.id)
 
     def _new_entry(self, room_id: RoomId) -> Entry:

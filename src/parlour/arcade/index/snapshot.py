@@ -8,7 +8,7 @@ from parlour.chain.deployment import Edition
 from parlour.core.errors import Diverged
 from parlour.core.game.game import Game
 from parlour.core.room import RoomId
-from parlour.core.types import Json, Seconds
+from parlour.core.types import Address, Json, Seconds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,8 +20,11 @@ class Snapshot:
     time: Seconds
     block: int
     """Up to which the index had read."""
+    revision: int
     steps: int
     """How many moves have been made."""
+    players: frozenset[Address]
+    """Everyone who has had a part in it."""
     diverged: str | None
     """Why the rules could follow the room no further, if they could not."""
     recent_notes: Sequence[tuple[str, Json]]

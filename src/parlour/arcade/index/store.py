@@ -1,7 +1,7 @@
 """The index's file: raw logs, the blocks that it has read up to, and what spans rooms."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -27,6 +27,7 @@ MIGRATIONS = [
     """,
 ]
 MARKS_KEPT = 256
+NOTES_OF_A_KIND = 4
 _KEPT_OF_A_LOG = ("address", "topics", "data", "blockNumber", "blockHash", "blockTimestamp")
 
 
@@ -115,11 +116,38 @@ class Store:
         ((number,),) = self._database.rows("SELECT max(number) FROM notes WHERE room = ?", str(room_id))
         return number or 0
 
-    def notes(self, room_id: RoomId, before: int, limit: int) -> list[Json]:
-        return self._page("SELECT note FROM notes", room_id, before, limit)
+    def notes(self, room_id: RoomId, before: int, limit: int, kinds: Sequence[str] = ()) -> list[Json]:
+        """The last with a number below `before`, the oldest first."""
+        query = """SELECT note FROM notes WHERE room = ?1 AND number < ?2
+            AND (?3 = '[]' OR json_extract(note, '$.kind') IN (SELECT value FROM json_each(?3)))
+            ORDER BY number DESC LIMIT ?4"""
+        return self._documents(query, str(room_id), before, json.dumps(list(kinds)), limit)[::-1]
+
+    def latest_of_each_kind(
+        self, room_id: RoomId, after: int, player: Address, *, about_them: bool
+    ) -> list[Json]:
+        """Headlines, and notes aimed at the player. A few of each kind, so that many shots cannot bury a death."""
+        query = """SELECT note FROM (
+                SELECT note, number,
+                    row_number() OVER (PARTITION BY json_extract(note, '$.kind') ORDER BY number DESC) AS age
+                FROM notes WHERE room = ?1 AND number > ?2 AND (instr(note, ?3) > 0) = ?4
+                    AND (json_extract(note, '$.headline') OR json_extract(note, '$.data.target') = ?3))
+            WHERE age <= ?5 ORDER BY number"""
+        return self._documents(query, str(room_id), after, player, about_them, NOTES_OF_A_KIND)
+
+    def logs_after(
+        self, room_id: RoomId, after: tuple[int, int], contract: Address | None, limit: int
+    ) -> list[Json]:
+        query = """SELECT json_set(log, '$.logIndex', printf('0x%x', position)) FROM logs
+            WHERE room = ?1 AND (block, position) > (?2, ?3)
+                AND (?4 IS NULL OR lower(json_extract(log, '$.address')) = lower(?4))
+            ORDER BY block, position LIMIT ?5"""
+        return self._documents(query, str(room_id), *after, contract, limit)
 
     def outcomes(self, room_id: RoomId, before: int, limit: int) -> list[Json]:
-        return self._page("SELECT outcome FROM outcomes", room_id, before, limit)
+        """The last with a round below `before`, the oldest first."""
+        query = "SELECT outcome FROM outcomes WHERE room = ? AND number < ? ORDER BY number DESC LIMIT ?"
+        return self._documents(query, str(room_id), before, limit)[::-1]
 
     def rooms_of(self, player: Address) -> list[RoomId]:
         rows = self._database.rows("SELECT room FROM players WHERE player = ?", player)
@@ -128,9 +156,5 @@ class Store:
     def close(self) -> None:
         self._database.close()
 
-    def _page(self, select: str, room_id: RoomId, before: int, limit: int) -> list[Json]:
-        """The last rows with a number below `before`, the oldest first."""
-        query = f"{select} WHERE room = ? AND number < ? ORDER BY number DESC LIMIT ?"
-        return [
-            json.loads(text) for (text,) in reversed(self._database.rows(query, str(room_id), before, limit))
-        ]
+    def _documents(self, query: str, *values: object) -> list[Json]:
+        return [json.loads(text) for (text,) in self._database.rows(query, *values)]

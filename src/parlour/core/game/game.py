@@ -128,6 +128,9 @@ class Game(OldSpellings[R]):
         legal = [dump_action(action) for action in self.legal(room, player, now)]
         return {"legal": legal, "summary": self.summary(room, now)._asdict()}
 
+    def live_advice(self, room: R, player: Address, now: Seconds) -> Mapping[str, Any]:
+        return (self.page.live_advice or self.advice)(room, player, now)
+
     def view(self, room: R, now: Seconds) -> Json:
         """The rules' view, with what each player is `owed`, and their `net`: chips received less chips paid."""
         owed = room.ledger.with_everyone(self.rules.owed(room, now))

@@ -83,6 +83,18 @@ class Page(Generic[R]):
     summary: Callable[[R, Seconds], Summary] | None = None
     advice: Callable[[R, Address, Seconds], Mapping[str, Any]] | None = None
     """What one player could do now, for a page that holds no rules."""
+    live_advice: Callable[[R, Address, Seconds], Mapping[str, Any]] | None = None
+    """The part of `advice` that the page is sent at every change. By default, all of it."""
+    assume_secrets: Callable[[R, Address], None] = lambda room, player: None
+    """Gives a player, in a copy of the room, all that they may hold in secret, so that a plan can check the rest."""
+    owed_for: Callable[[R, Address, Seconds], list[str]] = lambda room, player, now: room.ledger.reasons.get(
+        player, []
+    )
+    """What the chips that a player is owed are for."""
+    play_now: Json | None = None
+    """The wishes for a quick first game against the house bots."""
+    check_form: Callable[[Any], None] = lambda settings: None
+    """Raises `BadSetting` for settings that are legal, but that nobody would mean."""
     suggest: Callable[[Json], Json] = lambda wishes: {}
     """Settings that suit the few wishes which a form asks for. `create --length` wishes for a `length`."""
     about: Callable[[Any], str] | None = None

@@ -33,5 +33,11 @@ GAME = Game(
     bots=Bots(strategies=tempers.STRATEGIES, assign=tempers.assign, first_room=settings.FIRST_TABLE),
     simulation=episode.EPISODE,
     terminal=view.render,
-    page=Page(summary=view.summary, advice=view.advice, suggest=settings.suggest, about=settings.about),
+    page=Page(
+        summary=view.summary,
+        advice=view.advice,
+        suggest=settings.suggest,
+        about=settings.about,
+        owed_for=view.owed_for,
+    ),
 )

@@ -18,6 +18,7 @@ class RoundResult(TypedDict):
     winning: list[Pot]
     staked: dict[Address, Chips]
     won: dict[Address, Chips]
+    paid: dict[Address, Chips]
 
 
 class View(TypedDict):
@@ -34,6 +35,8 @@ class View(TypedDict):
     """Under fair play, the time past which no move extends the round."""
     opening: Chips
     stakes: list[dict[Address, Chips]]
+    paid: dict[Address, Chips]
+    """What each player has put into this round, fees included."""
     payouts: dict[Address, Chips]
     """What each player would be paid if the round ended now."""
     results: list[RoundResult]
@@ -69,6 +72,7 @@ def view(table: Table, now: Seconds) -> View:
             {player: seat.stakes[pot] for player, seat in table.seats.items() if pot in seat.stakes}
             for pot in POTS
         ],
+        "paid": {player: seat.paid for player, seat in table.seats.items()},
         "payouts": rules.winnings(prizes.values()),
         "results": dump(list(table.results)),
     }
@@ -105,6 +109,13 @@ def advice(table: Table, player: Address, now: Seconds) -> Advice:
         ],
         "rounds_to_claim": rounds,
     }
+
+
+def owed_for(table: Table, player: Address, now: Seconds) -> list[str]:
+    rounds = table.rounds_owing(player)
+    if len(rounds) > 3:
+        return [f"your winnings in {len(rounds)} rounds"]
+    return [f"your winnings in round {round}" for round in rounds]
 
 
 def render(view: Json, names: Mapping[str, str]) -> str:

@@ -41,6 +41,16 @@ GAME = Game(
     simulation=episode.EPISODE,
     terminal=terminal.render,
     nicknames=terminal.numbers,
-    page=Page(summary=view.summary, advice=view.advice, suggest=suggestions.suggest, about=suggestions.about),
+    page=Page(
+        summary=view.summary,
+        advice=view.advice,
+        suggest=suggestions.suggest,
+        about=suggestions.about,
+        live_advice=view.live_advice,
+        assume_secrets=secret.assume_the_whole_pool,
+        owed_for=lobby.owed_for,
+        play_now=suggestions.PLAY_NOW,
+        check_form=suggestions.check_form,
+    ),
     records=records.KINDS,
 )

@@ -40,6 +40,13 @@ GAME = Game(
     ),
     simulation=episode.EPISODE,
     terminal=view.render,
-    page=Page(summary=view.summary, advice=view.advice, suggest=settings.suggest, about=settings.about),
+    page=Page(
+        summary=view.summary,
+        advice=view.advice,
+        suggest=settings.suggest,
+        about=settings.about,
+        live_advice=view.live_advice,
+        play_now=settings.PLAY_NOW,
+    ),
     records=openings.RECORDS | tempers.RECORDS,
 )

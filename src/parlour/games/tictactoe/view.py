@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from parlour.core.crowd import Contest, Side
 from parlour.core.listed_cell import ListedCell
 from parlour.core.wording import claims, with_names
-from parlour.games.tictactoe.rules import layouts, play
+from parlour.games.tictactoe.rules import layouts, play, story
 from parlour.games.tictactoe.rules.layouts import cells_of, covered, rows_of
 from parlour.games.tictactoe.rules.match import Layout, Match, Phase
 from parlour.games.tictactoe.rules.settings import SIDES
@@ -36,6 +36,8 @@ class ContestView(TypedDict):
     called: Side | None
     coin: Side | None
     voted: list[Address]
+    votes: dict[Address, Address]
+    """Each governor's choice."""
 
 
 class View(TypedDict):
@@ -45,7 +47,13 @@ class View(TypedDict):
     turn: str | None
     stars: dict[str, int]
     results: list[str]
+    reasons: list[str]
+    """A sentence for each result."""
     winner: str | None
+    verdict: str | None
+    """Why the match went to its winner."""
+    stale_line: str | None
+    """Why the line that the last mark made does not win."""
     players: dict[str, Address]
     points: dict[str, int]
     deadline: Seconds | None
@@ -56,8 +64,11 @@ class View(TypedDict):
     contests: list[ContestView]
 
 
-class Advice(TypedDict):
+class LiveAdvice(TypedDict):
     may: list[str]
+
+
+class Advice(LiveAdvice):
     suggestions: list[list[str]]
 
 
@@ -69,7 +80,10 @@ def view(match: Match, now: Seconds) -> View:
         "turn": match.turn if match.stage in ("playing", "revealing") else None,
         "stars": dict(match.stars),
         "results": list(match.results),
+        "reasons": [story.of_level(match, level) for level in range(1, len(match.results) + 1)],
         "winner": match.winner,
+        "verdict": story.of_the_match(match),
+        "stale_line": story.of_a_stale_line(match),
         "players": dict(match.players),
         "points": {mark: match.points(mark) for mark in "XO"},
         "deadline": None if match.finished or match.phase == "tossing" else match.deadline,
@@ -109,6 +123,7 @@ def _contest(match: Match, contest: Contest[Layout], level: int) -> ContestView:
         "called": contest.called if contest.phase == "tossing" or contest.coin else None,
         "coin": contest.coin,
         "voted": list(contest.votes),
+        "votes": dict(contest.votes),
     }
 
 
@@ -126,6 +141,10 @@ def summary(match: Match, now: Seconds) -> Summary:
     return Summary(status, detail, players, match.phase in ("lobby", "bidding"), match.finished)
 
 
+def live_advice(match: Match, player: Address, now: Seconds) -> LiveAdvice:
+    return {"may": sorted({action.verb() for action in play.legal(match, player, now)})}
+
+
 def advice(match: Match, player: Address, now: Seconds) -> Advice:
     """Suggestions are covered, and the page decides what lies under them."""
     suggestions = []
@@ -134,10 +153,7 @@ def advice(match: Match, player: Address, now: Seconds) -> Advice:
         suggestions = [
             rows_of(covered(cells_of(layouts.draw(side, random))), side) for _ in range(SUGGESTIONS)
         ]
-    return {
-        "may": sorted({action.verb() for action in play.legal(match, player, now)}),
-        "suggestions": suggestions,
-    }
+    return {**live_advice(match, player, now), "suggestions": suggestions}
 
 
 def render(view: Json, names: Mapping[str, str]) -> str:

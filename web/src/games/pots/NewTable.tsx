@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
 import { arcade } from "../../shell/arcade";
 import { NewRoom } from "../../shell/pages/NewRoom";
-import { Room } from "../../shell/room";
 import { Choice } from "../../shell/ui/Choice";
 import { Switch } from "../../shell/ui/Switch";
 
@@ -13,17 +12,26 @@ const PRESETS = [
 
 export function NewTable() {
   const [preset, setPreset] = useState("friends");
+  const [bots, setBots] = useState(true);
   const [hard, setHard] = useState(false);
-  const after = async (_: unknown, id: number) => hard && new Room("pots", id).inviteBots("hard");
+  const invitation = () => {
+    if (!bots) return ["none"];
+    return hard ? ["hard"] : [];
+  };
   return (
     <NewRoom
       game="pots"
-      wishes={{ preset }}
+      setup={{ wishes: { preset }, bots: invitation() }}
       classicMeans="Small stakes move for free, and late moves can hold a round open."
-      after={after}
+      openingPays="fill the first round's pots, for anyone to win"
     >
       <Choice legend="Who is it for?" options={PRESETS} value={preset} onChange={setPreset} />
-      {arcade.bots && <Switch label="Add the hard bot" on={hard} onChange={setHard} />}
+      {arcade.bots && (
+        <div>
+          <Switch label="Three house bots play too" on={bots} onChange={setBots} />
+          {bots && <Switch label="Add the hard bot" on={hard} onChange={setHard} />}
+        </div>
+      )}
     </NewRoom>
   );
 }

@@ -1,7 +1,7 @@
 import { useRef, useState } from "preact/hooks";
 import type { Address } from "viem";
+import { BOT, isBot, nameOf } from "../../shell/names";
 import { me } from "../../shell/player";
-import { nameOf } from "../../shell/ui/Name";
 import { number } from "../../shell/words";
 import { POTS, type TableView } from "./state";
 
@@ -21,7 +21,7 @@ interface Props {
 }
 
 const JAR = "M22 6h56v10c0 6 18 14 18 40v44c0 16-12 24-26 24H30c-14 0-26-8-26-24V56c0-26 18-34 18-40z";
-const OTHERS_SHOWN = 4;
+const OTHERS_SHOWN = 3;
 const DRAG_PIXELS = 8;
 
 export function Pot({ pot, view, ahead, tallest, picked, pending, fee, onPick, ...stake }: Props) {
@@ -29,17 +29,10 @@ export function Pot({ pot, view, ahead, tallest, picked, pending, fee, onPick, .
   const shown = ahead ?? view;
   const [total, next] = [view.pots[pot - 1], shown.pots[pot - 1]];
   const wins = shown.winning.includes(pot);
-  const verdict = wins
-    ? ahead
-      ? "★ Wins"
-      : "★ Winning"
-    : !Object.keys(shown.stakes[pot - 1]).length
-      ? "No stakes"
-      : ahead
-        ? "Loses"
-        : "Losing";
+  const verdict = verdictOn(shown, pot, Boolean(ahead));
   const { [me.value?.address as Address]: mine, ...rest } = view.stakes[pot - 1];
   const others = Object.entries<number>(rest);
+  const named = others.slice(0, others.length > OTHERS_SHOWN ? OTHERS_SHOWN - 1 : OTHERS_SHOWN);
   const level = (chips: number) => ({ transform: `translateY(${124 - (chips / tallest) * 96}px)` });
   return (
     <div class="pot" data-pot={pot} data-wins={wins}>
@@ -56,24 +49,37 @@ export function Pot({ pot, view, ahead, tallest, picked, pending, fee, onPick, .
           </g>
           <path class="glass" d={JAR} />
         </svg>
-        <b class="total" style={{ "--digits": number(next).length }}>
+        <b key={total} class="total" style={{ "--digits": number(next).length }}>
           {number(next)}
         </b>
         <span class="verdict">
           {pending ? "Sending…" : fee === undefined || ahead ? verdict : `Fee ${number(fee)}`}
         </span>
       </button>
-      {mine !== undefined && <Stake pot={pot} chips={mine} onPick={onPick} {...stake} />}
+      <div class="own">
+        {mine !== undefined && <Stake pot={pot} chips={mine} onPick={onPick} {...stake} />}
+      </div>
       <ul>
-        {others.slice(0, OTHERS_SHOWN).map(([player, chips]) => (
+        {named.map(([player, chips]) => (
           <li key={player}>
-            <bdi>{nameOf(player)}</bdi> {number(chips)}
+            {isBot(player) && (
+              <span role="img" aria-label="bot">
+                ⚙
+              </span>
+            )}
+            <bdi>{nameOf(player).replace(BOT, "")}</bdi> {number(chips)}
           </li>
         ))}
-        {others.length > OTHERS_SHOWN && <li>and {others.length - OTHERS_SHOWN} more</li>}
+        {others.length > named.length && <li>{others.length - named.length} more</li>}
       </ul>
     </div>
   );
+}
+
+function verdictOn(view: TableView, pot: number, isForecast: boolean) {
+  if (view.winning.includes(pot)) return isForecast ? "★ Wins" : "★ Winning";
+  if (Object.keys(view.stakes[pot - 1]).length === 0) return "No stakes";
+  return isForecast ? "Loses" : "Losing";
 }
 
 type StakeProps = Pick<Props, "pot" | "onPick" | "onLift" | "onDrop"> & { chips: number };

@@ -1,130 +1,99 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Address } from "viem";
-import { RoomFrame, Waiting } from "../../shell/pages/RoomFrame";
-import { usePick } from "../../shell/pick";
-import type { Action } from "../../shell/plan";
 import { me } from "../../shell/player";
-import { usePlan, useRoom } from "../../shell/room";
+import { Act } from "../../shell/room/Act";
+import { Frame, Waiting } from "../../shell/room/Frame";
+import { usePlan, useRoom } from "../../shell/room/hooks";
+import { chipsChange } from "../../shell/room/Result";
+import { useKept } from "../../shell/storage";
 import { count } from "../../shell/words";
-import { Amount, Outcome } from "./Controls";
-import { History } from "./History";
+import { Controls } from "./Controls";
+import { History, profitOf, RoundResult } from "./History";
 import { Pot } from "./Pot";
+import { type Pick, usePick } from "./pick";
 import { RoundClock } from "./RoundClock";
 import { Rules } from "./Rules";
-import { type Advice, POTS, potName, type TableRoom, type TableView } from "./state";
+import { type Advice, POTS, type TableRoom, type TableView } from "./state";
+
+const SOUNDS = { bid: "clink", move: "tap", win: "cheer" } as const;
 
 export function Table({ id }: { id: number }) {
   const room = useRoom<TableView, Advice>("pots", id);
-  const [view, advice] = [room.view.value, room.advice.value];
-  if (!view || !advice) return <Waiting room={room} />;
-  return (
-    <RoomFrame
-      room={room}
-      rules={<Rules settings={view.settings} />}
-      people={Object.keys(view.net) as Address[]}
-      side={<History results={view.results} />}
-    >
-      <Felt room={room} view={view} advice={advice} />
-    </RoomFrame>
-  );
+  const view = room.view.value;
+  return view ? <Seated room={room} view={view} /> : <Waiting room={room} />;
 }
 
-function Felt({ room, view, advice }: { room: TableRoom; view: TableView; advice: Advice }) {
-  const [target, setTarget, releaseTarget] = usePick<number>();
-  const [lifted, setLifted, releaseLifted] = usePick<number>();
-  const [wanted, setWanted] = useState<number | "min" | "max">("min");
+function Seated({ room, view }: { room: TableRoom; view: TableView }) {
+  const [advice, pending] = [room.advice.value, room.pending.value];
   const player = me.value?.address as Address;
-  const pending = room.pending.value;
-  const source = lifted && view.stakes[lifted - 1][player] ? lifted : null;
-  const amount = wanted === "min" ? advice.min_bid : wanted === "max" ? advice.max_bid : wanted;
-  const feeTo = (pot: number) =>
-    advice.reallocations.find(({ from, to }) => from === source && to === pot)?.fee;
-
-  const actionOn = (pot: number): Action =>
-    source ? { do: "reallocate", from: source, to: pot } : { do: "allocate", pot, amount };
-  const action = target ? actionOn(target) : null;
-  const answer = usePlan(room, pending ? null : action);
+  const pick = usePick(view, advice);
+  const answer = usePlan(room, pending ? null : pick.action);
   const ahead = answer?.plan?.view;
-
-  const clear = () => {
-    releaseTarget(target);
-    releaseLifted(lifted);
-  };
-  useEffect(() => setLifted(null), [view.round]);
-  const move = (from: number, to: number) =>
-    room.act({ do: "reallocate", from, to }, { derived: { source: from, target: to } });
-  const commit = async (event: Event) => {
-    event.preventDefault();
-    if (!target) return;
-    const done = source ? await move(source, target) : await room.act(actionOn(target));
-    if (done) clear();
-  };
-  const pick = (pot: number) => {
-    const holds = view.stakes[pot - 1][player] !== undefined;
-    if (holds) setLifted(pot === source ? null : pot);
-    else setLifted(source);
-    setTarget(holds ? null : pot);
-  };
-  const drop = (from: number, to: number) => move(from, to).then(() => releaseLifted(from));
-
-  const label = () => {
-    if (pending) return "Sending…";
-    if (!target) return "Pick a pot";
-    if (source) return `Move to ${potName(target)} for a fee of ${count(feeTo(target) ?? 0, "chip")}`;
-    return `Bid ${count(amount, "chip")} on ${potName(target)}`;
-  };
+  const mine = view.results.filter((result) => player in result.paid);
+  const [toldOf, setToldOf] = useKept(`told-of/${room.topic}`, 0);
+  const [joinedIn] = useState(view.round);
+  const latest = mine.at(-1) ?? view.results.find(({ round }) => round === joinedIn);
+  const untold = !room.isPast.value && latest && latest.round > toldOf ? latest : null;
 
   const tallest = Math.max(1, 3 * view.opening, ...view.pots, ...(ahead?.pots ?? []));
   const incoming = pending?.do === "allocate" ? pending.pot : pending?.to;
   return (
-    <>
-      <section class="felt pots-table">
-        <RoundClock view={view} />
-        <div class="pots">
-          {POTS.map(({ pot }) => (
-            <Pot
-              key={pot}
-              pot={pot}
-              view={view}
-              ahead={ahead}
-              tallest={tallest}
-              picked={pot === target || pot === source}
-              pending={pot === incoming}
-              fee={feeTo(pot)}
-              onPick={() => pick(pot)}
-              onLift={() => {
-                setLifted(pot);
-                setTarget(null);
-              }}
-              onDrop={(to) => drop(pot, to)}
-            />
-          ))}
-        </div>
+    <Frame
+      room={room}
+      clock={<RoundClock key={room.isPast.value} view={view} />}
+      controls={advice && <Controls room={room} view={view} advice={advice} pick={pick} answer={answer} />}
+      rules={<Rules settings={view.settings} />}
+      summary={<History results={view.results} />}
+      more={<Fees room={room} view={view} />}
+      hint={mine.length ? null : hint(view, pick, player)}
+      ownNotes={mine.map((result) => ({
+        order: result.round,
+        text: `Round ${result.round}: ${chipsChange(profitOf(result, player))}`,
+      }))}
+      sounds={SOUNDS}
+      chapters={["win", "round"]}
+      people={Object.keys(view.net) as Address[]}
+    >
+      <section class="felt pots" inert={Boolean(untold)}>
+        {POTS.map(({ pot }) => (
+          <Pot
+            key={pot}
+            pot={pot}
+            view={view}
+            ahead={ahead}
+            tallest={tallest}
+            picked={pot === pick.target || pot === pick.source}
+            pending={pot === incoming}
+            fee={pick.feeTo(pot)}
+            onPick={() => advice && pick.tap(pot)}
+            onLift={() => advice && pick.move(pot)}
+            onDrop={(to) => advice && pick.move(pot, to)}
+          />
+        ))}
       </section>
-      <form class="panel" onSubmit={commit} noValidate>
-        {!source && <Amount advice={advice} amount={amount} onChange={setWanted} />}
-        <Outcome
-          view={view}
-          answer={answer}
-          source={source}
-          target={target}
-          canBid={advice.open_pots.length > 0}
-        />
-        <div class="row">
-          <button
-            type="submit"
-            class="primary grow"
-            disabled={!target || pending !== null || Boolean(answer?.problem)}
-          >
-            {label()}
-          </button>
-          {source && (
-            <button type="button" onClick={clear}>
-              Cancel
-            </button>
-          )}
-        </div>
-      </form>
+      {untold && <RoundResult result={untold} onDone={() => setToldOf(untold.round)} />}
+    </Frame>
+  );
+}
+
+function hint(view: TableView, pick: Pick, player: Address) {
+  if (pick.source) return "Moving a stake changes two totals at once, for a small fee.";
+  if (pick.target) return "Gold pots would win. Try − and +: one chip turns Even and Odd.";
+  if (view.paid[player]) return "Every bid changes the winners. Save a move for the last seconds.";
+  return "A pot wins if its total fits its name when time runs out. Tap one.";
+}
+
+function Fees({ room, view }: { room: TableRoom; view: TableView }) {
+  if (me.value?.address !== view.settings.treasury) return null;
+  return (
+    <>
+      <h2>Your table's fees</h2>
+      <Act
+        room={room}
+        action={{ do: "collect" }}
+        label={`Collect ${count(view.fees, "chip")}`}
+        disabled={!view.fees}
+      />
     </>
   );
 }

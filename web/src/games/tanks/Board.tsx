@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Address } from "viem";
-import { nameOf } from "../../shell/ui/Name";
+import { BOT, isBot, nameOf } from "../../shell/names";
 import { Effects } from "./Effects";
-import { Geometry } from "./geometry";
+import type { Geometry } from "./geometry";
 import { Hull } from "./Hull";
 import type { Pilot } from "./pilot";
 import { type BattleRoom, type BattleView, type Cell, colourOf, NO_COLOUR, same, type Treaty } from "./state";
@@ -12,6 +12,7 @@ import { Viewport } from "./Viewport";
 interface Props {
   room: BattleRoom;
   view: BattleView;
+  shape: Geometry;
   pilot: Pilot | null;
   selected: Cell | null;
   onSelect: (cell: Cell | null) => void;
@@ -24,8 +25,7 @@ const ARROWS: Record<string, Cell> = {
   ArrowDown: [0, 1],
 };
 
-export function Board({ room, view, pilot, selected, onSelect }: Props) {
-  const shape = useMemo(() => new Geometry(view.settings), []);
+export function Board({ room, view, shape, pilot, selected, onSelect }: Props) {
   const camera = useSignal({ x: 0, y: 0, zoom: 0 });
   const [pattern, outline] = useMemo(() => [shape.pattern, shape.outline] as const, []);
   useEffect(() => {
@@ -47,9 +47,9 @@ export function Board({ room, view, pilot, selected, onSelect }: Props) {
     if (shape.has([a + step[0], b + step[1]])) onSelect([a + step[0], b + step[1]]);
   };
   const inspected = Object.values(view.tanks).find((tank) => tank.hearts && same(selected, tank.at));
-  const route = selected && pilot?.routes.get(selected.join());
+  const route = selected && pilot?.paths.get(selected.join());
   const moving = room.pending.value?.do === "move" ? (room.pending.value.path as Cell[]) : null;
-  const path = moving ?? route?.path;
+  const path = moving ?? route;
   return (
     <Viewport
       camera={camera}
@@ -66,16 +66,14 @@ export function Board({ room, view, pilot, selected, onSelect }: Props) {
         <polygon points={outline} />
       </clipPath>
       <polygon points={outline} fill="url(#tiles)" />
-      {[...(pilot?.routes.values() ?? [])].map(({ at, path, threats }) => (
-        <g key={at.join()} class="reach" data-cell={at.join()} data-risky={threats.length > 0}>
-          <path d={shape.tile(at)} />
-          <text x={shape.centre(at)[0]} y={shape.centre(at)[1] + 8}>
-            {`${path.length}${threats.length ? " !" : ""}`}
-          </text>
-        </g>
+      {view.hearts.map((cell) => (
+        <text key={cell.join()} class="loose-heart" x={shape.centre(cell)[0]} y={shape.centre(cell)[1] + 20}>
+          ♥
+        </text>
       ))}
+      {pilot && <Reach pilot={pilot} shape={shape} hearts={view.hearts} />}
       {pilot?.alive && (
-        <polygon class="range own" points={shape.ring(route?.at ?? pilot.tank.at, pilot.tank.range)} />
+        <polygon class="range own" points={shape.ring(route?.at(-1) ?? pilot.tank.at, pilot.tank.range)} />
       )}
       {inspected && inspected !== pilot?.tank && (
         <polygon class="range" points={shape.ring(inspected.at, inspected.range)} />
@@ -89,21 +87,34 @@ export function Board({ room, view, pilot, selected, onSelect }: Props) {
       {view.treaties.map((treaty) => (
         <Tie key={treaty.number} treaty={treaty} view={view} shape={shape} />
       ))}
-      {view.hearts.map((cell) => (
-        <text key={cell.join()} class="loose-heart" x={shape.centre(cell)[0]} y={shape.centre(cell)[1] + 20}>
-          ♥
-        </text>
-      ))}
       {selected && <path class="cursor" d={shape.tile(selected)} />}
       {view.seats.map((player, seat) => (
         <Piece key={player} player={player} seat={seat} view={view} shape={shape} pilot={pilot} />
       ))}
-      {view.treaties.map((treaty) => (
-        <TieLabel key={treaty.number} treaty={treaty} view={view} shape={shape} />
-      ))}
+      <TieLabels view={view} shape={shape} />
       <Effects room={room} view={view} shape={shape} />
     </Viewport>
   );
+}
+
+/** Further cells can be picked too. Drawing them all would be slow. */
+const CELLS_NUMBERED = 700;
+
+function Reach({ pilot, shape, hearts }: { pilot: Pilot; shape: Geometry; hearts: Cell[] }) {
+  const cells = [...pilot.paths.values()].slice(0, CELLS_NUMBERED).map((path) => {
+    const at = path[path.length - 1];
+    const [[x, y], isRisky] = [shape.centre(at), pilot.threatsTo(at).length > 0];
+    const hasAHeart = hearts.some((heart) => same(heart, at));
+    return (
+      <g key={at.join()} class="reach" data-cell={at.join()} data-risky={isRisky}>
+        <path d={shape.tile(at)} />
+        <text x={x} y={y + (hasAHeart ? 44 : 9)}>
+          {`${path.length}${isRisky ? " !" : ""}`}
+        </text>
+      </g>
+    );
+  });
+  return <>{cells}</>;
 }
 
 interface PieceProps {
@@ -118,8 +129,8 @@ function Piece({ player, seat, view, shape, pilot }: PieceProps) {
   const { at, hearts, points } = view.tanks[player];
   const [x, y] = shape.centre(at);
   const mine = player === pilot?.address;
-  const name = [...nameOf(player)];
-  const held = mine ? pilot.points : `${points}${view.pool ? "+" : ""}`;
+  const name = [...(isBot(player) ? `⚙${nameOf(player).replace(BOT, "")}` : nameOf(player))];
+  const held = mine && pilot.knowsItsPoints ? pilot.points : `${points}${view.pool ? "+" : ""}`;
   return (
     <g
       class="piece"
@@ -168,13 +179,26 @@ function Tie({ treaty, view, shape }: TieProps) {
   return <path class="tie" data-state={treaty.state} d={`M${fromX} ${fromY}L${x} ${y}`} />;
 }
 
-/** Drawn over the tanks, since between neighbours there is no bare board. */
-function TieLabel({ treaty, view, shape }: TieProps) {
-  if (treaty.kind === "bounty") return null;
-  const [x, y] = shape.between(view.tanks[treaty.offerer].at, view.tanks[treaty.target].at);
-  return (
-    <text class="tie-label" x={x} y={y + 5}>
-      {treaty.state === "offered" ? `${treaty.kind}?` : treaty.chips ? `bond ${treaty.chips}` : "pact"}
-    </text>
-  );
+function labelOf({ state, kind, chips }: Treaty) {
+  if (state === "offered") return `${kind}?`;
+  return chips ? `bond ${chips}` : "pact";
+}
+
+/** Drawn over the tanks, since between neighbours there is no bare board. Those at one spot are stacked. */
+function TieLabels({ view, shape }: Omit<TieProps, "treaty">) {
+  const stacks = new Map<string, Treaty[]>();
+  for (const treaty of view.treaties.filter(({ kind }) => kind !== "bounty")) {
+    const [one, other] = [treaty.offerer, treaty.target].sort().map((side) => view.tanks[side].at);
+    const spot = shape.between(one, other).map(Math.round).join();
+    stacks.set(spot, [...(stacks.get(spot) ?? []), treaty]);
+  }
+  const labels = [...stacks].flatMap(([spot, treaties]) => {
+    const [x, y] = spot.split(",").map(Number);
+    return treaties.map((treaty, line) => (
+      <text key={treaty.number} class="tie-label" x={x} y={y + 5 + 22 * (line - (treaties.length - 1) / 2)}>
+        {labelOf(treaty)}
+      </text>
+    ));
+  });
+  return <>{labels}</>;
 }

@@ -1,16 +1,14 @@
 /** Shots, gifts and deaths, played once as they happen. */
-import { useRef } from "preact/hooks";
 import type { Address } from "viem";
-import type { Note } from "../../shell/room";
+import { useFreshNotes } from "../../shell/room/hooks";
+import type { Note } from "../../shell/room/room";
 import type { Geometry } from "./geometry";
 import type { BattleRoom, BattleView } from "./state";
 
 const THROWN: Record<string, string> = { shot: "●", points: "◆", hearts: "♥", revival: "♥", sealed: "?" };
-const AT_ONCE = 12;
 
 export function Effects({ room, view, shape }: { room: BattleRoom; view: BattleView; shape: Geometry }) {
-  const notes = room.notes.value;
-  const before = useRef(notes.at(-1)?.number ?? 0).current;
+  const notes = useFreshNotes(room);
   const place = (player: unknown) => shape.centre(view.tanks[player as Address].at);
   const play = ({ number, kind, data }: Note) => {
     const targets = (data?.slots as Address[] | undefined) ?? (data?.target ? [data.target] : []);
@@ -31,12 +29,5 @@ export function Effects({ room, view, shape }: { room: BattleRoom; view: BattleV
       );
     });
   };
-  return (
-    <g>
-      {notes
-        .filter((note) => note.number > before)
-        .slice(-AT_ONCE)
-        .flatMap(play)}
-    </g>
-  );
+  return <g>{notes.flatMap(play)}</g>;
 }

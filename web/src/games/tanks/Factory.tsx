@@ -2,15 +2,11 @@ import { useState } from "preact/hooks";
 import { api } from "../../shell/api";
 import { arcade } from "../../shell/arcade";
 import { NewRoom } from "../../shell/pages/NewRoom";
-import { type Player, publish } from "../../shell/player";
-import { Room } from "../../shell/room";
 import { Choice } from "../../shell/ui/Choice";
-import { NumberField } from "../../shell/ui/NumberField";
+import { NumberField, useNumber } from "../../shell/ui/NumberField";
 import { Switch } from "../../shell/ui/Switch";
 import { complain } from "../../shell/ui/Toasts";
 import { span } from "../../shell/words";
-import { takeSeat } from "./Muster";
-import type { BattleRoom, Settings } from "./state";
 
 const VERSIONS = [
   {
@@ -28,7 +24,8 @@ const MOST_SECRET_SEATS = 32;
 
 export function Factory() {
   const [preset, setPreset] = useState("square");
-  const [seats, setSeats] = useState(6);
+  const players = useNumber("How many players?", 6, 2);
+  const seats = players.value ?? 6;
   const [length, setLength] = useState(600);
   const [wantsSecret, setSecret] = useState<boolean>();
   const [plays, setPlays] = useState(true);
@@ -40,24 +37,22 @@ export function Factory() {
 
   const readGuests = (file?: File) =>
     file && api<{ text: string }>("text", file).then(({ text }) => setGuests(text), complain);
-  const after = async (player: Player, id: number, settings: Settings) => {
-    const room: BattleRoom = new Room("tanks", id);
-    if (settings.guests) await publish(player, room.topic, "guests", settings.guests.join("\n"));
-    if (plays && (settings.guests?.includes(player.address) ?? true))
-      await takeSeat(room, player, settings, true);
-    if (bots && mayHaveBots) await room.inviteBots(hard ? "players,hard" : "players");
-  };
+  const invitation = hard ? ["players", "hard"] : ["players"];
   return (
     <NewRoom
       game="tanks"
-      wishes={{ preset, seats, length, guests }}
-      own={{ preset, seats, secret }}
+      setup={{
+        wishes: { preset, seats, length, guests },
+        settings: { preset, seats, secret },
+        joins: plays,
+        bots: bots && mayHaveBots ? invitation : [],
+      }}
+      problem={players.problem}
       unlisted={["guests", "guest_root"]}
       classicMeans="Three hearts, no cease-fire, no endgame and no fair play."
-      after={after}
     >
       <Choice legend="Which version?" options={VERSIONS} value={preset} onChange={setPreset} />
-      <NumberField label="How many players?" value={seats} onChange={setSeats} />
+      <NumberField field={players} />
       <Choice legend="How long should it last?" options={LENGTHS} value={length} onChange={setLength} />
       <div>
         <Switch

@@ -1,56 +1,56 @@
 /** The lobby of one game. */
+import { useEffect } from "preact/hooks";
 import type { Address } from "viem";
-import { arcade, linkTo } from "../../shell/arcade";
-import { me, type Player } from "../../shell/player";
-import { Confirm } from "../../shell/ui/Confirm";
-import { Countdown } from "../../shell/ui/Countdown";
-import { Name, nameOf } from "../../shell/ui/Name";
+import { linkTo } from "../../shell/arcade";
+import { shortOf } from "../../shell/chips";
+import { nameOf } from "../../shell/names";
+import { me, requirePlayer } from "../../shell/player";
+import { Act } from "../../shell/room/Act";
+import { BotsButton, wordOfTheBots } from "../../shell/room/BotsButton";
+import { Message } from "../../shell/room/Message";
+import { isLive } from "../../shell/stream/tab";
+import { DialogButton } from "../../shell/ui/Dialog";
+import { Name } from "../../shell/ui/Name";
 import { Share } from "../../shell/ui/Share";
-import { count } from "../../shell/words";
-import { Donation } from "./Donation";
+import { afterOpening, secretsToJoin } from "./extras";
 import { Badge } from "./Panels";
-import { openVault } from "./pilot";
-import { type BattleRoom, type BattleView, colourOf, NO_COLOUR, type Settings } from "./state";
+import { type BattleRoom, type BattleView, colourOf, NO_COLOUR } from "./state";
 
-/** Whoever chooses the vault's key can read the gifts, so a session key cannot join a secret game. */
-export function takeSeat(room: BattleRoom, player: Player, settings: Settings, byOwner = settings.secret) {
-  const vaultKey = async () => ({ key: await (await openVault(player, room)).key() });
-  const secrets = settings.secret ? vaultKey : undefined;
-  return room.carryOut(player, { do: "join" }, { price: settings.entry_fee, secrets, byOwner });
+interface Props {
+  room: BattleRoom;
+  view: BattleView;
 }
 
-export function Muster({ room, view }: { room: BattleRoom; view: BattleView }) {
+/** Files the guest list, if the creator's page was cut off before it could. */
+export function useGuestList(room: BattleRoom, view: BattleView) {
+  useEffect(() => {
+    if (me.value) afterOpening(room, me.value, { ...view.settings }).catch(() => {});
+  }, [isLive.value]);
+}
+
+export function Muster({ room, view }: Props) {
   const { settings, seats } = view;
-  const player = me.value?.address as Address;
-  const [open, isCreator] = [view.phase === "lobby", player === view.creator];
-  const fee = settings.entry_fee ? ` for ${count(settings.entry_fee, "chip")}` : "";
+  const open = view.phase === "lobby";
+  const mayRemove = open && me.value?.address === view.creator && !room.isPast.value;
+  const back = settings.fair_play
+    ? "They get their fee back, and cannot sit down again."
+    : "They get their fee back.";
   return (
-    <fieldset class="panel" disabled={room.pending.value !== null}>
-      <h2>
-        {open
-          ? `${seats.length} of ${settings.seats} seats are taken`
-          : view.phase === "drawing"
-            ? "Drawing places…"
-            : "This game was cancelled"}
-      </h2>
-      <p>
-        {view.about} The prize is {count(view.prize, "chip")}.
-        {settings.guest_root && " It is for invited guests."}
-      </p>
-      <ul class="felt muster">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <section class="felt muster" aria-label="The seats" tabIndex={0}>
+      <ul>
         {seats.map((seated, seat) => (
           <li key={seated}>
             <Badge colour={colourOf(seat)} />
             <Name of={seated} />
-            {open && isCreator && seated !== player && (
-              <button
-                type="button"
+            {mayRemove && seated !== view.creator && (
+              <Act
+                room={room}
                 class="link"
-                aria-label={`Remove ${nameOf(seated)}`}
-                onClick={() => room.act({ do: "remove", target: seated })}
-              >
-                Remove
-              </button>
+                label="Remove…"
+                action={{ do: "remove", target: seated }}
+                confirm={{ title: `Remove ${nameOf(seated)}?`, body: back, yes: "Yes, remove" }}
+              />
             )}
           </li>
         ))}
@@ -60,48 +60,67 @@ export function Muster({ room, view }: { room: BattleRoom; view: BattleView }) {
           </li>
         ))}
       </ul>
-      {open && (
-        <>
-          <div class="row wrap">
-            {seats.includes(player) ? (
-              <button type="button" onClick={() => room.act({ do: "leave" })}>
-                Leave
-              </button>
-            ) : (
-              <button
-                type="button"
-                class="primary"
-                onClick={() => room.perform({ do: "join" }, (joiner) => takeSeat(room, joiner, settings))}
-              >
-                Take a seat{fee}
-              </button>
-            )}
-            {isCreator && seats.length >= 2 && (
-              <button type="button" class="primary" onClick={() => room.act({ do: "begin" })}>
-                Begin with {seats.length}
-              </button>
-            )}
-            {isCreator && arcade.bots && !settings.guest_root && (
-              <button type="button" onClick={() => room.inviteBots("players")}>
-                Fill the empty seats with bots
-              </button>
-            )}
-          </div>
-          <p class="muted">
-            It starts when the seats are full, or in <Countdown to={view.closes} />. Send this link round:
-          </p>
-          <Share link={linkTo(`/${room.topic}`)} label="The link to this game" />
-          {(isCreator || !settings.fair_play) && <Donation room={room} />}
-          {isCreator && view.edition > 1 && (
-            <Confirm
-              label="Cancel the game"
-              question="Cancel this game?"
-              consequence="It never starts, and everyone can claim back what they paid."
-              onConfirm={() => room.act({ do: "cancel" })}
-            />
-          )}
-        </>
+      <p>
+        {view.about} {settings.guest_root && "It is for invited guests."}
+      </p>
+    </section>
+  );
+}
+
+export function MusterControls({ room, view }: Props) {
+  const { settings, seats } = view;
+  const player = me.value?.address as Address;
+  if (view.phase !== "lobby")
+    return <Message>The lobby is closed. The tanks are being placed at random.</Message>;
+  const [isSeated, isCreator] = [seats.includes(player), player === view.creator];
+  const problem = view.bots?.excuse ?? (isSeated ? null : shortOf(settings.entry_fee));
+  // Whoever chooses the vault's key can read the gifts, so a session key cannot join a secret game.
+  const terms = {
+    byOwner: settings.secret,
+    secrets: () => secretsToJoin(room, requirePlayer(), { ...settings }),
+  };
+  const usual = isSeated
+    ? "You have a seat. The game starts when the seats are full."
+    : "Take a seat to play.";
+  const begin = {
+    title: `Begin with ${seats.length} tanks?`,
+    body: "Nobody else can join afterwards.",
+    yes: "Yes, begin",
+  };
+  return (
+    <>
+      <Message isProblem={Boolean(problem)}>
+        {problem ?? wordOfTheBots(view) ?? usual}
+      </Message>
+      {isCreator && (
+        <div class="buttons">
+          {!settings.guest_root && <BotsButton room={room} view={view} />}
+          <Act
+            room={room}
+            action={{ do: "begin" }}
+            label="Begin now…"
+            confirm={begin}
+            disabled={seats.length < 2}
+          />
+        </div>
       )}
-    </fieldset>
+      <div class="buttons">
+        {isSeated ? (
+          <Act room={room} action={{ do: "leave" }} label="Leave" />
+        ) : (
+          <Act
+            room={room}
+            class="primary"
+            action={{ do: "join" }}
+            terms={terms}
+            label="Take a seat"
+            cost={settings.entry_fee}
+          />
+        )}
+        <DialogButton label="Invite" title="Invite players and spectators">
+          <Share link={linkTo(`/${room.topic}`)} label="The link to this game" />
+        </DialogButton>
+      </div>
+    </>
   );
 }

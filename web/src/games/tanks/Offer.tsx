@@ -1,12 +1,15 @@
 /** Drafting a treaty with a tank, which is read back as a sentence before it is sent. */
 import { useState } from "preact/hooks";
 import type { Address } from "viem";
+import { shortOf } from "../../shell/chips";
+import { nameOf } from "../../shell/names";
 import type { Action } from "../../shell/plan";
-import { usePlan } from "../../shell/room";
+import { Act } from "../../shell/room/Act";
+import { usePlan } from "../../shell/room/hooks";
 import { Choice } from "../../shell/ui/Choice";
 import { Dialog } from "../../shell/ui/Dialog";
-import { nameOf, Sentence } from "../../shell/ui/Name";
-import { NumberField } from "../../shell/ui/NumberField";
+import { Sentence } from "../../shell/ui/Name";
+import { NumberField, type TypedNumber, useNumber } from "../../shell/ui/NumberField";
 import { count, span } from "../../shell/words";
 import type { Pilot } from "./pilot";
 import type { BattleRoom, BattleView } from "./state";
@@ -16,6 +19,7 @@ interface Props {
   view: BattleView;
   pilot: Pilot | null;
   target: Address;
+  onClose: () => void;
 }
 
 const KINDS = [
@@ -25,81 +29,85 @@ const KINDS = [
   { value: "bounty", label: "Bounty" },
 ];
 
-export function Offer(props: Props) {
-  const [open, setOpen] = useState(false);
-  return (
-    <>
-      <button type="button" onClick={() => setOpen(true)}>
-        {props.pilot?.alive ? "Treaty…" : "Bounty…"}
-      </button>
-      {open && <Draft {...props} onClose={() => setOpen(false)} />}
-    </>
-  );
+function useGoods(label: string, initial: number, initialUnit: string) {
+  const field = useNumber(label, initial, 1);
+  const [unit, setUnit] = useState(initialUnit);
+  const amount = field.value ?? 0;
+  return {
+    field,
+    unit,
+    setUnit,
+    half: { points: unit === "points" ? amount : 0, hearts: unit === "hearts" ? amount : 0 },
+  };
 }
 
-type Goods = { amount: number; unit: string };
-
-const half = ({ amount, unit }: Goods) => ({
-  points: unit === "points" ? amount : 0,
-  hearts: unit === "hearts" ? amount : 0,
-});
-
-function Draft({ room, view, pilot, target, onClose }: Props & { onClose: () => void }) {
+export function Offer({ room, view, pilot, target, onClose }: Props) {
   const [kind, setKind] = useState(pilot?.alive ? "pact" : "bounty");
-  const [epochs, setEpochs] = useState(10);
-  const [chips, setChips] = useState(50);
-  const [gives, setGives] = useState({ amount: 1, unit: "hearts" });
-  const [asks, setAsks] = useState({ amount: 2, unit: "points" });
-  const terms = { target, until: view.epoch + epochs };
-  const actions: Record<string, Action> = {
-    pact: { do: "offer-pact", ...terms, bond: 0 },
-    bonded: { do: "offer-pact", ...terms, bond: chips },
-    trade: { do: "offer-trade", ...terms, gives: half(gives), asks: half(asks) },
-    bounty: { do: "post-bounty", ...terms, amount: chips },
+  const epochs = useNumber("For how many more epochs", 10);
+  const chips = useNumber("Chips", 50, 1);
+  const gives = useGoods("You give", 1, "hearts");
+  const asks = useGoods("You ask", 2, "points");
+  const [draftedIn] = useState(view.epoch);
+  const until = Math.max(view.epoch, draftedIn + (epochs.value ?? 0));
+  const drafts: Record<string, [Action, ...TypedNumber[]]> = {
+    pact: [{ do: "offer-pact", target, until, bond: 0 }],
+    bonded: [{ do: "offer-pact", target, until, bond: chips.value }, chips],
+    trade: [
+      { do: "offer-trade", target, until, gives: gives.half, asks: asks.half },
+      gives.field,
+      asks.field,
+    ],
+    bounty: [{ do: "post-bounty", target, until, amount: chips.value }, chips],
   };
-  const action = actions[kind];
-  const answer = usePlan(room, action);
-  const send = async () => {
-    const price = kind === "trade" ? half(gives).points : 0;
-    if (await (pilot ? pilot.order(action, price) : room.act(action))) onClose();
-  };
+  const [action, ...fields] = drafts[kind];
+  const mistyped = [epochs, ...fields].find((field) => field.problem)?.problem;
+  const answer = usePlan(room, mistyped ? null : action);
+  const [treaty, cost] = [answer?.plan?.view.treaties.at(-1), answer?.plan?.cost ?? 0];
+  const points = kind === "trade" ? gives.half.points : 0;
+  const tooFew =
+    points > (pilot?.points ?? 0) ? `You have only ${count(pilot?.points ?? 0, "point")} to give.` : null;
+  const obstacle = treaty?.obstacle && `This could not be accepted. ${treaty.obstacle}.`;
+  const problem = mistyped ?? answer?.problem ?? obstacle ?? tooFew ?? shortOf(cost);
+  const left = (until - view.epoch) * view.settings.epoch;
   return (
     <Dialog title={`A treaty about ${nameOf(target)}`} onClose={onClose}>
       {pilot?.alive && <Choice legend="What kind?" options={KINDS} value={kind} onChange={setKind} />}
-      <div class="settings">
+      <div class="settings terms">
         <NumberField
-          label="For how many epochs"
-          value={epochs}
-          onChange={setEpochs}
-          help={`About ${span(epochs * view.settings.epoch)}.`}
+          field={epochs}
+          help={left ? `About ${span(left)}, after this epoch.` : "To the end of this epoch."}
         />
-        {(kind === "bonded" || kind === "bounty") && (
-          <NumberField label="Chips" value={chips} onChange={setChips} />
-        )}
-        {kind === "trade" && <Half label="You give" goods={gives} onChange={setGives} />}
-        {kind === "trade" && <Half label="You ask" goods={asks} onChange={setAsks} />}
+        {fields.includes(chips) && <NumberField field={chips} />}
+        {kind === "trade" && <Half goods={gives} />}
+        {kind === "trade" && <Half goods={asks} />}
       </div>
-      <p class={answer?.problem ? "problem" : "outcome"} role="status">
-        {answer?.problem ?? <Sentence text={`${answer?.plan?.view.treaties.at(-1)?.terms ?? ".."}.`} />}
+      <p class={problem ? "problem" : "outcome"} role="status">
+        <Sentence text={problem ?? `${treaty?.terms ?? ".."}.`} />
       </p>
       {kind === "bounty" && (
         <p class="muted">The target could have a friend shoot it, be revived, and share your chips.</p>
       )}
-      <button type="button" class="primary" disabled={!answer?.plan} onClick={send}>
-        {kind === "bounty" ? "Post the bounty" : "Make the offer"}
-        {answer?.plan?.cost ? ` for ${count(answer.plan.cost, "chip")}` : ""}
-      </button>
+      <Act
+        room={room}
+        class="primary"
+        label={kind === "bounty" ? "Post the bounty" : "Make the offer"}
+        cost={cost}
+        action={action}
+        terms={pilot?.paying(points)}
+        disabled={!treaty || Boolean(problem)}
+        onDone={onClose}
+      />
     </Dialog>
   );
 }
 
-function Half({ label, goods, onChange }: { label: string; goods: Goods; onChange: (goods: Goods) => void }) {
+function Half({ goods: { field, unit, setUnit } }: { goods: ReturnType<typeof useGoods> }) {
   return (
-    <NumberField label={label} value={goods.amount} onChange={(amount) => onChange({ ...goods, amount })}>
+    <NumberField field={field}>
       <select
-        aria-label={`What ${label.toLowerCase()}`}
-        value={goods.unit}
-        onChange={(e) => onChange({ ...goods, unit: e.currentTarget.value })}
+        aria-label={`What ${field.label.toLowerCase()}`}
+        value={unit}
+        onChange={(event) => setUnit(event.currentTarget.value)}
       >
         <option>points</option>
         <option>hearts</option>

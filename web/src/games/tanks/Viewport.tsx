@@ -22,7 +22,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-const LEGIBLE = 0.56;
+const LEGIBLE = 0.5;
 const CLOSEST = 1.6;
 const MARGIN = 25;
 const REST_MS = 90;
@@ -54,7 +54,7 @@ export function Viewport({ camera, middle, extent, home, onTap, onKeyDown, child
   }, []);
   useLayoutEffect(() => {
     if (width) goHome();
-  }, [width, Boolean(home)]);
+  }, [width, height, Boolean(home)]);
 
   const toBoard = ([left, top]: Point): Point => {
     const box = (frame.current as Element).getBoundingClientRect();

@@ -1,4 +1,4 @@
-/** Where cells are drawn. A cell is 100 units across. */
+/** Where cells lie, and where they are drawn. A cell is 100 units across. */
 import type { Cell, Settings } from "./state";
 
 export type Point = [number, number];
@@ -9,6 +9,12 @@ const SQUARE_CORNERS: Cell[] = [
   [1, -1],
   [1, 1],
   [-1, 1],
+];
+const SQUARE_SIDES: Cell[] = [
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [0, -1],
 ];
 const HEX_CORNERS: Cell[] = [
   [1, 0],
@@ -25,7 +31,7 @@ export class Geometry {
   readonly hex: boolean;
   readonly size: number;
 
-  constructor({ preset, size }: Settings) {
+  constructor({ preset, size }: Pick<Settings, "preset" | "size">) {
     this.hex = preset === "hex";
     this.size = size;
   }
@@ -52,6 +58,34 @@ export class Geometry {
   has([a, b]: Cell) {
     if (this.hex) return Math.max(Math.abs(a), Math.abs(b), Math.abs(a + b)) <= this.size;
     return Math.min(a, b) >= 0 && Math.max(a, b) < this.size;
+  }
+
+  distance([a, b]: Cell, [toA, toB]: Cell) {
+    const [across, down] = [toA - a, toB - b];
+    return Math.max(Math.abs(across), Math.abs(down), this.hex ? Math.abs(across + down) : 0);
+  }
+
+  /** Straight steps come first, so that a route does not zigzag. */
+  neighbours([a, b]: Cell): Cell[] {
+    const steps = this.hex ? HEX_CORNERS : [...SQUARE_SIDES, ...SQUARE_CORNERS];
+    return steps.map(([across, down]): Cell => [a + across, b + down]).filter((cell) => this.has(cell));
+  }
+
+  /** By cell, a shortest path to each that is within `most` steps, the nearest first. */
+  paths(from: Cell, blocked: Cell[], most: number): Map<string, Cell[]> {
+    const closed = new Set([from, ...blocked].map((cell) => cell.join()));
+    const paths = new Map<string, Cell[]>();
+    const queue: Cell[][] = [[from]];
+    for (const path of queue) {
+      if (path.length > most) break;
+      for (const cell of this.neighbours(path[path.length - 1])) {
+        if (closed.has(cell.join())) continue;
+        closed.add(cell.join());
+        queue.push([...path, cell]);
+        paths.set(cell.join(), [...path.slice(1), cell]);
+      }
+    }
+    return paths;
   }
 
   cellAt([x, y]: Point): Cell {

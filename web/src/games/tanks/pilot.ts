@@ -1,142 +1,82 @@
-/** The player's own tank: what it has, where it can go, and how its orders are sent. */
-import { useEffect, useRef, useState } from "preact/hooks";
+/** The player's own tank: what it has, where it can go, and how its orders are paid for. */
+import { useMemo } from "preact/hooks";
 import type { Address } from "viem";
-import type { Args } from "../../shell/abi";
-import { contractOf } from "../../shell/contracts";
-import type { Action } from "../../shell/plan";
-import { me, type Player } from "../../shell/player";
-import { nameOf } from "../../shell/ui/Name";
-import { complain, tell } from "../../shell/ui/Toasts";
-import { count, listing } from "../../shell/words";
+import { Refused } from "../../shell/api";
+import { me } from "../../shell/player";
+import type { Terms } from "../../shell/room/room";
+import { tell } from "../../shell/ui/Toasts";
+import { count } from "../../shell/words";
+import { openVault } from "./extras";
+import type { Geometry } from "./geometry";
+import { noteGiftSent } from "./secret/sealed";
 import type { Advice, BattleRoom, BattleView, Cell, Tank } from "./state";
-
-/** As in orders.vy. */
-const [MOVE, SHOOT] = [0, 1];
-
-export interface Route {
-  at: Cell;
-  path: Cell[];
-  threats: Address[];
-}
 
 export interface Pilot {
   address: Address;
   tank: Tank;
   alive: boolean;
-  /** Public and sealed together. */
+  /** Public and sealed together, as far as they are known. */
   points: number;
+  knowsItsPoints: boolean;
   advice: NonNullable<Advice["tank"]>;
-  routes: Map<string, Route>;
-  /** `price` is in points. In a secret game, what is missing is unsealed first. */
-  order: (action: Action, price?: number, derived?: Args) => Promise<boolean>;
-  /** In one transaction, so nobody can answer between the two. */
-  walkAndShoot: (path: Cell[], target: Address, shots: number) => Promise<boolean>;
+  /** By cell, the way to each that it can afford, the nearest first. */
+  paths: Map<string, Cell[]>;
+  /** The tanks that could hit it there. */
+  threatsTo: (cell: Cell) => Address[];
+  /** For an action that takes so many points. Once it is known to be legal, what is missing is unsealed. */
+  paying: (points: number) => Terms;
   /** With no target, a bluff. */
-  givePoints: (target: Address | null, points: number) => Promise<boolean>;
+  giveInSecret: (target: Address | null, points: number) => Promise<boolean>;
 }
 
-/** The cryptography is loaded only for a secret game. */
-export const openVault = async (player: Player, room: BattleRoom) =>
-  new (await import("./secret/vault")).Vault(player, room.id, contractOf(room.edition, "Vault"));
-
-export function usePilot(room: BattleRoom, view: BattleView): Pilot | null {
-  const player = me.value;
-  const advice = room.step.value === null ? room.advice.value?.tank : null;
+export function usePilot(
+  room: BattleRoom,
+  view: BattleView,
+  shape: Geometry,
+  sealed: number | null,
+): Pilot | null {
+  const [player, advice] = [me.value, room.advice.value?.tank];
   const tank = player ? view.tanks[player.address] : undefined;
-  const sealed = useSealedPoints(room, view, tank ? player : null);
-  const busy = room.pending.value !== null;
-  useEffect(() => {
-    if (!advice?.holds_loot || busy) return;
-    const surrender = () =>
-      room.perform({ do: "surrender" }, async (owner) =>
-        (await openVault(owner, room)).surrender(advice.heir),
-      );
-    const timer = setTimeout(surrender, 1000);
-    return () => clearTimeout(timer);
-  }, [advice?.holds_loot, advice?.heir, busy]);
+  const points = (tank?.points ?? 0) + (sealed ?? 0);
+  const steps = tank?.hearts && advice ? Math.min(points, advice.most_steps) : 0;
+  const cells = Object.values(view.tanks).map(({ at }) => at);
+  const paths = useMemo(() => shape.paths(tank?.at ?? [0, 0], cells, steps), [cells.join(), steps]);
   if (!player || !tank || !advice || view.phase !== "playing") return null;
 
-  const points = tank.points + sealed;
-  const routes = new Map<string, Route>();
-  for (const { at, from, threats } of advice.cells) {
-    const path = from ? [...(routes.get(from.join())?.path ?? []), at] : null;
-    if (!path) continue;
-    if (path.length > points) break;
-    routes.set(at.join(), { at, path, threats: threats.map((seat) => view.seats[seat]) });
-  }
-  const order: Pilot["order"] = (action, price = 0, derived = {}) =>
-    room.perform(action, async () => {
-      const missing = Math.min(price - tank.points, sealed);
-      if (missing > 0) await (await openVault(player, room)).transfer({ withdraw: missing });
-      return room.carryOut(player, action, { derived });
-    });
-  const walkAndShoot: Pilot["walkAndShoot"] = (path, target, shots) => {
-    const actions = [
-      { do: "move", path },
-      { do: "shoot", target, shots },
-    ];
-    const orders = [
-      { verb: MOVE, amount: path.length },
-      { verb: SHOOT, target, amount: shots },
-    ];
-    return order({ do: "act-together", actions }, path.length + shots, { orders, steps: path });
-  };
-  const givePoints: Pilot["givePoints"] = (target, amount) => {
-    if (!view.settings.secret) return order({ do: "give", target, points: amount, hearts: 0 });
-    // No plan is asked for, since that would tell the arcade of the gift.
-    return room.perform({ do: "give" }, async () => {
+  const foes = view.seats.filter(
+    (other) => view.tanks[other].hearts && other !== player.address && !advice.allies.includes(other),
+  );
+  const threatsTo = (cell: Cell) =>
+    foes.filter((foe) => shape.distance(view.tanks[foe].at, cell) <= view.tanks[foe].range);
+  const paying = (price: number) => ({
+    async first() {
+      if (price > points) throw new Refused(`That takes ${count(price, "point")}, and you have ${points}.`);
+      if (price > tank.points)
+        await (await openVault(player, room)).transfer({ withdraw: price - tank.points });
+    },
+  });
+  // No plan is asked for, since that would tell the arcade of the gift.
+  const giveInSecret = (target: Address | null, amount: number) =>
+    room.perform({ do: "give" }, async () => {
+      const deposit = Math.max(0, tank.points - advice.promised); // A trade needs its points in the open.
+      if (amount > deposit + (sealed ?? 0))
+        throw new Refused("Your open offers promise those points. Withdraw one first.");
       const slots = advice.in_range.filter((other) => view.tanks[other].hearts);
-      const vault = await openVault(player, room);
-      const receipt = await vault.transfer({ deposit: tank.points, slots, to: target, amount });
-      tell(
-        target
-          ? `You gave ${nameOf(target)} ${count(amount, "point")}, in secret.`
-          : "You gave nothing. It looked like a gift.",
-      );
+      const receipt = await (await openVault(player, room)).transfer({ deposit, slots, to: target, amount });
+      tell(noteGiftSent(room, target, amount, Number(receipt.blockNumber)));
       return receipt;
     });
-  };
+  const { address } = player;
   return {
-    address: player.address,
+    address,
     tank,
     alive: tank.hearts > 0,
     points,
+    knowsItsPoints: sealed !== null,
     advice,
-    routes,
-    order,
-    walkAndShoot,
-    givePoints,
+    paths,
+    threatsTo,
+    paying,
+    giveInSecret,
   };
-}
-
-/** Worked out here from the chain, so the arcade never learns it. */
-function useSealedPoints(room: BattleRoom, view: BattleView, player: Player | null): number {
-  const [sealed, setSealed] = useState(0);
-  const notes = room.notes.value.filter((note) => note.kind.endsWith("sealed"));
-  const last = useRef<{ sealed: number; note: number }>(null);
-  useEffect(() => {
-    if (!player || !view.settings.secret) return;
-    let wanted = true;
-    const read = async () => {
-      const now = await (await openVault(player, room)).balance();
-      if (!wanted) return;
-      const since = notes.filter((note) => note.number > (last.current?.note ?? Infinity));
-      const givers = since
-        .map((note) => note.data)
-        .filter((data) => (data?.slots as Address[])?.includes(player.address));
-      const gained = now - (last.current?.sealed ?? now);
-      if (gained > 0 && givers.length && givers.length === since.length) {
-        tell(
-          `${listing(givers.map((data) => nameOf(data?.player as Address)))} gave you ${count(gained, "point")}, in secret.`,
-        );
-      }
-      last.current = { sealed: now, note: notes.at(-1)?.number ?? 0 };
-      setSealed(now);
-    };
-    read().catch(complain);
-    return () => {
-      wanted = false;
-    };
-  }, [player?.address, view.pool, notes.at(-1)?.number]);
-  return sealed;
 }

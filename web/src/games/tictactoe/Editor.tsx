@@ -1,111 +1,174 @@
 /** Drawing a level. The arcade checks it with its cells covered, so it never learns what they hold. */
 import { useRef, useState } from "preact/hooks";
-import { usePlan } from "../../shell/room";
-import { recall, remember } from "../../shell/storage";
-import { Choice } from "../../shell/ui/Choice";
+import type { Address } from "viem";
+import { api } from "../../shell/api";
+import { shortOf } from "../../shell/chips";
+import { me, requirePlayer } from "../../shell/player";
+import { usePlan } from "../../shell/room/hooks";
+import { Message } from "../../shell/room/Message";
+import { keptSwitch, recall, remember } from "../../shell/storage";
+import { Button } from "../../shell/ui/Button";
 import { Switch } from "../../shell/ui/Switch";
+import { complain } from "../../shell/ui/Toasts";
 import { count, span } from "../../shell/words";
 import { propose } from "./bidder";
-import { Grid } from "./Grid";
-import { type Cell, covered, has, type MatchRoom, type MatchView } from "./state";
+import { Glyph, Grid } from "./Grid";
+import { type Cell, covered, GROWTH, has, type MatchRoom, type MatchView, withCentre } from "./state";
 
-const TOOLS = [
-  { value: "X", label: "X" },
-  { value: "O", label: "O" },
-  { value: "*", label: "Star" },
-  { value: "B", label: "Bomb" },
-];
-const GROWTH = 3;
+const TOOLS = { X: "X", O: "O", "*": "Star", B: "Bomb" };
+const handOver = keptSwitch("arcade-reveals", true);
+const draftKey = (room: MatchRoom, level: number) => `draft/${room.topic}/${level}`;
 
-export function Editor({ room, view }: { room: MatchRoom; view: MatchView }) {
+/** For somebody who drew a layout and did not stake on it in time. */
+export function missedTheBidding(room: MatchRoom, view: MatchView, level: number) {
+  const hasDrawn = /[^.]/.test(recall<string[]>(draftKey(room, level), []).join(""));
+  const hasStaked = (me.value?.address as Address) in (view.contests[level - 2]?.stakes ?? {});
+  if (!hasDrawn || hasStaked || view.phase === "bidding") return null;
+  return <b>Bidding closed before you staked, so your layout cost you nothing.</b>;
+}
+
+export type Design = ReturnType<typeof useDesign>;
+
+export function useDesign(room: MatchRoom, view: MatchView, isOpen: boolean) {
   const [level, side] = [view.level + 1, view.board.length + 2 * GROWTH];
   const blank = Array<string>(side).fill(".".repeat(side));
-  const kept = `draft/${room.topic}/${level}`;
-  const [rows, setRows] = useState(() => recall(kept, blank));
+  const [drawn, setDrawn] = useState<string[]>();
+  const rows = drawn?.length === side ? drawn : recall(draftKey(room, level), blank);
   const [tool, setTool] = useState("X");
-  const [handOver, setHandOver] = useState(true);
   const suggested = useRef(0);
-  const answer = usePlan(room, { do: "propose", layout: covered(rows) });
+  const answer = usePlan(room, isOpen ? { do: "propose", layout: covered(rows) } : null);
   const problems = (answer?.plan?.notes[0].data?.problems ?? []) as { text: string; cells: Cell[] }[];
-  const untouched = rows.join() === blank.join();
-
   const draw = (next: string[]) => {
-    remember(kept, next);
-    setRows(next);
+    remember(draftKey(room, level), next);
+    setDrawn(next);
   };
-  const paint = ([r, c]: Cell) =>
-    draw(rows.with(r, rows[r].slice(0, c) + (rows[r][c] === tool ? "." : tool) + rows[r].slice(c + 1)));
-  const suggest = () => {
-    const { suggestions = [] } = room.advice.value ?? {};
-    const layout = suggestions[suggested.current++ % suggestions.length];
-    draw(layout.map((row) => row.replace(/\?/g, () => (Math.random() < 0.4 ? "B" : "*"))));
+  return {
+    level,
+    rows,
+    isBlank: rows.join() === blank.join(),
+    answer,
+    problems,
+    tool,
+    setTool,
+    clear: () => draw(blank),
+    paint: ([r, c]: Cell) =>
+      draw(rows.with(r, rows[r].slice(0, c) + (rows[r][c] === tool ? "." : tool) + rows[r].slice(c + 1))),
+    async suggest() {
+      const { suggestions } = await api<{ suggestions: string[][] }>(
+        `${room.topic}/advice?player=${requirePlayer().address}`,
+      );
+      const layout = suggestions[suggested.current++ % suggestions.length];
+      if (layout) draw(layout.map((row) => row.replace(/\?/g, () => (Math.random() < 0.4 ? "B" : "*"))));
+    },
   };
-  const centre = ([r, c]: Cell) => view.board[r - GROWTH]?.[c - GROWTH]?.replace(/[?*B]/, "#");
-  const shown = rows.map((row, r) =>
-    [...row].map((mark, c) => (mark === "." ? (centre([r, c]) ?? mark) : mark)).join(""),
-  );
+}
+
+export function EditorGrid({ view, design }: { view: MatchView; design: Design }) {
   const flags = (cell: Cell) => ({
-    barred: cell.every((n) => n >= 2 && n < side - 2),
-    wrong: problems.some((problem) => has(problem.cells, cell)),
+    barred: cell.every((n) => n >= 2 && n < design.rows.length - 2),
+    wrong: design.problems.some((problem) => has(problem.cells, cell)),
   });
-  const stake = count(view.settings.stake, "chip");
-  const busy = room.pending.value !== null;
   return (
-    <section class="panel editor">
-      <div class="felt match-board">
-        <Grid rows={shown} label="Your layout" flags={flags} onPick={paint} />
-      </div>
-      <div class="tools">
-        <h2>Design level {level}</h2>
-        <Choice
-          legend="Tap the outer cells to draw or rub out"
-          options={TOOLS}
-          value={tool}
-          onChange={setTool}
-        />
-        <div class="row">
-          <button type="button" onClick={suggest}>
-            Suggest a layout
-          </button>
-          <button type="button" onClick={() => draw(blank)}>
-            Clear
-          </button>
-        </div>
-        <div class={(problems.length && !untouched) || answer?.problem ? "problem" : "outcome"} role="status">
-          {answer?.problem ??
-            (problems.length
-              ? problems.map(({ text }) => <p key={text}>{text}.</p>)
-              : answer
-                ? "This layout is valid."
-                : "…")}
-        </div>
-        <Switch
-          label="Let the arcade reveal for me"
-          detail={`It then knows your cells. Otherwise keep this page open: a cell not revealed within ${span(view.settings.reveal_time)} costs your stake.`}
-          on={handOver}
-          onChange={setHandOver}
-        />
-        <button
-          type="button"
-          class="primary"
-          disabled={busy || !answer?.plan || problems.length > 0}
-          onClick={() => propose(room, level, rows, handOver)}
-        >
-          {busy ? "Sending…" : `Stake ${stake} on it`}
-        </button>
-        {problems.length > 0 && !untouched && (
-          <button
-            type="button"
-            class="link"
-            disabled={busy}
-            onClick={() =>
-              confirm(`You will lose ${stake}. Send it anyway?`) && propose(room, level, rows, false)
-            }
-          >
-            Send it anyway, and be slashed
-          </button>
-        )}
-      </div>
-    </section>
+    <div class="felt match-board editor">
+      <Grid
+        rows={withCentre(design.rows, view.board)}
+        label="Your layout"
+        flags={flags}
+        onPick={design.paint}
+      />
+      <fieldset class="tools" aria-label="Tap the outer cells to draw or rub out">
+        {Object.entries(TOOLS).map(([mark, name]) => (
+          <label key={mark}>
+            <input
+              type="radio"
+              name="tool"
+              aria-label={name}
+              checked={design.tool === mark}
+              onChange={() => design.setTool(mark)}
+            />
+            <Glyph mark={mark} />
+          </label>
+        ))}
+      </fieldset>
+    </div>
   );
+}
+
+interface Props {
+  room: MatchRoom;
+  view: MatchView;
+  design: Design;
+  onBack: () => void;
+}
+
+export function EditorControls({ room, view, design, onBack }: Props) {
+  const { level, rows, answer, problems, isBlank } = design;
+  const { stake } = view.settings;
+  const refusal = answer?.problem ?? shortOf(stake);
+  const isValid = problems.length === 0;
+  const words = () => {
+    if (refusal) return refusal;
+    if (isBlank) return "Place as many X as O, and three stars or bombs.";
+    if (!answer) return "…";
+    return isValid ? "This layout is valid." : problems.map(({ text }) => `${text}.`).join(" ");
+  };
+  const confirm = isValid
+    ? { title: `Stake on level ${level}?`, body: <Revealing view={view} />, yes: "Yes, stake" }
+    : { title: "This layout breaks the rules", body: <Slashing view={view} />, yes: "Send it anyway" };
+  return (
+    <>
+      <Message isProblem={Boolean(refusal) || (!isValid && !isBlank)}>{words()}</Message>
+      <div class="buttons">
+        <button type="button" aria-label="Back to the board" onClick={onBack}>
+          ‹
+        </button>
+        <button type="button" onClick={() => design.suggest().catch(complain)}>
+          Suggest
+        </button>
+        <button type="button" onClick={design.clear}>
+          Clear
+        </button>
+        <Button
+          class={isValid ? "primary" : ""}
+          label={`Stake ${count(stake, "chip")}`}
+          cost={stake}
+          meaning={[rows, isValid]}
+          confirm={confirm}
+          disabled={!answer?.plan || Boolean(refusal) || isBlank}
+          run={() => propose(room, level, rows, isValid && handOver.isOn(), stake)}
+        />
+      </div>
+    </>
+  );
+}
+
+function Revealing({ view }: { view: MatchView }) {
+  const { stake, reward, reveal_time } = view.settings;
+  return (
+    <>
+      <p>
+        If it is chosen, you get your {count(stake, "chip")} back{reward > 0 && ` and ${reward} more`} when
+        the level ends. If not, you get them back at once.
+      </p>
+      <Switch
+        label="Let the arcade reveal for me"
+        detail="It then knows your stars and bombs."
+        on={handOver.isOn()}
+        onChange={handOver.set}
+      />
+      {!handOver.isOn() && (
+        <p class="problem">
+          Keep any page of this arcade open. A hidden tab will do on a computer, but a phone may stop it. A
+          cell that is not revealed within {span(reveal_time)} costs your stake.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Slashing({ view }: { view: MatchView }) {
+  const stake = count(view.settings.stake, "chip");
+  if (me.value?.address !== view.settings.treasury)
+    return <p>It will not be used, and you will lose {stake}.</p>;
+  return <p>It will not be used. Your {stake} go to the treasury, which is you, so you get them back.</p>;
 }

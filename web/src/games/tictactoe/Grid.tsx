@@ -8,6 +8,8 @@ interface Props {
   label: string;
   /** Words that the styles know, such as `fresh` or `wrong`. */
   flags?: (cell: Cell) => Record<string, boolean>;
+  /** For its own bidder: the layout with its stars and bombs. */
+  secrets?: string[] | null;
   onPick?: (cell: Cell) => void;
   /** Drawn over the board, where a cell is one unit. */
   children?: ComponentChildren;
@@ -50,7 +52,7 @@ export function Glyph({ mark }: { mark: string }) {
   );
 }
 
-export function Grid({ rows, label, flags, onPick, children }: Props) {
+export function Grid({ rows, label, flags, secrets, onPick, children }: Props) {
   const side = rows.length;
   const [focus, setFocus] = useState([side >> 1, side >> 1].join());
   const onKeyDown = (event: KeyboardEvent, [r, c]: Cell) => {
@@ -65,7 +67,8 @@ export function Grid({ rows, label, flags, onPick, children }: Props) {
       {cellsOf(rows).map(({ cell, mark }) => {
         const words = Object.entries(flags?.(cell) ?? {}).flatMap(([word, on]) => (on ? [word] : []));
         const common = { class: ["cell", NAMES[mark], ...words].join(" "), "data-cell": cell.join() };
-        const glyph = mark in GLYPHS && <Glyph key={mark} mark={mark} />;
+        const drawn = (mark === "?" && secrets?.[cell[0]]?.[cell[1]]) || mark;
+        const glyph = drawn in GLYPHS && <Glyph key={drawn} mark={drawn} />;
         return onPick ? (
           <button
             key={cell.join()}

@@ -1,101 +1,119 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
-import { arcade } from "../../shell/arcade";
 import { notify } from "../../shell/notifications";
-import { RoomFrame, Waiting } from "../../shell/pages/RoomFrame";
 import { me } from "../../shell/player";
-import { useRoom } from "../../shell/room";
-import { Confirm } from "../../shell/ui/Confirm";
-import { Board } from "./Board";
-import { useRevealing } from "./bidder";
-import { Editor } from "./Editor";
-import { Proposals, Stakes } from "./Proposals";
+import { Act } from "../../shell/room/Act";
+import { Frame, Waiting } from "../../shell/room/Frame";
+import { useRoom } from "../../shell/room/hooks";
+import { Result } from "../../shell/room/Result";
+import { Board, useAim } from "./Board";
+import { BetweenLevels, Seats, Turn } from "./Controls";
+import { EditorControls, EditorGrid, useDesign } from "./Editor";
+import { hintFor } from "./hints";
+import { Proposal, ProposalControls, Stakes } from "./Proposals";
 import { Rules } from "./Rules";
-import { Scoreboard } from "./Scoreboard";
-import { type Advice, type MatchRoom, type MatchView, may } from "./state";
+import { Scoreboard, titleOfTheResult } from "./Scoreboard";
+import { type Advice, type MatchRoom, type MatchView, may, type Screen } from "./state";
+
+const SOUNDS = {
+  move: "tap",
+  star: "clink",
+  bomb: "boom",
+  toss: "clink",
+  result: "cheer",
+  proposal: "clink",
+} as const;
 
 export function Match({ id }: { id: number }) {
   const room = useRoom<MatchView, Advice>("tictactoe", id);
   const view = room.view.value;
-  useRevealing(room);
   const waitsForMe = ["play", "call", "vote"].some((verb) => may(room, verb));
   useEffect(() => {
     if (waitsForMe) notify("It is your turn");
   }, [waitsForMe]);
-  if (!view) return <Waiting room={room} />;
-  const choosing = view.phase !== "over" && view.contests.at(-1)?.level === view.level + 1;
-  const bidders = view.contests.flatMap((contest) => Object.keys(contest.stakes) as Address[]);
-  const people = [
-    ...new Set([...Object.values(view.players), ...bidders, ...(view.settings.governors ?? [])]),
-  ];
-  const drawing = may(room, "propose");
-  return (
-    <RoomFrame
-      room={room}
-      rules={<Rules settings={view.settings} />}
-      side={
-        <>
-          <Stakes view={view} />
-          <Leaving room={room} view={view} />
-        </>
-      }
-      people={people}
-    >
-      <Scoreboard view={view} />
-      {view.phase === "lobby" && <Seats room={room} view={view} />}
-      {drawing && <Editor key={view.level} room={room} view={view} />}
-      {choosing && <Proposals room={room} view={view} />}
-      {!drawing && <Board room={room} view={view} />}
-    </RoomFrame>
-  );
+  return view ? <Table room={room} view={view} /> : <Waiting room={room} />;
 }
 
-function Seats({ room, view }: { room: MatchRoom; view: MatchView }) {
-  const player = me.value?.address;
-  const inCharge = player === view.creator || player === view.players.X;
+/** Between levels the finished board stays, until the player turns away from it or the bidding closes. */
+function useScreen(room: MatchRoom, view: MatchView): [Screen, (screen: Screen) => void] {
+  const moment = `${view.level} ${view.phase === "bidding"}`;
+  const [chosen, setChosen] = useState<{ screen: Screen; moment: string }>();
+  const choose = (screen: Screen) => setChosen({ screen, moment });
+  const isChoosing = ["calling", "tossing", "voting"].includes(view.phase);
+  if (!isChoosing && view.phase !== "bidding") return ["board", choose];
+  if (chosen?.moment !== moment || room.isPast.value) return [isChoosing ? "proposals" : "board", choose];
+  if (chosen.screen === "editor" && !may(room, "propose"))
+    return [view.contests.at(-1)?.proposals.length ? "proposals" : "board", choose];
+  return [chosen.screen, choose];
+}
+
+function Table({ room, view }: { room: MatchRoom; view: MatchView }) {
+  const [screen, setScreen] = useScreen(room, view);
+  const aim = useAim(room, view);
+  const design = useDesign(room, view, screen === "editor");
+  const [browsed, setBrowsed] = useState<Address>();
+  const proposals = view.contests.at(-1)?.proposals ?? [];
+  const proposal = proposals.find(({ bidder }) => bidder === (browsed ?? me.value?.address)) ?? proposals[0];
+  const players = Object.values(view.players);
+  const bidders = view.contests.flatMap((contest) => Object.keys(contest.stakes) as Address[]);
+  const common = { room, view };
+  const showBoard = () => setScreen("board");
+
+  const controls = () => {
+    if (screen === "editor") return <EditorControls {...common} design={design} onBack={showBoard} />;
+    if (screen === "proposals")
+      return <ProposalControls {...common} shown={proposal} onBrowse={setBrowsed} onBack={showBoard} />;
+    if (view.phase === "lobby") return <Seats {...common} />;
+    if (view.phase === "playing" || view.phase === "revealing") return <Turn {...common} aim={aim} />;
+    if (view.phase === "over")
+      return <Result {...common} title={titleOfTheResult(view)} why={view.verdict} players={players} />;
+    if (view.phase === "cancelled")
+      return <Result {...common} title="This match was cancelled" players={players} />;
+    return <BetweenLevels {...common} onTurnTo={setScreen} />;
+  };
   return (
-    <div class="row wrap">
-      {may(room, "join") && (
-        <button
-          type="button"
-          class="primary"
-          disabled={room.pending.value !== null}
-          onClick={() => room.act({ do: "join" })}
-        >
-          Play as {view.players.X ? "O" : "X"}
-        </button>
-      )}
-      {inCharge && arcade.bots && (
-        <button type="button" onClick={() => room.inviteBots("players,bidders")}>
-          Fill the empty seats with bots
-        </button>
-      )}
-      <span class="muted">Everyone who does not play or govern can bid on levels 2 and 3.</span>
-    </div>
+    <Frame
+      room={room}
+      clock={<Scoreboard view={view} />}
+      controls={controls()}
+      rules={<Rules settings={view.settings} />}
+      summary={<Stakes view={view} />}
+      more={<Leaving {...common} />}
+      hint={hintFor(room, view, screen)}
+      sounds={SOUNDS}
+      chapters={["start", "level", "result", "star", "bomb"]}
+      people={[...new Set([...players, ...bidders, ...(view.settings.governors ?? [])])]}
+    >
+      {screen === "board" && <Board key={room.isPast.value} {...common} aim={aim} />}
+      {screen === "editor" && <EditorGrid view={view} design={design} />}
+      {screen === "proposals" && <Proposal {...common} shown={proposal} />}
+    </Frame>
   );
 }
 
 function Leaving({ room, view }: { room: MatchRoom; view: MatchView }) {
   const player = me.value?.address;
-  if (!player || view.edition < 2 || room.step.value !== null) return null;
+  if (!player || view.edition < 2) return null;
   if (view.phase === "lobby" && player === view.creator) {
+    const body = "Nobody can join it afterwards. You get back the rewards that you put up.";
     return (
-      <Confirm
-        label="Cancel the match"
-        question="Cancel this match?"
-        consequence="Nobody can join it afterwards. You are owed the rewards that you put up."
-        onConfirm={() => room.act({ do: "cancel" })}
+      <Act
+        room={room}
+        action={{ do: "cancel" }}
+        label="Cancel the match…"
+        confirm={{ title: "Cancel this match?", body, yes: "Yes, cancel the match" }}
       />
     );
   }
   const isUnderWay = !["lobby", "over", "cancelled"].includes(view.phase);
   if (!isUnderWay || !Object.values(view.players).includes(player)) return null;
+  const body = "The other player wins the whole match, whatever the score.";
   return (
-    <Confirm
-      label="Resign"
-      question="Resign this match?"
-      consequence="The other player wins the whole match, whatever the score."
-      onConfirm={() => room.act({ do: "resign" })}
+    <Act
+      room={room}
+      action={{ do: "resign" }}
+      label="Resign…"
+      confirm={{ title: "Resign this match?", body, yes: "Yes, resign" }}
     />
   );
 }

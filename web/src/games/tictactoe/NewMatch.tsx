@@ -1,8 +1,6 @@
 import { useState } from "preact/hooks";
 import { arcade } from "../../shell/arcade";
 import { NewRoom } from "../../shell/pages/NewRoom";
-import type { Player } from "../../shell/player";
-import { Room } from "../../shell/room";
 import { Choice } from "../../shell/ui/Choice";
 import { Switch } from "../../shell/ui/Switch";
 
@@ -24,18 +22,13 @@ export function NewMatch() {
   const [bidders, setBidders] = useState(true);
   const [hard, setHard] = useState(false);
   const players = wantsPlayers ?? preset === "quick";
-  const after = async (player: Player, id: number) => {
-    const room = new Room("tictactoe", id);
-    if (role === "player") await room.carryOut(player, { do: "join" }, { byOwner: true });
-    const wanted = Object.entries({ players, bidders, hard }).flatMap(([word, on]) => (on ? [word] : []));
-    if (arcade.bots && wanted.length) await room.inviteBots(wanted.join());
-  };
+  const bots = Object.entries({ players, bidders, hard }).flatMap(([word, on]) => (on ? [word] : []));
   return (
     <NewRoom
       game="tictactoe"
-      wishes={{ preset, role }}
+      setup={{ wishes: { preset, role }, joins: role === "player", bots }}
+      openingPays="are the rewards for whoever designs levels 2 and 3. What nobody earns comes back"
       classicMeans="X opens every level, and covered cells must be pressed in the end."
-      after={after}
     >
       <Choice legend="What is your part?" options={ROLES} value={role} onChange={setRole} />
       <Choice legend="At what pace?" options={PACES} value={preset} onChange={setPreset} />

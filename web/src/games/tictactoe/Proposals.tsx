@@ -1,68 +1,110 @@
-import { Name, nameOf } from "../../shell/ui/Name";
-import { count, sentenceCase } from "../../shell/words";
+/** The valid proposals, one at a time and at full size, with the vote or the toss that decides between them. */
+import type { Address } from "viem";
+import { nameOf } from "../../shell/names";
+import { me } from "../../shell/player";
+import { Act } from "../../shell/room/Act";
+import { Message } from "../../shell/room/Message";
+import { Name, Sentence } from "../../shell/ui/Name";
+import { count, listing, sentenceCase } from "../../shell/words";
+import { stakedLayout } from "./bidder";
+import { missedTheBidding } from "./Editor";
 import { Grid } from "./Grid";
-import { type Contest, type MatchRoom, type MatchView, may } from "./state";
+import { type Contest, type MatchRoom, type MatchView, may, withCentre } from "./state";
 
-/** The valid proposals side by side, covered, with the vote or the toss that decides between them. */
-export function Proposals({ room, view }: { room: MatchRoom; view: MatchView }) {
-  const contest = view.contests.at(-1) as Contest;
+interface Props {
+  room: MatchRoom;
+  view: MatchView;
+  shown: Contest["proposals"][number];
+}
+
+export function Proposal({ room, view, shown }: Props) {
+  const secrets =
+    shown.bidder === me.value?.address ? stakedLayout(room, view.level + 1, shown.bidder) : null;
   return (
-    <fieldset class="panel" disabled={room.pending.value !== null}>
-      <header>
-        <h2>Proposals for level {contest.level}</h2>
-        {view.phase === "voting" && (
-          <span class="muted">
-            {contest.voted.length} of {view.settings.governors?.length} have voted
-          </span>
-        )}
-      </header>
-      {!contest.proposals.length && (
-        <p class="muted">None yet. With none, the level has nothing round its centre.</p>
-      )}
-      {may(room, "call") && (
-        <div class="row">
-          {["heads", "tails"].map((side) => (
-            <button
+    <div class="felt match-board proposal">
+      <Grid
+        rows={withCentre(shown.layout, view.board)}
+        label={`The layout by ${nameOf(shown.bidder)}`}
+        secrets={secrets}
+      />
+    </div>
+  );
+}
+
+function standing(room: MatchRoom, view: MatchView, contest: Contest): string {
+  const [caller, other] = contest.proposals.map(({ bidder }) => bidder);
+  const myVote = contest.votes[me.value?.address as Address];
+  if (may(room, "call"))
+    return `Call the coin. If you are right your level is played, and if not, the one by ${other}.`;
+  if (may(room, "vote")) return "You are a governor, so the vote is yours.";
+  if (view.phase === "tossing") return `${caller} has ${contest.called}, and ${other} the other side.`;
+  if (view.phase === "calling") return `Waiting for ${caller} to call the coin.`;
+  if (view.phase !== "voting") return "";
+  return `${myVote ? `You voted for ${myVote}. ` : ""}Waiting for ${listing(view.awaiting.players)}.`;
+}
+
+export function ProposalControls({
+  room,
+  view,
+  shown,
+  onBrowse,
+  onBack,
+}: Props & { onBrowse: (bidder: Address) => void; onBack: () => void }) {
+  const contest = view.contests.at(-1) as Contest;
+  const { proposals } = contest;
+  const position = proposals.indexOf(shown);
+  const next = proposals[(position + 1) % proposals.length];
+  const vote = {
+    title: `Vote for the level by ${nameOf(shown.bidder)}?`,
+    body: "You have one vote, and cannot change it.",
+    yes: "Yes, vote",
+  };
+  return (
+    <>
+      <Message>
+        <span>
+          <b>
+            {position + 1} of {proposals.length}
+          </b>
+          , by <Name of={shown.bidder} />
+        </span>
+        {view.phase === "voting" && `, with ${count(shown.votes, "vote")}`}.{" "}
+        {shown.forced_win && <b class="warning">A forced win for {shown.forced_win}. </b>}
+        {missedTheBidding(room, view, contest.level)} <Sentence text={standing(room, view, contest)} />
+      </Message>
+      <div class="buttons">
+        <button type="button" aria-label="Back to the board" onClick={onBack}>
+          ‹
+        </button>
+        <button
+          type="button"
+          aria-label="Next proposal"
+          disabled={proposals.length < 2}
+          onClick={() => onBrowse(next.bidder)}
+        >
+          Next
+        </button>
+        {may(room, "call") &&
+          ["heads", "tails"].map((side) => (
+            <Act
               key={side}
-              type="button"
-              class="primary grow"
-              onClick={() => room.act({ do: "call", side })}
-            >
-              {sentenceCase(side)}
-            </button>
+              room={room}
+              class="primary"
+              label={`Call ${side}`}
+              action={{ do: "call", side }}
+            />
           ))}
-        </div>
-      )}
-      {view.phase === "tossing" && (
-        <p class="row">
-          <span class="coin spinning" /> <Name of={contest.proposals[0].bidder} /> has {contest.called}.
-        </p>
-      )}
-      <ul class="proposals">
-        {contest.proposals.map(({ bidder, layout, votes, forced_win }) => (
-          <li key={bidder}>
-            <div class="felt">
-              <Grid rows={layout} label={`The layout by ${nameOf(bidder)}`} />
-            </div>
-            <span>
-              <Name of={bidder} />
-              {view.phase === "voting" && ` · ${count(votes, "vote")}`}
-            </span>
-            {forced_win && <small class="warning">A forced win for {forced_win}</small>}
-            {may(room, "vote") && (
-              <button
-                type="button"
-                class="primary"
-                aria-label={`Vote for ${nameOf(bidder)}`}
-                onClick={() => room.act({ do: "vote", target: bidder })}
-              >
-                Vote
-              </button>
-            )}
-          </li>
-        ))}
-      </ul>
-    </fieldset>
+        {may(room, "vote") && (
+          <Act
+            room={room}
+            class="primary"
+            label="Vote for this one…"
+            action={{ do: "vote", target: shown.bidder }}
+            confirm={vote}
+          />
+        )}
+      </div>
+    </>
   );
 }
 
@@ -70,12 +112,12 @@ export function Stakes({ view }: { view: MatchView }) {
   const contests = view.contests.filter((contest) => Object.keys(contest.stakes).length);
   if (!contests.length) return null;
   return (
-    <section class="panel stakes">
+    <section class="stakes stack">
       {contests.toReversed().map(({ level, stakes, coin }) => (
         <div key={level}>
           <h2>Stakes on level {level}</h2>
           {coin && <p class="muted">The coin came up {coin}.</p>}
-          <ul class="plain scroll">
+          <ul class="plain">
             {Object.entries<string>(stakes).map(([bidder, fate]) => (
               <li key={bidder}>
                 <Name of={bidder} />

@@ -18,6 +18,10 @@ export function Rules({ settings }: { settings: Settings }) {
           Instead of marking, you may press a covered cell. A star is yours, and you move again. A bomb loses
           the {bomb}.
         </li>
+        <li>
+          A hatched cell is a wall, which nobody can mark. The last level's covered cells, stars and bombs
+          become walls. So do this level's covered cells, if its designer does not reveal one in time.
+        </li>
         {settings.fair_play && (
           <li>A level is drawn when no empty cell is left, so you never have to press.</li>
         )}

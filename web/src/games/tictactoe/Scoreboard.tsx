@@ -6,22 +6,22 @@ import { count } from "../../shell/words";
 import { Glyph } from "./Grid";
 import type { Mark, MatchView } from "./state";
 
+export const titleOfTheResult = (view: MatchView) =>
+  view.winner === "draw" ? "The match is a draw" : `${view.players[view.winner as Mark]} wins the match`;
+
 function headline(view: MatchView): string {
   const mover = view.turn && view.players[view.turn];
-  const last = view.results.at(-1);
-  const result = last === "draw" ? "A draw." : `${view.players[last as Mark]} won level ${view.level}.`;
   return {
     lobby: view.players.X ? "Waiting for a second player" : "Waiting for two players",
-    playing: `Level ${view.level}: ${view.settings.lines[view.level - 1]} in a row. ${mover === me.value?.address ? "Your move" : `${mover} to move`}`,
-    revealing: `${mover} pressed a covered cell. Star or bomb?`,
-    bidding: `${result} Bids for level ${view.level + 1} are open`,
-    calling: `${view.contests.at(-1)?.proposals[0]?.bidder} calls the toss`,
+    playing: `Level ${view.level}: ${mover === me.value?.address ? "your move" : `${mover} to move`}`,
+    revealing: "Star or bomb?",
+    bidding: `Bids for level ${view.level + 1} are open`,
+    calling: "A coin will choose the level",
     tossing: "The coin is in the air",
     voting: "The governors are voting",
     decided: "The next level is chosen",
-    over:
-      view.winner === "draw" ? "The match is a draw" : `${view.players[view.winner as Mark]} wins the match`,
-    cancelled: "This match was cancelled",
+    over: "The match is over",
+    cancelled: "Cancelled",
   }[view.phase];
 }
 
@@ -36,13 +36,15 @@ export function Scoreboard({ view }: { view: MatchView }) {
             <span>
               {player ? <Name of={player} /> : "Free seat"}
               <small>
-                {count(view.points[mark], "point")} · ★ {view.stars[mark]}
+                {view.winner === mark
+                  ? "The winner"
+                  : `${count(view.points[mark], "point")} · ★ ${view.stars[mark]}`}
               </small>
             </span>
           </div>
         );
       })}
-      <p class="outcome headline">
+      <p class="headline">
         <span role="status">
           <Sentence text={headline(view)} />
         </span>

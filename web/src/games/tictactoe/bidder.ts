@@ -2,11 +2,13 @@
  * Proposing a layout, and revealing its cells. Salts derive from the bidder's seed, so the openings
  * exist before a proposal is sent and survive a reload or a lost device.
  */
-import { useEffect } from "preact/hooks";
 import { concat, type Hex, keccak256, toHex, zeroHash } from "viem";
+import { api } from "../../shell/api";
 import { deploy } from "../../shell/chain";
 import { type Player, publish, seedOf } from "../../shell/player";
-import { type Cell, cellsOf, covered, type MatchRoom, may } from "./state";
+import type { Room } from "../../shell/room/room";
+import { recall, remember } from "../../shell/storage";
+import { type Cell, cellsOf, covered, type MatchRoom, type MatchView } from "./state";
 
 const WRONG_OPENING = 302;
 const word = (value: number) => toHex(value, { size: 32 });
@@ -17,13 +19,18 @@ async function saltFor(player: Player, id: number, level: number, cell: Cell): P
   );
 }
 
-export function propose(room: MatchRoom, level: number, rows: string[], handOver: boolean) {
+export function propose(room: MatchRoom, level: number, rows: string[], handOver: boolean, price: number) {
   const action = { do: "propose", layout: covered(rows) };
   return room.perform(action, (player) => {
     const secrets = async () => ({ level: await deployLevel(room, player, level, rows, handOver) });
-    return room.carryOut(player, action, { secrets });
+    remember(`staked/${room.topic}/${level}/${player.address}`, rows);
+    return room.carryOut(player, action, { price, secrets });
   });
 }
+
+/** The layout that this player staked on, with its stars and bombs, if they did so on this device. */
+export const stakedLayout = (room: MatchRoom, level: number, player?: string) =>
+  recall<string[] | null>(`staked/${room.topic}/${level}/${player}`, null);
 
 async function deployLevel(
   room: MatchRoom,
@@ -48,21 +55,11 @@ async function deployLevel(
   return deploy(player.signer, room.game, "Level", { player: player.address, drawn });
 }
 
-/** The bidder's page reveals a pressed cell by itself. The contract says which content the salt fits. */
-export function useRevealing(room: MatchRoom) {
-  const view = room.view.value;
-  const pressed = may(room, "reveal") && !room.pending.value ? view?.pressed : null;
-  useEffect(() => {
-    if (!pressed || !view) return;
-    const reveal = () =>
-      room.perform({ do: "reveal" }, async (player) => {
-        const salt = await saltFor(player, room.id, view.level, pressed);
-        const send = (is_bomb: boolean) => room.send(player, "reveal", { is_bomb, salt });
-        return send(false).catch((error) =>
-          error.code === WRONG_OPENING ? send(true) : Promise.reject(error),
-        );
-      });
-    const timer = setTimeout(reveal, 1200); // A keeper that has the openings is quicker than this.
-    return () => clearTimeout(timer);
-  }, [pressed?.join()]);
+/** The contract says which content the salt fits. */
+export async function reveal(room: Room, player: Player) {
+  const { pressed, level } = await api<MatchView>(room.topic);
+  if (!pressed) return;
+  const salt = await saltFor(player, room.id, level, pressed);
+  const send = (is_bomb: boolean) => room.send(player, "reveal", { is_bomb, salt });
+  await send(false).catch((error) => (error.code === WRONG_OPENING ? send(true) : Promise.reject(error)));
 }

@@ -1,18 +1,14 @@
-import { chips } from "../chips";
-import { become, keptPlayers, me, type Player, rejoinLink, rename } from "../player";
+import { now } from "../arcade";
+import { chips, ration, topUp, whenMoreCome } from "../chips";
+import { become, keptPlayers, me, type Player, rejoinLink, rejoinLinkIsUnseen, rename } from "../player";
+import { hints, setHints } from "../room/Hint";
+import { play, sound } from "../sound";
+import { Button } from "../ui/Button";
 import { DialogButton } from "../ui/Dialog";
 import { OneField } from "../ui/OneField";
 import { Share } from "../ui/Share";
-import { count } from "../words";
-
-export function RejoinLink({ player }: { player: Player }) {
-  return (
-    <>
-      <p>Open this link on any device to play as you. Keep it to yourself: whoever has it has your chips.</p>
-      <Share link={rejoinLink(player)} label="Your rejoin link" />
-    </>
-  );
-}
+import { Switch } from "../ui/Switch";
+import { count, number } from "../words";
 
 export function Account() {
   const player = me.value;
@@ -20,12 +16,31 @@ export function Account() {
   const others = keptPlayers().filter((kept) => kept.secret !== player.secret);
   const label = (
     <>
-      <bdi>{player.name}</bdi> <b class="purse">{chips.value === null ? "…" : count(chips.value, "chip")}</b>
+      <bdi>{player.name}</bdi>{" "}
+      <b class="purse">{chips.value === null ? "… chips" : count(chips.value, "chip")}</b>
+      {rejoinLinkIsUnseen.isOn() && (
+        <b class="mark" role="img" aria-label="Save your rejoin link">
+          !
+        </b>
+      )}
     </>
   );
+  const setSound = (on: boolean) => {
+    sound.set(on);
+    play("clink");
+  };
   return (
-    <DialogButton label={label} title="You">
-      {!player.owner && <RejoinLink player={player} />}
+    <DialogButton label={label} title="You" onOpen={() => rejoinLinkIsUnseen.set(false)}>
+      <TopUp player={player} />
+      {!player.owner && (
+        <>
+          <p>
+            <b>Browsers forget, so keep this link.</b> Open it on any device to play as you. Keep it to
+            yourself: whoever has it has your chips.
+          </p>
+          <Share link={rejoinLink(player)} label="Your rejoin link" />
+        </>
+      )}
       <OneField
         key={player.address}
         id="rename"
@@ -35,8 +50,17 @@ export function Account() {
         maxLength={32}
         submit={(name) => rename(player, name)}
       />
+      <div>
+        <Switch label="Sound" on={sound.isOn()} onChange={setSound} />
+        <Switch
+          label="Hints"
+          detail="In your first game of each kind."
+          on={hints.isOn()}
+          onChange={setHints}
+        />
+      </div>
       <p class="muted">
-        Your address, for guest lists: <code>{player.address}</code>
+        Your address: <code>{player.address}</code>
       </p>
       {others.map((kept) => (
         <button key={kept.secret} type="button" onClick={() => become(kept)}>
@@ -44,5 +68,19 @@ export function Account() {
         </button>
       ))}
     </DialogButton>
+  );
+}
+
+function TopUp({ player }: { player: Player }) {
+  const [held, full] = [chips.value, ration.value];
+  if (held === null || !full) return null;
+  if (held >= full.chips)
+    return <p class="muted">Once a day, you can top up to {number(full.chips)} chips.</p>;
+  if (now.value < full.from) return <p class="outcome">{whenMoreCome()}</p>;
+  return (
+    <p class="outcome row wrap">
+      <span class="grow">You can top up once a day.</span>
+      <Button class="primary" label={`Take ${count(full.chips - held, "chip")}`} run={() => topUp(player)} />
+    </p>
   );
 }

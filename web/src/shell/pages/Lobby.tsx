@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
 import { arcade } from "../arcade";
 import { artOf } from "../games";
+import { withNames } from "../names";
 import { me } from "../player";
-import { withNames } from "../ui/Name";
 import { sentenceCase } from "../words";
+import { PlayNow } from "./PlayNow";
 import { type Row, useRows } from "./rows";
 import { YourRooms } from "./YourRooms";
 
@@ -45,6 +46,12 @@ function GameCard({ game }: { game: string }) {
       </div>
       <h2>{title}</h2>
       <p>{pitch}</p>
+      <div class="buttons">
+        <PlayNow game={game} />
+        <a class="button" href={`/${game}/new`}>
+          New {noun}
+        </a>
+      </div>
       <ul class="rooms">
         {rows
           .toSorted((a, b) => rank(a) - rank(b))
@@ -69,9 +76,6 @@ function GameCard({ game }: { game: string }) {
           Show all {rows.length}
         </button>
       )}
-      <a class="button" href={`/${game}/new`}>
-        New {noun}
-      </a>
     </section>
   );
 }

@@ -1,54 +1,60 @@
-import { useState } from "preact/hooks";
 import type { Field } from "../arcade";
-import { withNames } from "../ui/Name";
+import { ADDRESS, nameOf } from "../names";
+import { asText } from "../typed";
 import { sentenceCase, span } from "../words";
 
 interface Props {
   field: Field;
   suggested: unknown;
+  /** An empty text goes back to the suggestion. */
+  typed?: string;
   wrong: boolean;
-  /** Undefined goes back to the suggestion. */
-  onChange: (value: unknown) => void;
+  onType: (text: string) => void;
 }
 
-const scalar = (text: string) => (/^-?\d+$/.test(text) ? Number(text) : text);
+/** A player with no name stays an address, which the form can read back. */
+function readable(address: string) {
+  return nameOf(address) === `Player ${address.slice(-4)}` ? address : nameOf(address);
+}
 
-export function Setting({ field, suggested, wrong, onChange }: Props) {
-  const [typed, setTyped] = useState<string | null>(null);
+export function Setting({ field, suggested, typed, wrong, onType }: Props) {
   const id = `setting-${field.name}`;
   const common = { id, "aria-invalid": wrong, "aria-describedby": `${id}-help` };
-  const isList = Array.isArray(suggested);
-  const shown = withNames(isList ? suggested.join(", ") : String(suggested ?? ""));
-  const type = (text: string) => {
-    setTyped(text);
-    const parts = text.split(",").map((part) => scalar(part.trim()));
-    onChange(text.trim() === "" ? undefined : isList ? parts : scalar(text.trim()));
-  };
-  return (
-    <div class="setting">
-      <label for={id}>{sentenceCase(field.name)}</label>
-      {typeof suggested === "boolean" ? (
+  const shown = asText(suggested).replace(new RegExp(ADDRESS, "g"), readable);
+  const input = () => {
+    if (field.shape === "switch") {
+      return (
         <input
           {...common}
           type="checkbox"
-          checked={suggested}
-          onChange={(e) => onChange(e.currentTarget.checked)}
+          checked={(typed ?? shown) === "true"}
+          onChange={(event) => onType(String(event.currentTarget.checked))}
         />
-      ) : field.choices.length ? (
-        <select {...common} value={shown} onChange={(event) => onChange(event.currentTarget.value)}>
+      );
+    }
+    if (field.choices.length) {
+      return (
+        <select {...common} value={typed ?? shown} onChange={(event) => onType(event.currentTarget.value)}>
           {field.choices.map((choice) => (
             <option key={choice}>{choice}</option>
           ))}
         </select>
-      ) : (
-        <input
-          {...common}
-          inputMode={field.shape === "number" && !field.is_time ? "numeric" : "text"}
-          value={typed ?? shown}
-          placeholder={shown}
-          onInput={(event) => type(event.currentTarget.value)}
-        />
-      )}
+      );
+    }
+    return (
+      <input
+        {...common}
+        inputMode={field.shape === "number" && !field.is_time ? "numeric" : "text"}
+        value={typed ?? shown}
+        placeholder={shown}
+        onInput={(event) => onType(event.currentTarget.value)}
+      />
+    );
+  };
+  return (
+    <div class="setting">
+      <label for={id}>{sentenceCase(field.name)}</label>
+      {input()}
       <small id={`${id}-help`}>
         {field.help}
         {field.is_time && Number(suggested) >= 60 && ` That is ${span(Number(suggested))}.`}

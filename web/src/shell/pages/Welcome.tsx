@@ -1,31 +1,11 @@
 import { useState } from "preact/hooks";
-import { isNewcomer, join, me, rejoin } from "../player";
-import { DialogButton } from "../ui/Dialog";
+import { join, me, rejoin } from "../player";
 import { OneField } from "../ui/OneField";
-import { RejoinLink } from "./Account";
 
-/** The first thing that a newcomer sees. A spectator can scroll past it. */
+/** The first thing that a newcomer sees. A spectator can leave it be. */
 export function Welcome() {
   const [returning, setReturning] = useState(false);
-  if (me.value && !isNewcomer.value) return null;
-  if (me.value) {
-    return (
-      <section class="welcome">
-        <p>
-          <b>You're in.</b> Browsers forget, so keep your personal link. It is the only way back to your
-          chips.
-        </p>
-        <div class="row">
-          <DialogButton label="Show my rejoin link" title="Your rejoin link">
-            <RejoinLink player={me.value} />
-          </DialogButton>
-          <button type="button" class="quiet" onClick={() => (isNewcomer.value = false)}>
-            Hide
-          </button>
-        </div>
-      </section>
-    );
-  }
+  if (me.value) return null;
   return (
     <section class="welcome">
       {returning ? (

@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { api } from "../api";
-import { learnNames, type Names } from "../ui/Name";
+import { learnNames, type Names } from "../names";
 
 export interface Row {
   id: number;

@@ -3,11 +3,14 @@ import { useId, useState } from "preact/hooks";
 import type { Address } from "viem";
 import type { Args } from "../abi";
 import type { ActionKind, Field } from "../arcade";
+import { nameOf } from "../names";
 import type { Action } from "../plan";
-import { type Room, usePlan } from "../room";
-import { nameOf, Sentence } from "../ui/Name";
+import { Act } from "../room/Act";
+import { usePlan } from "../room/hooks";
+import type { Room } from "../room/room";
+import { asText, attempt, readField } from "../typed";
+import { Sentence } from "../ui/Name";
 import { count, sentenceCase } from "../words";
-import { asText, fromText } from "./typed";
 
 interface Props {
   room: Room;
@@ -20,21 +23,18 @@ interface Props {
 export function ActionForm({ room, kind, suggested, people }: Props) {
   const [typed, setTyped] = useState<Record<string, string>>({});
   const textOf = (field: Field) => typed[field.name] ?? asText(suggested?.[field.name]);
-  const values: Args = Object.fromEntries(
-    kind.fields.map((field) => [field.name, fromText(field, textOf(field))]),
+  const read = attempt<Args>(() =>
+    Object.fromEntries(kind.fields.map((field) => [field.name, readField(field, textOf(field))])),
   );
+  const values = read.value ?? {};
   const action = { do: kind.verb, ...values };
   const isFilled = kind.fields.every((field) => !field.required || values[field.name] !== undefined);
-  const answer = usePlan(room, isFilled ? action : null);
+  const answer = usePlan(room, isFilled && !read.problem ? action : null);
   const plan = answer?.plan;
-  const submit = async (event: Event) => {
-    event.preventDefault();
-    if (plan && (await room.act(action, { price: plan.cost }))) setTyped({});
-  };
   const label =
     sentenceCase(kind.verb) + (plan && plan.cost > 0 ? `, paying ${count(plan.cost, "chip")}` : "");
   return (
-    <form class="panel action" aria-label={sentenceCase(kind.verb)} onSubmit={submit}>
+    <form class="action" aria-label={sentenceCase(kind.verb)}>
       <div class="row wrap">
         {kind.fields.map((field) => (
           <Input
@@ -45,12 +45,19 @@ export function ActionForm({ room, kind, suggested, people }: Props) {
             onChange={(text) => setTyped({ ...typed, [field.name]: text })}
           />
         ))}
-        <button type="submit" class="primary grow" disabled={!plan || room.pending.value !== null}>
-          {room.pending.value?.do === kind.verb ? "Sending…" : label}
-        </button>
+        <Act
+          room={room}
+          action={action}
+          class="primary grow"
+          submits
+          label={label}
+          cost={plan?.cost}
+          disabled={!plan}
+          onDone={() => setTyped({})}
+        />
       </div>
       <p class="muted" role="status">
-        <Sentence text={answer?.problem ?? kind.help} />
+        <Sentence text={read.problem ?? answer?.problem ?? kind.help} />
       </p>
     </form>
   );

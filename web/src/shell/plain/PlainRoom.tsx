@@ -1,9 +1,13 @@
+import type { Address } from "viem";
 import type { Args } from "../abi";
 import { arcade, now } from "../arcade";
-import { RoomFrame, Waiting } from "../pages/RoomFrame";
 import type { Action } from "../plan";
 import { me } from "../player";
-import { type Room, useRoom, type View } from "../room";
+import { BotsButton } from "../room/BotsButton";
+import { Frame, Waiting } from "../room/Frame";
+import { useRoom } from "../room/hooks";
+import { Result } from "../room/Result";
+import type { Room, View } from "../room/room";
 import { Countdown } from "../ui/Countdown";
 import { Sentence } from "../ui/Name";
 import { listing, sentenceCase } from "../words";
@@ -15,55 +19,56 @@ type PlainAdvice = { legal?: Action[]; summary?: { detail: string; finished: boo
 
 /** What the platform adds to every game's view. */
 const FRAME = `game id creator about settings clock edition contracts diverged awaiting steps talk block names
-  net owed notes whole`.split(/\s+/);
+  net owed notes bots rematch opening_cost`.split(/\s+/);
 
 export function PlainRoom({ game, id }: { game: string; id: number }) {
   const room = useRoom<PlainView, PlainAdvice>(game, id);
   const [view, advice] = [room.view.value, room.advice.value];
-  if (!view || !advice) return <Waiting room={room} />;
-  const result = advice.summary?.finished ? advice.summary.detail : undefined;
-  const people = Object.keys(view.net);
+  if (!view) return <Waiting room={room} />;
+  const result = advice?.summary?.finished ? advice.summary.detail : undefined;
+  const people = Object.keys(view.net) as Address[];
   const facts = Object.entries(view).filter(
     ([name, value]) => !FRAME.includes(name) && !(name.endsWith("_at") && value === view.awaiting.until),
   );
-  // The frame has the Claim button, and this page keeps no secrets.
+  // The frame collects winnings, and this page keeps no secrets.
   const kinds = arcade.catalogue[game].actions.filter(
     ({ traits, since_edition }) =>
       traits.every((trait) => trait === "joins") && since_edition <= view.edition,
   );
+  const forms = kinds.map((kind) => (
+    <ActionForm
+      key={kind.verb}
+      room={room}
+      kind={kind}
+      suggested={advice?.legal?.find((action) => action.do === kind.verb)}
+      people={people}
+    />
+  ));
   return (
-    <RoomFrame room={room} rules={<Rules game={game} settings={view.settings} />} people={people}>
-      <section class="felt plain-table">
-        <Status room={room} view={view} result={result} />
+    <Frame
+      room={room}
+      clock={<Status room={room} view={view} isOver={Boolean(result)} />}
+      controls={result ? <Result room={room} view={view} title={result} players={people} /> : forms}
+      rules={<Rules game={game} settings={view.settings} />}
+      more={!result && me.value?.address === view.creator && <BotsButton room={room} view={view} />}
+      people={people}
+    >
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <section class="felt plain-table" aria-label="The table" tabIndex={0}>
         <Facts of={Object.fromEntries(facts)} />
       </section>
-      {!result &&
-        kinds.map((kind) => (
-          <ActionForm
-            key={kind.verb}
-            room={room}
-            kind={kind}
-            suggested={advice.legal?.find((action) => action.do === kind.verb)}
-            people={people}
-          />
-        ))}
-      {!result && arcade.bots && me.value?.address === view.creator && (
-        <button type="button" class="link" onClick={() => room.inviteBots("players")}>
-          Add house bots
-        </button>
-      )}
-    </RoomFrame>
+    </Frame>
   );
 }
 
-function Status({ room, view, result }: { room: Room; view: View; result?: string }) {
+function Status({ room, view, isOver }: { room: Room; view: View; isOver: boolean }) {
   const { players, until } = view.awaiting;
   const waiting = players.length ? `Waiting for ${listing(players)}` : undefined;
   const latest = room.notes.value.at(-1)?.text ?? "";
   return (
-    <header>
+    <header class="plain-status">
       <h2>
-        <Sentence text={result ?? waiting ?? latest} />
+        <Sentence text={isOver ? "Over" : (waiting ?? latest)} />
       </h2>
       {until !== null && until > now.value && <Countdown to={until} />}
     </header>

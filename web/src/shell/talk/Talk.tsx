@@ -1,34 +1,29 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Address } from "viem";
+import { isBot, nameOf } from "../names";
 import { notify } from "../notifications";
 import { me, requirePlayer } from "../player";
-import type { Room } from "../room";
-import { recall, remember } from "../storage";
-import { isBot, Name, nameOf } from "../ui/Name";
-import { complain } from "../ui/Toasts";
+import type { Room } from "../room/room";
+import { isLive } from "../stream/tab";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { Name } from "../ui/Name";
+import { PlayerPicker } from "../ui/PlayerPicker";
+import { isVisible } from "../visible";
 import { LONGEST, type Message, publishKeys, readAfter, write } from "./messages";
+import { useMuted, useReadMarks } from "./preferences";
 
 const EVERYONE = "everyone";
-
-function useKept<T>(name: string, initial: T): [T, (value: T) => void] {
-  const [value, setValue] = useState(() => recall(name, initial));
-  return [
-    value,
-    (next) => {
-      remember(name, next);
-      setValue(next);
-    },
-  ];
-}
+const SOMEBODY_ELSE = "somebody else";
 
 function useMessages(room: Room, muted: Address[]) {
   const [messages, setMessages] = useState<Message[] | null>(null);
   const player = me.value;
   useEffect(() => {
-    let wanted = true;
+    let isWanted = true;
     readAfter(player, room.topic, messages?.at(-1)?.number ?? 0).then(
       (later) => {
-        if (!wanted) return;
+        if (!isWanted) return;
         const whisper = later.findLast(({ to, from }) => to === player?.address && !muted.includes(from));
         if (messages && whisper) notify(`${nameOf(whisper.from)} wrote to you`);
         setMessages([...(messages ?? []), ...later]);
@@ -36,111 +31,135 @@ function useMessages(room: Room, muted: Address[]) {
       () => {}, // It is asked again when the stream comes back.
     );
     return () => {
-      wanted = false;
+      isWanted = false;
     };
-  }, [room.view.value?.talk, room.live.value]);
-  return (messages ?? []).filter(({ from }) => !muted.includes(from));
+  }, [room.present.value?.view.talk, isLive.value]);
+  return messages ?? [];
 }
 
-export function Talk({ room, people }: { room: Room; people: Address[] }) {
+interface Props {
+  room: Room;
+  people: Address[];
+  isOpen: boolean;
+  onUnread: (count: number) => void;
+}
+
+export function Talk({ room, people, isOpen, onUnread }: Props) {
   const player = me.value?.address;
-  const [muted, setMuted] = useKept<Address[]>("muted", []);
-  const [read, setRead] = useKept<Record<string, number>>(`read/${room.topic}/${player}`, {});
+  const [muted, setMuted] = useMuted();
+  const [read, markRead] = useReadMarks(room.topic);
   const [channel, setChannel] = useState<string>(EVERYONE);
-  const [text, setText] = useState("");
+  const [isPicking, setPicking] = useState(false);
   const list = useRef<HTMLOListElement>(null);
-  const messages = useMessages(room, muted);
-  const channelOf = ({ from, to }: Message) => (!to ? EVERYONE : to === player ? from : to);
-  const unread = (name: string) =>
-    messages.filter(
-      (each) => channelOf(each) === name && each.from !== player && each.number > (read[name] ?? 0),
-    ).length;
+  const all = useMessages(room, muted);
+  const messages = all.filter(({ from }) => !muted.includes(from));
+  const channelOf = ({ from, to }: Message) => {
+    if (!to) return EVERYONE;
+    return to === player ? from : to;
+  };
+  const unread = messages.filter(
+    (each) => each.from !== player && each.number > (read[channelOf(each)] ?? 0),
+  );
+  const unreadIn = (name: string) => unread.filter((each) => channelOf(each) === name).length;
   const shown = messages.filter((each) => channelOf(each) === channel);
   const latest = shown.at(-1)?.number ?? 0;
 
   useEffect(() => {
     if (me.value) publishKeys(me.value).catch(() => {});
-  }, []);
+  }, [isLive.value]);
+  useEffect(() => onUnread(unread.length), [unread.length]);
   useEffect(() => {
+    if (!isOpen || !isVisible.value) return;
     list.current?.scrollTo(0, list.current.scrollHeight);
-    if (latest > (read[channel] ?? 0)) setRead({ ...read, [channel]: latest });
-  }, [latest, channel]);
+    if (latest > (read[channel] ?? 0)) markRead({ [channel]: latest });
+  }, [latest, channel, isOpen, isVisible.value]);
 
-  const send = async (event: Event) => {
-    event.preventDefault();
-    try {
-      await write(
-        requirePlayer(),
-        room.topic,
-        channel === EVERYONE ? null : (channel as Address),
-        text.trim(),
-      );
-      setText((current) => (current === text ? "" : current));
-    } catch (error) {
-      complain(error);
-    }
-  };
-  const others = [
-    ...new Set([...people, ...messages.map(({ from }) => from), ...messages.flatMap(({ to }) => to ?? [])]),
-  ];
-  const channels = [EVERYONE, ...others.filter((other) => player && other !== player && !isBot(other))];
-  const title = (name: string) => (name === EVERYONE ? "Everyone" : nameOf(name));
+  const met = all.flatMap(({ from, to }) => (to ? [from, to] : [from]));
+  const others = [...new Set([...people, ...met, ...muted, channel])].filter(
+    (other) => player && other !== player && other !== EVERYONE && !isBot(other),
+  );
   const isMuted = muted.includes(channel as Address);
+  const choose = (name: string) => (name === SOMEBODY_ELSE ? setPicking(true) : setChannel(name));
   return (
-    <section class="panel talk">
-      <header>
-        <h2>Talk</h2>
+    <div class="talk">
+      <div class="row">
         <select
+          class="grow"
           aria-label="With whom"
           value={channel}
-          onChange={(event) => setChannel(event.currentTarget.value)}
+          onChange={(event) => choose(event.currentTarget.value)}
         >
-          {channels.map((name) => (
+          {[EVERYONE, ...others].map((name) => (
             <option key={name} value={name}>
-              {title(name)}
+              {titleOf(name) + (muted.includes(name as Address) ? " (muted)" : "")}
             </option>
           ))}
+          {player && <option value={SOMEBODY_ELSE}>Somebody else…</option>}
         </select>
-      </header>
-      {channels
-        .filter((name) => name !== channel && unread(name))
-        .map((name) => (
-          <button key={name} type="button" class="tag go" onClick={() => setChannel(name)}>
-            {unread(name)} unread: {title(name)}
-          </button>
-        ))}
-      {channel !== EVERYONE && (
-        <p class="row muted">
-          <span class="grow">Only you two can read this.</span>
-          <button
-            type="button"
-            class="link"
-            onClick={() =>
+        {channel !== EVERYONE && (
+          <Button
+            label={isMuted ? "Unmute" : "Mute"}
+            run={() =>
               setMuted(isMuted ? muted.filter((each) => each !== channel) : [...muted, channel as Address])
             }
-          >
-            {isMuted ? "Unmute" : "Mute"}
-          </button>
-        </p>
-      )}
-      <ol class="messages" ref={list} aria-live="polite">
-        {shown.map(({ number, from, text: said }) => (
+          />
+        )}
+      </div>
+      <div class="row wrap">
+        {[EVERYONE, ...others]
+          .filter((name) => name !== channel && unreadIn(name))
+          .map((name) => (
+            <button key={name} type="button" class="tag go" onClick={() => setChannel(name)}>
+              {unreadIn(name)} unread: {titleOf(name)}
+            </button>
+          ))}
+        {channel !== EVERYONE && <span class="muted">Only you two can read this.</span>}
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <ol class="messages" ref={list} aria-live="polite" tabIndex={0}>
+        {shown.map(({ number, from, text }) => (
           <li key={number}>
-            <Name of={from} /> <bdi>{said}</bdi>
+            <Name of={from} /> <bdi>{text}</bdi>
           </li>
         ))}
       </ol>
-      <form class="row" onSubmit={send}>
-        <input
-          aria-label="Your message"
-          placeholder={`To ${title(channel)}`}
-          required
-          maxLength={LONGEST}
-          value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
-        />
-        <button type="submit">Send</button>
-      </form>
-    </section>
+      <Compose topic={room.topic} channel={channel} />
+      {isPicking && (
+        <Dialog title="Write in private" onClose={() => setPicking(false)}>
+          <PlayerPicker
+            label="To whom?"
+            leaveOut={player ? [player] : []}
+            onPick={(picked) => {
+              setChannel(picked);
+              setPicking(false);
+            }}
+          />
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+const titleOf = (channel: string) => (channel === EVERYONE ? "Everyone" : nameOf(channel));
+
+/** Each channel has a draft of its own, so a private one is never sent to everyone. */
+function Compose({ topic, channel }: { topic: string; channel: string }) {
+  const [drafts, setDrafts] = useState<Record<string, string>>({});
+  const text = drafts[channel] ?? "";
+  const send = async () => {
+    await write(requirePlayer(), topic, channel === EVERYONE ? null : (channel as Address), text.trim());
+    setDrafts((latest) => (latest[channel] === text ? { ...latest, [channel]: "" } : latest));
+  };
+  return (
+    <form class="row">
+      <input
+        aria-label="Your message"
+        placeholder={`To ${titleOf(channel)}`}
+        maxLength={LONGEST}
+        value={text}
+        onInput={(event) => setDrafts({ ...drafts, [channel]: event.currentTarget.value })}
+      />
+      <Button submits label="Send" busyLabel="…" meaning={channel} disabled={text.trim() === ""} run={send} />
+    </form>
   );
 }

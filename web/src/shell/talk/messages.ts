@@ -1,6 +1,7 @@
 /** Signed messages. Private ones are sealed here, since the host is often a player too. */
 import { type Address, bytesToHex, type Hex, hexToBytes } from "viem";
 import { api, Refused } from "../api";
+import { nameOf } from "../names";
 import {
   derive,
   findRecords,
@@ -10,7 +11,6 @@ import {
   type SignedRecord,
   signerOf,
 } from "../player";
-import { nameOf } from "../ui/Name";
 import { open, publicKey, seal } from "./box";
 
 export interface Message {
@@ -30,7 +30,7 @@ export const LONGEST = 500;
 const PADDED_TO = 64;
 const directory = new Map<Address, Keys>();
 
-const boxSecret = async (player: Player) => hexToBytes(await derive(player, "Parlour talk 1"));
+export const boxSecret = async (player: Player) => hexToBytes(await derive(player, "Parlour talk 1"));
 
 /** Only from a record that the player signed, so that the host cannot put its own key in between. */
 async function keysOf(player: Address): Promise<Keys | undefined> {

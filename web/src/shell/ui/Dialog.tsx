@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { openDialogs, Toasts } from "./Toasts";
 
 interface Props {
   title: string;
@@ -8,7 +9,15 @@ interface Props {
 
 export function Dialog({ title, children, onClose }: Props & { onClose: () => void }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    dialog.current?.showModal();
+    openDialogs.value += 1;
+    return () => {
+      openDialogs.value -= 1;
+      setTimeout(() => opener?.focus());
+    };
+  }, []);
   return (
     <dialog ref={dialog} onClose={onClose} aria-label={title}>
       <header>
@@ -18,16 +27,27 @@ export function Dialog({ title, children, onClose }: Props & { onClose: () => vo
         </button>
       </header>
       {children}
+      <Toasts />
     </dialog>
   );
 }
 
 /** A button that opens a dialog. */
-export function DialogButton({ label, ...dialog }: Props & { label: ComponentChildren }) {
+export function DialogButton({
+  label,
+  onOpen,
+  ...dialog
+}: Props & { label: ComponentChildren; onOpen?: () => void }) {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <button type="button" onClick={() => setOpen(true)}>
+      <button
+        type="button"
+        onClick={() => {
+          setOpen(true);
+          onOpen?.();
+        }}
+      >
         {label}
       </button>
       {open && <Dialog {...dialog} onClose={() => setOpen(false)} />}

@@ -16,6 +16,7 @@ export function OneField({ id, label, button, initial = "", maxLength, submit }:
   const [problem, setProblem] = useState("");
   const onSubmit = async (event: Event) => {
     event.preventDefault();
+    if (busy) return;
     setBusy(true);
     setProblem("");
     await submit(text).catch((error) => setProblem(error.message));
@@ -33,7 +34,7 @@ export function OneField({ id, label, button, initial = "", maxLength, submit }:
           value={text}
           onInput={(event) => setText(event.currentTarget.value)}
         />
-        <button type="submit" class="primary" disabled={busy}>
+        <button type="submit" class="primary" aria-disabled={busy} data-off={busy}>
           {button}
         </button>
       </div>

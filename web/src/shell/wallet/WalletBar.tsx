@@ -4,7 +4,7 @@ import { formatEther } from "viem";
 import { arcade, now } from "../arcade";
 import { canLimitSessions, contractOf, editionOf } from "../contracts";
 import { me, type Player } from "../player";
-import { NumberField } from "../ui/NumberField";
+import { NumberField, useNumber } from "../ui/NumberField";
 import { Switch } from "../ui/Switch";
 import { complain, tell } from "../ui/Toasts";
 import { count, span } from "../words";
@@ -71,8 +71,8 @@ function SessionControls({ player, room, busy, run }: Props) {
   const { title, noun } = arcade.catalogue[room.game];
   const [onlyHere, setOnlyHere] = useState(canLimitSessions(edition));
   const [session, setSession] = useState<Session>();
-  const [hours, setHours] = useState(24);
-  const [allowance, setAllowance] = useState(1000);
+  const hours = useNumber("Hours", 24, 1);
+  const allowance = useNumber("Chip limit", 1000);
   const [coin, setCoin] = useState("");
   const [suggested, setSuggested] = useState("");
   const coversThisRoom = (it: Session) => it.expiry > now.value && [0, room.id].includes(it.room);
@@ -124,8 +124,8 @@ function SessionControls({ player, room, busy, run }: Props) {
         />
       )}
       <div class="row wrap session">
-        <NumberField label="Hours" value={hours} onChange={setHours} />
-        <NumberField label="Chip limit" value={allowance} onChange={setAllowance} />
+        <NumberField field={hours} />
+        <NumberField field={allowance} />
         <div class="setting number-field">
           <label for="gas-money">Gas money</label>
           <input
@@ -139,11 +139,12 @@ function SessionControls({ player, room, busy, run }: Props) {
         <button
           type="button"
           class="primary"
+          disabled={Boolean(hours.problem ?? allowance.problem)}
           onClick={() =>
             run(() =>
               start(player, contract, {
-                hours,
-                allowance,
+                hours: hours.value ?? 0,
+                allowance: allowance.value ?? 0,
                 coin: coin || suggested,
                 room: onlyHere ? room.id : undefined,
               }),

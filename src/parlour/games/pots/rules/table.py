@@ -21,6 +21,8 @@ class Seat:
     stakes: dict[Pot, Chips] = field(default_factory=dict)
     allocated: set[Pot] = field(default_factory=set)
     reallocations: int = 0
+    paid: Chips = 0
+    """All that they bid, which includes the fees that their moves have since cost."""
 
 
 @dataclass
@@ -38,6 +40,8 @@ class Result:
     winning: tuple[Pot, ...]
     staked: dict[Address, Chips]
     won: dict[Address, Chips]
+    paid: dict[Address, Chips] = field(default_factory=dict)
+    """What was `staked` at the end, and the fees for moving it."""
 
 
 @dataclass(kw_only=True)
@@ -135,6 +139,7 @@ def allocate(table: Table, player: Address, pot: Pot, amount: Chips, now: Second
 
     seat.allocated.add(pot)
     seat.stakes[pot] = amount
+    seat.paid += amount
     table.seats[player] = seat
     table.pots[pot - 1] += amount
     table.ledger.take(player, amount)
@@ -203,7 +208,8 @@ def settle(table: Table, now: Seconds) -> Result:
     prizes = prizes_now(table)
     gross = sum(gross_payouts(table.pots, table.winning).values())
     staked = {player: sum(seat.stakes.values()) for player, seat in table.seats.items()}
-    result = Result(table.round, tuple(table.pots), tuple(prizes), staked, winnings(prizes.values()))
+    paid = {player: seat.paid for player, seat in table.seats.items()}
+    result = Result(table.round, tuple(table.pots), tuple(prizes), staked, winnings(prizes.values()), paid)
     table.fees += gross - sum(prize.left for prize in prizes.values())
     if prizes:
         table.prizes[table.round] = list(prizes.values())

@@ -19,5 +19,5 @@ def outcomes(table: Table, now: Seconds) -> list[Outcome]:
     if not table.results:
         return []
     last = table.results[-1]
-    profits = {player: last.won.get(player, 0) - staked for player, staked in last.staked.items()}
+    profits = {player: last.won.get(player, 0) - paid for player, paid in last.paid.items()}
     return [Outcome(places_by_score(profits), last.round)]

@@ -29,6 +29,8 @@ class Tank:
     death: int = 0
     """Which of the game's deaths was its last."""
     killer: Address | None = None
+    looted: int = 0
+    """The public points that its killer took."""
     holds_loot: bool = False
     votes_from: int = 0
     """Under fair play, the epoch after its last death."""

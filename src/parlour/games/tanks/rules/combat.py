@@ -169,6 +169,7 @@ def _die(battle: Battle, tank: Tank, killer: Tank, now: Seconds) -> None:
     loot = tank.banked * battle.settings.loot // 100
     tank.banked -= loot
     killer.banked += loot
+    tank.looted = loot
     tank.killer = killer.player
     tank.holds_loot = battle.settings.secret and battle.settings.loot > 0
     if battle.settings.fair_play:

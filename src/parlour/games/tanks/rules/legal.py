@@ -25,9 +25,7 @@ def legal(battle: Battle, player: Address, now: Seconds) -> list[Action]:
         actions += [do.Vote(other.player) for other in battle.living()]
     elif tank.hearts:
         actions += _fighting(battle, tank, now) if now >= turns.ready_at(battle, tank) else []
-        actions += [do.SignTruce()] if player not in battle.truce else []
-        actions += [do.LeaveTruce()] if player in battle.truce and battle.settings.fair_play else []
-    return actions + list(_bargaining(battle, player, now))
+    return actions + list(bargaining(battle, tank, now))
 
 
 def _may_join(battle: Battle, player: Address) -> bool:
@@ -65,7 +63,12 @@ def _fighting(battle: Battle, tank: Tank, now: Seconds) -> Iterator[Action]:
         yield do.Bluff()
 
 
-def _bargaining(battle: Battle, player: Address, now: Seconds) -> Iterator[Action]:
+def bargaining(battle: Battle, tank: Tank, now: Seconds) -> Iterator[Action]:
+    player = tank.player
+    if tank.hearts and player not in battle.truce:
+        yield do.SignTruce()
+    elif tank.hearts and battle.settings.fair_play:
+        yield do.LeaveTruce()
     for treaty in treaties.standing(battle, now):
         if treaties.may_withdraw(treaty, player):
             yield do.Withdraw(treaty.number)

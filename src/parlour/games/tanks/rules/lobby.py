@@ -46,7 +46,7 @@ def leave(battle: Battle, player: Address, now: Seconds) -> None:
 def remove(battle: Battle, player: Address, target: Address, now: Seconds) -> None:
     _require_open(battle, now, creator=player)
     _unseat(battle, target)
-    battle.ledger.owe(target, battle.settings.entry_fee)
+    battle.ledger.owe(target, battle.settings.entry_fee, "the seat that the creator took back")
     if battle.settings.fair_play:
         battle.removed.add(target)
 
@@ -133,11 +133,19 @@ def owed(battle: Battle, now: Seconds) -> dict[Address, Chips]:
     return due
 
 
+def owed_for(battle: Battle, player: Address, now: Seconds) -> list[str]:
+    reasons = battle.ledger.reasons.get(player, [])
+    if owed(battle, now).get(player, 0) == battle.ledger.owed.get(player, 0):
+        return reasons
+    return [*reasons, "your prize" if battle.phase(now) == "over" else "what you paid into a cancelled game"]
+
+
 def claim(battle: Battle, player: Address, now: Seconds) -> Chips:
     chips = owed(battle, now).get(player)
     if not chips:
         raise NothingToClaim
     battle.ledger.owed.pop(player, None)
+    battle.ledger.reasons.pop(player, None)
     if battle.phase(now) in ("over", "cancelled"):
         battle.paid.add(player)
     battle.ledger.pay(player, chips)

@@ -14,7 +14,7 @@ def play(battle: Battle, move: Move) -> list[Note]:
     player, action, now, draw = move
     if isinstance(action, do.ActTogether):
         return _play_together(battle, move, action.actions)
-    deaths, ended = battle.deaths, battle.ended
+    deaths, ended, had_signatures = battle.deaths, battle.ended, bool(battle.truce)
     notes = (
         _fight(battle, player, action, now)
         or _bargain(battle, player, action, now)
@@ -23,6 +23,11 @@ def play(battle: Battle, move: Move) -> list[Note]:
     if battle.deaths != deaths and not isinstance(action, do.Resign):
         dead = max(battle.tanks.values(), key=lambda tank: tank.death)
         notes.append(Headline("death", f"{dead.player} is dead, and joins the jury", {"target": dead.player}))
+        if dead.looted:
+            text = f"{dead.killer} took {count(dead.looted, 'point')} from {dead.player} as loot"
+            notes.append(Note("loot", text))
+    if had_signatures and not battle.truce and not isinstance(action, do.LeaveTruce):
+        notes.append(Note("treaty", "That voided the truce's signatures"))
     if battle.ended != ended:
         notes.append(the_end(battle))
     return notes
@@ -49,7 +54,6 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
             picked = f" and picked up {count(found, 'heart')}" if found else ""
             return [Note("move", f"{player} moved {count(len(path), 'step')}{picked}")]
         case do.Shoot(target, shots):
-            had_signatures = bool(battle.truce)
             broken = combat.shoot(battle, player, target, shots, now)
             text = f"{player} shot {target}" + (f" {shots} times" if shots > 1 else "")
             notes: list[Note] = [
@@ -59,8 +63,6 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
                 notes.append(
                     Headline("betrayal", f"{player} betrayed their pact, so {target} gets both bonds")
                 )
-            if had_signatures and battle.settings.fair_play:
-                notes.append(Note("treaty", "The shot voided the truce's signatures"))
             return notes
         case do.Give(target, points, hearts):
             was_dead = target in battle.tanks and not battle.tanks[target].hearts
@@ -120,8 +122,9 @@ def _bargain(battle: Battle, player: Address, action: Action, now: Seconds) -> l
             return [Note("treaty", f"{player} withdrew from {treaty.kind} {number}{outcome[treaty.state]}")]
         case do.Release(number):
             shares = treaties.release(battle, number, now)
+            reason = treaties.why_released(battle.treaties[number - 1])
             owed = listing(f"{count(chips, 'chip')} to {who}" for who, chips in shares.items())
-            return [Note("treaty", f"Treaty {number} released {owed}")]
+            return [Note("treaty", f"Treaty {number} released {owed}, for {reason}")]
         case do.SignTruce():
             treaties.sign_truce(battle, player, now)
             return [

@@ -67,6 +67,12 @@ def surrender(battle: Battle, player: Address) -> Address:
     return killer.player
 
 
+def assume_the_whole_pool(battle: Battle, player: Address) -> None:
+    """An arcade does not know a balance. It is at most the pool."""
+    if player in battle.tanks:
+        battle.tanks[player].sealed = battle.pool
+
+
 def seen_by(battle: Battle, player: Address) -> Battle:
     if not battle.settings.secret:
         return battle

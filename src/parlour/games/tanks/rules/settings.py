@@ -74,7 +74,7 @@ class Settings:
         "game", help="Whether the gap is the whole game's, or each tank's."
     )
     entry_fee: Chips = option(0, help="Chips for a seat. All of them go to the prize.")
-    prizes: tuple[int, int, int] = option(
+    prizes: tuple[int, ...] = option(
         (60, 30, 10), help="Percent for first, second and third. They sum to 100."
     )
     lobby: Seconds = option(DAY, read=read_time, help="Seconds that the lobby stays open.")
@@ -111,6 +111,9 @@ def resolve(settings: Settings) -> Settings:
         if not 1 <= len(settings.guests) <= guest_list.MOST_GUESTS:
             raise BadSetting(f"A guest list holds 1 to {guest_list.MOST_GUESTS:,} addresses.", "guests")
         settings = replace(settings, guest_root=guest_list.root(settings.guests))
+    if not 1 <= len(settings.prizes) <= 3:
+        raise BadSetting("Give one to three prizes, such as 70, 30.", "prizes")
+    settings = replace(settings, prizes=(*settings.prizes, 0, 0)[:3])
     _check(settings)
     return settings
 
@@ -141,7 +144,7 @@ def _check(settings: Settings) -> None:
         require_setting(name, getattr(settings, name), low, high)
     if sum(settings.prizes) != 100 or min(settings.prizes) < 0:
         raise BadSetting(
-            f"The prizes must be three percentages that sum to 100, not {sum(settings.prizes)}.", "prizes"
+            f"The prizes must be percentages that sum to 100, not {sum(settings.prizes)}.", "prizes"
         )
     if settings.secret and (settings.seats > 32 or settings.loot not in (0, 100)):
         raise BadSetting("Secret points need a loot of 0 or 100, and 32 seats at most.", "secret")

@@ -3,9 +3,10 @@
 from parlour.core.wording import period
 from parlour.games.tanks.rules import guests
 from parlour.games.tanks.rules.settings import CELLS_PER_TANK, PRESETS, Settings, size_for
-from parlour.kit import DAY, YEAR, BadInput, Json, Seconds, count, span
+from parlour.kit import DAY, YEAR, BadInput, BadSetting, Json, Seconds, count, span
 
 HOUR = 3600
+PLAY_NOW: Json = {"preset": "square", "seats": 5, "length": 600}
 _ROUND_TIMES = (
     5,
     10,
@@ -88,6 +89,14 @@ def _paced(preset: str, seats: int, length: Seconds) -> Json:
 def _epoch_for(length: Seconds, epochs: int) -> Seconds:
     """The longest round time that gives at least that many."""
     return max((time for time in _ROUND_TIMES if time * epochs <= length), default=_ROUND_TIMES[0])
+
+
+def check_form(settings: Settings) -> None:
+    if settings.guests and len(settings.guests) < settings.seats:
+        guests = count(len(settings.guests), "guest")
+        raise BadSetting(
+            f"The list has {guests} for {settings.seats} seats. Add guests, or take seats away.", "seats"
+        )
 
 
 def about(settings: Settings) -> str:

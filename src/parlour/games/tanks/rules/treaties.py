@@ -6,7 +6,7 @@ from parlour.games.tanks.rules import refusals, turns
 from parlour.games.tanks.rules.actions import Goods
 from parlour.games.tanks.rules.battle import Battle, Treaty
 from parlour.games.tanks.rules.settings import MAX_CHIPS
-from parlour.kit import Address, BadAmount, Chips, Seconds
+from parlour.kit import Address, BadAmount, Chips, Seconds, count
 
 
 def standing(battle: Battle, now: Seconds) -> list[Treaty]:
@@ -142,8 +142,35 @@ def release(battle: Battle, number: int, now: Seconds) -> dict[Address, Chips]:
     )
     treaty.released = True
     for player, chips in shares.items():
-        battle.ledger.owe(player, chips)
+        battle.ledger.owe(player, chips, why_released(treaty))
     return shares
+
+
+def why_released(treaty: Treaty) -> str:
+    if treaty.kind == "bounty":
+        return "the bounty on a kill" if treaty.winner else "a bounty that nobody won"
+    if treaty.winner:
+        return "both bonds of a broken pact"
+    if treaty.state in ("offered", "withdrawn"):
+        return "the bond of an offer that was not taken"
+    return "the bond of a pact that was kept"
+
+
+def obstacle(battle: Battle, treaty: Treaty, now: Seconds) -> str | None:
+    """Why an offer cannot be accepted as things stand, leaving aside the range, points and the timer."""
+    if treaty.state != "offered":
+        return None
+    for player, goods in ((treaty.offerer, treaty.gives), (treaty.target, treaty.asks)):
+        hearts = battle.tanks[player].hearts
+        if not hearts:
+            return f"{player} is dead"
+        if goods and goods.hearts and battle.is_endgame(now):
+            return "No heart is traded in the endgame"
+        if goods and goods.hearts >= hearts:
+            return f"{player} has {count(hearts, 'heart')}, and a trade cannot take the last"
+    if treaty.kind == "pact" and pact_between(battle, treaty.offerer, treaty.target, now):
+        return "These two already have a pact"
+    return None
 
 
 def sign_truce(battle: Battle, player: Address, now: Seconds) -> None:

@@ -35,6 +35,8 @@ class Treaty(TypedDict):
     winner: Address | None
     released: bool
     terms: str
+    obstacle: str | None
+    """Why an offer cannot be accepted as things stand."""
 
 
 class View(TypedDict):
@@ -57,6 +59,10 @@ class View(TypedDict):
     votes: dict[Address, int]
     jury_leader: Address | None
     places: list[tuple[Address, Chips]]
+    verdict: str | None
+    """Who won and why, once it is over."""
+    survivor_share: Chips
+    """What each living tank would get, at least, if the game ended now."""
     treaties: list[Treaty]
     truce: list[Address]
     pool: int
@@ -66,20 +72,32 @@ Reachable = TypedDict("Reachable", {"at": Cell, "from": Cell | None, "threats": 
 """`from` is the cell before it on the way there. `threats` are the seats, from 0, that could hit it."""
 
 
-class TankAdvice(TypedDict):
+class LiveTankAdvice(TypedDict):
     ready_at: Seconds
+    most_steps: int
+    """In one move."""
+    promised: int
+    """Points that its open offers would give."""
     upgrade_price: int
     in_range: list[Address]
     protected: list[Address]
+    """Those in range with whom a pact forbids a shot."""
+    allies: list[Address]
+    """All with whom a pact forbids a shot."""
     has_voted: bool
     has_a_vote: bool
     may_get_a_heart: list[Address]
     """Of those in range."""
-    approaches: dict[Address, Cell]
-    """For each tank that a walk would bring into range, the nearest cell that does. A timer allows none."""
     holds_loot: bool
     heir: Address
     treaty_actions: list[Json]
+
+
+class LiveAdvice(TypedDict):
+    tank: LiveTankAdvice | None
+
+
+class TankAdvice(LiveTankAdvice):
     cells: list[Reachable]
     """The tank's own cell, and then those that it could reach."""
 

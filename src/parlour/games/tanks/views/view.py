@@ -1,16 +1,13 @@
 """A game as the page and the API show it."""
 
-from collections.abc import Iterable
-
 from parlour.core.fields import dump, dump_action
 from parlour.core.wording import period
 from parlour.games.tanks.rules import combat, lobby, secret, treaties, turns
-from parlour.games.tanks.rules.actions import TREATY_ACTIONS
 from parlour.games.tanks.rules.battle import Battle, Tank
-from parlour.games.tanks.rules.legal import legal, may_get_a_heart
-from parlour.games.tanks.rules.play import terms
+from parlour.games.tanks.rules.legal import bargaining, may_get_a_heart
+from parlour.games.tanks.rules.play import terms, the_end
 from parlour.games.tanks.views import shapes
-from parlour.kit import Address, Cell, Seconds, Summary, count, listing
+from parlour.kit import Address, Seconds, Summary, count, listing
 
 STEPS_ADVISED = 12
 
@@ -38,7 +35,12 @@ def view(battle: Battle, now: Seconds) -> shapes.View:
         "votes": dict(tally.most_common()),
         "jury_leader": battle.jury_leader if tally else None,
         "places": dump(lobby.places(battle)) if phase == "over" else [],
-        "treaties": [dump(treaty) | {"terms": terms(treaty)} for treaty in treaties.standing(battle, now)],
+        "verdict": the_end(battle).text if phase == "over" else None,
+        "survivor_share": lobby.places(battle)[len(battle.living()) - 1][1] if playing else 0,
+        "treaties": [
+            dump(treaty) | {"terms": terms(treaty), "obstacle": treaties.obstacle(battle, treaty, now)}
+            for treaty in treaties.standing(battle, now)
+        ],
         "truce": list(battle.truce),
         "pool": battle.pool,
     }
@@ -69,67 +71,56 @@ def summary(battle: Battle, now: Seconds) -> Summary:
     return Summary(status, detail, list(battle.seats), phase == "lobby", phase in ("over", "cancelled"))
 
 
-def advice(battle: Battle, player: Address, now: Seconds) -> shapes.Advice:
-    """In a secret game the arcade does not know a balance, so it advises as if the whole pool were the player's."""
+def live_advice(battle: Battle, player: Address, now: Seconds) -> shapes.LiveAdvice:
     tank = battle.tanks.get(player)
     if tank is None or battle.phase(now) != "playing":
         return {"tank": None}
-    taken = {other.at for other in battle.tanks.values()}
-    most = min(battle.points(tank, now) + battle.pool, 1 if battle.settings.gap else STEPS_ADVISED)
-    routes = battle.board.routes(tank.at, taken, most if tank.hearts else 0)
-    foes = [
-        other for other in battle.living() if other is not tank and not _is_bound(battle, tank, other, now)
+    standing, in_range = treaties.standing(battle, now), battle.in_range(tank, now)
+    allies = [
+        treaty.target if treaty.offerer == player else treaty.offerer
+        for treaty in standing
+        if treaty.kind == "pact" and treaty.state == "in force" and not treaty.chips
+        if player in (treaty.offerer, treaty.target)
     ]
-    reach = {foe.player: battle.reach(foe, now) for foe in foes}
-    near = [foe for foe in foes if battle.board.distance(foe.at, tank.at) <= reach[foe.player] + most]
-    seat = {other: n for n, other in enumerate(battle.seats)}
     return {
         "tank": {
             "ready_at": turns.ready_at(battle, tank),
+            "most_steps": 1 if battle.settings.gap else combat.MAX_STEPS,
+            "promised": sum(each.gives.points for each in standing if each.gives and each.offerer == player),
             "upgrade_price": combat.upgrade_price(battle, tank),
-            "in_range": [other.player for other in battle.in_range(tank, now)],
-            "protected": [o.player for o in battle.in_range(tank, now) if _is_bound(battle, tank, o, now)],
+            "in_range": [other.player for other in in_range],
+            "protected": [other.player for other in in_range if other.player in allies],
+            "allies": allies,
             "has_voted": combat.has_voted(battle, player, now),
             "has_a_vote": combat.has_a_vote(battle, tank, now),
-            "may_get_a_heart": [
-                o.player for o in battle.in_range(tank, now) if may_get_a_heart(battle, o, now)
-            ],
-            "approaches": {} if battle.settings.gap else _approaches(battle, tank, foes, routes, now),
+            "may_get_a_heart": [other.player for other in in_range if may_get_a_heart(battle, other, now)],
             "holds_loot": tank.holds_loot,
             "heir": secret.heir(battle, tank).player,
-            "treaty_actions": [
-                dump_action(action)
-                for action in legal(battle, player, now)
-                if isinstance(action, TREATY_ACTIONS)
-            ],
-            "cells": [
-                {
-                    "at": cell,
-                    "from": routes.get(cell),
-                    "threats": [
-                        seat[foe.player]
-                        for foe in near
-                        if battle.board.distance(foe.at, cell) <= reach[foe.player]
-                    ],
-                }
-                for cell in (tank.at, *routes)
-            ],
+            "treaty_actions": [dump_action(action) for action in bargaining(battle, tank, now)],
         }
     }
 
 
-def _approaches(
-    battle: Battle, tank: Tank, foes: list[Tank], cells: Iterable[Cell], now: Seconds
-) -> dict[Address, Cell]:
-    distance, reach, approaches = battle.board.distance, battle.reach(tank, now), {}
-    for foe in foes:
-        if reach < distance(tank.at, foe.at) <= reach + STEPS_ADVISED:
-            nearest = next((cell for cell in cells if distance(cell, foe.at) <= reach), None)
-            if nearest:
-                approaches[foe.player] = nearest
-    return approaches
-
-
-def _is_bound(battle: Battle, a: Tank, b: Tank, now: Seconds) -> bool:
-    pact = treaties.pact_between(battle, a.player, b.player, now)
-    return pact is not None and not pact.chips
+def advice(battle: Battle, player: Address, now: Seconds) -> shapes.Advice:
+    """In a secret game the arcade does not know a balance, so it advises as if the whole pool were the player's."""
+    live = live_advice(battle, player, now)["tank"]
+    if live is None:
+        return {"tank": None}
+    tank, distance = battle.tanks[player], battle.board.distance
+    most = min(battle.points(tank, now) + battle.pool, live["most_steps"], STEPS_ADVISED)
+    routes = battle.board.routes(
+        tank.at, {other.at for other in battle.tanks.values()}, most if tank.hearts else 0
+    )
+    foes = [other for other in battle.living() if other is not tank and other.player not in live["allies"]]
+    reach = {foe.player: battle.reach(foe, now) for foe in foes}
+    near = [foe for foe in foes if distance(foe.at, tank.at) <= reach[foe.player] + most]
+    seat = {other: n for n, other in enumerate(battle.seats)}
+    cells: list[shapes.Reachable] = [
+        {
+            "at": cell,
+            "from": routes.get(cell),
+            "threats": [seat[foe.player] for foe in near if distance(foe.at, cell) <= reach[foe.player]],
+        }
+        for cell in (tank.at, *routes)
+    ]
+    return {"tank": {**live, "cells": cells}}

@@ -12,6 +12,7 @@ OTHER = {"X": "O", "O": "X"}
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 FRESH_MARKS_TO_WIN = 3
 GROWTH = 3
+Ending = Literal["line", "bomb", "full", "time", "resignation"]
 Phase = Literal[
     "lobby", "playing", "revealing", "bidding", "calling", "tossing", "voting", "decided", "over", "cancelled"
 ]
@@ -66,6 +67,9 @@ class Match(Room):
     line: list[Cell] = field(default_factory=list)
     stars: dict[str, int] = field(default_factory=lambda: {"X": 0, "O": 0})
     results: list[str] = field(default_factory=list)
+    endings: list[Ending] = field(default_factory=list)
+    """How each level ended."""
+    has_resigned: bool = False
     winner: str | None = None
     contests: list[Contest[Layout]] = field(default_factory=list)
     staked: Address | None = None
@@ -134,13 +138,13 @@ def play(match: Match, player: Address, cell: Cell, now: Seconds) -> None:
     match.fresh.append(cell)
     match.line = winning_line(match, cell)
     if match.line:
-        _end_level(match, match.turn, now)
+        _end_level(match, match.turn, "line", now)
     else:
         match.turn = OTHER[match.turn]
         _await_a_move(match, now)
 
 
-def winning_line(match: Match, cell: Cell) -> list[Cell]:
+def winning_line(match: Match, cell: Cell, fresh_needed: int = FRESH_MARKS_TO_WIN) -> list[Cell]:
     board, length = match.board, match.settings.lines[match.level - 1]
     for down, across in DIRECTIONS:
         run = [cell]
@@ -150,7 +154,7 @@ def winning_line(match: Match, cell: Cell) -> list[Cell]:
             run.append(after)
         for first in range(len(run) - length + 1):
             line = run[first : first + length]
-            if cell in line and sum(each in match.fresh for each in line) >= FRESH_MARKS_TO_WIN:
+            if cell in line and sum(each in match.fresh for each in line) >= fresh_needed:
                 return line
     return []
 
@@ -167,7 +171,7 @@ def reveal(match: Match, content: str, now: Seconds) -> None:
         raise WrongOpening
     match.board[cell], match.pressed = content, None
     if content == BOMB:
-        _end_level(match, OTHER[match.turn], now, ends_match=match.settings.bomb == "match")
+        _end_level(match, OTHER[match.turn], "bomb", now, ends_match=match.settings.bomb == "match")
     else:
         match.stars[match.turn] += 1
         _await_a_move(match, now)
@@ -206,7 +210,7 @@ def advance(match: Match, now: Seconds, draw: int | None) -> None:
     elif match.stage == "revealing" and match.staked:
         _punish_a_missed_reveal(match, match.staked, now)
     else:
-        _end_level(match, OTHER[match.turn], now, ends_match=True)
+        _end_level(match, OTHER[match.turn], "time", now, ends_match=True)
 
 
 def cancel(match: Match, player: Address, now: Seconds) -> None:
@@ -227,9 +231,10 @@ def resign(match: Match, player: Address, now: Seconds) -> None:
         _close(match, "over")
     elif match.stage in ("playing", "revealing") and now < match.due:
         match.pressed = None
-        _end_level(match, winner, now, ends_match=True)
+        _end_level(match, winner, "resignation", now, ends_match=True)
     else:
         raise NotNow("A match can be resigned from its start, until its end or a missed deadline.")
+    match.has_resigned = True
 
 
 def next_board(match: Match, layout: Layout) -> Cells:
@@ -265,11 +270,11 @@ def _require(match: Match, stage: str, now: Seconds) -> None:
 def _punish_a_missed_reveal(match: Match, bidder: Address, now: Seconds) -> None:
     if match.settings.fair_play:
         # The bidder may favour either player or be the treasury, so each player gets half the stake.
-        stake = match.settings.stake
+        stake, reason = match.settings.stake, "half the stake of a bidder who did not reveal"
         match.contests[-1].slashed.append(bidder)
-        match.ledger.owe(match.players[match.turn], stake // 2)
+        match.ledger.owe(match.players[match.turn], stake // 2, reason)
         match.turn = OTHER[match.turn]
-        match.ledger.owe(match.players[match.turn], stake - stake // 2)
+        match.ledger.owe(match.players[match.turn], stake - stake // 2, reason)
     else:
         match.contests[-1].slash(bidder)
     match.staked = match.pressed = None
@@ -280,16 +285,21 @@ def _punish_a_missed_reveal(match: Match, bidder: Address, now: Seconds) -> None
 def _await_a_move(match: Match, now: Seconds) -> None:
     has_no_empty_cell = len(match.board) == match.side**2
     if has_no_empty_cell and (match.settings.fair_play or COVERED not in match.board.values()):
-        _end_level(match, "draw", now)
+        _end_level(match, "draw", "full", now)
     else:
         match.stage, match.due = "playing", now + match.settings.move_time
 
 
-def _end_level(match: Match, result: str, now: Seconds, *, ends_match: bool = False) -> None:
+def _end_level(match: Match, result: str, ending: Ending, now: Seconds, *, ends_match: bool = False) -> None:
     settings = match.settings
     match.results.append(result)
+    match.endings.append(ending)
     if match.staked:
-        match.ledger.owe(match.staked, settings.stake + settings.reward)
+        match.ledger.owe(
+            match.staked,
+            settings.stake + settings.reward,
+            f"designing level {match.level}, your stake included",
+        )
         match.staked, match.unearned = None, match.unearned - 1
     if ends_match or match.level == 3:
         match.winner = result if ends_match else _leader(match)
@@ -329,4 +339,6 @@ def _load_level_if_chosen(match: Match, now: Seconds) -> None:
 
 def _close(match: Match, stage: Literal["over", "cancelled"]) -> None:
     match.stage = stage
-    match.ledger.owe(match.creator, match.unearned * match.settings.reward)
+    match.ledger.owe(
+        match.creator, match.unearned * match.settings.reward, "the rewards that no bidder earned"
+    )

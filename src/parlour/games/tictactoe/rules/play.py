@@ -7,7 +7,7 @@ from random import Random
 
 from parlour.core.crowd import MAX_PROPOSALS, Contest
 from parlour.games.tictactoe.rules import actions as do
-from parlour.games.tictactoe.rules import layouts
+from parlour.games.tictactoe.rules import layouts, story
 from parlour.games.tictactoe.rules import match as rules
 from parlour.games.tictactoe.rules.layouts import BOMB, COVERED, FAULTS, STAR
 from parlour.games.tictactoe.rules.match import Layout, Match
@@ -110,7 +110,11 @@ def _advance(match: Match, now: Seconds, draw: int | None) -> list[Note]:
 
 def _tell_of_the_choice(match: Match, contest: Contest[Layout]) -> Iterator[Note]:
     if contest.coin:
-        yield Note("toss", f"The coin came up {contest.coin}", {"coin": contest.coin})
+        yield Note(
+            "toss",
+            f"The coin came up {contest.coin}, so the level by {contest.chosen} wins",
+            {"coin": contest.coin},
+        )
     by = f"by {contest.chosen}" if contest.chosen else "with nothing round its centre"
     yield Note("level", f"Level {match.level} begins, {by}")
     if others := [bidder for bidder in contest.proposals if bidder != contest.chosen]:
@@ -118,13 +122,7 @@ def _tell_of_the_choice(match: Match, contest: Contest[Layout]) -> Iterator[Note
 
 
 def _tell_of_the_result(match: Match, bidder: Address | None) -> Iterator[Note]:
-    result = match.results[-1]
-    yield Note(
-        "result",
-        f"Level {match.level} is a draw"
-        if result == "draw"
-        else f"{match.players[result]} won level {match.level}",
-    )
+    yield Note("result", story.of_level(match, match.level))
     if bidder:
         yield Note(
             "refund",

@@ -73,6 +73,7 @@ def house_settings(bot: Callable[[int], Address]) -> Json:
 
 EVEN_RULES: Json = {"fair_play": True, "opener": "loser"}
 """They favour neither seat, as `bench.pace` shows."""
+PLAY_NOW: Json = {"preset": "quick", "role": "player"}
 PRESETS: dict[str, Json] = {
     "quick": {"move_time": 120, "bid_time": 8, "vote_time": 8, "reveal_time": 20},
     "friends": {},
@@ -91,7 +92,7 @@ def suggest(wishes: Json) -> Json:
     if type(length := wishes.get("length")) is int:
         suggested |= _times_for(length)
     elif preset == "quick" and role in ("bidder", "governor"):
-        suggested |= {"bid_time": 40, "vote_time": 15} if role == "bidder" else {"vote_time": 60}
+        suggested |= {"bid_time": 150, "vote_time": 30} if role == "bidder" else {"vote_time": 60}
     return suggested | ({"governors": [wishes.get("creator")]} if role == "governor" else {})
 
 

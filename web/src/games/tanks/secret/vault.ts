@@ -1,9 +1,11 @@
 /** One player's sealed points in one game: reading them, and moving them with a proof. */
-import { type Address, hexToBytes } from "viem";
+import { type Address, decodeEventLog, type Hex, hexToBytes } from "viem";
+import { api, Offline } from "../../../shell/api";
 import { arcade } from "../../../shell/arcade";
-import { read, send } from "../../../shell/chain";
+import { artifact, read, send } from "../../../shell/chain";
 import type { Contract } from "../../../shell/contracts";
 import { type Player, seedOf } from "../../../shell/player";
+import { knownBlock } from "../../../shell/rpc";
 import type { Ciphertext, Pair } from "./prover";
 import type { Prover } from "./worker";
 
@@ -22,20 +24,58 @@ interface Terms {
   amount?: number;
 }
 
+/** A block, and a log's place in it. */
+export type Position = [number, number];
+
+export interface Gift {
+  from: Address;
+  points: number;
+  at: Position;
+}
+
+interface Log {
+  topics: [Hex, ...Hex[]];
+  data: Hex;
+  blockNumber: Hex;
+  logIndex: Hex;
+}
+
+/** A surrender's log has no slots. */
+interface Sent {
+  player: Address;
+  slots?: Address[];
+  gifts: Ciphertext[];
+}
+
 const [TRANSFER, MERGE_AND_TRANSFER, SURRENDER] = [0, 1, 2];
 const BAD_PROOF = 243;
 const FULLEST_POOL = 65_535;
-const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+let worker: Worker | undefined;
+const waiting = new Set<(error: Error) => void>();
+
+function startWorker() {
+  const started = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  started.onerror = () => {
+    worker = undefined;
+    for (const reject of waiting) reject(new Offline("The prover did not load. Try again."));
+  };
+  return started;
+}
 
 function ask<N extends keyof Prover>(
   name: N,
   ...args: Parameters<Prover[N]>
 ): Promise<ReturnType<Prover[N]>> {
   const { port1, port2 } = new MessageChannel();
+  worker ??= startWorker();
   worker.postMessage({ name, args }, [port2]);
   return new Promise((resolve, reject) => {
-    port1.onmessage = ({ data }) => (data.error ? reject(data.error) : resolve(data.result));
-    worker.onerror = () => reject(new Error("The prover did not load. Reload the page."));
+    waiting.add(reject);
+    port1.onmessage = ({ data }) => {
+      waiting.delete(reject);
+      if (data.error) reject(data.error);
+      else resolve(data.result);
+    };
   });
 }
 
@@ -57,6 +97,25 @@ export class Vault {
   async balance() {
     const { vault, inbox } = await this.sealed(this.player.address);
     return ask("decrypt", await this.seed, BigInt(this.id), await ask("merged", vault, inbox), FULLEST_POOL);
+  }
+
+  /** Reads the chain's logs from a position on, and opens each ciphertext that is for this player. */
+  async giftsAfter(after: Position): Promise<{ gifts: Gift[]; last: Position }> {
+    const query = `block=${knownBlock}&contract=${this.contract.address}&after_block=${after[0]}&after_position=${after[1]}`;
+    const page = await api<{ logs: Log[]; more: boolean }>(`tanks/${this.id}/logs?${query}`);
+    const { abi } = await artifact(this.contract);
+    const gifts: Gift[] = [];
+    let last = after;
+    for (const log of page.logs) {
+      last = [Number(log.blockNumber), Number(log.logIndex)];
+      const { player, slots, gifts: sealed } = decodeEventLog({ abi, ...log }).args as unknown as Sent;
+      const mine = sealed[slots?.indexOf(this.player.address) ?? -1];
+      const points = mine ? await ask("decrypt", await this.seed, BigInt(this.id), mine, FULLEST_POOL) : 0;
+      if (points) gifts.push({ from: player, points, at: last });
+    }
+    if (!page.more) return { gifts, last };
+    const rest = await this.giftsAfter(last);
+    return { gifts: [...gifts, ...rest.gifts], last: rest.last };
   }
 
   async transfer(terms: Terms) {

@@ -25,13 +25,20 @@ def past_state(arcade: Arcade, snapshot: Snapshot) -> Json:
         "contracts": snapshot.edition.contracts,
         "diverged": snapshot.diverged,
         "awaiting": game.awaiting(room, time)._asdict(),
+        "opening_cost": room.ledger.opening,
         "steps": snapshot.steps,
         "talk": arcade.records.last_message.get(str(snapshot.room_id), 0),
     }
 
 
 def present_state(arcade: Arcade, snapshot: Snapshot) -> Json:
-    return past_state(arcade, snapshot) | {"clock": arcade.chain.clock(), "block": snapshot.block}
+    recorded = arcade.records.of_room(str(snapshot.room_id))
+    return past_state(arcade, snapshot) | {
+        "bots": {"invited": recorded["invited"], "excuse": arcade.bots_excuse(snapshot.room_id)},
+        "rematch": recorded["rematch"],
+        "clock": arcade.chain.clock(),
+        "block": snapshot.block,
+    }
 
 
 def deployment(served: Deployment) -> Json:
@@ -44,6 +51,8 @@ def game(served: Game[Any]) -> Json:
         "title": served.title,
         "noun": served.noun,
         "pitch": served.pitch,
+        "play_now": served.page.play_now,
+        "has_house_room": served.bots.first_room is not None,
         "refusals": Refusal.sentences(served.contract.package),
         "actions": [
             {

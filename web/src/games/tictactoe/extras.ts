@@ -1,0 +1,3 @@
+import { reveal } from "./bidder";
+
+export const duties = { reveal };

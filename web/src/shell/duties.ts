@@ -1,0 +1,60 @@
+/** What the page does for its player in any room, whatever screen is showing: reveals, surrenders and claims. */
+import { Offline, Refused } from "./api";
+import { arcade } from "./arcade";
+import { recount } from "./chips";
+import { extrasOf } from "./games";
+import { me, type Player } from "./player";
+import { Room } from "./room/room";
+import type { Part } from "./stream/news";
+import { listen } from "./stream/tab";
+import { complain, tell } from "./ui/Toasts";
+import { count, listing } from "./words";
+
+/** As in refusal.vy. */
+const SESSION_REFUSALS = [1, 2, 3, 12];
+const underWay = new Set<string>();
+const complaints = new Set<string>();
+
+export function attendToDuties() {
+  listen((news) => {
+    const player = me.peek();
+    if (news.kind === "duty" && player) attend(news.part, player);
+  });
+}
+
+export const roomName = ({ game, id }: { game: string; id: number }) =>
+  `${arcade.catalogue[game].title}, ${arcade.catalogue[game].noun} ${id}`;
+
+export async function claim(part: Part, player: Player) {
+  const kind = arcade.catalogue[part.game].actions.find(({ traits }) => traits.includes("claims"));
+  if (!kind) return;
+  await new Room(part.game, part.id).carryOut(player, { do: kind.verb });
+  const reasons = part.owed_for.length ? `, for ${listing(part.owed_for)}` : "";
+  tell(
+    `Collected ${count(part.owed, "chip")} from ${arcade.catalogue[part.game].noun} ${part.id}${reasons}.`,
+  );
+  await recount(player);
+}
+
+async function attend(part: Part, player: Player) {
+  const room = new Room(part.game, part.id);
+  if (underWay.has(room.topic)) return;
+  underWay.add(room.topic);
+  try {
+    for (const verb of part.due) await (await extrasOf(part.game)).duties?.[verb]?.(room, player);
+    if (part.owed && arcade.policy.gas_is_free) await claim(part, player);
+  } catch (error) {
+    complainOnce(part, error);
+  } finally {
+    underWay.delete(room.topic);
+  }
+}
+
+/** The stream repeats a duty until it is done. */
+function complainOnce(part: Part, error: unknown) {
+  const somebodyWasQuicker = error instanceof Refused && error.code && !SESSION_REFUSALS.includes(error.code);
+  if (error instanceof Offline || somebodyWasQuicker || part.due.length === 0) return;
+  const text = `${roomName(part)} is waiting for your ${listing(part.due)}. ${(error as Error).message}`;
+  if (!complaints.has(text)) complain(text);
+  complaints.add(text);
+}

@@ -1,0 +1,115 @@
+/** Opening a room: from the form, from "Play now", or as a rematch. */
+import { useEffect, useState } from "preact/hooks";
+import type { Args } from "./abi";
+import { api, Refused } from "./api";
+import { arcade, type Field } from "./arcade";
+import { type Call, send } from "./chain";
+import { prepareToPay, recount, shortOf } from "./chips";
+import { contractOf, editionOf } from "./contracts";
+import { extrasOf } from "./games";
+import { type PlannedCall, requireTheSame } from "./plan";
+import { me, type Player, requirePlayer } from "./player";
+import { Room, SPECTATOR } from "./room/room";
+import { go } from "./router";
+import { isLive } from "./stream/tab";
+import { count } from "./words";
+
+export interface Setup {
+  /** From these the arcade suggests every setting, and `settings` then replace some. */
+  wishes?: Args;
+  settings?: Args;
+  /** Whether the creator takes a seat. */
+  joins?: boolean;
+  /** The words of an invitation to the house bots. */
+  bots?: string[];
+}
+
+export interface Draft {
+  fields: Field[];
+  settings: Args;
+  about?: string;
+  cost: number;
+  seat_cost: number;
+  call: PlannedCall | null;
+  problem: { text: string; setting: string | null } | null;
+}
+
+export const priceOf = (draft: Draft) => draft.cost + draft.seat_cost;
+
+function askForDraft(game: string, { wishes, settings, joins }: Setup) {
+  return api<Draft>(`${game}/settings`, { creator: me.value?.address ?? SPECTATOR, wishes, settings, joins });
+}
+
+/** The latest draft. It is `isCurrent` once it answers the present setup. */
+export function useDraft(game: string, setup: Setup) {
+  const [answer, setAnswer] = useState<Draft & { asked: string }>();
+  const asked = JSON.stringify([setup.wishes, setup.settings, setup.joins, me.value?.address]);
+  useEffect(() => {
+    let isWanted = true;
+    askForDraft(game, setup).then(
+      (draft) => isWanted && setAnswer({ ...draft, asked }),
+      ({ message }) => {
+        const problem = { text: message, setting: message.split(":")[0] };
+        if (isWanted) setAnswer((last) => last && { ...last, problem, asked });
+      },
+    );
+    return () => {
+      isWanted = false;
+    };
+  }, [asked, isLive.value]);
+  return answer && { ...answer, isCurrent: answer.asked === asked };
+}
+
+/** Goes to the new room. `price` is the chips on the button that was pressed. */
+export async function openRoom(
+  game: string,
+  setup: Setup,
+  price: number,
+  announce?: (id: number) => Promise<unknown>,
+) {
+  const [player, extras] = [requirePlayer(), await extrasOf(game)];
+  const draft = await askForDraft(game, setup);
+  if (!draft.call) throw new Refused(draft.problem?.text ?? "Those settings cannot be used.");
+  if (priceOf(draft) > price)
+    throw new Refused(`That now costs ${count(priceOf(draft), "chip")}, so it was not sent.`);
+  const shortage = shortOf(priceOf(draft));
+  if (shortage) throw new Refused(shortage);
+  requireAsDrafted(draft.call, player, draft.settings);
+  extras.beforeOpening?.(draft.settings);
+
+  const contract = contractOf(editionOf(game));
+  const receipt = await sendAsOwner(player, { contract, name: "create", args: draft.call.args }, draft.cost);
+  const created = receipt.logs.find((log) => log.address === contract.address.toLowerCase());
+  const room = new Room(game, Number(created?.topics[1]));
+  try {
+    await api(`${room.topic}?block=${Number(receipt.blockNumber)}`);
+    await extras.afterOpening?.(room, player, draft.settings);
+    const join = arcade.catalogue[game].actions.find(({ traits }) => traits.includes("joins"));
+    if (setup.joins && join) {
+      const secrets = async () => (await extras.secretsToJoin?.(room, player, draft.settings)) ?? {};
+      await room.carryOut(player, { do: join.verb }, { price: draft.seat_cost, byOwner: true, secrets });
+    }
+    if (arcade.bots && setup.bots?.length) await room.inviteBots(setup.bots);
+    await announce?.(room.id);
+  } finally {
+    recount(player);
+    go(`/${room.topic}`);
+  }
+}
+
+/** The numbers that the form shows, chips among them, must be the ones that are signed. */
+function requireAsDrafted(call: PlannedCall, player: Player, settings: Args) {
+  const signed = call.args.settings as Args;
+  const numbers = Object.entries(settings).filter(
+    ([name, value]) => typeof value === "number" && name in signed,
+  );
+  requireTheSame(call.args, { player: player.address });
+  requireTheSame(signed, Object.fromEntries(numbers));
+}
+
+/** A session is for one room, so a wallet opens rooms itself. */
+async function sendAsOwner(player: Player, call: Call, cost: number) {
+  if (player.owner) return (await import("./wallet/session")).sendByWallet(player, call, cost);
+  await prepareToPay(player, call.contract, cost);
+  return send(player.signer, call);
+}

@@ -1,0 +1,198 @@
+/** The layout of every room. The clock, the board and the controls share the screen, and the rest is in tabs. */
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Address } from "viem";
+import { arcade, linkTo } from "../arcade";
+import { withNames } from "../names";
+import { notify } from "../notifications";
+import { Welcome } from "../pages/Welcome";
+import { me } from "../player";
+import { isInDoubt } from "../sending";
+import { play, type Tone } from "../sound";
+import { isLive } from "../stream/tab";
+import { Share } from "../ui/Share";
+import { Hint } from "./Hint";
+import { useFreshNotes } from "./hooks";
+import { Owed } from "./Owed";
+import type { Room } from "./room";
+import { Scrubber } from "./Scrubber";
+import { type OwnNote, Story } from "./Story";
+import { WhileAway } from "./WhileAway";
+
+export interface Tab {
+  name: string;
+  /** How many things in it wait for the player. */
+  marks?: number;
+  content: ComponentChildren;
+}
+
+interface Props {
+  room: Room;
+  clock: ComponentChildren;
+  /** Their height never changes, so the board never moves. */
+  controls: ComponentChildren;
+  rules: ComponentChildren;
+  /** The game's own tab. */
+  tab?: Tab | false;
+  /** Above the story. */
+  summary?: ComponentChildren;
+  /** What is seldom needed, such as resigning. */
+  more?: ComponentChildren;
+  /** What a newcomer should do next. Null once they have seen the whole game. */
+  hint?: string | null;
+  ownNotes?: OwnNote[];
+  /** By kind of note. */
+  sounds?: Record<string, Tone>;
+  /** The kinds of note that a replay can jump to. */
+  chapters?: string[];
+  /** Who is offered for private messages. */
+  people: Address[];
+  /** The board. */
+  children: ComponentChildren;
+}
+
+const BOARD = "Play";
+const WIDE = matchMedia("(min-width: 62rem)");
+
+export function Frame(props: Props) {
+  const { room, clock, controls, rules, tab, summary, more, hint, ownNotes = [], people, children } = props;
+  const [talk, setTalk] = useState<typeof import("../talk/Talk")>();
+  useEffect(() => void import("../talk/Talk").then(setTalk), []);
+  useNewsOfTheRoom(room, props.sounds);
+  const isWide = useIsWide();
+  const [chosen, choose] = useState(BOARD);
+  const [unread, setUnread] = useState(0);
+  const step = room.step.value;
+  useEffect(() => choose(BOARD), [step === null]);
+  const open = chosen === BOARD && isWide ? "Story" : chosen;
+  const tabs: Tab[] = [
+    ...(tab ? [tab] : []),
+    {
+      name: "Talk",
+      marks: unread,
+      content: talk && (
+        <talk.Talk
+          key={me.value?.address}
+          room={room}
+          people={people}
+          isOpen={open === "Talk"}
+          onUnread={setUnread}
+        />
+      ),
+    },
+    {
+      name: "Story",
+      content: (
+        <Story room={room} ownNotes={ownNotes}>
+          {summary}
+        </Story>
+      ),
+    },
+    { name: "Rules", content: rules },
+    {
+      name: "More",
+      content: (
+        <>
+          {step === null && more}
+          <h2>Invite players and spectators</h2>
+          {open === "More" && <Share link={linkTo(`/${room.topic}`)} label="The link to this game" />}
+        </>
+      ),
+    },
+  ];
+  const shown = tabs.some(({ name }) => name === open) ? open : BOARD;
+  return (
+    <div class="room" data-game={room.game} data-tab={shown}>
+      <div class="clock">{clock}</div>
+      <div class="stage">
+        {children}
+        {step === null && <WhileAway key={me.value?.address} room={room} ownNotes={ownNotes} />}
+        <Trouble room={room} />
+      </div>
+      <div class="dock">
+        {step === null && me.value && hint !== undefined && <Hint game={room.game} text={hint} />}
+        <section class="controls" aria-label="Controls">
+          <Controls room={room} chapters={props.chapters}>
+            {controls}
+          </Controls>
+        </section>
+        {step === null && <Owed room={room} />}
+      </div>
+      <nav class="tabs" aria-label="Parts of the room">
+        {[...(isWide ? [] : [{ name: BOARD, marks: 0 }]), ...tabs].map(({ name, marks }) => (
+          <button key={name} type="button" aria-pressed={name === shown} onClick={() => choose(name)}>
+            {name}
+            {marks ? (
+              <b class="mark" role="img" aria-label={`${marks} new`}>
+                {marks}
+              </b>
+            ) : null}
+          </button>
+        ))}
+      </nav>
+      {tabs.map(({ name, content }) => (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+        <section key={name} class="sheet" aria-label={name} tabIndex={0} hidden={name !== shown}>
+          {content}
+        </section>
+      ))}
+    </div>
+  );
+}
+
+function Controls({ room, chapters = [], children }: Pick<Props, "room" | "chapters" | "children">) {
+  const step = room.step.value;
+  if (step !== null) return <Scrubber room={room} step={step} chapters={chapters} />;
+  if (!me.value && arcade.policy.sign_in === "name") return <Welcome />;
+  return <>{children}</>;
+}
+
+function Trouble({ room }: { room: Room }) {
+  let text = room.view.value?.diverged;
+  if (!isLive.value) text = "Connection lost, so this may be out of date. Reconnecting…";
+  if (isInDoubt.value) text = "Your move may have gone through. Finding out…";
+  return text ? (
+    <p class="problem trouble" role="status">
+      {text}
+    </p>
+  ) : null;
+}
+
+function useIsWide() {
+  const [isWide, setWide] = useState(WIDE.matches);
+  useEffect(() => {
+    const follow = () => setWide(WIDE.matches);
+    WIDE.addEventListener("change", follow);
+    return () => WIDE.removeEventListener("change", follow);
+  }, []);
+  return isWide;
+}
+
+/** Plays each new note's sound, and notifies a player who is not looking of what was done to them. */
+function useNewsOfTheRoom(room: Room, sounds: Props["sounds"] = {}) {
+  const fresh = useFreshNotes(room);
+  const heard = useRef(new WeakSet()).current;
+  useEffect(() => {
+    for (const note of fresh.filter((each) => !heard.has(each))) {
+      heard.add(note);
+      if (Object.hasOwn(sounds, note.kind)) play(sounds[note.kind]);
+      if (!room.isPast.value && me.value && note.data?.target === me.value.address)
+        notify(withNames(note.text));
+    }
+  }, [fresh]);
+}
+
+/** Stands in for a room whose state has not come. */
+export function Waiting({ room }: { room: Room }) {
+  if (!room.missing.value)
+    return (
+      <p class="notice">
+        {isLive.value ? "Loading…" : "The arcade is not answering. This page will keep trying."}
+      </p>
+    );
+  return (
+    <p class="notice">
+      There is no {arcade.catalogue[room.game].noun} {room.id}. <a href="/">Go to the lobby</a>
+    </p>
+  );
+}

@@ -1,0 +1,79 @@
+import { useEffect, useState } from "preact/hooks";
+import { api } from "../api";
+import { linkTo } from "../arcade";
+import { withNames } from "../names";
+import { DialogButton } from "../ui/Dialog";
+import { Share } from "../ui/Share";
+import type { Note, Room } from "./room";
+
+const PACE_MS = 800;
+
+/** The controls of a replay. Each moment has its own link. */
+export function Scrubber({ room, step, chapters }: { room: Room; step: number; chapters: string[] }) {
+  const [isRunning, setRunning] = useState(false);
+  const [jumps, setJumps] = useState<Note[]>([]);
+  const [last, shown] = [room.present.value?.view.steps ?? step, room.view.value?.steps];
+  const goTo = (wanted: number) => room.goTo(Math.max(0, Math.min(last, wanted)));
+  useEffect(() => {
+    api<{ notes: Note[] }>(`${room.topic}/notes?kinds=${chapters.join()}`).then(
+      ({ notes }) => setJumps(notes),
+      () => {},
+    );
+  }, []);
+  useEffect(() => {
+    if (!isRunning || shown !== step) return;
+    const timer = setTimeout(() => (step < last ? goTo(step + 1) : setRunning(false)), PACE_MS);
+    return () => clearTimeout(timer);
+  }, [isRunning, step, shown]);
+  return (
+    <div class="scrubber">
+      <div class="row">
+        <b>
+          Move {Math.min(step, last)} of {last}
+        </b>
+        <input
+          type="range"
+          aria-label="Move"
+          min={0}
+          max={last}
+          value={step}
+          onInput={(event) => goTo(Number(event.currentTarget.value))}
+        />
+      </div>
+      <div class="row">
+        <button type="button" aria-label="Previous move" onClick={() => goTo(step - 1)}>
+          ‹
+        </button>
+        <button type="button" onClick={() => setRunning(!isRunning)}>
+          {isRunning ? "Pause" : "Run"}
+        </button>
+        <button type="button" aria-label="Next move" onClick={() => goTo(step + 1)}>
+          ›
+        </button>
+        <select
+          class="grow"
+          aria-label="Jump to"
+          value=""
+          onChange={(event) => goTo(Number(event.currentTarget.value))}
+        >
+          <option value="" disabled>
+            Jump to…
+          </option>
+          {jumps.map((note) => (
+            <option key={note.number} value={note.step}>
+              {withNames(note.text)}
+            </option>
+          ))}
+        </select>
+      </div>
+      <div class="row">
+        <DialogButton label="Link" title="The link to this moment">
+          <Share link={linkTo(`/${room.topic}?step=${step}`)} label="The link to this moment" />
+        </DialogButton>
+        <button type="button" class="primary grow" onClick={() => room.goTo(null)}>
+          Back to now
+        </button>
+      </div>
+    </div>
+  );
+}

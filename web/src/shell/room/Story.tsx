@@ -1,0 +1,108 @@
+/** A room's story, the latest first. */
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { api } from "../api";
+import { now } from "../arcade";
+import { learnNames, type Names } from "../names";
+import { askToNotify, permission } from "../notifications";
+import { Sentence } from "../ui/Name";
+import { complain } from "../ui/Toasts";
+import { ago } from "../words";
+import type { Note, Room } from "./room";
+
+/** A line that is for this player alone. A later one has a higher `order`. */
+export interface OwnNote {
+  order: number;
+  text: string;
+  /** Whether the player is told as it comes. */
+  isNews?: boolean;
+}
+
+const SHOWN = 60;
+
+export function Notes({ notes }: { notes: Note[] }) {
+  return (
+    <ol class="feed">
+      {notes.toReversed().map((note) => (
+        <li key={note.number} data-kind={note.kind}>
+          <span>
+            <Sentence text={note.text} />
+          </span>
+          <Age of={note.time} />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function OwnNotes({ notes }: { notes: OwnNote[] }) {
+  return (
+    <ol class="plain own-notes">
+      {notes.toReversed().map(({ order, text }) => (
+        <li key={order}>
+          <span>
+            <Sentence text={text} />
+          </span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Age({ of }: { of: number }) {
+  return <time>{ago(now.value - of)}</time>;
+}
+
+interface Props {
+  room: Room;
+  ownNotes: OwnNote[];
+  children: ComponentChildren;
+}
+
+export function Story({ room, ownNotes, children }: Props) {
+  const [earlier, setEarlier] = useState<Note[]>([]);
+  const recent = room.notes.value;
+  const isPresent = !room.isPast.value;
+  const notes = isPresent && earlier.length ? withoutAGap(earlier, recent) : recent.slice(-SHOWN);
+  const first = notes[0]?.number ?? 1;
+  const showEarlier = async () => {
+    const page = await api<{ notes: Note[]; names: Names }>(`${room.topic}/notes?before=${first}`);
+    learnNames(page.names);
+    setEarlier([...page.notes, ...notes]);
+  };
+  return (
+    <>
+      {isPresent && (
+        <div class="row wrap">
+          <button type="button" disabled={!room.view.value?.steps} onClick={() => room.goTo(0)}>
+            Watch the replay
+          </button>
+          {permission.value === "default" && (
+            <button type="button" onClick={askToNotify}>
+              Notify me
+            </button>
+          )}
+        </div>
+      )}
+      {children}
+      {isPresent && ownNotes.length > 0 && (
+        <details open>
+          <summary>Only you see these</summary>
+          <OwnNotes notes={ownNotes} />
+        </details>
+      )}
+      <Notes notes={notes} />
+      {isPresent && first > 1 && (
+        <button type="button" class="link" onClick={() => showEarlier().catch(complain)}>
+          Show earlier
+        </button>
+      )}
+    </>
+  );
+}
+
+function withoutAGap(earlier: Note[], recent: Note[]) {
+  const before = earlier.filter((note) => note.number < recent[0].number);
+  const meets = before.at(-1)?.number === recent[0].number - 1;
+  return meets ? [...before, ...recent] : recent;
+}

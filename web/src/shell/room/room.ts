@@ -1,0 +1,246 @@
+/** One table, game or match: its state and its story, live or replayed, and sending a player's actions to it. */
+import { batch, signal } from "@preact/signals";
+import type { Address } from "viem";
+import type { Args } from "../abi";
+import { api, Offline, Refused, sleep } from "../api";
+import { arcade, type Edition, holdClock, setClock } from "../arcade";
+import { encode, send } from "../chain";
+import { prepareToPay, recount } from "../chips";
+import { contractOf, editionOf } from "../contracts";
+import { learnNames, type Names } from "../names";
+import { type Action, type Plan, type PlannedCall, requireAsAsked, requireOpenToAnyone } from "../plan";
+import { me, type Player, publish, requirePlayer } from "../player";
+import { knownBlock, learnOfBlock, type Receipt } from "../rpc";
+import { offered } from "../sending";
+import type { Note, RoomNews } from "../stream/news";
+import { follow, listen } from "../stream/tab";
+import { complain } from "../ui/Toasts";
+import { count } from "../words";
+
+export type { Note };
+
+export interface View {
+  id: number;
+  creator: Address;
+  /** What game its settings make, in a sentence or two. */
+  about: string;
+  edition: number;
+  /** Why the rules could follow the chain no further, if they could not. */
+  diverged: string | null;
+  awaiting: { players: Address[]; until: number | null };
+  steps: number;
+  /** The number of the latest message. */
+  talk: number;
+  owed: Record<Address, number>;
+  /** Chips received less chips paid, leaving out what the creator paid to open the room. */
+  net: Record<Address, number>;
+  opening_cost: number;
+  // A replay has none of these three.
+  /** Up to which the arcade has read. */
+  block?: number;
+  bots?: { invited: string[]; excuse: string | null };
+  rematch?: { id: number; by: Address } | null;
+}
+
+export interface Terms {
+  /** The chips on the button that was pressed. An action that costs more is not sent. */
+  price?: number;
+  /** Arguments that the plan must derive from the action, under names of their own. */
+  derived?: Args;
+  /** With a wallet, it signs, since a session key may not. */
+  byOwner?: boolean;
+  /** Called with the plan once the action is known to be legal, before anything is paid. It may throw. */
+  first?: (plan: Plan) => unknown;
+  /** Arguments that the arcade must not know, or cannot. */
+  secrets?: () => Promise<Args>;
+}
+
+export const SPECTATOR: Address = "0x0000000000000000000000000000000000000001";
+const CATCH_UP_SECONDS = 3;
+
+export class Room<V extends View = View, A = unknown> {
+  readonly topic: string;
+  readonly edition: Edition;
+  /** These three are what is shown: the present, or a moment of a replay, which has no advice. */
+  readonly view = signal<V | null>(null);
+  readonly notes = signal<Note[]>([]);
+  readonly advice = signal<A | null>(null);
+  readonly present = signal<{ view: V; notes: Note[]; advice: A } | null>(null);
+  /** After which move a replay is asked to stand. Null is the present. */
+  readonly step = signal<number | null>(null);
+  /** Whether what is shown is a replay's. It changes with `view`, and so a little after `step`. */
+  readonly isPast = signal(false);
+  readonly pending = signal<Action | null>(null);
+  readonly missing = signal(false);
+  private isFetchingThePast = false;
+
+  constructor(
+    readonly game: string,
+    readonly id: number,
+  ) {
+    this.topic = `${game}/${id}`;
+    this.edition = editionOf(game, id);
+  }
+
+  /** Follows the room until the function that it returns is called. */
+  open() {
+    const unlisten = listen((news) => {
+      if (news.kind === "room" && news.topic === this.topic) this.hear(news);
+      if (news.kind === "missing" && news.topic === this.topic) this.missing.value = true;
+    });
+    const unfollow = follow(this.topic);
+    const linked = new URLSearchParams(location.search).get("step");
+    if (linked && /^\d{1,9}$/.test(linked)) this.goTo(Number(linked));
+    return () => {
+      this.step.value = null;
+      holdClock(null);
+      unfollow();
+      unlisten();
+    };
+  }
+
+  async goTo(step: number | null) {
+    this.step.value = step;
+    history.replaceState(null, "", `/${this.topic}${step === null ? "" : `?step=${step}`}`);
+    if (step === null) this.showThePresent();
+    else await this.fetchThePast().catch(complain);
+  }
+
+  plan(player: Address, action: Action) {
+    return api<Plan<V>>(`${this.topic}/plan?block=${knownBlock}`, { player, action });
+  }
+
+  /** What a button does. */
+  act(action: Action, terms?: Terms) {
+    return this.perform(action, (player) => this.carryOut(player, action, terms));
+  }
+
+  /** Shows `action` as pending while `work` runs, and says what is known if it fails. */
+  async perform(action: Action, work: (player: Player) => Promise<Receipt>): Promise<boolean> {
+    if (this.pending.value) return false;
+    this.pending.value = action;
+    const offeredBefore = offered;
+    try {
+      await this.catchUp(await work(requirePlayer()));
+      return true;
+    } catch (error) {
+      const wasNotSent = error instanceof Offline && offered === offeredBefore;
+      complain(wasNotSent ? new Offline("The arcade cannot be reached. Your move was not sent.") : error);
+      return false;
+    } finally {
+      this.pending.value = null;
+    }
+  }
+
+  /** `words` are such as `players` and `hard`. They join those that were asked for before. */
+  inviteBots(words: string[]) {
+    const all = new Set([...(this.present.value?.view.bots?.invited ?? []), ...words]);
+    return publish(requirePlayer(), this.topic, "bots", [...all].join());
+  }
+
+  /** Has the arcade plan the action, checks the plan, pays for it and sends it. */
+  async carryOut(player: Player, action: Action, terms: Terms = {}) {
+    const { price = 0, derived, byOwner, first, secrets } = terms;
+    const plan = await this.plan(player.address, action);
+    if (plan.cost > price)
+      throw new Refused(`That now costs ${count(plan.cost, "chip")}, so it was not sent.`);
+    const kind = arcade.catalogue[this.game].actions.find(({ verb }) => verb === action.do);
+    const mayRepeat = kind?.traits.includes("claims") ?? false;
+    requireAsAsked(plan.calls, {
+      id: this.id,
+      player: player.address,
+      action: { ...action, ...derived },
+      mayRepeat,
+    });
+    await first?.(plan);
+    if (byOwner && player.owner) {
+      const { contract, name, args } = plan.calls[0];
+      const call = {
+        contract: contractOf(this.edition, contract),
+        name,
+        args: { ...args, ...(await secrets?.()) },
+      };
+      return (await import("../wallet/session")).sendByWallet(player, call, plan.cost);
+    }
+    await prepareToPay(player, contractOf(this.edition), plan.cost);
+    for (const call of plan.lead_up) await this.sendLeadUp(player, call);
+    const more = await secrets?.();
+    const receipts = [];
+    for (const { contract, name, args } of plan.calls) {
+      receipts.push(await this.send(player, name, { ...args, ...more }, contract));
+    }
+    return receipts[receipts.length - 1];
+  }
+
+  /** Sends one call as it is. It is for what the arcade must not hear of first. */
+  send(player: Player, name: string, args: Args, contract?: string) {
+    return send(player.signer, {
+      contract: contractOf(this.edition, contract),
+      name,
+      args: { id: this.id, player: player.address, ...args },
+    });
+  }
+
+  private async sendLeadUp(player: Player, planned: PlannedCall) {
+    const call = { ...planned, contract: contractOf(this.edition, planned.contract) };
+    requireOpenToAnyone(planned, (await encode(call)).entry, this.id);
+    try {
+      await send(player.signer, call);
+    } catch (error) {
+      const somebodyWasQuicker = error instanceof Refused && error.code !== undefined;
+      if (!somebodyWasQuicker) throw error;
+    }
+  }
+
+  /** Holds the buttons until the stream shows the move, so that it is not made again from an old board. */
+  private async catchUp(receipt: Receipt) {
+    const isShown = () => (this.present.value?.view.block ?? Infinity) >= Number(receipt.blockNumber);
+    for (let waited = 0; !isShown() && waited < CATCH_UP_SECONDS; waited += 0.05) await sleep(0.05);
+  }
+
+  private hear({ state, notes, advice }: RoomNews) {
+    const view = state as unknown as V;
+    const player = me.peek();
+    if (player && view.net[player.address] !== this.present.peek()?.view.net[player.address]) recount(player);
+    learnOfBlock(view.block ?? 0);
+    setClock(state.clock);
+    batch(() => {
+      this.missing.value = false;
+      this.present.value = { view, notes, advice: advice as A };
+      if (this.step.value === null) this.showThePresent();
+    });
+  }
+
+  private showThePresent() {
+    const present = this.present.value;
+    if (present) this.show(present.view, present.notes, present.advice, null);
+  }
+
+  /** One request at a time, however fast the slider is dragged. */
+  private async fetchThePast() {
+    if (this.isFetchingThePast) return;
+    this.isFetchingThePast = true;
+    try {
+      for (let shown = null; this.step.value !== null && this.step.value !== shown; ) {
+        shown = this.step.value;
+        const past: V & { notes: Note[]; clock: number; names: Names } = await api(
+          `${this.topic}/replay?step=${shown}`,
+        );
+        learnNames(past.names);
+        if (this.step.value !== null) this.show(past, past.notes, null, past.clock);
+      }
+    } finally {
+      this.isFetchingThePast = false;
+    }
+  }
+
+  private show(view: V, notes: Note[], advice: A | null, pastTime: number | null) {
+    batch(() => {
+      holdClock(pastTime);
+      this.isPast.value = pastTime !== null;
+      this.view.value = view;
+      this.notes.value = notes;
+      this.advice.value = advice;
+    });
+  }
+}
