@@ -9,12 +9,12 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-# For each machine: the suffix of anvil's npm package, and the wheel's platform tag.
+# For each machine: the suffix of anvil's npm package, and the wheel's platform tag, which says what anvil needs.
 PLATFORMS = {
-    ("linux", "x86_64"): ("linux-amd64", "linux_x86_64"),
-    ("linux", "aarch64"): ("linux-arm64", "linux_aarch64"),
+    ("linux", "x86_64"): ("linux-amd64", "manylinux_2_35_x86_64"),
+    ("linux", "aarch64"): ("linux-arm64", "manylinux_2_35_aarch64"),
     ("darwin", "x86_64"): ("darwin-amd64", "macosx_11_0_x86_64"),
-    ("darwin", "arm64"): ("darwin-arm64", "macosx_11_0_arm64"),
+    ("darwin", "arm64"): ("darwin-arm64", "macosx_15_0_arm64"),
 }
 
 
@@ -29,8 +29,10 @@ class BuildHook(BuildHookInterface):  # type: ignore[type-arg]
         # Parlour is not installed yet, so the hook that it offers to other packages is loaded from its file.
         runpy.run_path(str(root / "src/parlour/kit/build.py"))["compile_contracts"](root / "src/parlour")
         build_page(root / "web")
+        copy_rules(root)
         copy_anvil(root / f"web/node_modules/@foundry-rs/anvil-{anvil_suffix}/bin/anvil", built / "anvil")
-        build_data.update(pure_python=False, tag=f"py3-none-{wheel_tag}")
+        if version != "editable":  # A clone installs anywhere. Where anvil cannot run, `up` says why.
+            build_data.update(pure_python=False, tag=f"py3-none-{wheel_tag}")
 
 
 def build_page(web: Path) -> None:
@@ -40,7 +42,20 @@ def build_page(web: Path) -> None:
     if not installed.exists() or installed.read_bytes() != lock:
         npm(["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"], cwd=web, check=True)
         installed.write_bytes(lock)
-    node(["node_modules/vite/bin/vite.js", "build", "--logLevel", "warn"], cwd=web, check=True)
+    for mode in ("production", "recording"):
+        node(
+            ["node_modules/vite/bin/vite.js", "build", "--mode", mode, "--logLevel", "warn"],
+            cwd=web,
+            check=True,
+        )
+
+
+def copy_rules(root: Path) -> None:
+    """`parlour mcp` gives these pages to agents."""
+    for page in (root / "docs/games").glob("*.md"):
+        if (package := root / "src/parlour/games" / page.stem).is_dir():
+            (package / "_built").mkdir(exist_ok=True)
+            shutil.copyfile(page, package / "_built/rules.md")
 
 
 def copy_anvil(source: Path, target: Path) -> None:

@@ -3,14 +3,13 @@
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from random import Random
+from statistics import median
 from typing import Any
 
-import numpy as np
 from pettingzoo.classic.tictactoe import tictactoe as tictactoe_v3
 
-from parlour.bots import simulate, tournament
-from parlour.envs import pots_v0, tanks_v0, tictactoe_v0
+from parlour.bots import series, simulate
+from parlour.envs import pots_v0, pots_v1, tanks_v0, tanks_v1, tictactoe_v0
 from parlour.games import catalogue
 
 GAMES = 500
@@ -22,25 +21,33 @@ FIELDS = {
 
 
 def steps_a_second(env: Any) -> float:
-    """Random legal play, with an observation at each step."""
-    random, steps, started = Random(0), 0, time.monotonic()
-    while time.monotonic() < started + 2:
+    """Random legal play, in the loop that docs/bots.md shows."""
+    steps, started = 0, time.process_time()
+    while time.process_time() < started + 1:
         env.reset(seed=steps)
-        for _ in env.agent_iter():
+        for agent in env.agent_iter():
             seen, _, over, cut, _ = env.last()
-            env.step(None if over or cut else random.choice(np.flatnonzero(seen["action_mask"])))
+            env.step(None if over or cut else env.action_space(agent).sample(seen["action_mask"]))
             steps += 1
-    return steps / (time.monotonic() - started)
+    return steps / (time.process_time() - started)
 
 
 def results_of_a_match(number: int) -> list[str]:
-    plan = tournament.Series(catalogue()["tictactoe"], ["player", "player"], {})
-    return list(tournament.play_game(plan, number)[0].room.results)
+    plan = series.Series(catalogue()["tictactoe"], ["player", "player"], {})
+    return list(series.play_game(plan, number)[0].room.results)
+
+
+def time_the_environments() -> None:
+    """They take turns, so that a busy moment of the machine's falls on all of them."""
+    modules = (tictactoe_v3, pots_v0, pots_v1, tanks_v0, tanks_v1, tictactoe_v0)
+    runs = [[steps_a_second(module.env()) for module in modules] for _ in range(5)]
+    speeds = [median(each) for each in zip(*runs, strict=True)]
+    for module, speed in zip(modules, speeds, strict=True):
+        print(f"{module.__name__:<40}{speed:8,.0f} steps a second, {speed / speeds[0]:.2f} times the first")
 
 
 def main() -> None:
-    for module in (tictactoe_v3, pots_v0, tanks_v0, tictactoe_v0):
-        print(f"{module.__name__:<34}{steps_a_second(module.env()):8,.0f} steps a second")
+    time_the_environments()
     times = []
     for jobs in (1, 2):
         started = time.monotonic()

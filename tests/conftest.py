@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from parlour.games import catalogue
 from parlour.scenarios.sandbox import Sandbox
 from tests.support.arcades import Hosted
+from tests.support.inboxes import inbox
 
 SLOW_FOLDERS = "arcade bots browser cli contracts embedded examples packages proofs public releases".split()
 SLOW_FILES = "test_contract test_fuzzing test_gas test_proposals test_secret test_treaties".split()
@@ -40,6 +41,12 @@ def hosted(tmp_path):
 def hosted_with_bots(tmp_path):
     with Hosted(tmp_path / "data", bots=True) as hosted:
         yield hosted
+
+
+@pytest.fixture
+def service():
+    with inbox() as server:
+        yield server
 
 
 @pytest.hookimpl(tryfirst=True)

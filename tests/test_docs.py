@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.vyper import ROOT
+from tests.reference import reference
+from tests.support.vyper import NODE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-RUNNABLE = re.compile(r"```(console|python)\n(.*?)```", re.S)
+RUNNABLE = re.compile(r"```(console|python|js)\n(.*?)```", re.S)
+INTERPRETERS = {"python": [sys.executable, "-c"], "js": [NODE, "--input-type=module", "-e"]}
 
 
 # The tutorial needs its game installed, so tests/packages runs it.
@@ -22,6 +24,7 @@ WITH_EXAMPLES = [page for page in PAGES if RUNNABLE.search(page.read_text()) and
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.stem)
 def test_the_examples_run(page, hosted_with_bots, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
+    (tmp_path / "node_modules").symlink_to(ROOT / "web/node_modules")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PARLOUR_URL": hosted_with_bots.url, "PATH": path}
     for language, block in RUNNABLE.findall(page.read_text()):
@@ -30,15 +33,17 @@ def test_the_examples_run(page, hosted_with_bots, tmp_path):
             for line in block.splitlines()
             if language == "console"
         ]
-        for command in lines or [[sys.executable, "-c", block]]:
+        for command in lines or [[*INTERPRETERS[language], block]]:
             done = subprocess.run(
                 command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=120
             )
             assert done.returncode == 0, (command, done.stderr)
 
 
-def test_the_guide_shows_the_example_as_it_is():
-    assert (ROOT / "examples/bots/vulture.py").read_text() in (ROOT / "docs/bots.md").read_text()
+def test_the_guide_shows_the_examples_and_the_fields_as_they_are():
+    guide = (ROOT / "docs/bots.md").read_text()
+    assert all(path.read_text() in guide for path in (ROOT / "examples/bots").glob("*.py"))
+    assert guide.endswith(reference())
 
 
 def test_each_link_leads_somewhere():

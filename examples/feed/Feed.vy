@@ -13,6 +13,7 @@ from parlour.contracts import crowd
 
 initializes: chips
 initializes: crowd
+exports: (crowd.incoming, crowd.owed, crowd.serving, crowd.takes_effect)
 
 
 struct Post:
@@ -23,12 +24,13 @@ struct Post:
 
 PAGE: constant(uint256) = 8
 CROWD: constant(uint256) = 0  # The module holds many crowds, and a feed needs one.
+DELAY: constant(uint256) = 86400
 
 posts: public(HashMap[uint256, Post])
 count: public(uint256)
 liked: HashMap[uint256, HashMap[address, bool]]
-# The ranker that serves, then the last one that was still good when it was replaced.
-rankers: public(address[2])
+# The last ranker that was still good when it was replaced.
+fallback: public(address)
 
 
 @deploy
@@ -38,6 +40,7 @@ def __init__(
     chips.__init__(token, chip)
     crowd.__init__(beacon)
     crowd.found(CROWD, governors, stake, 3600, 3600, msg.sender)
+    crowd.guard(CROWD, crowd.Safeguards(may_refuse=True, quorum=len(governors) // 2 + 1, keeps_places=True))
     crowd.open(CROWD)
 
 
@@ -60,9 +63,9 @@ def page() -> DynArray[uint256, PAGE]:
     """
     @return The numbers of the latest posts, ranked. With no ranker that works, the newest is first.
     """
-    order: DynArray[uint256, PAGE] = self._ask(self.rankers[0])
+    order: DynArray[uint256, PAGE] = self._ask(crowd.serving[CROWD].code)
     if len(order) == 0:
-        order = self._ask(self.rankers[1])
+        order = self._ask(self.fallback)
     if len(order) == 0:
         order = [0, 1, 2, 3, 4, 5, 6, 7]
     page: DynArray[uint256, PAGE] = []
@@ -81,38 +84,53 @@ def propose(ranker: address):
 
 
 @external
-def call(heads: bool):
-    crowd.call(CROWD, msg.sender, heads)
+def invite(bidder: address):
+    """
+    @notice A governor keeps a place for a bidder, so that a crowd of copies cannot shut them out.
+    """
+    crowd.invite(CROWD, msg.sender, bidder)
 
 
 @external
 def vote(bidder: address):
+    """
+    @notice A governor votes for a bidder's proposal or, with the zero address, for none of them.
+    """
     if crowd.vote(CROWD, msg.sender, bidder):
-        self._upgrade()
-
-
-@external
-def reject():
-    """
-    @notice A governor ends the round of bids with no winner, and every valid stake is owed back.
-    """
-    self._require_governor()
-    crowd.abandon(CROWD)
-    crowd.open(CROWD)
+        crowd.elect(CROWD, DELAY)
 
 
 @external
 def advance():
     """
-    @notice Anyone moves a round on, but a lone proposal has no vote, so a governor must install it.
+    @notice Anyone closes the bids, or the vote, once its time is up.
     """
-    if crowd.store.contest(CROWD).proposals == 1:
-        self._require_governor()
     decided: bool = False
     draw: uint256 = 0
     decided, draw = crowd.advance(CROWD)
     if decided:
-        self._upgrade()
+        crowd.elect(CROWD, DELAY)
+
+
+@external
+def install():
+    """
+    @notice Anyone puts the chosen ranker to work, a day after the vote.
+    """
+    is_sound: bool = self._is_sound()
+    if is_sound:
+        self.fallback = crowd.serving[CROWD].code
+    crowd.install(CROWD, is_sound)
+
+
+@external
+def dismiss():
+    """
+    @notice Anyone has a ranker that fails its check slashed. Its author can also retire a sound one.
+    """
+    is_sound: bool = self._is_sound()
+    assert not is_sound or msg.sender == crowd.serving[CROWD].bidder, "The ranker passes its check."
+    crowd.dismiss(CROWD, is_sound)
 
 
 @external
@@ -123,19 +141,8 @@ def claim():
 
 @internal
 @view
-def _require_governor():
-    assert crowd.governors[CROWD][msg.sender] != 0, "Only a governor may do that."
-
-
-@internal
-def _upgrade():
-    chosen: uint256 = crowd.chosen(CROWD)
-    if chosen != 0:
-        if len(self._ask(self.rankers[0])) != 0:
-            self.rankers[1] = self.rankers[0]
-        self.rankers[0] = crowd.proposals[CROWD][chosen].code
-        crowd.release(CROWD, 0)
-    crowd.open(CROWD)
+def _is_sound() -> bool:
+    return len(self._ask(crowd.serving[CROWD].code)) != 0
 
 
 @internal

@@ -17,7 +17,9 @@ from parlour.core.types import Json
 
 class Damaged(Unavailable):
     def __init__(self, path: Path, cause: object) -> None:
-        super().__init__(f"{path} is damaged ({cause}). It was left as it is. Restore it from a backup.")
+        super().__init__(
+            f"{path} is damaged ({cause}). It was left as it is. Restore it from a backup, with `parlour restore`."
+        )
 
 
 class TooNew(Unavailable):
@@ -43,13 +45,18 @@ def explained(path: Path) -> Iterator[None]:
         raise Unavailable(f"Cannot use {path}: {getattr(error, 'strerror', None) or error}.{hint}") from error
 
 
-def refuse_if_newer(path: Path, version: int) -> None:
-    """Changes nothing. Whatever else is wrong with the file is left for its reader to find."""
+def format_of(path: Path) -> int:
+    """0 for a file that is missing or cannot be read."""
     if path.exists():
         with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as database:
-            (found,) = database.execute("PRAGMA user_version").fetchone()
-            if found > version:
-                raise TooNew(path, found, version)
+            return int(database.execute("PRAGMA user_version").fetchone()[0])
+    return 0
+
+
+def refuse_if_newer(path: Path, version: int) -> None:
+    """Changes nothing. Whatever else is wrong with the file is left for its reader to find."""
+    if (found := format_of(path)) > version:
+        raise TooNew(path, found, version)
 
 
 class Database:
@@ -78,6 +85,10 @@ class Database:
                 raise
 
     def rows(self, query: str, *values: object) -> list[Any]:
+        with self._lock, explained(self.path):
+            return self._connection.execute(query, values).fetchall()
+
+    def named_rows(self, query: str, **values: object) -> list[Any]:
         with self._lock, explained(self.path):
             return self._connection.execute(query, values).fetchall()
 

@@ -1,6 +1,6 @@
 """What the index keeps across rooms, and what it leaves alone."""
 
-from parlour.arcade.index import index
+from parlour.arcade.http import rooms as routes
 from parlour.core.room import RoomId
 from parlour.games import pots, tictactoe
 from tests.support.arcades import Hosted, eventually
@@ -24,7 +24,7 @@ def test_a_player_s_rooms_come_with_what_each_asks_and_owes(hosted):
 
 
 def test_a_room_s_whole_story_is_read_a_page_at_a_time_also_from_a_rebuilt_index(tmp_path, monkeypatch):
-    monkeypatch.setattr(index, "PAGE", 3)
+    monkeypatch.setattr(routes, "PAGE", 3)
 
     def story(hosted):
         notes = []

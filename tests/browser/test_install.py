@@ -57,3 +57,8 @@ def test_the_auction_is_installed_beside_the_wheel_and_played(repository, tmp_pa
     with install(tmp_path, wheel, *auction.glob("dist/*.whl")) as arcade:
         assert str(tmp_path) in arcade.anvil().exe()
         play_an_auction(arcade, visit, look)
+
+    call("uv", "pip", "install", "--python", "env", f"{wheel}[vyper]", cwd=tmp_path)
+    for example, contract in (("feed", "Feed.vy"), ("savings", "Savings.vy")):
+        folder = shutil.copytree(repository / "examples" / example, tmp_path / example)
+        assert call(tmp_path / "env/bin/vyper", contract, cwd=folder).startswith("0x")

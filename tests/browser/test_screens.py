@@ -59,7 +59,7 @@ def test_the_lobby_and_a_round_of_pots(hosted_with_bots, visit):
     expect(page.locator(".forecast")).to_contain_text("after this")
     survey(page, "pots-picked")
     enter(button(page, "Bid 100 chips on Highest"))
-    enter(button(page, "Move your stake of 100"))
+    enter(button(page, "You 100"))
     rival = pots.Pots(hosted.player("M" * 32), 2)
     rival.allocate(2, 120)
     rival.say("W" * 200)

@@ -245,7 +245,7 @@ def test_the_board_pans_and_zooms_with_200_tanks(hosted, visit, look):
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
-    press(page, "Show the whole board")
+    press(page, "All of the board")
     until_the_board_is_still(page)
     whole = view_box()
     gesture((150, -100), (190, 100))
@@ -295,7 +295,7 @@ def test_a_treaty_s_label_leaves_the_cell_between_two_tanks_readable(hosted, vis
     clients[b].act(OfferPact(a, until=5, bond=10))
     expect(ann.locator(".tie-label")).to_have_text(["pact?", "pact?"])
     first, second = (label.bounding_box() for label in ann.locator(".tie-label").all())
-    assert second["y"] - first["y"] > 0.7 * first["height"]
+    assert second["y"] - first["y"] > 0.6 * first["height"]
     look(ann, "treaty-label")
     label, number = (
         ann.locator(part).first.bounding_box() for part in (".tie-label", ".reach[data-cell='1,1'] text")

@@ -1,70 +1,27 @@
-import json
+from dataclasses import replace
 
 import pytest
-from eth_account import Account
-from eth_account.messages import encode_defunct, encode_typed_data
 from playwright.sync_api import expect
 
 import parlour
 from parlour.chain.abi import artifact
-from parlour.games import tanks
+from parlour.games import pots, tanks
 from tests.support.arcades import Launched, eventually
+from tests.support.contracts import Deployed
 from tests.support.outside import Outside
 from tests.support.pages import (
+    confirm,
     press,
     tab,
 )
+from tests.support.wallets import LaconicWallet, SmartWallet, ThresholdWallet, Wallet
 
-ANNOUNCE = """addEventListener('eip6963:requestProvider', () => dispatchEvent(new CustomEvent('eip6963:announceProvider', {
-    detail: {
-        info: { uuid: '1', name: 'Test Wallet', rdns: 'test.wallet' },
-        provider: { request: (call) => askWallet(call).then((it) => (it.error ? Promise.reject(it.error) : it.result)) },
-    },
-})))"""
 LATER = "() => { const now = performance.now.bind(performance); performance.now = () => now() + 31_000 }"
 
 
-class Wallet:
-    def __init__(self, outside, key):
-        self.node, self.key = outside.node, key
-        self.chain, self.declines, self.prompts = "0x1", set(), []
-
-    def open(self, visit, url, **options):
-        page = visit(url, **options)
-        page.expose_function("askWallet", self.ask)
-        page.add_init_script(ANNOUNCE)
-        page.reload()
-        return page
-
-    def ask(self, call):
-        method, params, secret = call["method"], call.get("params"), self.key.secret
-        self.prompts.append(method)
-        if method in self.declines:
-            return {"error": {"code": 4001, "message": "User rejected the request."}}
-        if method == "wallet_switchEthereumChain":
-            self.chain = params[0]["chainId"]
-        if method == "eth_sendTransaction":
-            nonce = self.node.request("eth_getTransactionCount", self.key.address, "pending")
-            signed = Account.sign_transaction(
-                params[0] | {"nonce": nonce, "gas": 600_000, "gasPrice": 10**10}, secret
-            )
-            return {"result": self.node.request("eth_sendRawTransaction", signed.raw_transaction.to_0x_hex())}
-        if method in ("personal_sign", "eth_signTypedData_v4"):
-            text = (
-                encode_defunct(hexstr=params[0])
-                if method == "personal_sign"
-                else encode_typed_data(full_message=json.loads(params[1]))
-            )
-            return {"result": Account.sign_message(text, secret).signature.to_0x_hex()}
-        return {
-            "result": {"eth_requestAccounts": [self.key.address.lower()], "eth_chainId": self.chain}.get(
-                method
-            )
-        }
-
-
-@pytest.fixture
-def public(tmp_path):
+@pytest.fixture(scope="module")
+def public(tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("public")
     with Outside(tmp_path, "osaka") as outside:
         outside.deploy()
         with Launched(
@@ -156,3 +113,70 @@ def test_a_wallet_starts_a_session_plays_with_no_prompts_and_revokes(public, vis
     expect(phone.get_by_text("1 of 6 seats are taken")).to_be_visible(timeout=60_000)
     expect(phone.get_by_text("It takes the place of your session for game 1")).to_be_visible()
     look(phone, "wallet-other-game", must_fit=False)
+
+
+def connected(wallet, visit, url):
+    page = wallet.open(visit, url, phone=True)
+    press(page, "Connect Test Wallet")
+    return page
+
+
+def test_a_smart_wallet_is_given_a_recovery_code_plays_and_can_claim_without_it(public, visit, look):
+    outside, arcade = public
+    outside.faults = 0
+    bob = parlour.connect(arcade.url, key=outside.funded().secret.hex())
+    maker = parlour.connect(key=outside.funded().secret.hex(), rpc=outside.url, deployment=outside.file)
+    wallet = SmartWallet(outside, outside.funded(), Deployed(maker, "tests/support/SmartWallet.vy"))
+    game = tanks.Tanks.create(bob, tanks.Settings(entry_fee=10))
+    url = f"{arcade.url}/{game.topic}"
+    page = connected(wallet, visit, url)
+    code = page.locator(".recovery-code").inner_text()
+    assert not wallet.exists() and [each["chainName"] for each in wallet.known_chains.values()] == [
+        "Base Sepolia"
+    ]
+    look(page, "wallet-recovery-code", must_fit=False)
+    press(page, "I have kept it")
+    press(page, "Start a session")
+    expect(page.get_by_text("may spend 1,000 chips")).to_be_visible(timeout=40_000)
+    press(page, "Take a seat")
+    eventually(lambda: game.room().seats == [wallet.address])
+    tab(page, "Talk")
+    page.get_by_label("Your message").fill("hello")
+    press(page, "Send")
+    (message,) = eventually(game.messages)
+    assert (message, message.is_proved) == ((wallet.address, None, "hello"), False)
+    with pytest.raises(parlour.Refusal, match="only the host vouches"):
+        game.say("secret", to=wallet.address)
+    forged = replace(bob.sign("arcade", "keys", f"0x{'1' * 64} {bob.player}"), player=wallet.address)
+    with pytest.raises(parlour.Refusal, match="not signed"):
+        bob.connection.records.add(forged)
+    game.cancel()
+
+    second = connected(wallet, visit, url)
+    second.get_by_label("Your recovery code").fill("ab" * 32)
+    second.keyboard.press("Enter")
+    expect(second.get_by_text("not this wallet's recovery code")).to_be_visible()
+    look(second, "wallet-recovery", must_fit=False)
+    second.get_by_label("Your recovery code").fill(f" {code.upper()} ")
+    second.keyboard.press("Enter")
+    expect(second.locator(".purse")).to_have_text("9,990 chips")
+
+    third = connected(wallet, visit, url)
+    confirm(third, "Go on without it")
+    press(third, "I have kept it")
+    press(third, "Start a session")
+    expect(third.get_by_text("may spend 1,000 chips")).to_be_visible(timeout=40_000)
+    press(third, "Claim 10 chips")
+    expect(third.locator(".purse")).to_have_text("10,000 chips")
+
+
+def test_a_key_has_one_seed_however_its_wallet_spells_v_and_a_random_signer_is_found_out(public, visit):
+    outside, arcade = public
+    key = outside.funded()
+    pots.Pots.create(parlour.connect(arcade.url, key=key.secret.hex())).messages()
+    expect(connected(LaconicWallet(outside, key), visit, arcade.url).locator(".purse")).to_be_visible()
+    page = connected(ThresholdWallet(outside, outside.funded()), visit, arcade.url)
+    expect(page.get_by_text("Keep this recovery code")).to_be_visible()
+    outside.quota_is_spent = True
+    expect(page.get_by_role("alert").filter(has_text="quota is spent").first).to_be_visible()
+    outside.quota_is_spent = False

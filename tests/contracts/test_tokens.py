@@ -10,7 +10,7 @@ from parlour.core.types import NOBODY
 from parlour.embedded.deploying import deploy_edition
 from parlour.games import pots, tanks, tictactoe
 from parlour.sdk.account import Account
-from parlour.sdk.folding import ChainRooms
+from parlour.sdk.chain_rooms import ChainRooms
 from tests.support.contracts import Deployed
 
 

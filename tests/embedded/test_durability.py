@@ -1,6 +1,7 @@
 import json
 import os
 import resource
+import shutil
 import socket
 import sqlite3
 import sys
@@ -294,3 +295,37 @@ def test_crowded_blocks_replay_in_their_order(tmp_path):
             hosted.node.anvil.rpc.request("eth_getBlockByNumber", hex(head.number), False)["hash"]
             == head.hash
         )
+
+
+def test_a_backup_is_restored_over_a_killed_arcade_and_a_running_client_follows(tmp_path):
+    data, backup = tmp_path / "data", tmp_path / "data/backups/one"
+    with Launched(data, "--no-bots") as first:
+        table = Pots(first.player("ann"), 1)
+        table.fund(10)
+        run("backup", backup, "--data", data)
+        table.fund(500)
+        assert "Stop it first" in run("restore", backup, "--data", data).stderr
+        first.kill()
+    damaged = shutil.copytree(backup, tmp_path / "damaged")
+    (damaged / "records.sqlite").write_bytes(b"")
+    assert "records.sqlite is damaged" in run("restore", damaged, "--data", data).stderr
+    assert "holds other files" in run("restore", backup, "--data", tmp_path).stderr
+    assert run("restore", backup, "--data", data).returncode == 0
+    with Launched(data, "--no-bots", port=first.port):
+        table.fund(1)
+        assert (table.room().pool, table.connection.names()[table.player]) == (11, "ann")
+    (replaced,) = tmp_path.glob("data.replaced-*")
+    with Hosted(replaced, bots=False) as before:
+        assert before.get("pots/1")["pool"] == 510
+
+
+def test_an_idle_clock_is_seldom_saved_and_a_move_brings_its_lease_back(monkeypatch):
+    saved, device = [], [0.0]
+    monkeypatch.setattr("parlour.embedded.clock.time", type("time", (), {"monotonic": lambda: device[0]}))
+    clock = Clock(0, saved.append)
+    for _ in range(4 * 3600):
+        clock.tick(idle_for=1000 + device[0])
+        device[0] += 0.25
+        assert clock.now() <= saved[-1]
+    clock.tick()
+    assert (clock.now(), len(saved) < 130) == (3600, True) and saved[-1] <= 3600 + LEASE

@@ -7,6 +7,7 @@ from eth_account import Account as Wallet
 from parlour.chain import transactions
 from parlour.chain.keys import Key
 from parlour.chain.rpc import HttpRpc, RpcError
+from parlour.embedded import tips
 from parlour.games.pots import Pots
 from parlour.sdk.account import Account
 from tests.support.arcades import Hosted, eventually
@@ -52,7 +53,7 @@ def test_each_forbidden_request_is_refused_alone_and_in_a_batch(hosted, rpc):
         "eth_accounts",
         "eth_sign",
         "eth_simulateV1",
-        "eth_newFilter",
+        "eth_newPendingTransactionFilter",
         "debug_traceCall",
         "txpool_content",
         "ots_getApiLevel",
@@ -61,9 +62,6 @@ def test_each_forbidden_request_is_refused_alone_and_in_a_batch(hosted, rpc):
         (("eth_call", {"to": pots}, "latest", {pots: {"code": SAY_GAS}}), "overrides"),
         (("eth_call", {"to": pots}, "latest", None, {"time": "0x1"}), "overrides"),
         (("eth_estimateGas", {"to": pots}, "latest", {pots: {"balance": "0x1"}}), "overrides"),
-        (("eth_call", {"to": pots}, "pending"), "pending"),
-        (("eth_estimateGas", {"to": pots}, "pending"), "pending"),
-        (("eth_getBalance", pots, "pending"), "pending"),
         (("eth_getBlockByNumber", "pending", True), "pending"),
         (("eth_getLogs", {"toBlock": "pending"}), "pending"),
         (("eth_call", {"data": SPIN}, "latest"), "(?i)out ?of ?gas"),
@@ -73,6 +71,7 @@ def test_each_forbidden_request_is_refused_alone_and_in_a_batch(hosted, rpc):
         (("eth_sendRawTransaction", signed(hosted, to=None, gas=3_000_001)), "at most 3,000,000"),
         (("eth_sendRawTransaction", signed(hosted, gas=2**24 + 1)), "at most 16,777,216"),
         (("eth_sendRawTransaction", signed(hosted, value=1)), "(?i)funds"),
+        (("eth_sendRawTransaction", signed(hosted, tips.FAUCET)), "the chain's own"),
         (("eth_sendRawTransaction", "0x04c0"), "type 4"),
         (("eth_sendRawTransaction", "zz"), "Cannot read"),
     ]
@@ -90,6 +89,14 @@ def test_a_call_has_capped_gas_and_the_next_block_s_time(hosted, rpc):
     assert int(rpc.request("eth_call", {"data": SAY_TIME}), 16) >= hosted.node.journal.head.time + 1000
 
 
+def test_the_pending_state_shows_nothing_that_is_not_journalled(hosted, rpc):
+    key = Key.generate()
+    rpc.request("eth_sendRawTransaction", signed(hosted, key, nonce=1))
+    assert rpc.request("eth_getTransactionCount", key.address, "pending") == "0x0"
+    numbers = {rpc.request("eth_call", {"data": "0x435f5260205ff3"}, tag) for tag in ("pending", "latest")}
+    assert len(numbers) == 1
+
+
 def test_oversized_and_malformed_requests_are_refused(hosted):
     def post(content):
         return httpx.post(f"{hosted.url}/rpc", content=content, verify=False)
@@ -97,8 +104,8 @@ def test_oversized_and_malformed_requests_are_refused(hosted):
     assert post(b" " * 300_000).status_code == 413
     assert post(iter([b" " * 100_000] * 3)).status_code == 413
     assert (
-        "1 to 50"
-        in post(b"[" + b",".join([b'{"method":"eth_chainId"}'] * 51) + b"]").json()["error"]["message"]
+        "1 to 1,000"
+        in post(b"[" + b",".join([b'{"method":"eth_chainId"}'] * 1001) + b"]").json()["error"]["message"]
     )
     for body in (
         b"",

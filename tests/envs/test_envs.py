@@ -1,13 +1,24 @@
+import copy
+import pickle
+import re
+import subprocess
+import sys
+
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
+import supersuit
+from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
 
-from parlour.envs import pots_v0, tanks_v0, tictactoe_v0
+from parlour.envs import pots_v0, pots_v1, tanks_v0, tanks_v1, tictactoe_v0
+from tests.support.vyper import ROOT
 
 ENVS = [
     pots_v0.env,
     tanks_v0.env,
     tictactoe_v0.env,
+    pots_v1.env,
+    tanks_v1.env,
+    lambda **more: tanks_v1.env(preset="hex", size=2, secret=True, fair_play=True, **more),
     lambda **more: tanks_v0.env(preset="hex", size=2, secret=True, gap=3, **more),
 ]
 
@@ -51,3 +62,59 @@ def test_sealed_points_and_covered_cells_do_not_show():
     assert env.last()[0]["observation"][:, :, 2].sum() == 3
     seen = env.game.seen_by(env.simulation.room, env.simulation.players[0])
     assert set(seen.layout().cells.values()) == set("XO?") != set(env.simulation.room.layout().cells.values())
+
+
+@pytest.mark.parametrize("make", ENVS)
+def test_a_copy_made_in_mid_game_plays_on_as_the_original_does(make):
+    def play(env, steps):
+        random, seen = np.random.default_rng(2), []
+        for _ in env.agent_iter(steps):
+            own, reward, over, _, _ = env.last()
+            seen.append((own["observation"].tolist(), reward))
+            env.step(None if over else random.choice(np.flatnonzero(own["action_mask"])))
+        return seen
+
+    env = make()
+    env.reset(3)
+    play(env, 7)
+    copies = [pickle.loads(pickle.dumps(env)), copy.deepcopy(env), env]
+    first, second, third = (play(each, 10**6) for each in copies)
+    assert first == second == third != []
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("module", [pots_v0, pots_v1, tanks_v0, tanks_v1])
+def test_pettingzoo_and_supersuit_take_a_parallel_one(module):
+    parallel_api_test(module.parallel_env(), num_cycles=500)
+    parallel_seed_test(module.parallel_env)
+    vector = supersuit.concat_vec_envs_v1(supersuit.pettingzoo_env_to_vec_env_v1(module.parallel_env()), 2)
+    seen, _ = vector.reset(seed=1)
+    endings, random = 0, np.random.default_rng(1)
+    while endings < 16:
+        seen, _, over, _, _ = vector.step(
+            np.array([random.choice(np.flatnonzero(mask)) for mask in seen["action_mask"]])
+        )
+        endings += over.sum()
+    assert seen["observation"].shape[0] == 8
+
+
+def test_a_pact_is_made_and_kept_in_the_version_with_treaties():
+    env = tanks_v1.parallel_env(players=2, size=2, points=5)
+    env.reset(1)
+    shot, offer, accept = 13, 18, 22
+    seen = env.step({"player_0": offer})[0]
+    assert seen["player_1"]["action_mask"][[shot, accept]].tolist() == [1, 1]
+    seen = env.step({"player_1": accept})[0]
+    assert [(own["action_mask"][shot], own["observation"][15 + 9]) for own in seen.values()] == [(0, 1)] * 2
+    assert env.step({"player_0": shot})[4]["player_0"] == {"refused": True}
+
+
+@pytest.mark.slow
+def test_the_example_trains_a_policy_that_beats_random_play():
+    done = subprocess.run(
+        [sys.executable, ROOT / "examples/agents/train.py", "120"], capture_output=True, text=True, check=True
+    )
+    before, after = (
+        [float(each) for each in found] for found in re.findall(r"reward (\S+) ± (\S+),", done.stdout)
+    )
+    assert after[0] - after[1] > before[0] + before[1]

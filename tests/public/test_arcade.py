@@ -99,7 +99,7 @@ def test_all_three_games_are_played_through_a_bad_provider_and_reorgs(tmp_path, 
                     assert stories[0] == stories[1] == stories[2]
             assert (one.get("tanks/1")["phase"], one.get("tictactoe/1")["phase"]) == ("over", "over")
             assert sum(person.chips() for person in people[1:]) == 60_000
-            assert outside.seen == {"range", "lag", "429", "time-out"}
+            assert outside.seen == {"range", "lag", "429", "rate", "time-out"}
             query = {"method": "eth_getLogs", "params": [{"fromBlock": "0x0", "toBlock": "0x20"}]}
             shown = [httpx.post(f"{one.url}/rpc", json=query).text for _ in range(7)]
             assert "10 block range" in "".join(shown)

@@ -12,13 +12,14 @@ from eth_account import Account as Wallet
 
 import parlour
 from parlour.arcade.index.index import Index
+from parlour.arcade.index.own_rooms import OwnRooms
 from parlour.arcade.public_chain import PublicChain
 from parlour.chain import sender
 from parlour.chain.deployment import Deployment
 from parlour.chain.provider import Provider
 from parlour.core.room import RoomId
 from parlour.games import catalogue, pots, tanks, tictactoe
-from parlour.sdk.folding import ChainRooms
+from parlour.sdk.chain_rooms import ChainRooms
 from tests.support.arcades import PARLOUR, awaited, eventually, run
 from tests.support.outside import Outside
 
@@ -187,20 +188,20 @@ def test_the_index_rolls_back_what_a_reorg_undoes(outside, tmp_path):
     outside.until_every_node_has()
     table = pots.Pots(bob, table.id)
     table.fund(7)
-    assert index.room(pots.GAME, table.id, table.receipt.block).pool == table.room().pool == 7
-    assert (len(index.rooms_of(bob.player)), len(index.notes(room_id, 99))) == (1, 2)
+    assert OwnRooms(index).room(pots.GAME, table.id, table.receipt.block).pool == table.room().pool == 7
+    assert (len(index.rooms_of(bob.player)), len(index.queries.notes(room_id, 99, 99))) == (1, 2)
     undone = index.snapshot(room_id).event_id
     outside.undo(table.receipt.block)
-    eventually(lambda: index.room(pots.GAME, table.id).pool == table.room().pool == 0)
+    eventually(lambda: OwnRooms(index).room(pots.GAME, table.id).pool == table.room().pool == 0)
     assert index.snapshot(room_id).notes_after(undone) is None, "an open page gets the whole state"
-    assert (len(index.rooms_of(bob.player)), len(index.notes(room_id, 99))) == (0, 1)
+    assert (len(index.rooms_of(bob.player)), len(index.queries.notes(room_id, 99, 99))) == (0, 1)
 
 
 @pytest.mark.parametrize("reader", ["index", "client"])
 def test_a_reorg_in_the_middle_of_a_read_starts_it_again(outside, tmp_path, monkeypatch, reader):
     table, deployment = pots.Pots.create(player(outside)), Deployment.read(outside.file)
     rpc = Provider(outside.url)
-    rooms = index_of(outside, rpc, tmp_path) if reader == "index" else ChainRooms(rpc, deployment)
+    rooms = OwnRooms(index_of(outside, rpc, tmp_path)) if reader == "index" else ChainRooms(rpc, deployment)
     outside.until_every_node_has()
     table.fund(7)
     doomed, real = [table.receipt.block], rpc.request

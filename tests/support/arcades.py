@@ -53,10 +53,10 @@ class Reachable:
 
 
 class Hosted(Reachable):
-    def __init__(self, data, *, bots, games=None, **options):
+    def __init__(self, data, *, bots, games=None, real_clock=time.time, **options):
         self.data = data
         self.folder = Folder(data)
-        self.arcade = Arcade(self.folder, bots=bots, bot_seed=1, games=games)
+        self.arcade = Arcade(self.folder, bots=bots, bot_seed=1, games=games, real_clock=real_clock)
         socket = listen("127.0.0.1", 0)
         self.url = f"http://127.0.0.1:{socket.getsockname()[1]}"
         ready = threading.Event()

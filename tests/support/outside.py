@@ -6,12 +6,14 @@ import random
 import subprocess
 import threading
 import time
+from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 
-from parlour.chain import bls
+from parlour.chain import bls, transactions
 from parlour.chain.keys import Key
+from parlour.chain.layer_1 import ORACLE
 from parlour.chain.rpc import HttpRpc
 from parlour.core.errors import Unavailable
 from parlour.core.types import words
@@ -36,18 +38,16 @@ RANGE_ERRORS = [
 
 
 class Outside:
+    _layer_1_fee = 0
+
     def __init__(self, folder, hardfork):
-        self.folder, self.port = folder, anvil._free_port()
-        flags = (
-            f"--quiet --port {self.port} --block-time 1 --accounts 0 --chain-id 84532 --hardfork {hardfork}"
-        )
-        self._anvil = subprocess.Popen([anvil.PROGRAM, *flags.split(), "--cache-path", folder / "cache"])
-        self.node = HttpRpc(f"http://127.0.0.1:{self.port}")
-        eventually(self._answers)
-        self.node.request("anvil_mine", hex(40), "0x0")
+        self.folder = folder
+        self._start_the_node(hardfork)
         self.genesis = int(time.time()) - 100
+        self.cap, self.quota_is_spent, self.requests = 5, False, Counter()
         self.faults, self.seen, self.swallow = 1.0, set(), lambda request: False
         self._random, self._errors = random.Random(1), itertools.cycle(RANGE_ERRORS)
+        self._bad_times = itertools.cycle(["0x0", None, hex(2**41)])
         self._http = httpx.Client(verify=False)
         self._proxy = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         threading.Thread(target=self._proxy.serve_forever, daemon=True).start()
@@ -59,10 +59,37 @@ class Outside:
             json.dumps({"hash": "ab", "genesis_time": self.genesis, "period": 1, "public_key": key})
         )
 
+    def _start_the_node(self, hardfork):
+        self.port = anvil._free_port()
+        flags = (
+            f"--quiet --port {self.port} --block-time 1 --accounts 0 --chain-id 84532 --hardfork {hardfork}"
+        )
+        self._process = subprocess.Popen(
+            [anvil.PROGRAM, *flags.split(), "--cache-path", self.folder / "cache"]
+        )
+        self.node = HttpRpc(f"http://127.0.0.1:{self.port}")
+        eventually(self._answers)
+        self.node.request("anvil_mine", hex(40), "0x0")
+
     def funded(self):
         key = Key.generate()
         self.node.request("anvil_setBalance", key.address, hex(10**18))
         return key
+
+    def charge_for_layer_1(self, wei):
+        """Puts an oracle where OP-stack chains have theirs, and refuses a transfer that cannot pay what it quotes."""
+        self.node.request("anvil_setCode", ORACLE, f"0x7f{wei:064x}5f5260205ff3")
+        self._layer_1_fee = wei
+
+    def _cannot_pay(self, raw):
+        sent = transactions.as_json(bytes.fromhex(raw[2:]))
+        cost = (
+            int(sent["value"], 16) + int(sent["gas"], 16) * int(sent["maxFeePerGas"], 16) + self._layer_1_fee
+        )
+        return cost > int(
+            self.node.request("eth_getBalance", transactions.decode(bytes.fromhex(raw[2:])).sender, "latest"),
+            16,
+        )
 
     def head(self):
         return self.node.request("eth_getBlockByNumber", "latest", False)
@@ -104,8 +131,8 @@ class Outside:
 
     def __exit__(self, *error):
         self._proxy.shutdown()
-        self._anvil.kill()
-        self._anvil.wait()
+        self._process.kill()
+        self._process.wait()
 
     def _answers(self):
         try:
@@ -119,20 +146,21 @@ class Outside:
         return happens
 
     def _answer(self, request):
-        method, params, head = (
-            request["method"],
-            request["params"],
-            int(self.node.request("eth_blockNumber"), 16),
-        )
+        method, params = request["method"], request["params"]
         if (
             method == "eth_getLogs"
-            and int(params[0].get("toBlock", "0"), 16) - int(params[0].get("fromBlock", "0"), 16) >= 5
+            and int(params[0].get("toBlock", "0"), 16) - int(params[0].get("fromBlock", "0"), 16) >= self.cap
         ):
             self.seen.add("range")
+            if self.cap != 5:
+                return {"error": {"code": -32614, "message": f"eth_getLogs is limited to a {self.cap} range"}}
             return {"error": dict(zip(("code", "message"), next(self._errors), strict=True))}
+        if method == "eth_sendRawTransaction" and self._layer_1_fee and self._cannot_pay(params[0]):
+            return {"error": {"code": -32000, "message": "insufficient funds for gas * price + value"}}
         if self.swallow(request):
             return {"result": "0x" + "0" * 64}
         if self._now_and_then("lag", 0.15):
+            head = int(self.node.request("eth_blockNumber"), 16)
             if method == "eth_blockNumber":
                 return {"result": hex(head - 2)}
             if method == "eth_getLogs" and int(params[0].get("toBlock", hex(head)), 16) > head - 3:
@@ -143,10 +171,15 @@ class Outside:
                 request = request | {
                     "params": [hex(head - 2) if each == "latest" else each for each in params]
                 }
-        answer = self._http.post(f"http://127.0.0.1:{self.port}", json=request).json()
+        answer = self._forward(request)
         for log in answer.get("result") or [] if method == "eth_getLogs" else []:
-            del log["blockTimestamp"]
+            log["blockTimestamp"] = next(self._bad_times)
+            if log["blockTimestamp"] is None:
+                del log["blockTimestamp"]
         return answer
+
+    def _forward(self, request):
+        return self._http.post(f"http://127.0.0.1:{self.port}", json=request).json()
 
     def _handler(outside):
         class Handler(BaseHTTPRequestHandler):
@@ -162,6 +195,12 @@ class Outside:
 
             def do_POST(self):
                 request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+                outside.requests[request["method"]] += 1
+                if outside.quota_is_spent:
+                    return self.reply(402, {})
+                if outside._now_and_then("rate", 0.02):
+                    error = {"code": -32005, "message": "project ID request rate exceeded"}
+                    return self.reply(200, {"jsonrpc": "2.0", "id": request["id"], "error": error})
                 if API_KEY not in self.path or outside._now_and_then("429", 0.04):
                     return self.reply(429, {})
                 answer = outside._answer(request)

@@ -126,6 +126,6 @@ def until_the_board_is_still(page):
 
 
 def select(page, address):
-    press(page, "Show the whole board")
+    press(page, "All of the board")
     until_the_board_is_still(page)
     page.mouse.click(*middle(page.locator(f"[data-tank='{address}'] .hull")))

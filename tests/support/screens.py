@@ -22,7 +22,7 @@ FLAWS = """(mustFit) => {
         if (!control.checkVisibility({ visibilityProperty: true })) continue;
         const name = control.ariaLabel ?? control.textContent;
         if (control.closest("dialog") || !control.closest(".controls, .clock, .top")) control.scrollIntoView({ block: "center", inline: "nearest" });
-        else if (!mustFit) control.closest(".controls, .clock, .top").scrollIntoView({ block: "center" });
+        else if (!mustFit || !room) control.closest(".controls, .clock, .top").scrollIntoView({ block: "center" });
         const box = control.getBoundingClientRect();
         const onTop = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
         const isUnderAStory = onTop?.closest(".cover") && !control.closest(".cover");

@@ -1,11 +1,13 @@
 import { render } from "preact";
 import { App } from "./shell/App";
+import { renewIfSubscribed } from "./shell/account/push";
 import { api } from "./shell/api";
 import { openArcade } from "./shell/arcade";
 import { attendToDuties } from "./shell/duties";
 import { followNames } from "./shell/names";
-import { restorePlayer } from "./shell/player";
+import { me, restorePlayer } from "./shell/player";
 import { startStream } from "./shell/stream/tab";
+import { startVisiting } from "./shell/visit";
 import "./shell/theme.css";
 import "./shell/shell.css";
 import "./shell/room/room.css";
@@ -32,6 +34,8 @@ async function start() {
   startStream();
   followNames();
   attendToDuties();
+  startVisiting();
+  me.subscribe((player) => player && renewIfSubscribed(player).catch(() => {}));
   render(<App />, root);
 }
 

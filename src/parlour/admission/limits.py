@@ -8,6 +8,9 @@ from parlour.admission.meter import Rate
 REQUESTS_BY_ADDRESS = Rate(per_second=1000, burst=5000)
 STORED_BYTES_BY_ADDRESS = Rate(per_second=20_000, burst=2_000_000)
 MESSAGES_BY_PLAYER = Rate(per_second=0.5, burst=10)
+RENAMES_BY_PLAYER = Rate(per_second=1 / 600, burst=5)
+SIGN_IN_TRIES_BY_PLAYER = Rate(per_second=1 / 600, burst=10)
+SIGN_IN_FAILURES_BY_ADDRESS = Rate(per_second=1 / 60, burst=60)
 
 # On an embedded chain.
 CALLS_BY_ADDRESS = Rate(per_second=3000, burst=10_000)

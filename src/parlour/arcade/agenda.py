@@ -27,6 +27,10 @@ class Agenda(Generic[K]):
                 self._times[key] = time
                 heapq.heappush(self._heap, (time, next(self._order), key))
 
+    def next_time(self) -> float:
+        with self._lock:
+            return self._heap[0][0] if self._heap else math.inf
+
     def take_due(self, now: float) -> list[K]:
         """The earliest first."""
         due = []

@@ -1,19 +1,32 @@
 """An arcade's parts, started and stopped in order."""
 
 import asyncio
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
 from parlour import games as installed
-from parlour.arcade import record_store
+from parlour.arcade.desk import backups, health
+from parlour.arcade.desk.desk import Desk
+from parlour.arcade.doorkeeper import Doorkeeper
+from parlour.arcade.follower import Follower
 from parlour.arcade.house import BotKeys, HouseBots
 from parlour.arcade.index import store
 from parlour.arcade.index.index import Index
+from parlour.arcade.index.own_rooms import OwnRooms
 from parlour.arcade.keeper import Keeper
-from parlour.arcade.news import News, Webhook
-from parlour.arcade.record_store import RecordStore
+from parlour.arcade.league import League
+from parlour.arcade.notices.mentions import Mentions
+from parlour.arcade.notices.news import Links, News
+from parlour.arcade.notices.notices import Notices
+from parlour.arcade.notices.outlets import Outlet, Webhook
+from parlour.arcade.notices.push import Push
+from parlour.arcade.passphrases import Passphrases
+from parlour.arcade.records import file as records_file
+from parlour.arcade.records.signatures import Signatures
+from parlour.arcade.records.store import RecordStore
 from parlour.arcade.worker import Worker
 from parlour.chain import editions, lag
 from parlour.chain.interface import Chain
@@ -22,7 +35,8 @@ from parlour.core.fields import load
 from parlour.core.game.game import Game
 from parlour.core.game.parts import House
 from parlour.core.room import RoomId
-from parlour.core.types import ADDRESS, Seconds
+from parlour.core.types import ADDRESS, Address, Seconds
+from parlour.core.wording import count
 from parlour.embedded.chain import EmbeddedChain
 from parlour.embedded.folder import Folder
 from parlour.sdk.account import Account
@@ -40,17 +54,22 @@ class Arcade:
         bot_seed: int | None = None,
         chain: Chain | None = None,
         games: Mapping[str, Game[Any]] | None = None,
+        real_clock: Callable[[], float] = time.time,
+        allows_contracts: bool = False,
     ) -> None:
         """Without a `chain`, it runs the folder's own. Without `games`, it serves those that are installed."""
         # Before the chain starts, and writes to its journal.
-        refuse_if_newer(folder.records, len(record_store.MIGRATIONS))
+        refuse_if_newer(folder.records, len(records_file.MIGRATIONS))
         refuse_if_newer(folder.index, len(store.MIGRATIONS))
+        self.folder = folder
+        self._real_clock = real_clock
+        self._workers: dict[str, Worker] = {}
         self.left_out = installed.failures() if games is None else {}
         """By game, why it is not served."""
         games = installed.catalogue() if games is None else games
         with ExitStack() as stack:
             if chain is None:
-                chain = EmbeddedChain(folder, games.values())
+                chain = EmbeddedChain(folder, games.values(), allows_contracts=allows_contracts)
                 self.left_out |= chain.not_deployed
             self.chain = chain
             stack.callback(chain.close)
@@ -66,28 +85,82 @@ class Arcade:
             }
             self.index = Index(folder.index, chain.rpc, self.deployment, self.games, self.now)
             stack.callback(self.index.close)
+            self.keeper_address = chain.keeper_key.address if chain.keeper_key else None
             self.records = RecordStore(
-                folder.records, self.deployment.id, self.index, self.games, self.bot_keys.includes
+                folder.records,
+                Signatures(self.deployment, chain.rpc),
+                self.index,
+                self.games,
+                self.now,
+                self._is_of_the_house,
             )
             stack.callback(self.records.close)
             self.connection = Connection(
                 rpc=chain.rpc,
                 deployment=self.deployment,
                 now=self.now,
-                rooms=self.index,
+                rooms=OwnRooms(self.index),
                 records=self.records,
                 signature=partial(chain.signature, wanted=True),
+                keeper=self.keeper_address,
             )
+            self.doorkeeper = Doorkeeper(self.deployment, self.games, self.index, self.records)
+            self.desk = Desk(
+                self.records.orders, self.records.naming, self.records.visits, self.index.queries
+            )
+            self.league = League(self.index, self.bot_keys.includes)
+            self.passphrases = Passphrases(self.records)
+            self.notices = Notices(self.index, self.records, self.games, self.now)
+            self.push = Push(folder.secret("push"), self.records, self.notices, self.name_of_room)
+            stack.callback(self.push.close)
+            self.mentions: Mentions | None = None
+            self.index.on_movers.append(self.records.visits.note)
             self._start_workers(stack, bot_seed)
             self._stack = stack.pop_all()
 
     def close(self) -> None:
         self._stack.close()
 
-    def send_news(self, webhook: Webhook, link: str) -> None:
-        news = News(webhook, link, self.games, self.records.names, since=self.now())
+    def send_news(self, outlet: Outlet, links: Links) -> None:
+        news = News(outlet, links, self.records, self.name_of_room, since=self.now())
         self.index.on_note.append(news.hear)
-        self._stack.callback(Worker("news", news.work, interval=0.5).stop)
+        if isinstance(outlet, Webhook):
+            self.mentions = Mentions(news, outlet.discord, self.records, self.notices, self.push.is_looking)
+        self._start(self._stack, "news", news.work, 0.5)
+
+    def set_invite(self, code: str | None) -> None:
+        """A code that was changed at the desk stands until `up` is given another than last time."""
+        if (code or "") != self.records.orders.invite_flag:
+            self.records.orders.give("invite-flag", detail=code or "")
+            self.records.follow_orders()
+
+    def name_of_room(self, room_id: RoomId) -> str:
+        game, title = self.games[room_id.game], self.records.of_room(str(room_id))["title"]
+        return f"{title or game.title}, {game.noun} {room_id.id}"
+
+    def health(self) -> list[health.Check]:
+        chain = health.Check(
+            "chain",
+            not self.chain.trouble,
+            self.chain.trouble or f"It is read up to block {self.index.block:,} of {self.index.head:,}.",
+        )
+        keeper = health.Check("keeper", False, "There is none. Start the arcade with a key.")
+        bots = health.Check("bots", True, "They are off.")
+        if self.keeper_address:
+            troubles = [f"{room_id}: {why}" for room_id, why in list(self._keeper.troubles.items())]
+            keeper = health.Check(
+                "keeper", not troubles, " ".join(troubles[:3]) or "It is sending all that is due."
+            )
+        if self.bots:
+            bots = health.Check(
+                "bots", True, f"They are playing in {count(self.house_bots.rooms_in_play, 'room')}."
+            )
+        failing = [
+            health.Check(name, False, worker.trouble)
+            for name, worker in self._workers.items()
+            if worker.trouble
+        ]
+        return [chain, keeper, bots, *health.of_the_folder(self.folder.path), *failing]
 
     async def indexed(self, block: int) -> None:
         """Gives the index a while to reach what a reader who knows of that block should see."""
@@ -95,7 +168,7 @@ class Arcade:
         for pause in lag.pauses(lag.CATCH_UP, first=0.1 if self.deployment.policy.node_may_lag else 0.002):
             if self.index.block >= block:
                 return
-            self._follower.wake()
+            self._hurry_the_index()
             await asyncio.sleep(pause)
 
     def now(self) -> Seconds:
@@ -124,26 +197,52 @@ class Arcade:
                 self.left_out.setdefault(edition.game, missing)
         return servable
 
+    def _is_of_the_house(self, player: Address) -> bool:
+        return self.bot_keys.includes(player) or player == self.keeper_address
+
+    def _start(self, stack: ExitStack, name: str, job: Callable[[], None], interval: float) -> Worker:
+        worker = self._workers[name] = Worker(name, job, interval)
+        stack.callback(worker.stop)
+        return worker
+
     def _start_workers(self, stack: ExitStack, bot_seed: int | None) -> None:
-        self._follower = Worker("index", self.index.catch_up, interval=1.0)
-        stack.callback(self._follower.stop)
-        self.chain.on_block(self._follower.wake)
-        stack.callback(Worker("index's clock", self.index.pass_time, interval=0.1).stop)
+        self.follower = Follower(
+            self.index, self.now, requests_are_free=self.deployment.policy.requests_are_free
+        )
+        self._start(stack, "index", self.follower.work, 1.0)
+        self.chain.on_block(
+            self._hurry_the_index if self.deployment.policy.requests_are_free else self.follower.hurry
+        )
+        self._start(stack, "index's clock", self.index.pass_time, 0.1)
+        self._start(stack, "desk", self.records.follow_orders, 1.0)
+        self._start(stack, "notifier", self.notices.work, 0.5)
+        self._start(stack, "housekeeper", self._keep_house, 60.0)
         if self.chain.keeper_key:
             account = Account(self.connection, self.chain.keeper_key)
             if self.deployment.policy.has_house:
                 self._open_first_rooms(account)
-            stack.callback(Worker("keeper", Keeper(account, self.index, self.house).work, interval=0.25).stop)
+            self._keeper = Keeper(account, self.index, self.house, self._real_clock)
+            self._start(stack, "keeper", self._keeper.work, 0.25)
         if self.bots:
             self.house_bots = HouseBots(self.connection, self.index, self.bot_keys, self.house, bot_seed)
             self.house_bots.name(ADDRESS.findall(str(self.house_settings)))
-            stack.callback(Worker("house", self.house_bots.work, interval=0.25).stop)
+            self._start(stack, "house", self.house_bots.work, 0.25)
+
+    def _hurry_the_index(self) -> None:
+        self.follower.hurry()
+        self._workers["index"].wake()
+
+    def _keep_house(self) -> None:
+        self.records.visits.save()
+        backups.back_up_if_due(self.folder.path, self.records.orders, self._real_clock())
 
     def _open_first_rooms(self, keeper: Account) -> None:
-        with_rooms = {room_id.game for room_id in self.index.room_ids()}
         for game in self.games.values():
-            if game.bots.first_room is not None and game.name not in with_rooms:
+            if game.bots.first_room is not None and self.index.revision(self.first_room(game)) is None:
                 if keeper.player not in self.records.names:
                     keeper.rename("The house")
                 client_class(game).create(keeper, load(game.rules.settings, game.bots.first_room))
         self.index.catch_up()
+
+    def first_room(self, game: Game[Any]) -> RoomId:
+        return RoomId(game.name, self.deployment.editions_of(game.name)[0].first_id)

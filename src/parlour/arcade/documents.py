@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import is_dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from fastapi import Response
@@ -11,11 +11,13 @@ from parlour.arcade.arcade import Arcade
 from parlour.arcade.index.snapshot import Snapshot
 from parlour.chain.deployment import Deployment
 from parlour.core.errors import Refusal
-from parlour.core.fields import describe, dump
+from parlour.core.fields import as_json, describe
 from parlour.core.game.game import Game
 from parlour.core.game.plan import Plan
 from parlour.core.moves import Call, Trait
 from parlour.core.types import ADDRESS, Address, Json
+
+RENAMES_SHOWN = 10
 
 
 def past_state(arcade: Arcade, snapshot: Snapshot) -> Json:
@@ -36,9 +38,15 @@ def present_state(arcade: Arcade, snapshot: Snapshot) -> Json:
     return past_state(arcade, snapshot) | {
         "bots": {"invited": recorded["invited"], "excuse": arcade.bots_excuse(snapshot.room_id)},
         "rematch": recorded["rematch"],
+        "title": recorded["title"],
+        "renames": arcade.records.naming.changes(snapshot.players, snapshot.opened)[-RENAMES_SHOWN:],
         "clock": arcade.chain.clock(),
         "block": snapshot.block,
     }
+
+
+def row(arcade: Arcade, game: str, listed: Json) -> Json:
+    return listed | {"title": arcade.records.of_room(f"{game}/{listed['id']}")["title"]}
 
 
 def deployment(served: Deployment) -> Json:
@@ -104,12 +112,4 @@ def reply(arcade: Arcade, document: Mapping[str, Any]) -> Response:
 
 
 def encode(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"), default=_as_json)
-
-
-def _as_json(value: Any) -> Any:
-    if isinstance(value, bytes):
-        return "0x" + value.hex()
-    if is_dataclass(value):
-        return dump(value)
-    raise TypeError(f"A {type(value).__name__} is not JSON")
+    return json.dumps(value, separators=(",", ":"), default=as_json)

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from random import Random
@@ -9,13 +10,13 @@ from typing import Any
 
 from parlour.arcade.agenda import Agenda
 from parlour.arcade.index.index import Index
+from parlour.arcade.purses import Purses
 from parlour.chain.keys import Key
 from parlour.core.errors import Diverged, NoSuchRoom, ParlourError, Refusal
 from parlour.core.game.game import Game
 from parlour.core.game.parts import House
-from parlour.core.game.plan import plan
-from parlour.core.moves import Action, Move, Trait
-from parlour.core.names import BOT_SUFFIX
+from parlour.core.moves import Action
+from parlour.core.names import BOT_NAMES, BOT_SUFFIX
 from parlour.core.room import RoomId
 from parlour.core.strategy import Turn
 from parlour.core.types import Address, Json
@@ -29,20 +30,18 @@ log = logging.getLogger("parlour")
 BOTS = 200
 PAUSE = (0.8, 2.5)
 """Seconds between a bot's turns, so that people can follow its play."""
-NAMES = """Prudence Rex Vesper Juno Bram Cleo Dash Edda Flint Greta Hugo Iris Jasper Kit Lark Milo
-    Nell Otis Pia Quill Rook Sage Tam Una Wren""".split()
 
 
 class BotKeys:
     def __init__(self, key: Callable[[str], Key]) -> None:
         self.keys = [key(f"bot {number}") for number in range(BOTS)]
-        self._addresses = {key.address for key in self.keys}
+        self.addresses = {key.address for key in self.keys}
 
     def address(self, number: int) -> Address:
         return self.keys[number].address
 
     def includes(self, player: Address) -> bool:
-        return player in self._addresses
+        return player in self.addresses
 
 
 @dataclass
@@ -77,11 +76,20 @@ class HouseBots:
         self._players: dict[RoomId, dict[int, _Player]] = {}
         self._changed_rooms: Agenda[RoomId] = Agenda()
         self._turns: Agenda[tuple[RoomId, int]] = Agenda()
+        self._waiting: dict[RoomId, deque[int]] = {}
+        """The bots whose turn has come."""
+        self._purses = Purses()
         index.on_change.append(self._hear_of_a_change)
-        for room_id in index.room_ids():
+        for room_id in index.live_rooms() + index.queries.settled_rooms_owing(keys.addresses):
             self._hear_of_a_change(room_id)
 
     def work(self) -> None:
+        self._go_round()
+        deadline = time.monotonic() + 1
+        while self._waiting and time.monotonic() < deadline:
+            self._go_round()
+
+    def _go_round(self) -> None:
         for room_id in self._changed_rooms.take_due(time.monotonic()):
             try:
                 self._assign(room_id)
@@ -90,11 +98,22 @@ class HouseBots:
             except Exception:  # One room's trouble must not stop the others.
                 log.exception("No house bots could be assigned to %s.", room_id)
         for room_id, number in self._turns.take_due(time.monotonic()):
+            self._waiting.setdefault(room_id, deque()).append(number)
+        for room_id in list(
+            self._waiting
+        ):  # One turn for each room, so that a crowded one holds up no other.
+            number = self._waiting[room_id].popleft()
+            if not self._waiting[room_id]:
+                del self._waiting[room_id]
             if player := self._players.get(room_id, {}).get(number):
                 started = time.monotonic()
                 self._take_turn(room_id, number, player)
                 self._schedule_a_turn(room_id, number)
                 time.sleep(min(0.05, time.monotonic() - started))  # People's requests come first.
+
+    @property
+    def rooms_in_play(self) -> int:
+        return len(self._players)
 
     def _hear_of_a_change(self, room_id: RoomId) -> None:
         self._changed_rooms.add(room_id, 0)
@@ -105,6 +124,7 @@ class HouseBots:
     def _assign(self, room_id: RoomId) -> None:
         snapshot = self._index.snapshot(room_id)
         snapshot.require_playable()
+        self._purses.settle(room_id, snapshot.room)
         game, before, players = snapshot.game, self._players.pop(room_id, {}), {}
         for number, strategy in game.assign_bots(snapshot.room, snapshot.time, self._house(room_id)).items():
             if number in before and before[number].strategy == strategy:
@@ -123,7 +143,7 @@ class HouseBots:
             room, now = client.room(), self._connection.now()
             turn: Turn[Any] = Turn(room, client.player, now, player.random, player.memory, game.legal)
             if action := game.house_strategy(player.strategy)(turn):
-                if Trait.JOINS in action.traits and not self._can_afford(client, room, action):
+                if not self._will_pay_for(client, room, action):
                     return
                 client.act(action)
                 if remark := game.bots.remark(turn, action):
@@ -137,19 +157,23 @@ class HouseBots:
             unforeseen = not isinstance(error, ParlourError)
             log.warning("The bot %r failed in %s: %s", player.strategy, room_id, error, exc_info=unforeseen)
 
-    def _can_afford(self, client: Client[Any], room: Any, action: Action) -> bool:
-        room_id, now = RoomId(client.game.name, client.id), self._connection.now()
-        edition = self._connection.deployment.edition_of_room(*room_id).number
-        cost = plan(client.game, room, Move(client.player, action, now), edition).cost
+    def _will_pay_for(self, client: Client[Any], room: Any, action: Action) -> bool:
+        room_id, cost = RoomId(client.game.name, client.id), client.cost(action)
+        if not cost:
+            return True
         if client.account.chips() < cost:
             client.account.top_up()
-        if client.account.chips() >= cost:
+        excuse = None
+        if room.creator != self._connection.keeper:
+            excuse = self._purses.objection(client.player, room_id, room, cost, self._connection.now())
+        if not excuse and client.account.chips() < cost:
+            excuse = f"The house bots cannot afford {count(cost, 'chip')}."
+        if not excuse:
             self.excuses.pop(room_id, None)
-            return True
-        if room_id not in self.excuses:
-            self.excuses[room_id] = f"The house bots cannot afford {count(cost, 'chip')} for a seat."
+        elif room_id not in self.excuses:
+            self.excuses[room_id] = excuse
             self._index.touch(room_id)
-        return False
+        return not excuse
 
     def name(self, players: Collection[Address]) -> None:
         """Gives the bots among these their names before they play."""
@@ -168,7 +192,7 @@ class HouseBots:
 
 def _name_of(number: int) -> str:
     """Prudence, Rex and so on, and then Prudence 2."""
-    times_round, place = divmod(number, len(NAMES))
+    times_round, place = divmod(number, len(BOT_NAMES))
     if times_round:
-        return f"{NAMES[place]} {times_round + 1}{BOT_SUFFIX}"
-    return f"{NAMES[place]}{BOT_SUFFIX}"
+        return f"{BOT_NAMES[place]} {times_round + 1}{BOT_SUFFIX}"
+    return f"{BOT_NAMES[place]}{BOT_SUFFIX}"

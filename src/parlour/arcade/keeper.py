@@ -22,23 +22,35 @@ HESITATION = 4.0
 """Where several arcades serve one deployment, each waits up to this long, so that one nearly always goes first."""
 RETRIES = (2.0, 5.0, 30.0, 300.0)
 """Seconds before each further look at a room that has not changed, though something was due there."""
+LONGEST_WAIT = 120.0
+"""For a schedule. The real clock can jump, as when a laptop wakes."""
 
 
 class Keeper:
-    def __init__(self, account: Account, index: Index, house: Callable[[RoomId], House]) -> None:
+    def __init__(
+        self,
+        account: Account,
+        index: Index,
+        house: Callable[[RoomId], House],
+        real_clock: Callable[[], float],
+    ) -> None:
         self._account = account
         self._index = index
         self._house = house
+        self._real_clock = real_clock
         self._hesitation = 0 if account.connection.deployment.policy.has_one_keeper else HESITATION
         self._random = Random()
         self._agenda: Agenda[RoomId] = Agenda()
+        self.troubles: dict[RoomId, str] = {}
+        """The rooms whose last chore failed, and why."""
         self._tries: dict[RoomId, int] = {}
         index.on_change.append(self._hear_of_a_change)
-        for room_id in index.room_ids():
+        for room_id in index.live_rooms():
             self._hear_of_a_change(room_id)
 
     def work(self) -> None:
         for room_id in self._agenda.take_due(time.monotonic()):
+            self.troubles.pop(room_id, None)
             try:
                 self._attend(self._index.snapshot(room_id))
             except (NoSuchRoom, Diverged):
@@ -46,6 +58,7 @@ class Keeper:
             except Exception as error:  # One room's trouble must not stop the others.
                 unforeseen = not isinstance(error, ParlourError)
                 log.warning("The keeper will try %s again: %s", room_id, error, exc_info=unforeseen)
+                self.troubles[room_id] = str(error)
                 self._try_again_later(room_id)
 
     def _hear_of_a_change(self, room_id: RoomId) -> None:
@@ -64,6 +77,13 @@ class Keeper:
         snapshot.require_playable()
         room_id = snapshot.room_id
         chores = list(keepers_chores(snapshot.game, snapshot.room, snapshot.time, self._house(room_id)))
+        scheduled, wait = snapshot.game.keep_time(
+            snapshot.room, self._account.player, snapshot.time, self._real_clock()
+        )
+        if scheduled:
+            chores.append(Due(scheduled))
+        if wait is not None:
+            self._look_after(room_id, min(wait, LONGEST_WAIT))
         for due in chores:
             try:
                 self._send(snapshot, due)

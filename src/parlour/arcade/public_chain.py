@@ -8,7 +8,6 @@ from typing import Any
 
 from parlour.admission import limits
 from parlour.admission.meter import Lanes, Meter
-from parlour.arcade.worker import Worker
 from parlour.chain import drand, rpc_server
 from parlour.chain.clock import BlockClock
 from parlour.chain.curve import Point
@@ -45,7 +44,11 @@ class PublicChain:
         self._requests_by_address = Meter(limits.PROVIDER_CALLS_BY_ADDRESS)
         self._lanes = Lanes(each=limits.PROVIDER_CALLS_AT_ONCE)
         self._callers = ThreadPoolExecutor(64)
-        self._watcher = Worker("clock", self._clock.refresh, interval=1.0)
+        self._on_a_move: Callable[[], None] = lambda: None
+
+    @property
+    def trouble(self) -> str | None:
+        return self.rpc.trouble
 
     def clock(self) -> float:
         return self._clock.now()
@@ -54,27 +57,32 @@ class PublicChain:
         return asked
 
     def on_block(self, callback: Callable[[], None]) -> None:
-        """Nothing tells of blocks, so the index polls."""
+        """Nothing tells of blocks, but a visitor who sends a move, or waits for one, is a sign."""
+        self._on_a_move = callback
 
     def signature(self, round: int, *, wanted: bool) -> Point | None:
         return self._relay.signature(round)
 
-    async def answer(self, body: bytes, client: str) -> Any:
-        return await rpc_server.serve(body, partial(self._pass_on, client))
+    async def answer(
+        self, body: bytes, client: str, admit: rpc_server.Admit = lambda transaction: None
+    ) -> Any:
+        return await rpc_server.serve(body, partial(self._pass_on, client, admit))
 
     def close(self) -> None:
-        self._watcher.stop()
         self._callers.shutdown(wait=False, cancel_futures=True)
 
-    async def _pass_on(self, client: str, method: str, params: list[Any]) -> Any:
+    async def _pass_on(self, client: str, admit: rpc_server.Admit, method: str, params: list[Any]) -> Any:
         rpc_server.require_allowance(self._requests_by_address.take(client), "requests from this address")
         if len(params) > _PASSED_ON.get(method, -1):
             raise rpc_server.no_such_method(method)
         if method == "eth_sendRawTransaction" and params:
             sent = rpc_server.parse_transaction(params[0])
+            admit(sent)
             if sent.to and sent.data and sent.to not in self.deployment.addresses:
                 raise RpcError(
                     "A transaction must call one of the arcade's contracts, create one, or return gas money."
                 )
+        if method in ("eth_sendRawTransaction", "eth_getTransactionReceipt"):
+            self._on_a_move()
         async with self._lanes.of(client):
             return await asyncio.wrap_future(self._callers.submit(self.rpc.request, method, *params))

@@ -16,6 +16,8 @@ class Worker:
     def __init__(self, name: str, job: Callable[[], None], interval: float) -> None:
         self._job = job
         self._interval = interval
+        self.trouble: str | None = None
+        """Why its last run failed, if it did."""
         self._wake = threading.Event()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
@@ -36,11 +38,12 @@ class Worker:
             try:
                 self._job()
             except Exception as error:
+                self.trouble = str(error)
                 if not self._stop.is_set():
                     unforeseen = not isinstance(error, ParlourError)
                     log.warning("The %s will try again: %s", self._thread.name, error, exc_info=unforeseen)
                 pause = min(2 * pause, LONGEST_PAUSE)
                 self._stop.wait(pause)
             else:
-                pause = self._interval
+                pause, self.trouble = self._interval, None
                 self._wake.wait(pause)

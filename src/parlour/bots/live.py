@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 from typing import Any
 
 from parlour.core.errors import ParlourError, Refusal
 from parlour.core.moves import Action, Move, Trait
-from parlour.core.strategy import Strategy, Turn
+from parlour.core.strategy import Nap, Strategy, Turn, nap_after
 from parlour.core.types import Chips, Json
 from parlour.sdk.client import Client
 
@@ -36,10 +37,13 @@ class LiveBot:
         self._random = Random()
         self._memory: Json = {}
         self._upkeep_since: float | None = None
+        self._nap: Nap | None = None
 
     def run(self) -> None:
         """Until the game is over and has paid. It takes one action at a time, so none can pile up."""
         self._client.room()  # A wrong id is an error, and not something to wait out.
+        if self._client.account.can_talk:
+            self._client.messages()  # This also lets others write to the bot in private.
         pause, last_trouble = POLL, ""
         while True:
             try:
@@ -69,11 +73,29 @@ class LiveBot:
             duties.append(upkeep)
         if not duties and game.summary(room, now).finished:
             return upkeep is not None
-        if action := (duties[0] if duties else self._strategy(turn)):
+        if action := (duties[0] if duties else self._ask(turn)):
             self._require_within_limit(turn, action)
             for note in self._client.act(action):
                 self._tell(f"{note.text}.")
         return True
+
+    def _ask(self, turn: Turn[Any]) -> Action | None:
+        """Calls the strategy, unless it is asleep or its game has yet to begin, and sends what it says."""
+        if self._joins and not self._game.simulation.has_begun(turn.room):
+            return None
+        notes, messages = self._client.wait(0)
+        turn = replace(turn, news=notes, messages=messages)
+        if self._nap and not self._nap.is_over(turn):
+            return None
+        turn = replace(turn, names=self._client.connection.names())
+        action = self._strategy(turn)
+        self._nap = nap_after(turn)
+        for text, to in turn._requests.messages:
+            try:
+                self._client.say(text, to=to)
+            except ParlourError as trouble:  # A message that is refused must not cost the move.
+                self._tell(str(trouble))
+        return action
 
     def _is_done_for_the_strategy(self, action: Action) -> bool:
         return Trait.CLAIMS in action.traits or (Trait.JOINS in action.traits and self._joins)

@@ -1,14 +1,15 @@
-"""Finding a strategy by its name or its file, and surviving whatever a file's one does."""
+"""Loading a strategy from a file, and turning whatever it does wrong into a message with the file and the line."""
 
-import runpy
 import signal
 import sys
 import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from parlour.core.errors import BadInput, ParlourError
@@ -16,8 +17,10 @@ from parlour.core.fields import dump, load
 from parlour.core.game.game import Game
 from parlour.core.moves import Action
 from parlour.core.strategy import Strategy, Turn
+from parlour.typed_files import read_text
 
 LOADING_TIME = 60.0
+LONGEST_FAULT = 300
 
 
 class StrategyFault(ParlourError):
@@ -28,32 +31,65 @@ class _Overdue(BaseException):
     """Not an `Exception`, so that a strategy's own handlers let it through."""
 
 
-def find(game: Game[Any], name: str, time_limit: float = 1.0) -> Strategy[Any]:
-    if name.endswith(".py"):
-        return _guarded(game, name, time_limit)
-    return game.strategy(name)
+def is_a_file(strategy: object) -> bool:
+    return isinstance(strategy, str) and strategy.lower().endswith(".py")
+
+
+def find(game: Game[Any], strategy: str | Strategy[Any], time_limit: float = 1.0) -> Strategy[Any]:
+    """A function, a file's strategy or a built-in one, to run in this process."""
+    if callable(strategy):
+        return _guarded(game, strategy, time_limit)
+    if is_a_file(strategy):
+        return _guarded(game, _load(strategy), time_limit)
+    return game.strategy(strategy)
 
 
 @cache
 def _load(path: str) -> Any:
     if not Path(path).is_file():
         raise BadInput(f"There is no file {path}.")
+    source, module = read_text(path), ModuleType(f"strategy in {path}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module  # Dataclasses look their module up.
+    _import_from(Path(path).resolve().parent)
     try:
         with _watched(path, LOADING_TIME):
-            strategy = runpy.run_path(path).get("strategy")
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     except StrategyFault as fault:
         raise BadInput(str(fault)) from None
-    if not callable(strategy):
+    if not callable(strategy := vars(module).get("strategy")):
         raise BadInput(f"{path} must define `def strategy(turn)`.")
     return strategy
 
 
-def _guarded(game: Game[Any], path: str, time_limit: float) -> Strategy[Any]:
-    theirs = _load(path)
-    where = f"{path}:{getattr(getattr(theirs, '__code__', None), 'co_firstlineno', 1)}"
+_folder_on_the_path: str | None = None
+
+
+def _import_from(folder: Path) -> None:
+    """Two folders may each have a `helper.py`, so the last one's modules are forgotten first.
+
+    The folder comes last on the path, so that an entry called `random.py` hides no library.
+    """
+    global _folder_on_the_path
+    if str(folder) in sys.path:
+        return
+    if _folder_on_the_path:
+        sys.path.remove(_folder_on_the_path)
+        for name, module in list(sys.modules.items()):
+            if str(Path(getattr(module, "__dict__", {}).get("__file__") or "").parent) == _folder_on_the_path:
+                del sys.modules[name]
+    _folder_on_the_path = str(folder)
+    sys.path.append(str(folder))
+
+
+def _guarded(game: Game[Any], theirs: Strategy[Any], time_limit: float) -> Strategy[Any]:
+    code = getattr(theirs, "__code__", None)
+    path = code.co_filename if code else type(theirs).__name__
+    where = f"{path}:{code.co_firstlineno if code else 1}"
 
     def strategy(turn: Turn[Any]) -> Action | None:
-        own = Turn(turn.room.copy(), turn.me, turn.now, turn.random, turn.memory, game.legal)
+        own = replace(turn, room=turn.room.copy(), names=dict(turn.names))
+        game.rules.fill_in(own.room, own.now)
         with _watched(path, time_limit):
             action = theirs(own)
         if action is None:
@@ -63,7 +99,7 @@ def _guarded(game: Game[Any], path: str, time_limit: float) -> Strategy[Any]:
                 f"{where}: returned a {type(action).__name__}, which is no action of {game.title}."
             )
         try:
-            checked: Action = load(type(action), dump(action))
+            checked: Action = load(type(action), dump(action), turn.player)
         except (BadInput, TypeError) as error:
             raise StrategyFault(f"{where}: returned a bad {type(action).__name__}. {error}") from None
         return checked
@@ -81,13 +117,18 @@ def _watched(path: str, seconds: float) -> Iterator[None]:
         lines = [
             frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path
         ]
-        line = lines[-1] if lines else getattr(error, "lineno", 1)
-        what = (
-            f"took more than {seconds:g} s"
-            if isinstance(error, _Overdue)
-            else f"{type(error).__name__}: {error}"
-        )
-        raise StrategyFault(f"{path}:{line}: {what}") from None
+        line = lines[-1] if lines else getattr(error, "lineno", None) or 1
+        raise StrategyFault(f"{path}:{line}: {_what_went_wrong(error, seconds)[:LONGEST_FAULT]}") from None
+
+
+def _what_went_wrong(error: BaseException, seconds: float) -> str:
+    if isinstance(error, _Overdue):
+        return f"took more than {seconds:g} s"
+    if isinstance(error, MemoryError):
+        return "ran out of memory"
+    if isinstance(error, EOFError):
+        return f"EOFError: {error}. A strategy has no input to read."
+    return f"{type(error).__name__}: {error}"
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """One game on the rules alone. Time moves in ticks, and in each every player may act once, in a new order."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from random import Random
 from typing import Any, Generic
@@ -8,15 +10,25 @@ from typing import Any, Generic
 from parlour.core.errors import BadInput, Refusal
 from parlour.core.fields import load
 from parlour.core.game.game import Game
-from parlour.core.moves import Action, Move, Opening, Trait
+from parlour.core.moves import Action, Move, Note, Opening, Trait
 from parlour.core.room import R
-from parlour.core.strategy import Strategy, Turn
+from parlour.core.strategy import Nap, Strategy, Turn, nap_after
+from parlour.core.talk import Message
 from parlour.core.types import Address, Chips, Json, Seconds, address_of
 
 ROUNDS = 10
 MOST_TICKS = 1000
 """For a game that does not say when it is over, and has no outcome by then."""
 _address = cache(address_of)
+
+
+@dataclass
+class _Mind:
+    random: Random
+    memory: Json = field(default_factory=dict)
+    notes_heard: int = 0
+    messages_heard: int = 0
+    nap: Nap | None = None
 
 
 class Simulation(Generic[R]):
@@ -37,8 +49,16 @@ class Simulation(Generic[R]):
         self.opening = Opening(_address("host"), chosen, 0)
         self.room = game.rules.open(1, self.opening)
         self.moves: list[Move] = []
+        self.notes: list[Note] = []
+        self.talk: list[tuple[int, Message]] = []
+        """Each message, after how many moves it was sent."""
+        self.names = {player: f"seat {n}" for n, player in enumerate(self.players, 1)}
+        self.names |= {extra: f"{part} {n}" for n, (extra, part) in enumerate(self.seatless.items(), 1)}
         self._ticks = 0
-        self._minds: dict[Address, tuple[Random, Json]] = {}
+        self._order = [*self.players, *self.seatless]
+        self._yet_to_act: deque[Address] | None = None
+        """In this tick. Before the first it is `None`."""
+        self._minds: dict[Address, _Mind] = {}
         for player in self.players:
             for action in game.legal(self.room, player, 0):
                 if Trait.JOINS in action.traits:
@@ -46,29 +66,38 @@ class Simulation(Generic[R]):
                     break
 
     def turns(self) -> Iterator[Address]:
-        """Each seated player whose turn it is, until the game is over."""
-        episode, order = self.game.simulation, [*self.players, *self.seatless]
+        return iter(self.next_player, None)
+
+    def next_player(self) -> Address | None:
+        """The seated player whose turn it is, or `None` once the game is over."""
+        episode = self.game.simulation
         while True:
-            for due in list(self.game.due(self.room, self.now)):
-                if due.player is None:
-                    self.play(self.opening.creator, due.action)
-            self.random.shuffle(order)
-            for player in order:
-                if self._is_over():
-                    return
-                if player not in self.seatless:
-                    yield player
-                elif episode.needs_seatless(self.room):
+            if not self._yet_to_act:
+                self._yet_to_act = self._begin_a_tick()
+            if self._is_over():
+                return None
+            player = self._yet_to_act.popleft()
+            if player in self.seatless:
+                if episode.needs_seatless(self.room):
                     self._play_seatless(player)
-            self.now += self._tick()
-            self._ticks += 1
+            elif episode.has_begun(self.room):
+                return player
 
     def ask(self, player: Address, strategy: Strategy[R]) -> Action | None:
+        """Calls the strategy, unless it is asleep, and delivers what it says."""
         if player not in self._minds:
-            self._minds[player] = Random(self.random.getrandbits(64)), {}
-        # Seatless bots are our own, so nothing is hidden from them.
-        seen = self.room if player in self.seatless else self.game.rules.seen_by(self.room, player)
-        return strategy(Turn(seen, player, self.now, *self._minds[player], self.game.legal))
+            self._minds[player] = _Mind(Random(self.random.getrandbits(64)))
+        mind = self._minds[player]
+        turn = self._turn_of(player, mind)
+        if mind.nap and not mind.nap.is_over(turn):
+            return None
+        action = strategy(turn)
+        mind.nap = nap_after(turn)
+        for text, to in turn._requests.messages:
+            self.talk.append(
+                (len(self.moves), Message(player, to, text).stamped(self.now, len(self.talk) + 1))
+            )
+        return action
 
     def play(self, player: Address, action: Action) -> bool:
         """False if the rules refuse it."""
@@ -76,12 +105,12 @@ class Simulation(Generic[R]):
         needs_a_draw = rules.draw_moment(self.room, action, self.now) is not None
         move = Move(player, action, self.now, self.random.getrandbits(48) if needs_a_draw else None)
         try:
-            rules.play(self.room, move)
+            self.notes += rules.play(self.room, move)
         except Refusal:
             return False
         self.moves.append(move)
         for automatic in self.game.automatic_moves(self.room, self.now):
-            rules.play(self.room, automatic)
+            self.notes += rules.play(self.room, automatic)
         return True
 
     def chips(self) -> list[Chips]:
@@ -96,6 +125,31 @@ class Simulation(Generic[R]):
             return [player for player, place in outcomes[-1].places.items() if place == 1]
         chips = self.chips()
         return [player for player, won in zip(self.players, chips, strict=True) if won == max(chips)]
+
+    def _begin_a_tick(self) -> deque[Address]:
+        if self._yet_to_act is not None:
+            since, self.now = self.now, self.now + self._tick()
+            self._ticks += 1
+            self.notes += [note for _, note in self.game.rules.clock_notes(self.room, since, self.now)]
+        for due in list(self.game.due(self.room, self.now)):
+            if due.player is None:
+                self.play(self.opening.creator, due.action)
+        self.random.shuffle(self._order)
+        return deque(self._order)
+
+    def _turn_of(self, player: Address, mind: _Mind) -> Turn[R]:
+        # Seatless bots are our own, so nothing is hidden from them.
+        seen = self.room if player in self.seatless else self.game.rules.seen_by(self.room, player)
+        messages = [
+            message
+            for _, message in self.talk[mind.messages_heard :]
+            if message.sender != player and message.recipient in (None, player)
+        ]
+        news = self.notes[mind.notes_heard :]
+        mind.notes_heard, mind.messages_heard = len(self.notes), len(self.talk)
+        return Turn(
+            seen, player, self.now, mind.random, mind.memory, self.game.legal, self.names, news, messages
+        )
 
     def _play_seatless(self, player: Address) -> None:
         if action := self.ask(player, self.game.bots.strategies[self.seatless[player]]):

@@ -1,144 +1,126 @@
-"""Many simulated games, on every core. Game n depends on the seed and n alone, so cores change nothing."""
+"""Any number of entrants, seated fairly over many tables."""
 
 import math
-import multiprocessing
-import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
-from statistics import fmean, stdev
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import permutations
+from random import Random
 from typing import Any, NamedTuple
 
-from parlour.bots import loading
-from parlour.bots.loading import StrategyFault
-from parlour.bots.simulation import ROUNDS, Simulation
+from parlour.bots.series import Series, loading_fault, on_every_core, play_games
+from parlour.bots.simulation import Simulation
+from parlour.bots.standings import Score, Standing, standing_of
 from parlour.core.errors import BadInput
-from parlour.core.game.game import Game
-from parlour.core.types import Json
+from parlour.core.types import Address
 
-Z = 1.96
-"""Intervals are for 95%."""
+USUAL_SEATS = 4
 
 
-@dataclass(frozen=True)
-class Series:
-    game: Game[Any]
-    strategies: Sequence[str]
-    settings: Json
-    seed: int = 0
-    rounds: int = ROUNDS
-    time_limit: float = 1.0
-
-
-class Score(NamedTuple):
-    """Of one strategy in one game. Winners who tie share the win."""
-
-    win: float
-    chips: int
-    length: int
-    refused: int
-    fault: str | None
+class Replay(NamedTuple):
+    game: Simulation[Any]
+    entrants: dict[Address, str]
 
 
 @dataclass(frozen=True)
-class Standing:
-    strategy: str
-    games: int
-    win_rate: float
-    win_low: float
-    win_high: float
-    chips: float
-    chips_margin: float
-    length: float
-    refused: int
-    faults: dict[str, int]
-    """Each message, and the games in which it put the strategy out."""
+class Results:
+    ranking: list[Standing]
+    """The best first. A file that did not load is last, with no games."""
+    meetings: Counter[tuple[str, str]]
+    """The games that two entrants played together."""
+    victories: Counter[tuple[str, str]]
+    """Those in which the first finished ahead of the second."""
+    replays: list[Replay]
+    """Enough games for each entrant to be in one."""
 
 
-def play_game(series: Series, number: int) -> tuple[Simulation[Any], list[Score]]:
-    seats, episode = len(series.strategies), series.game.simulation
-    game = Simulation(series.game, seats, series.settings, f"{series.seed} {number}", series.rounds)
-    players = [game.players[(n + number) % seats] for n in range(seats)]  # Seats rotate.
-    minds = {
-        p: loading.find(series.game, name, series.time_limit)
-        for p, name in zip(players, series.strategies, strict=True)
-    }
-    refused: Counter[str] = Counter()
-    faults: dict[str, str] = {}
-    for player in game.turns():
-        try:
-            action = None if player in faults else game.ask(player, minds[player])
-            if action and not game.play(player, action):
-                refused[player] += 1
-        except StrategyFault as fault:
-            faults[player] = str(fault)
-        except BadInput as error:
-            faults[player] = f"{series.strategies[players.index(player)]}: {error}"
-    winners, chips = game.winners(), dict(zip(game.players, game.chips(), strict=True))
-    length = episode.length(game.room, game.now)
-    wins = {winner: 1 / len(winners) for winner in winners}
-    return game, [Score(wins.get(p, 0.0), chips[p], length, refused[p], faults.get(p)) for p in players]
-
-
-def simulate(
-    game: Game[Any],
-    strategies: Sequence[str],
+def play(
+    field: Series,
     *,
-    games: int = 200,
-    settings: Json | None = None,
-    seed: int = 0,
-    rounds: int = ROUNDS,
+    seats: int | None = None,
+    games: int = 100,
     jobs: int | None = None,
-    time_limit: float = 1.0,
-    progress: Callable[[], None] = lambda: None,
-) -> list[Standing]:
-    """Plays built-in strategies or `.py` files against each other, and returns how each did, in their order."""
-    if games < 1:
-        raise BadInput("Simulate at least one game.")
-    series = Series(game, strategies, settings or {}, seed, rounds, time_limit)
-    for name in strategies:  # Mistakes show here, before any process is started.
-        loading.find(game, name)
-    Simulation(game, len(strategies), series.settings, seed)
-    scores = []
-    for each in _play_all(series, games, jobs or os.cpu_count() or 1):
-        scores.append(each)
-        progress()
-    return [_standing(name, [each[n] for each in scores]) for n, name in enumerate(strategies)]
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Results:
+    """The strategies of `field` are the entrants, and each plays at least `games`."""
+    entrants = list(map(str, field.strategies))
+    checked = on_every_core(lambda n: loading_fault(field, entrants[n]), len(entrants), jobs)
+    unloaded = {entrant: fault for entrant, fault in zip(entrants, checked, strict=True) if fault}
+    able = [entrant for entrant in entrants if entrant not in unloaded]
+    seats = _seats(field, seats, len(able), list(unloaded.values()))
+    tables = seat_fairly(able, seats, math.ceil(games / seats), Random(str(field.seed)))
+    replayed = _tables_that_cover_everyone(tables)
 
+    def play_a_table(number: int) -> tuple[list[list[Score]], Replay | None]:
+        series = replace(field, strategies=tables[number], seed=f"{field.seed} {number}")
+        played = list(play_games(series, range(seats)))
+        first = played[0][0]
+        replay = Replay(first, series.names_on_the_seats(first, 0)) if number in replayed else None
+        return [scores for _, scores in played], replay
 
-_series: Series
-"""What forked workers play. They inherit it, since a `Game` cannot be pickled."""
-
-
-def _scores(number: int) -> list[Score]:
-    return play_game(_series, number)[1]
-
-
-def _play_all(series: Series, games: int, jobs: int) -> Iterator[list[Score]]:
-    global _series
-    _series = series
-    if jobs == 1:
-        yield from map(_scores, range(games))
-        return
-    with ProcessPoolExecutor(min(jobs, games), multiprocessing.get_context("fork")) as pool:
-        yield from pool.map(_scores, range(games), chunksize=max(1, min(20, games // (20 * jobs))))
-
-
-def _standing(strategy: str, scores: Sequence[Score]) -> Standing:
-    n, rate, chips = len(scores), fmean(s.win for s in scores), [s.chips for s in scores]
-    # Wilson's interval, which stays sensible near 0 and 1.
-    centre = (rate + Z**2 / (2 * n)) / (1 + Z**2 / n)
-    margin = Z * math.sqrt(rate * (1 - rate) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
-    return Standing(
-        strategy=strategy,
-        games=n,
-        win_rate=rate,
-        win_low=max(0.0, centre - margin),
-        win_high=min(1.0, centre + margin),
-        chips=fmean(chips),
-        chips_margin=Z * stdev(chips) / math.sqrt(n) if n > 1 else 0.0,
-        length=fmean(s.length for s in scores),
-        refused=sum(s.refused for s in scores),
-        faults=dict(Counter(s.fault for s in scores if s.fault)),
+    scores: dict[str, list[Score]] = {entrant: [] for entrant in able}
+    results = Results([], Counter(), Counter(), [])
+    for number, (played, replay) in enumerate(on_every_core(play_a_table, len(tables), jobs)):
+        for game in played:
+            _count(dict(zip(tables[number], game, strict=True)), scores, results)
+        if replay:
+            results.replays.append(replay)
+        progress(number + 1, len(tables))
+    standings = [standing_of(entrant, own) for entrant, own in scores.items()]
+    results.ranking.extend(
+        sorted(standings, key=lambda each: (-each.win_rate, sum(each.faults.values()), -each.chips))
     )
+    results.ranking.extend(
+        replace(standing_of(entrant, []), faults={fault: 1}) for entrant, fault in unloaded.items()
+    )
+    return results
+
+
+def seat_fairly(entrants: Sequence[str], seats: int, sittings: int, random: Random) -> list[list[str]]:
+    """Each seat goes to one of those who have sat least, and of them to the one who has met this table least."""
+    sat: Counter[str] = Counter()
+    met: Counter[tuple[str, str]] = Counter()
+    tables = []
+    while min(sat[entrant] for entrant in entrants) < sittings:
+        waiting, table = random.sample(entrants, len(entrants)), list[str]()
+        while len(table) < seats:
+            chosen = min(
+                waiting, key=lambda entrant: (sat[entrant], sum(met[entrant, other] for other in table))
+            )
+            waiting.remove(chosen)
+            table.append(chosen)
+        sat.update(table)
+        met.update(permutations(table, 2))
+        tables.append(table)
+    return tables
+
+
+def _seats(field: Series, wanted: int | None, able: int, faults: list[str]) -> int:
+    allowed = field.game.simulation.seats
+    seats = wanted or max(2, allowed[0], min(USUAL_SEATS, able, allowed[-1]))
+    if able < seats:
+        raise BadInput(
+            "\n".join([f"A table needs {seats} entrants that load, and there are {able}.", *faults])
+        )
+    Simulation(field.game, seats, field.settings, field.seed)  # Raises for bad settings.
+    return seats
+
+
+def _tables_that_cover_everyone(tables: list[list[str]]) -> set[int]:
+    covered: set[str] = set()
+    chosen = set()
+    for number, table in enumerate(tables):
+        if not covered.issuperset(table):
+            covered.update(table)
+            chosen.add(number)
+    return chosen
+
+
+def _count(game: dict[str, Score], scores: dict[str, list[Score]], results: Results) -> None:
+    """Sitting out is sometimes a good way to play, so a game with a fault is never won."""
+    for entrant, score in game.items():
+        scores[entrant].append(score._replace(win=0.0) if score.fault else score)
+    for one, other in permutations(game, 2):
+        results.meetings[one, other] += 1
+        if game[one].beats(game[other]):
+            results.victories[one, other] += 1

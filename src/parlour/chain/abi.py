@@ -50,6 +50,9 @@ class Artifact:
         entry = self._function(function, args)
         return _signature(entry)[:4] + _encode(entry["inputs"], args)
 
+    def by_selector(self) -> dict[bytes, Json]:
+        return {_signature(form)[:4]: form for forms in self._functions.values() for form in forms}
+
     def decode(self, function: str, reply: str) -> Any:
         values = _decode(self._functions[function][0]["outputs"], reply)
         return values[0] if len(values) == 1 else values

@@ -3,22 +3,22 @@
 import time
 
 from parlour.chain.logs import fetch_known
-from parlour.chain.rpc import Rpc
+from parlour.chain.provider import Provider
+from parlour.core.types import Json
 
 LONGEST_GUESS = 60.0
+DOUBTFUL_LEAP = 600
 
 
 class BlockClock:
-    def __init__(self, rpc: Rpc) -> None:
-        self._rpc = rpc
+    """It follows every latest block that the provider is asked for, and so costs no request of its own."""
+
+    def __init__(self, provider: Provider) -> None:
+        self._provider = provider
         self._latest = (0, 0.0)
         self._shown = 0.0
-        self.refresh()
-
-    def refresh(self) -> None:
-        stamp = int(fetch_known(self._rpc, "eth_getBlockByNumber", "latest", False)["timestamp"], 16)
-        if stamp > self._latest[0]:
-            self._latest = stamp, time.monotonic()
+        provider.on_head = self._hear
+        self.fresh()
 
     def now(self) -> float:
         stamp, seen = self._latest
@@ -26,5 +26,15 @@ class BlockClock:
         return self._shown
 
     def fresh(self) -> int:
-        self.refresh()
+        fetch_known(self._provider, "eth_getBlockByNumber", "latest", False)
         return int(self.now())
+
+    def _hear(self, header: Json) -> None:
+        """The clock never runs back, so a leap is checked against the block itself first."""
+        stamp = int(header["timestamp"], 16)
+        if not 0 < stamp < max(time.time(), self._shown) + DOUBTFUL_LEAP:
+            stamp = int(
+                fetch_known(self._provider, "eth_getBlockByHash", header["hash"], False)["timestamp"], 16
+            )
+        if stamp > self._latest[0]:
+            self._latest = stamp, time.monotonic()

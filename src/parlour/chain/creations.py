@@ -9,7 +9,7 @@ from parlour.chain.logs import fetch_known
 from parlour.chain.rpc import Rpc
 from parlour.chain.sender import NonceTaken, Sender
 from parlour.chain.transactions import created_address
-from parlour.core.errors import Refusal, Unavailable
+from parlour.core.errors import Refusal
 from parlour.core.game.game import Game
 from parlour.core.types import Address, Json
 
@@ -30,6 +30,10 @@ class Creation:
     arguments: Json
     """A constructor's parameter takes the one that has its name."""
     transaction: str | None
+
+    @property
+    def code(self) -> bytes:
+        return self.artifacts[0].creation(self.arguments)
 
     def codes(self) -> list[str]:
         return ["0x" + each.creation(self.arguments).hex() for each in self.artifacts]
@@ -82,12 +86,19 @@ def _artifacts_of(game: Game[Any], name: str, edition: int) -> list[Artifact]:
     return [released[edition]] if edition in released else []
 
 
+def without_its_constructor(creation: Creation) -> bytes:
+    """Creation code that only stores the contract's runtime code."""
+    runtime = creation.artifacts[0].runtime
+    copy_and_return = bytes.fromhex(
+        f"61{len(runtime):04x}80600a5f395ff3"
+    )  # The runtime code starts at byte 10.
+    return copy_and_return + runtime
+
+
 def create(rpc: Rpc, sender: Sender, creation: Creation) -> str:
     """Returns the transaction's hash. If a run that was cut off has sent it already, it is found."""
     try:
-        return sender.send(
-            None, creation.artifacts[0].creation(creation.arguments), nonce=creation.nonce
-        ).hash
+        return sender.send(None, creation.code, nonce=creation.nonce).hash
     except NonceTaken:
         return _find_transaction(rpc, creation)
 
@@ -120,9 +131,7 @@ def _find_transaction(rpc: Rpc, creation: Creation) -> str:
         for sent in fetch_known(rpc, "eth_getBlockByNumber", hex(number), True)["transactions"]:
             if _is_its_transaction(sent, creation):
                 if fetch_known(rpc, "eth_getTransactionReceipt", sent["hash"])["status"] != "0x1":
-                    raise Unavailable(
-                        f"The creation of {creation.label} failed, in transaction {sent['hash']}."
-                    )
+                    raise Refusal(f"The creation of {creation.label} failed, in transaction {sent['hash']}.")
                 return str(sent["hash"])
     raise Refusal(f"The key has sent something else where {creation.label} was to go.")
 

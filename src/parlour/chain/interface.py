@@ -7,6 +7,7 @@ from parlour.chain.curve import Point
 from parlour.chain.deployment import Deployment
 from parlour.chain.keys import Key
 from parlour.chain.rpc import Rpc
+from parlour.chain.rpc_server import Admit
 
 
 class Chain(Protocol):
@@ -24,6 +25,10 @@ class Chain(Protocol):
     def failure(self) -> Exception | None:
         """Why the chain has stopped for good, if it has."""
 
+    @property
+    def trouble(self) -> str | None:
+        """Why it cannot be reached just now, if it cannot."""
+
     def clock(self) -> float:
         """The chain's time."""
 
@@ -31,12 +36,12 @@ class Chain(Protocol):
         """The block that the index must reach before it answers a reader who knows of the block `asked`."""
 
     def on_block(self, callback: Callable[[], None]) -> None:
-        """Calls back after each new block, if the chain can tell. The index also polls."""
+        """Calls back when there is a new block with a move in it, or soon will be. The index also polls."""
 
     def signature(self, round: int, *, wanted: bool) -> Point | None:
         """The beacon's for that round, once it is out. `wanted` says that a game is waiting for it."""
 
-    async def answer(self, body: bytes, client: str) -> Any:
+    async def answer(self, body: bytes, client: str, admit: Admit) -> Any:
         """Serves a visitor's JSON-RPC request."""
 
     def close(self) -> None: ...

@@ -39,7 +39,7 @@ class Key:
 
     def sign_text(self, text: str) -> str:
         """As a wallet's `personal_sign` does (EIP-191)."""
-        return "0x" + self._sign_as_wallet(_text_digest(text)).hex()
+        return "0x" + self._sign_as_wallet(text_digest(text)).hex()
 
     def seed(self, deployment: str) -> bytes:
         """The root of a player's other secrets: the hash of a signature over a fixed EIP-712 message."""
@@ -61,12 +61,12 @@ def signer(digest: bytes, signature: bytes) -> Address:
 def text_signer(text: str, signature: str) -> Address | None:
     try:
         raw = bytes.fromhex(signature.removeprefix("0x"))
-        return signer(_text_digest(text), raw[:-1] + bytes([raw[-1] % 27]))
+        return signer(text_digest(text), raw[:-1] + bytes([raw[-1] % 27]))
     except (ValueError, IndexError):
         return None
 
 
-def _text_digest(text: str) -> bytes:
+def text_digest(text: str) -> bytes:
     message = text.encode()
     return keccak(b"\x19Ethereum Signed Message:\n%d%b" % (len(message), message))
 

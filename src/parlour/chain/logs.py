@@ -1,7 +1,10 @@
 """Reading logs from nodes that cap ranges, lag behind each other and change their minds."""
 
+import math
+import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from parlour.chain import lag
@@ -13,6 +16,11 @@ WIDEST = 100_000
 RECENT = 32
 """Blocks that a node behind a load balancer may not have yet. They are asked for one by one, by hash."""
 TRIES = 6
+REQUESTS_IN_A_PART = 20
+BLOCKS_IN_A_FINAL_PART = 40
+WIDEN_AFTER = 16
+"""Ranges that succeed in a row, before one wider than the last that failed is tried."""
+_NAMED_CAP = re.compile(r"(\d+) (?:block )?range|max block range (\d+)")
 
 
 class Mark(NamedTuple):
@@ -43,6 +51,13 @@ class Forked(Unavailable):
         super().__init__("The chain has just been reorganised. Try again.")
 
 
+class Implausible(Unavailable):
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"The RPC provider gave {what}. Nothing of it was kept. Try again, or use another provider."
+        )
+
+
 class LogReader:
     def __init__(self, rpc: Rpc, query: Json, *, final: bool) -> None:
         """`final` is for a chain with one node and no reorgs."""
@@ -50,13 +65,38 @@ class LogReader:
         self._query = query
         self._final = final
         self._width = WIDEST
+        self._too_wide = WIDEST + 1
+        self._successes = 0
         keys = [query["address"], *([topic] for topic in query.get("topics", ()) if topic)]
         self._blooms = [[_bloom(choice) for choice in choices] for choices in keys]
 
-    def read(self, after: Mark, head: Mark) -> list[Json]:
-        """The logs up to `head`, each with its `blockTimestamp`. An `after` with no hash is taken on trust."""
+    def read_a_part(self, after: Mark, head: Mark) -> tuple[list[Json], Mark]:
+        """Some of the logs up to `head`, and the block that they reach. A long read can be kept part by part."""
         if self._final:
-            return list(self._ranges(after.number + 1, head.number))
+            end = after.number + BLOCKS_IN_A_FINAL_PART
+            reached = (mark_at(self._rpc, hex(end)) if end < head.number else None) or head
+            return self._read(after, reached), reached
+        settled = head.number - RECENT
+        if after.number >= settled:
+            return self._read(after, head), head
+        first = self._header(after.number)
+        if after.hash not in ("", first["hash"]):
+            raise Forked
+        logs, end = self._ranges(after.number + 1, settled, REQUESTS_IN_A_PART)
+        last = self._header(end)
+        return list(self._checked(logs, first, last)), Mark(end, last["hash"])
+
+    def is_quiet(self, after: Mark, head: Mark) -> bool:
+        """A quick look that may miss the latest blocks. False if there is a log, or has been a reorg."""
+        if after.hash not in ("", self._header(after.number)["hash"]):
+            return False
+        logs, end = self._ranges(after.number + 1, head.number, REQUESTS_IN_A_PART)
+        return not logs and end >= head.number
+
+    def _read(self, after: Mark, head: Mark) -> list[Json]:
+        """The logs of a few blocks, each with its `blockTimestamp`. An `after` with no hash is taken on trust."""
+        if self._final:
+            return self._ranges(after.number + 1, head.number)[0]
         try:
             return self._linked(after, head)
         except Unavailable:
@@ -67,43 +107,69 @@ class LogReader:
     def _linked(self, after: Mark, head: Mark) -> list[Json]:
         """Follows the parents of `head`, so that every log is from one chain."""
         recent, hash = [], head.hash
-        for _ in range(min(RECENT, head.number - after.number)):
+        for number in range(head.number, after.number, -1):
             recent.append(fetch_known(self._rpc, "eth_getBlockByHash", hash, False))
+            if int(recent[-1]["number"], 16) != number:
+                raise Implausible("a block under the wrong number")
             hash = recent[-1]["parentHash"]
-        settled = head.number - len(recent)
-        if settled > after.number and after.hash:
-            hash = fetch_known(self._rpc, "eth_getBlockByNumber", hex(after.number), False)["hash"]
         if after.hash not in ("", hash):
             raise Forked
-        logs = list(self._timed(self._ranges(after.number + 1, settled)))
-        return logs + [log for header in reversed(recent) for log in self._of_block(header)]
+        return [log for header in reversed(recent) for log in self._of_block(header)]
 
-    def _ranges(self, first: int, last: int) -> Iterator[Json]:
-        """Providers word their caps differently, so any error halves the range, and success widens it."""
-        while first <= last:
+    def _ranges(self, first: int, last: int, most_requests: float = math.inf) -> tuple[list[Json], int]:
+        """The logs, and the last block that was read. Providers word their caps differently, so any error narrows the range."""
+        logs: list[Json] = []
+        requests = 0
+        while first <= last and requests < most_requests:
             end = min(last, first + self._width - 1)
             try:
-                yield from self._rpc.request(
+                logs += self._rpc.request(
                     "eth_getLogs", self._query | {"fromBlock": hex(first), "toBlock": hex(end)}
                 )
-            except RpcError:
+            except RpcError as error:
                 if end == first:
                     raise
-                self._width = (end - first + 1) // 2
+                self._narrow(end - first + 1, str(error))
                 continue
-            first = end + 1
-            self._width = min(WIDEST, self._width + self._width // 4 + 1)
+            self._widen()
+            first, requests = end + 1, requests + 1
+        return logs, first - 1
 
-    def _timed(self, logs: Iterator[Json]) -> Iterator[Json]:
-        times: dict[str, str] = {}
-        for log in logs:
-            hash = log["blockHash"]
-            if hash not in times:
-                times[hash] = (
-                    log.get("blockTimestamp")
-                    or fetch_known(self._rpc, "eth_getBlockByHash", hash, False)["timestamp"]
-                )
-            yield log | {"blockTimestamp": times[hash]}
+    def _narrow(self, failed: int, complaint: str) -> None:
+        """To the cap, if the provider names it, and otherwise by half."""
+        named = _NAMED_CAP.search(complaint.replace(",", ""))
+        cap = int(named[1] or named[2]) if named else failed
+        self._width = cap if 0 < cap < failed else failed // 2
+        self._too_wide, self._successes = self._width + 1 if cap < failed else failed, 0
+
+    def _widen(self) -> None:
+        self._successes += 1
+        if self._successes > WIDEN_AFTER:  # A cap on results holds only where there are many.
+            self._too_wide = WIDEST + 1
+        self._width = min(self._too_wide - 1, self._width + self._width // 4 + 1)
+
+    def _checked(self, logs: list[Json], before: Json, last: Json) -> Iterator[Json]:
+        """Of the blocks after `before`, up to `last`. A time or a hash that cannot be right is taken from the block."""
+        numbers = range(int(before["number"], 16) + 1, int(last["number"], 16) + 1)
+        earliest, latest = int(before["timestamp"], 16), int(last["timestamp"], 16)
+        kept = [log for log in logs if not log.get("removed")]
+        if any(_number(log.get("blockNumber")) not in numbers for log in kept):
+            raise Implausible("a log from outside the blocks that were asked for")
+        kept.sort(key=lambda log: (int(log["blockNumber"], 16), int(log["logIndex"], 16)))
+        for number, of_a_block in groupby(kept, lambda log: int(log["blockNumber"], 16)):
+            found = list(of_a_block)
+            hash, stamp = found[0].get("blockHash"), _number(found[0].get("blockTimestamp"))
+            if _number(hash) <= 0 or not earliest <= stamp <= latest:
+                header = self._header(number)
+                hash, stamp = header["hash"], int(header["timestamp"], 16)
+            earliest = stamp
+            yield from (log | {"blockHash": hash, "blockTimestamp": hex(stamp)} for log in found)
+
+    def _header(self, number: int) -> Json:
+        header = fetch_known(self._rpc, "eth_getBlockByNumber", hex(max(0, number)), False)
+        if int(header["number"], 16) != max(0, number):
+            raise Implausible("a block under the wrong number")
+        return header | {"number": hex(number)}
 
     def _of_block(self, header: Json) -> list[Json]:
         """A lagging node may say that a block has no logs. Its bloom filter tells when to doubt that."""
@@ -114,18 +180,13 @@ class LogReader:
         for attempt in range(3 * TRIES):
             try:
                 if logs := self._rpc.request("eth_getLogs", self._query | {"blockHash": header["hash"]}):
-                    return [log | {"blockTimestamp": header["timestamp"]} for log in logs]
+                    return [log | _place_of(header) for log in logs]
                 denials += 1
             except RpcError:
                 pass
             # A bloom filter has false alarms. A node that has the block's receipts can settle it.
             if denials and (receipts := self._receipts(header)) is not None:
-                return [
-                    log | {"blockTimestamp": header["timestamp"]}
-                    for r in receipts
-                    for log in r["logs"]
-                    if self._wants(log)
-                ]
+                return [log | _place_of(header) for r in receipts for log in r["logs"] if self._wants(log)]
             if denials == TRIES:
                 return []
             time.sleep(0.05 * attempt)
@@ -143,6 +204,30 @@ class LogReader:
         return log["address"].lower() in self._query["address"] and all(
             wanted in (None, topic) for wanted, topic in topics
         )
+
+
+def last_mark_on_chain(rpc: Rpc, marks: Iterable[Mark], first_block: int) -> Mark:
+    """`marks` has the latest first. With none left, as on a chain that was replaced, reading begins again."""
+    for mark in marks:
+        if mark_at(rpc, hex(mark.number)) == mark:
+            return mark
+    return Mark(first_block - 1, "")
+
+
+def _place_of(header: Json) -> Json:
+    return {
+        "blockNumber": header["number"],
+        "blockHash": header["hash"],
+        "blockTimestamp": header["timestamp"],
+    }
+
+
+def _number(text: object) -> int:
+    """-1 for what is no number."""
+    try:
+        return int(str(text), 16)
+    except ValueError:
+        return -1
 
 
 def _bloom(item: str) -> int:

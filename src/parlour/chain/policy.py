@@ -11,6 +11,8 @@ class Policy:
     node_may_lag: bool
     """A provider's load balancer may pass a request to a node that lacks the latest blocks."""
     gas_is_free: bool
+    requests_are_free: bool
+    """Otherwise a provider counts them."""
     sign_in: Literal["name", "wallet"]
     """How a browser gets its player."""
     has_house: bool
@@ -23,6 +25,7 @@ EMBEDDED = Policy(
     blocks_are_final=True,
     node_may_lag=False,
     gas_is_free=True,
+    requests_are_free=True,
     sign_in="name",
     has_house=True,
     has_one_keeper=True,
@@ -31,6 +34,7 @@ PUBLIC = Policy(
     blocks_are_final=False,
     node_may_lag=True,
     gas_is_free=False,
+    requests_are_free=False,
     sign_in="wallet",
     has_house=False,
     has_one_keeper=False,

@@ -9,6 +9,11 @@ import httpx
 from parlour.core.errors import ParlourError, Unavailable
 from parlour.core.types import Json
 
+QUOTA_SPENT = (
+    "The RPC provider's quota is spent, so the chain cannot be reached until it is renewed or another "
+    "provider is used. Chips are safe, but deadlines keep running."
+)
+
 
 class RpcError(ParlourError):
     """The node answered with an error."""
@@ -26,6 +31,11 @@ class RpcError(ParlourError):
         return {"code": self.code, "message": str(self)} | ({} if self.data is None else {"data": self.data})
 
 
+class QuotaSpent(Unavailable):
+    def __init__(self) -> None:
+        super().__init__(QUOTA_SPENT)
+
+
 class Rpc(Protocol):
     def request(self, method: str, *params: Any) -> Any: ...
 
@@ -38,7 +48,9 @@ def http_client(url: str, timeout: float = 30, cookies: dict[str, str] | None = 
 
 class HttpRpc:
     def __init__(self, url: str, timeout: float = 30, cookies: dict[str, str] | None = None) -> None:
+        """Only an arcade is given `cookies`. A provider's own words are not passed on, since they may hold its key."""
         self._url = url
+        self._is_an_arcade = cookies is not None
         self._host = urlsplit(url).netloc.rpartition("@")[2]  # The rest of a URL may hold an API key.
         self._http = http_client(url, timeout, cookies)
 
@@ -68,11 +80,19 @@ class HttpRpc:
             response = self._http.post(self._url, json=body)
         except httpx.HTTPError as error:
             raise Unavailable(f"No answer from {self._host} ({type(error).__name__}).") from None
+        if response.status_code == 402:
+            raise QuotaSpent
         try:
-            if response.status_code < 500 and response.status_code != 429:
-                return response.json()
+            reply = response.json()
         except ValueError:
-            pass
+            reply = None
+        match reply:
+            case {"error": str(sentence)} if sentence == QUOTA_SPENT:
+                raise QuotaSpent
+            case {"error": str(sentence)} if self._is_an_arcade:
+                raise Unavailable(sentence)
+            case dict() | list() if response.status_code < 500 and response.status_code != 429:
+                return reply
         raise Unavailable(f"{self._host} answered with HTTP {response.status_code} and no JSON-RPC reply.")
 
     def _outcome(self, reply: Any) -> Any:

@@ -7,9 +7,12 @@ from typing import Any
 
 from parlour.chain import transactions
 from parlour.chain.rpc import RpcError
+from parlour.core.errors import Refusal
 from parlour.core.types import Json
 
-MOST_IN_BATCH = 50
+MOST_IN_BATCH = 1000
+Admit = Callable[[transactions.Transaction], None]
+"""Raises for a transaction that the arcade will not pass on."""
 Handler = Callable[[str, list[Any]], Awaitable[Any]]
 
 
@@ -21,7 +24,7 @@ async def serve(body: bytes, handler: Handler) -> Any:
     if not isinstance(request, list):
         return await _answer(request, handler)
     if not 1 <= len(request) <= MOST_IN_BATCH:
-        return _failure(None, RpcError(f"A batch holds 1 to {MOST_IN_BATCH} requests.", -32600))
+        return _failure(None, RpcError(f"A batch holds 1 to {MOST_IN_BATCH:,} requests.", -32600))
     return await asyncio.gather(*(_answer(each, handler) for each in request))
 
 
@@ -52,6 +55,8 @@ async def _answer(request: Any, handler: Handler) -> Json:
         return {"jsonrpc": "2.0", "id": id, "result": await handler(request["method"], params)}
     except RpcError as error:
         return _failure(id, error)
+    except Refusal as refusal:
+        return _failure(id, RpcError(str(refusal), -32003))
 
 
 def _failure(id: int | str | None, error: RpcError) -> Json:

@@ -14,7 +14,7 @@ from parlour.chain import abi, lag, transactions
 from parlour.chain.keys import Key
 from parlour.chain.logs import fetch_known
 from parlour.chain.policy import Policy
-from parlour.chain.rpc import Rpc, RpcError
+from parlour.chain.rpc import QuotaSpent, Rpc, RpcError
 from parlour.chain.transactions import GAS_CAP, Fees, Transaction
 from parlour.core.errors import Refusal, Unavailable
 from parlour.core.types import Address, Json, checksum
@@ -23,6 +23,7 @@ PATIENCE = 60.0
 PUBLIC_PATIENCE = 300.0
 STUCK_AFTER = 30.0
 POLL = 0.5
+POLLS_BETWEEN_OFFERS = 4
 _WAIT_AND_SEE = re.compile(r"nonce too low|already|known|underpriced|base ?fee|fee cap", re.IGNORECASE)
 
 
@@ -59,10 +60,8 @@ class Sender:
         """Returns once the transaction is in a block. Raises the contract's `Refusal`, as `package` words it."""
         with self._lock:
             gas = self._estimate(to, data, value, package)
-            if (
-                data
-            ):  # The margin covers a move that grows dearer before it lands, as a shot that becomes a kill.
-                gas = min(gas * 5 // 4 + 100_000, GAS_CAP)
+            if data:
+                gas = self._with_a_margin(gas)
             deadline = time.monotonic() + (PATIENCE if self._policy.blocks_are_final else PUBLIC_PATIENCE)
             while not (receipt := self._land(self._signer(to, data, gas, value, nonce), deadline)):
                 if nonce is not None:
@@ -89,6 +88,15 @@ class Sender:
             + tip,
             tip,
         )
+
+    def _with_a_margin(self, estimate: int) -> int:
+        """The margin covers a move that grows dearer before it lands, as a shot that becomes a kill."""
+        wanted = estimate * 5 // 4 + 100_000
+        if wanted <= GAS_CAP or self._policy.gas_is_free:
+            return min(wanted, GAS_CAP)
+        block_limit = int(fetch_known(self._rpc, "eth_getBlockByNumber", "latest", False)["gasLimit"], 16)
+        # Only a chain that lets a transaction pass the usual cap gives an estimate above it.
+        return min(wanted, block_limit) if estimate > GAS_CAP else min(GAS_CAP, block_limit)
 
     def _estimate(self, to: Address | None, data: bytes, value: int, package: str) -> int:
         call = {"from": self._key.address, "data": "0x" + data.hex(), "value": hex(value)}
@@ -127,9 +135,14 @@ class Sender:
         since = 0 if final else int(self._rpc.request("eth_blockNumber"), 16)
         fees, priced_at = self.fees(), time.monotonic()
         offers = [sign(fees)]
+        polls, spent, trouble = 0, False, ""
         while time.monotonic() < deadline:
-            with suppress(Unavailable):
-                spent = self._offer(offers[-1])
+            try:
+                is_time_to_offer = final or polls % POLLS_BETWEEN_OFFERS == 0
+                if is_time_to_offer:
+                    spent = self._offer(offers[-1])
+                if not final:
+                    time.sleep(POLL)
                 for offer in offers:
                     if receipt := self._rpc.request("eth_getTransactionReceipt", offer.hash):
                         self._landed.append(offer)
@@ -137,16 +150,25 @@ class Sender:
                 if spent and (final or self._lost_the_nonce(offers, since)):
                     return None
                 is_stuck = not final and time.monotonic() > priced_at + STUCK_AFTER
-                if not final and not spent:
+                if not final and not spent and polls and is_time_to_offer:
                     self._fill_the_gap(offers[0].nonce, is_stuck)
-                if is_stuck:
+                polls += 1
+                if is_stuck and is_time_to_offer:
                     fees = Fees(
                         *(max(old * 9 // 8 + 1, new) for old, new in zip(fees, self.fees(), strict=True))
                     )
                     offers.append(sign(fees))
-                    priced_at = time.monotonic()
-            time.sleep(POLL)
-        raise Unavailable("The chain did not confirm the move. Look at the game before you send it again.")
+                    priced_at, polls = time.monotonic(), 0
+                if final:
+                    time.sleep(POLL)
+            except Unavailable as error:
+                trouble = f"{error} "
+                if isinstance(error, QuotaSpent):
+                    break
+                time.sleep(POLL)
+        raise Unavailable(
+            f"{trouble}The chain did not confirm the move. Look at the game before you send it again."
+        )
 
     def _offer(self, transaction: Transaction) -> bool:
         """Returns whether the node says that the nonce is spent."""

@@ -9,10 +9,16 @@ from typing import NamedTuple
 import rlp
 
 from parlour.chain.keys import Key, signer
-from parlour.core.types import Address, checksum, keccak
+from parlour.core.types import Address, Json, checksum, keccak
 
 GAS_CAP = 2**24
 """The most gas that a transaction may use (EIP-7825)."""
+_FIELDS = [
+    "nonce gasPrice gas to value input v r s",
+    "chainId nonce gasPrice gas to value input accessList yParity r s",
+    "chainId nonce maxPriorityFeePerGas maxFeePerGas gas to value input accessList yParity r s",
+]
+"""By the type of transaction."""
 
 
 class Fees(NamedTuple):
@@ -57,6 +63,22 @@ def decode(raw: bytes) -> Transaction:
         return _decode(raw)
     except (rlp.RLPException, IndexError, TypeError, OverflowError, RecursionError) as error:
         raise ValueError("not a signed transaction") from error
+
+
+def as_json(raw: bytes) -> Json:
+    """The fields of a transaction that `decode` has taken, as a node gives them."""
+    kind = raw[0] if raw[0] < 0x80 else 0
+    fields = dict(zip(_FIELDS[kind].split(), rlp.decode(raw[1:] if kind else raw), strict=True))
+    data, access_list = fields.pop("input"), fields.pop("accessList", [])
+    del fields["to"]
+    answer: Json = {name: hex(int.from_bytes(value)) for name, value in fields.items()}
+    if kind:
+        answer["v"] = answer["yParity"]
+        answer["accessList"] = [
+            {"address": "0x" + address.hex(), "storageKeys": ["0x" + key.hex() for key in keys]}
+            for address, keys in access_list
+        ]
+    return {"gasPrice": "0x0"} | answer | {"input": "0x" + data.hex()}
 
 
 def created_address(creator: Address, nonce: int) -> Address:

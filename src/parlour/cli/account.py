@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from parlour.cli import inbox
 from parlour.cli.access import Access, with_access
 from parlour.cli.options import AsJson, GameName
 from parlour.cli.output import answer, say
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from parlour.sdk.account import Account
 
 app = typer.Typer(help="Keys, names and chips.", no_args_is_help=True)
+app.command()(inbox.inbox)
+app.command()(inbox.claim)
 
 
 @app.command()

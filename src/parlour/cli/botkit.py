@@ -1,17 +1,17 @@
-"""`parlour bot`, `parlour simulate` and `parlour export`."""
+"""`parlour bot`, `parlour simulate`, `parlour tournament` and `parlour export`."""
 
 import json
-import sys
 from contextlib import suppress
 from dataclasses import asdict
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from parlour.cli.access import Access, with_access
-from parlour.cli.options import AsJson, GameName, Id
-from parlour.cli.output import complain, say
+from parlour.cli.options import AsCsv, AsJson, GameName, Id
+from parlour.cli.output import complain, say, write_file
 from parlour.core.errors import BadInput
 from parlour.core.game.game import Game
 from parlour.core.types import Json
@@ -31,6 +31,13 @@ Rounds = Annotated[int, typer.Option(min=1, help="Rounds in an episode of Pruden
 TimeLimit = Annotated[
     float, typer.Option(min=0.01, max=3600, help="Seconds that a file's strategy may think.")
 ]
+MemoryLimit = Annotated[
+    int, typer.Option(min=16, max=2**20, help="Megabytes that a file's strategy may use.")
+]
+Trusted = Annotated[
+    bool, typer.Option("--trusted", help="Run files in the game's own process, which is faster.")
+]
+Jobs = Annotated[int | None, typer.Option(min=1, max=1024, help="Processes. By default, one a core.")]
 
 
 @with_access
@@ -68,60 +75,100 @@ def simulate(
     strategies: Strategies = None,
     games: Annotated[int, typer.Option(min=1, max=10**7, help="How many.")] = 200,
     changes: Changes = None,
-    sweep: Annotated[
-        str | None, typer.Option(metavar="SETTING=A,B,C", help="Run again for each value.")
+    sweeps: Annotated[
+        list[str] | None,
+        typer.Option("--sweep", metavar="SETTING=A,B,C", help="Run again for each value. Two make a grid."),
     ] = None,
     seed: Seed = 0,
     rounds: Rounds = 10,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, max=1024, help="Processes. By default, one a core.")
-    ] = None,
+    jobs: Jobs = None,
     time_limit: TimeLimit = 1.0,
+    memory_limit: MemoryLimit = 1024,
+    trusted: Trusted = False,
     as_json: AsJson = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    as_csv: AsCsv = False,
     plot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Also draw the win rates.")] = None,
 ) -> None:
     """Play strategies against each other offline, on the rules."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from parlour.bots import tournament
+    from parlour.bots import series
     from parlour.cli import reports
 
     game, settings = game_called(game_name), _settings(changes)
-    swept, values = _split(sweep) if sweep else ("", "")
-    variants = [{swept: _value(value)} for value in values.split(",")] if swept else [{}]
+    strategies = strategies or _everyone(game)
+    swept = {
+        name: [_value(value) for value in values.split(",")] for name, values in map(_split, sweeps or ())
+    }
+    variants = [dict(zip(swept, values, strict=True)) for values in product(*swept.values())]
     if plot:
         reports.require_plotting(plot)
     rows: list[Json] = []
-    with Progress(
-        console=Console(stderr=True), transient=True, auto_refresh=False, disable=not sys.stderr.isatty()
-    ) as bar:
-        task = bar.add_task("Playing", total=games * len(variants))
+    with reports.progress_bar(games * len(variants)) as update:
         for variant in variants:
-            standings = tournament.simulate(
+            standings = series.simulate(
                 game,
-                strategies or _everyone(game),
+                strategies,
                 games=games,
                 settings=settings | variant,
                 seed=seed,
                 rounds=rounds,
                 jobs=jobs,
                 time_limit=time_limit,
-                progress=lambda: bar.update(task, advance=1, refresh=True),
+                memory_limit=memory_limit,
+                trusted=trusted,
+                progress=lambda: update(advance=1),
             )
             rows += [variant | asdict(standing) for standing in standings]
-    if as_json:
-        say(json.dumps(rows))
-    elif as_csv:
-        say(reports.as_csv(rows))
-    else:
-        say(reports.as_table(rows, swept, game.simulation.unit))
-    for row in rows:
-        for fault, times in row["faults"].items():
-            complain(f"{fault} (in {times} of {games} games, which it then sat out)")
+    reports.show(rows, list(swept), game.simulation.unit, as_json=as_json, as_csv=as_csv)
     if plot:
-        reports.plot(rows, swept, game.title, plot)
+        reports.plot(rows, list(swept), len(strategies), game.title, plot)
+
+
+def tournament(
+    game_name: GameName,
+    entrants: Annotated[list[str], typer.Argument(help="Files, folders of them, or built-in strategies.")],
+    games: Annotated[
+        int, typer.Option(min=1, max=10**5, help="How many each entrant plays, at least.")
+    ] = 100,
+    seats: Annotated[
+        int | None, typer.Option(min=2, help="At a table. By default 4, or what the game takes.")
+    ] = None,
+    changes: Changes = None,
+    seed: Seed = 0,
+    rounds: Rounds = 10,
+    jobs: Jobs = None,
+    time_limit: TimeLimit = 1.0,
+    memory_limit: MemoryLimit = 1024,
+    trusted: Trusted = False,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write pages that need no server.")
+    ] = None,
+) -> None:
+    """Rank any number of strategies. Each file has a process of its own, which stops accidents and not attackers."""
+    from parlour.bots import tournament as tournaments
+    from parlour.bots.entrants import entrants_in
+    from parlour.bots.isolation import Limits
+    from parlour.bots.series import Series
+    from parlour.cli import report_pages, reports
+
+    game = game_called(game_name)
+    limits = Limits(time_limit, memory_limit, loading_seconds=max(5, 15 * time_limit), may_print=False)
+    field = Series(game, entrants_in(entrants), _settings(changes), seed, rounds, limits, trusted)
+    if report:
+        report_pages.make_the_folder(report)
+    with reports.progress_bar() as update:
+        results = tournaments.play(
+            field,
+            seats=seats,
+            games=games,
+            jobs=jobs,
+            progress=lambda done, total: update(completed=done, total=total),
+        )
+    rows = [{"rank": rank} | asdict(standing) for rank, standing in enumerate(results.ranking, 1)]
+    reports.show(rows, ["rank"], game.simulation.unit, as_json=as_json, as_csv=as_csv)
+    if report:
+        complain(f"The report is {report_pages.write(report, field, results)}")
 
 
 @with_access
@@ -135,32 +182,46 @@ def export(
     as_csv: Annotated[
         bool, typer.Option("--csv", help="A flat table of the actions, not a scenario.")
     ] = False,
+    as_html: Annotated[
+        bool,
+        typer.Option(
+            "--html", help="A replay that opens with no server. An output that ends in .html is one too."
+        ),
+    ] = False,
     strategies: Strategies = None,
     changes: Changes = None,
     seed: Seed = 0,
     rounds: Rounds = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Write a live game as a scenario or, with --strategy, game ID of that simulation."""
-    from parlour.bots import tournament
+    """Write a live game as a scenario or a replay or, with --strategy, game ID of that simulation."""
+    from parlour.bots import series
     from parlour.scenarios import export as exports
+    from parlour.scenarios.recording import as_a_page
 
     game = game_called(game_name)
+    as_html = as_html or (output is not None and output.suffix.lower() in (".html", ".htm"))
     if strategies:
-        series = tournament.Series(game, strategies, _settings(changes), seed, rounds)
-        transcript = exports.simulated(tournament.play_game(series, id - 1)[0])
+        table = series.Series(game, strategies, _settings(changes), seed, rounds)
+        series.require_that_all_load(table)
+        played, _ = series.play_game(table, id - 1)
+        transcript = exports.simulated(played, table.names_on_the_seats(played, id - 1) if as_html else None)
     else:
         transcript = exports.live(access.connection, game, id)
-    text, caveats = (exports.as_csv(transcript), []) if as_csv else exports.as_scenario(transcript)
-    for caveat in caveats:
-        complain(caveat)
-    if output is None:
+    if as_html:
+        text = as_a_page(transcript)
+    elif as_csv:
+        text = exports.as_csv(transcript)
+    else:
+        text, caveats = exports.as_scenario(transcript)
+        for caveat in caveats:
+            complain(caveat)
+    if output:
+        write_file(output, text)
+    elif as_html:
+        print(text)  # What players wrote is escaped in it already.
+    else:
         say(text.replace("\r\n", "\n").rstrip())
-        return
-    try:
-        output.write_text(text, encoding="utf-8", newline="")
-    except OSError as error:
-        raise BadInput(f"Cannot write {output}: {error.strerror}.") from None
 
 
 def _everyone(game: Game[Any]) -> list[str]:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from parlour import games
-from parlour.chain import creations, drand, editions
+from parlour.chain import creations, drand, editions, layer_1
 from parlour.chain.abi import artifact
 from parlour.chain.creations import Creation
 from parlour.chain.deployment import Deployment
@@ -79,16 +79,19 @@ class Deployer:
         return [creation for creation in wanted if creation.transaction is None]
 
     def show_cost(self, plan: Deployment) -> None:
-        """From the code's size, since a constructor cannot be tried before the contracts that it names exist."""
-        codes = [creation.artifacts[0] for creation in self.still_to_create(plan)]
-        gas = sum(150_000 + 16 * len(code.bytecode) + 200 * len(code.runtime) for code in codes)
-        most = gas * self._sender(plan).fees().most
+        pending = self.still_to_create(plan)
+        gas, fees = sum(self._gas_of(pending)), self._sender(plan).fees()
+        for_data = sum(layer_1.fee(self._node, len(each.code)) for each in pending)
+        likely = gas * (fees.most + fees.tip) // 2 + for_data
+        most = gas * fees.most + for_data
         held = self._number("eth_getBalance", self._key.address, "latest")
         say(
-            f"Creating {count(len(codes), 'contract')} on chain {plan.chain_id} takes about {gas:,} gas: "
-            f"up to {most / 1e18:.6f} of its coin."
+            f"Creating {count(len(pending), 'contract')} on chain {plan.chain_id} takes about {gas:,} gas: "
+            f"up to {most / 1e18:.6f} of its coin, and {likely / 1e18:.6f} at the present price."
         )
-        say(f"The key holds {held / 1e18:.6f}. A rollup adds a fee for data. The contracts are not audited.")
+        if for_data:
+            say(f"Of that, {for_data / 1e18:.6f} is the fee for putting it on layer 1.")
+        say(f"The key holds {held / 1e18:.6f}. The contracts are not audited.")
         if held < most:
             raise Refusal(f"That is too little. Send gas money to {self._key.address}, and run this again.")
 
@@ -107,6 +110,23 @@ class Deployer:
         self.progress.chmod(0o644)
         self.progress.replace(self._file)
         say(f"Wrote {self._file}. It holds no secret, and players need it.")
+
+    def _gas_of(self, pending: list[Creation]) -> list[int]:
+        """By the chain's own estimates. A constructor that needs a contract which is yet to be made is left out."""
+        estimates = []
+        for creation in pending:
+            try:
+                estimates.append(self._estimate(creation.code))
+            except RpcError as error:
+                if not error.is_revert:
+                    raise Refusal(f"This chain cannot take {creation.label}: {error}") from None
+                estimates.append(self._estimate(creations.without_its_constructor(creation)))
+        return estimates
+
+    def _estimate(self, code: bytes) -> int:
+        return self._number(
+            "eth_estimateGas", {"from": self._key.address, "data": "0x" + code.hex()}, "latest"
+        )
 
     def _with_the_editions_it_lacks(self, deployment: Deployment, nonce: int) -> Deployment:
         for failure in games.failures().values():

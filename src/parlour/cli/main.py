@@ -7,17 +7,21 @@ from typing import Annotated
 import typer
 
 from parlour import games
-from parlour.cli import account, backup, botkit, deploy, rooms, scenario, up, verify
+from parlour.cli import account, backup, botkit, deploy, host, mcp, rooms, scenario, standings, up, verify
 from parlour.cli.output import complain, say
 from parlour.core.errors import BadInput, ParlourError
 
 COMMANDS = (
     up.up,
     backup.backup,
+    backup.restore,
+    standings.standings,
     scenario.scenario,
     botkit.bot,
     botkit.simulate,
+    botkit.tournament,
     botkit.export,
+    mcp.mcp,
     deploy.deploy,
     verify.verify,
 )
@@ -36,7 +40,8 @@ def build(wanted: str | None = None) -> typer.Typer:
     for command in COMMANDS:
         app.command()(command)
     app.add_typer(account.app, name="account")
-    if wanted in ("account", "--version", *(command.__name__ for command in COMMANDS)):
+    app.add_typer(host.app, name="host")
+    if wanted in ("account", "host", "--version", *(command.__name__ for command in COMMANDS)):
         return app
     if wanted in games.installed():
         game = games.game_called(wanted)

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import MISSING, Field, fields
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -12,6 +13,8 @@ from parlour.core.types import Address, Json
 from parlour.games import installed
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+Data = Annotated[Path | None, typer.Option(metavar="DIR", help="Where the arcade is kept.")]
 Id = Annotated[int, typer.Argument(min=1, metavar="ID", help="Its number.")]
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(installed())}.")]
 

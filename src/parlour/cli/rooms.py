@@ -15,8 +15,8 @@ from parlour.core.game.game import Game
 from parlour.core.game.plan import suggestions
 from parlour.core.moves import Action
 from parlour.core.names import folded
-from parlour.core.times import read_time
-from parlour.core.types import ADDRESS, Address
+from parlour.core.times import FromNow, read_time
+from parlour.core.types import ADDRESS, Address, Json
 from parlour.core.wording import count, with_names
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ def commands(game: Game[Any]) -> typer.Typer:
         listed = access.listing(game)
         lines = [
             f"{room['id']:>4}  {room['status']:<22} {count(len(room['players']), 'player'):<12} {room['detail']}"
+            + (f". {room['title']}" if room.get("title") else "")
             for room in listed["rooms"]
         ]
         empty = f"No {game.noun} yet. Open one with `parlour {game.name} create`."
@@ -63,7 +64,13 @@ def commands(game: Game[Any]) -> typer.Typer:
         view = access.view(game, id)
         if view.get("diverged"):
             complain(view["diverged"])
-        answer(as_json, view, f"{game.title}, {game.noun} {id}\n{game.terminal(view, view['names'])}")
+        if excuse := view.get("bots", {}).get("excuse"):
+            complain(excuse)
+        answer(
+            as_json,
+            view,
+            f"{view.get('title') or game.title}, {game.noun} {id}\n{game.terminal(view, view['names'])}",
+        )
 
     app.command("create", help=f"Open a new {game.noun}.")(
         with_access(with_options_of(game.rules.settings, create))
@@ -81,10 +88,14 @@ def _add_action(app: typer.Typer, game: Game[Any], kind: type[Action]) -> None:
         typed = given(kind, options)
         account = access.account
         client = access.client(game, id)
+        typed |= {
+            name: account.connection.now() + wait for name, wait in typed.items() if isinstance(wait, FromNow)
+        }
         action = load(kind, typed, partial(_player_called, client))
         notes = [note.text for note in client.act(action)]
         assert client.receipt
-        view = access.view(game, id, client.receipt.block)
+        is_unread = account.connection.rooms.needs_a_long_read()  # Only a claim can leave it so.
+        view: Json = {"names": {}} if is_unread else access.view(game, id, client.receipt.block)
         told = with_names("\n".join(f"{note}." for note in notes), view["names"] | account.connection.names())
         answer(
             as_json, view | {"gas": client.receipt.gas, "transaction": client.receipt.hash}, told or "Done."

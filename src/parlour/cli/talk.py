@@ -25,22 +25,34 @@ def add_commands(app: typer.Typer, game: Game[Any]) -> None:
         as_json: AsJson = False,
     ) -> None:
         """Write to everyone, or to one player."""
-        account = access.account
-        access.client(game, id).say(text, to=account.connection.resolve(to) if to else None)
+        access.client(game, id).say(text, to=to)
         answer(as_json, {"ok": True}, "Sent.")
 
     @app.command()
     @with_access
-    def messages(access: Access, id: Id, as_json: AsJson = False) -> None:
+    def messages(
+        access: Access,
+        id: Id,
+        after: Annotated[int, typer.Option(min=0, help="Only those after the one with this number.")] = 0,
+        as_json: AsJson = False,
+    ) -> None:
         """Read the public channel and your private messages."""
         account = access.account
-        read, names = access.client(game, id).messages(), account.connection.names()
+        client = access.client(game, id)
+        read, names = client.messages(after), account.connection.names()
+        client.mark_as_read()
         lines = [
-            with_names(f"{sender} to {recipient or 'everyone'}: ", names) + text.replace("\n", "\\n")
-            for sender, recipient, text in read
+            with_names(
+                f"{each.sender}{'' if each.is_proved else ', by the word of the host,'} to {each.recipient or 'everyone'}: ",
+                names,
+            )
+            + each.text.replace("\n", "\\n")
+            for each in read
         ]
         answer(
-            as_json, [message._asdict() for message in read], "\n".join(lines) or "Nobody has said anything."
+            as_json,
+            [message._asdict() | vars(message) for message in read],
+            "\n".join(lines) or "Nobody has said anything.",
         )
 
     @with_access
@@ -52,7 +64,14 @@ def add_commands(app: typer.Typer, game: Game[Any]) -> None:
     ) -> None:
         """Ask the house bots to fill the empty places."""
         access.client(game, id).invite_bots(hard=hard)
-        answer(as_json, {"ok": True}, "The house bots are on their way.")
+        answer(as_json, {"ok": True}, "The house bots are invited. If they cannot come, `show` says why.")
+
+    @app.command()
+    @with_access
+    def title(access: Access, id: Id, text: str, as_json: AsJson = False) -> None:
+        """Give a room that you created a title."""
+        access.client(game, id).set_title(text)
+        answer(as_json, {"ok": True}, "Done.")
 
     if INVITATION in game.records:
         app.command()(invite_bots)

@@ -3,7 +3,6 @@
 import gc
 import ipaddress
 import logging
-import re
 import resource
 import signal
 import sys
@@ -15,6 +14,7 @@ from urllib.parse import urlsplit
 import typer
 
 from parlour.cli.access import DeploymentFile, Keystore, Rpc, unlock
+from parlour.cli.options import Data
 from parlour.cli.output import complain, say
 from parlour.core.errors import BadInput, ParlourError, Unavailable
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def up(
-    data: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the arcade is kept.")] = None,
+    data: Data = None,
     host: Annotated[str, typer.Option(help="0.0.0.0 opens it to the local network.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
     public_url: Annotated[str | None, typer.Option(help="The address of a tunnel or reverse proxy.")] = None,
@@ -37,9 +37,26 @@ def up(
             envvar="PARLOUR_INVITE", metavar="CODE", help="Admit only those whose link has this code."
         ),
     ] = None,
+    allow_origin: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="Let a page at that address use /rpc and /api.")
+    ] = None,
+    allow_contracts: Annotated[
+        bool,
+        typer.Option("--allow-contracts", help="Let people call their own contracts on the embedded chain."),
+    ] = False,
     bots: Annotated[bool, typer.Option(help="Let house bots play.")] = True,
     webhook: Annotated[
         str | None, typer.Option(envvar="PARLOUR_WEBHOOK", help="A Discord or Slack webhook, for news.")
+    ] = None,
+    notify: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="PARLOUR_NOTIFY", metavar="URL", help="Send the news to a service that Apprise knows."
+        ),
+    ] = None,
+    invite_in_news: Annotated[bool, typer.Option(help="Put the invite code in the news's links.")] = False,
+    push_service: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="Also post notices to this push service.")
     ] = None,
     rpc: Rpc = None,
     deployment: DeploymentFile = None,
@@ -50,29 +67,38 @@ def up(
 ) -> None:
     """Host an arcade, and print its link."""
     gc.disable()  # A start makes many objects and little garbage, so collecting would only slow it.
+    from parlour.admission.invitations import check_code
     from parlour.arcade.arcade import Arcade
     from parlour.arcade.http.server import Server, listen
-    from parlour.arcade.news import Webhook
+    from parlour.arcade.notices.news import Links
+    from parlour.arcade.notices.outlets import AppriseService, Outlet, Webhook
+    from parlour.arcade.notices.services import added_by_the_host
     from parlour.chain.editions import is_lacking
-    from parlour.embedded.folder import Folder
+    from parlour.embedded.folder import Folder, note_the_address
     from parlour.sdk.home import home
 
-    public_url = public_url and _origin(public_url)
+    public_url = public_url and _origin("--public-url", public_url)
+    origins = [_origin("--allow-origin", url) for url in allow_origin or ()]
     proxies = [_network(proxy) for proxy in trusted_proxy or ()]
-    if invite is not None and not re.fullmatch(r"[A-Za-z0-9_-]{8,64}", invite):
-        raise BadInput("--invite takes 8 to 64 letters, digits and hyphens.")
-    query = f"/?invite={invite}" if invite else ""
-    news = Webhook.parse(webhook) if webhook else None
+    if invite is not None:
+        check_code(invite)
+    outlets: list[Outlet] = [Webhook.parse(webhook)] if webhook else []
+    outlets += [AppriseService(url) for url in notify or ()]
+    push_services = [added_by_the_host(url) for url in push_service or ()]
     logging.basicConfig(format="%(asctime)s %(message)s")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _allow_many_connections()
     chain = _public_chain(rpc, deployment, keystore, relay)
+    if chain and allow_contracts:
+        raise BadInput(
+            "--allow-contracts is for the embedded chain. A public one takes any contract already."
+        )
     usual = "arcade-" + chain.deployment.id.replace(":", "-") if chain else "arcade"
     with (
         suppress(KeyboardInterrupt),
         closing(Folder(data or home() / usual)) as folder,
         listen(host, port) as socket,
-        closing(Arcade(folder, bots=bots, chain=chain)) as arcade,
+        closing(Arcade(folder, bots=bots, chain=chain, allows_contracts=allow_contracts)) as arcade,
     ):
         for reason in arcade.left_out.values():
             complain(reason)
@@ -84,14 +110,26 @@ def up(
         port = socket.getsockname()[1]
         own, shared = _links(host, port)
         shared = [public_url] if public_url else shared
-        if news:
-            arcade.send_news(news, next(iter(shared), own))
+        arcade.set_invite(invite)
+        query = f"/?invite={arcade.records.orders.invite}" if arcade.records.orders.invite else ""
+        arcade.push.added_services = push_services
+        if public_url and public_url.startswith("https://"):
+            arcade.push.contact = f"https://{urlsplit(public_url).hostname}"
+        for outlet in outlets:
+            arcade.send_news(outlet, Links(next(iter(shared), own), invite_in_news))
+        if outlets and query and not invite_in_news:
+            complain(
+                "The news's links lack the invite code, so they open only for members. --invite-in-news adds it."
+            )
+        desk = f"{public_url or own}/host{query[1:]}#{folder.desk_secret}"
+        note_the_address(folder.path, own)
         server = Server(
             arcade,
             public_url=next(iter(shared), None),
             invite=invite,
             trusted_proxies=proxies,
-            on_ready=lambda: _announce(own + query, [link + query for link in shared], folder.path),
+            origins=origins,
+            on_ready=lambda: _announce(own + query, [link + query for link in shared], desk, folder.path),
         )
         _favour_latency()
         server.run([socket])
@@ -119,14 +157,12 @@ def _public_chain(
     return PublicChain(rpc, deployment, key, relay)
 
 
-def _origin(url: str) -> str:
+def _origin(option: str, url: str) -> str:
     with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and parts.path in ("", "/"):
             return f"{parts.scheme}://{parts.netloc}"
-    raise BadInput(
-        f"--public-url takes an address with no path, such as https://games.example.org, not {url!r}."
-    )
+    raise BadInput(f"{option} takes an address with no path, such as https://games.example.org, not {url!r}.")
 
 
 def _network(text: str) -> str:
@@ -169,7 +205,7 @@ def _links(host: str, port: int) -> tuple[str, list[str]]:
     return own, [] if host == "::" else [f"http://{address}:{port}" for address in addresses]
 
 
-def _announce(own: str, shared: list[str], data: Path) -> None:
+def _announce(own: str, shared: list[str], desk: str, data: Path) -> None:
     import segno
 
     say(f"Parlour is ready at {own}")
@@ -178,4 +214,5 @@ def _announce(own: str, shared: list[str], data: Path) -> None:
         segno.make_qr(shared[0]).terminal(compact=True, border=2)
     else:
         say("Only this machine can reach it. For friends on your network, add --host 0.0.0.0")
+    say(f"Your desk, which is for you alone: {desk}")
     say(f"Its data is in {data}. Press Ctrl-C to stop.")

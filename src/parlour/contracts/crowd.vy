@@ -9,6 +9,8 @@
      `call` and `vote` until one of them returns True; and at last `release` or `slash` for the winner.
      The user moves the tokens, checks who sent each call and logs its own events. Assumes a beacon
      whose draw nobody knows before its moment.
+     The safeguards are off unless asked for. `guard` turns on those of the vote. For a delay, and a stake
+     that stays at risk, use `elect`, `install` and `dismiss` in place of `release` and `slash`.
 """
 
 from parlour.contracts import IBeacon
@@ -21,6 +23,12 @@ initializes: store
 struct Proposal:
     bidder: address
     code: address
+
+
+struct Safeguards:
+    may_refuse: bool  # Governors may vote for none of the proposals.
+    quorum: uint256  # The votes that a proposal needs.
+    keeps_places: bool  # A place in the list is kept for a bidder whom each governor invites.
 
 
 IDLE: constant(uint256) = 0
@@ -47,6 +55,12 @@ owed: public(HashMap[uint256, HashMap[address, uint256]])
 # A governor's own bit in `Contest.voted`, or 0 for anyone else.
 governors: HashMap[uint256, HashMap[address, uint256]]
 last_bid: HashMap[uint256, HashMap[address, uint256]]
+# The number of the contest in which a governor last gave an invitation, or a bidder last got one.
+last_invitation: HashMap[uint256, HashMap[address, uint256]]
+# What `elect` chose and `install` has yet to put to work, the time from which it may, and what is at work.
+incoming: public(HashMap[uint256, Proposal])
+takes_effect: public(HashMap[uint256, uint256])
+serving: public(HashMap[uint256, Proposal])
 
 
 @deploy
@@ -80,12 +94,44 @@ def found(
 
 
 @internal
+def guard(id: uint256, safeguards: Safeguards):
+    """
+    @dev Call it after `found`. With a quorum or `may_refuse`, a lone proposal and a pair go to a vote too.
+    """
+    if safeguards.quorum > store.charter(id).governors:
+        refusal.because(refusal.BAD_SETTING)
+    contest: store.Contest = store.contest(id)
+    contest.safeguards = (
+        safeguards.quorum
+        | (store.MAY_REFUSE if safeguards.may_refuse else 0)
+        | (store.KEEPS_PLACES if safeguards.keeps_places else 0)
+    )
+    store.save_contest(id, contest)
+
+
+@internal
 def open(id: uint256):
+    last: store.Contest = store.contest(id)
     contest: store.Contest = empty(store.Contest)
-    contest.number = store.contest(id).number + 1
+    contest.number = last.number + 1
+    contest.safeguards = last.safeguards
     contest.phase = BIDDING
     contest.deadline = block.timestamp + store.charter(id).bid_time
     store.save_contest(id, contest)
+
+
+@internal
+def invite(id: uint256, governor: address, bidder: address):
+    """
+    @dev Each governor has one invitation in a contest. It lets its bidder in when the open places are taken.
+    """
+    contest: store.Contest = self._contest_in(id, BIDDING)
+    if self.governors[id][governor] == 0 or self.last_invitation[id][governor] == contest.number:
+        refusal.because(refusal.NO_INVITATION_LEFT)
+    if self.governors[id][bidder] != 0:
+        refusal.because(refusal.ONE_ROLE_EACH)
+    self.last_invitation[id][governor] = contest.number
+    self.last_invitation[id][bidder] = contest.number
 
 
 @internal
@@ -100,6 +146,9 @@ def admit(id: uint256, bidder: address, code: address) -> bool:
         refusal.because(refusal.ALREADY_PROPOSED)
     if contest.proposals == MAX_PROPOSALS:
         refusal.because(refusal.TOO_MANY_PROPOSALS)
+    if contest.safeguards & store.KEEPS_PLACES != 0 and self.last_invitation[id][bidder] != contest.number:
+        if contest.proposals + store.charter(id).governors >= MAX_PROPOSALS:
+            refusal.because(refusal.TOO_MANY_PROPOSALS)
     self.last_bid[id][bidder] = contest.number
 
     reply: Bytes[MAX_REPLY + 1] = self.ask(code, method_id("author()"))
@@ -173,7 +222,8 @@ def call(id: uint256, bidder: address, heads: bool):
 @internal
 def vote(id: uint256, governor: address, bidder: address) -> bool:
     """
-    @dev Returns True if that was the last vote, and a proposal is chosen.
+    @dev Returns True if that was the last vote, and the contest is decided. Where governors may refuse,
+         a vote for the zero address is for none of the proposals.
     """
     contest: store.Contest = self._contest_in(id, VOTING)
     bit: uint256 = self.governors[id][governor]
@@ -183,7 +233,7 @@ def vote(id: uint256, governor: address, bidder: address) -> bool:
     for n: uint256 in range(contest.proposals, bound=MAX_PROPOSALS):
         if self.proposals[id][n + 1].bidder == bidder:
             number = n + 1
-    if number == 0:
+    if number == 0 and (bidder != empty(address) or contest.safeguards & store.MAY_REFUSE == 0):
         refusal.because(refusal.NO_SUCH_PROPOSAL)
 
     contest.voted |= bit
@@ -205,8 +255,9 @@ def advance(id: uint256) -> (bool, uint256):
     if contest.phase == IDLE or not (due or contest.phase == TOSSING):
         refusal.because(refusal.NOTHING_IS_DUE)
 
-    if contest.phase == BIDDING and contest.proposals > 1:
-        contest.phase = CALLING if contest.proposals == 2 else VOTING
+    always_votes: bool = contest.safeguards & (store.QUORUM | store.MAY_REFUSE) != 0
+    if contest.phase == BIDDING and contest.proposals > (0 if always_votes else 1):
+        contest.phase = CALLING if contest.proposals == 2 and not always_votes else VOTING
         contest.deadline = block.timestamp + store.charter(id).vote_time
     elif contest.phase == CALLING:  # Nobody called, so it is heads.
         contest.phase = TOSSING
@@ -260,6 +311,48 @@ def slash(id: uint256):
 
 
 @internal
+def elect(id: uint256, delay: uint256):
+    """
+    @dev Call it once a contest is decided. Its winner can be installed after `delay` seconds, and the next
+         contest opens then. With no winner it opens now.
+    """
+    if self.chosen(id) == 0:
+        self.open(id)
+    else:
+        self.incoming[id] = self.proposals[id][self.chosen(id)]
+        self.takes_effect[id] = block.timestamp + delay
+
+
+@internal
+def install(id: uint256, incumbent_is_sound: bool):
+    """
+    @dev The incoming proposal takes the place of the one that serves, and its stake stays at risk.
+    """
+    if self.incoming[id].bidder == empty(address) or block.timestamp < self.takes_effect[id]:
+        refusal.because(refusal.NOTHING_IS_DUE)
+    if self.serving[id].bidder != empty(address):
+        self.dismiss(id, incumbent_is_sound)
+    self.serving[id] = self.incoming[id]
+    self.incoming[id] = empty(Proposal)
+    self.open(id)
+
+
+@internal
+def dismiss(id: uint256, is_sound: bool):
+    """
+    @dev Ends the service of a proposal. Its stake is owed back if it still passes its check, and otherwise slashed.
+    """
+    bidder: address = self.serving[id].bidder
+    if bidder == empty(address):
+        refusal.because(refusal.NOBODY_SERVES)
+    self.serving[id] = empty(Proposal)
+    if is_sound:
+        self.owed[id][bidder] += self.stake(id)
+    else:
+        self.slash(id)
+
+
+@internal
 def collect(id: uint256, who: address) -> uint256:
     """
     @dev Returns the chips that the user must now pay.
@@ -287,6 +380,11 @@ def _most_voted(contest: store.Contest) -> uint256:
     for n: uint256 in range(contest.proposals, bound=MAX_PROPOSALS):
         if store.votes(contest.tally, n + 1) > store.votes(contest.tally, best):
             best = n + 1
+    if contest.safeguards != 0:
+        votes: uint256 = store.votes(contest.tally, best)
+        refusals: uint256 = store.votes(contest.tally, 0)
+        if votes < contest.safeguards & store.QUORUM or (refusals != 0 and refusals >= votes):
+            return 0
     return best
 
 

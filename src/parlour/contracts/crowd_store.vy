@@ -24,7 +24,12 @@ struct Contest:
     voted: uint256  # 16: a bit for each governor
     tally: uint256  # 85: five for each proposal's number
     fingerprints: uint256  # 64: a bit for each proposal, picked by its fingerprint
+    safeguards: uint256  # 7: the quorum, and above it `MAY_REFUSE` and `KEEPS_PLACES`
 
+
+QUORUM: constant(uint256) = 31
+MAY_REFUSE: constant(uint256) = 32
+KEEPS_PLACES: constant(uint256) = 64
 
 charters: HashMap[uint256, uint256]
 contests: HashMap[uint256, uint256]
@@ -68,7 +73,8 @@ def contest(id: uint256) -> Contest:
         tails=word >> 81 & 1 != 0,
         voted=word >> 82 & (2**16 - 1),
         tally=word >> 98 & (2**85 - 1),
-        fingerprints=word >> 183,
+        fingerprints=word >> 183 & (2**64 - 1),
+        safeguards=word >> 247,
     )
 
 
@@ -77,6 +83,7 @@ def save_contest(id: uint256, it: Contest):
     assert (
         it.phase >> 3
         | (it.proposals | it.chosen) >> 5
+        | it.safeguards >> 7
         | it.voted >> 16
         | it.number >> 32
         | it.deadline >> 36
@@ -93,6 +100,7 @@ def save_contest(id: uint256, it: Contest):
         | it.voted << 82
         | it.tally << 98
         | it.fingerprints << 183
+        | it.safeguards << 247
     )
 
 

@@ -30,6 +30,8 @@ TOO_LITTLE_GAS: constant(uint256) = 26
 NOT_YOUR_CALL: constant(uint256) = 27
 NO_VOTE_LEFT: constant(uint256) = 28
 NO_SUCH_PROPOSAL: constant(uint256) = 29
+NO_INVITATION_LEFT: constant(uint256) = 30
+NOBODY_SERVES: constant(uint256) = 31
 
 
 @internal

@@ -6,7 +6,7 @@ from typing import Generic, Literal, TypeVar
 
 from parlour.core.errors import NoDrawYet, Refusal
 from parlour.core.room import Ledger
-from parlour.core.types import WEEK, Address, Chips, Seconds
+from parlour.core.types import NOBODY, WEEK, Address, Chips, Seconds
 
 T = TypeVar("T")
 Side = Literal["heads", "tails"]
@@ -30,7 +30,7 @@ class AlreadyProposed(Refusal, code=23):
 
 
 class TooManyProposals(Refusal, code=24):
-    """There are already 16 valid proposals."""
+    """There are already 16 valid proposals, or the places that are left are kept for invited bidders."""
 
 
 class NotTheAuthor(Refusal, code=25):
@@ -53,6 +53,14 @@ class NoSuchProposal(Refusal, code=29):
     """That address has no valid proposal in this round of bids."""
 
 
+class NoInvitationLeft(Refusal, code=30):
+    """Only a governor invites a bidder, and only one in each round of bids."""
+
+
+class NobodyServes(Refusal, code=31):
+    """No proposal is in service."""
+
+
 @dataclass
 class Contest(Generic[T]):
     """One round of bids. `T` is what a proposal holds."""
@@ -71,6 +79,10 @@ class Contest(Generic[T]):
     coin: Side | None = None
     votes: dict[Address, Address] = field(default_factory=dict)
     chosen: Address | None = None
+    may_refuse: bool = False
+    """Whether a governor may vote for none of the proposals. That is a vote for `NOBODY`."""
+    quorum: int = 0
+    """The votes that a proposal needs."""
 
     def has_bid(self, bidder: Address) -> bool:
         return bidder in self.proposals or bidder in self.slashed
@@ -82,7 +94,7 @@ class Contest(Generic[T]):
         if self.has_bid(bidder):
             raise AlreadyProposed
         if len(self.proposals) == MAX_PROPOSALS:
-            raise TooManyProposals
+            raise TooManyProposals(f"There are already {MAX_PROPOSALS} valid proposals.")
 
     def propose(self, bidder: Address, proposal: T | None, now: Seconds) -> None:
         """`None` stands for an invalid proposal, which is accepted and slashed."""
@@ -103,7 +115,7 @@ class Contest(Generic[T]):
         self._require("voting", now)
         if governor not in self.governors or governor in self.votes:
             raise NoVoteLeft
-        if bidder not in self.proposals:
+        if bidder not in self.proposals and not (bidder == NOBODY and self.may_refuse):
             raise NoSuchProposal
         self.votes[governor] = bidder
         if len(self.votes) == len(self.governors):
@@ -122,6 +134,8 @@ class Contest(Generic[T]):
             self._choose(caller if self.coin == self.called else other)
         elif now < self.deadline:
             raise NothingIsDue
+        elif self.phase == "bidding" and self.proposals and (self.may_refuse or self.quorum):
+            self.phase, self.deadline = "voting", now + self.vote_time
         elif self.phase == "bidding" and len(self.proposals) > 1:
             self.phase = "calling" if len(self.proposals) == 2 else "voting"
             self.deadline = now + self.vote_time
@@ -143,9 +157,12 @@ class Contest(Generic[T]):
             raise NotNow
 
     def _most_voted(self) -> Address | None:
-        """A tie, or no votes, goes to the earliest."""
+        """A tie, or no votes, goes to the earliest. A tie with the votes for none goes to none."""
         tally = Counter(self.votes.values())
-        return max(self.proposals, key=lambda bidder: tally[bidder], default=None)
+        best = max(self.proposals, key=lambda bidder: tally[bidder], default=None)
+        votes = tally[best] if best else 0
+        is_refused = tally[NOBODY] > 0 and tally[NOBODY] >= votes
+        return None if is_refused or votes < self.quorum else best
 
     def _choose(self, chosen: Address | None) -> None:
         self.phase, self.chosen = "decided", chosen

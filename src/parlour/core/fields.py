@@ -22,12 +22,17 @@ def option(
     help: str,
     read: Callable[[str], Any] | None = None,
     since_edition: int = 1,
+    argument: str = "options",
 ) -> Any:
     """A field that people set. `read` turns a command-line word into its JSON value.
 
     A setting that came with a later edition must have a default that leaves the earlier rules as they were.
+    It goes to the contract's `create` in the struct that is called `argument`.
     """
-    return field(default=default, metadata={"help": help, "read": read, "since_edition": since_edition})
+    return field(
+        default=default,
+        metadata={"help": help, "read": read, "since_edition": since_edition, "argument": argument},
+    )
 
 
 def since_edition(setting: Field[Any]) -> int:
@@ -144,6 +149,15 @@ def dump(value: Any) -> Any:
     return value
 
 
+def as_json(value: Any) -> Any:
+    """The `default` of `json.dumps`."""
+    if isinstance(value, bytes):
+        return "0x" + value.hex()
+    if is_dataclass(value):
+        return dump(value)
+    raise TypeError(f"A {type(value).__name__} is not JSON")
+
+
 def dump_action(action: Action) -> Json:
     dumped: Json = dump(action)
     return {"do": action.verb()} | dumped
@@ -151,10 +165,20 @@ def dump_action(action: Action) -> Json:
 
 def map_players(instance: T, change: Callable[[str], str]) -> T:
     changed = {
-        name: tuple(map(change, value)) if isinstance(value, tuple) else change(value)
+        name: tuple(map(change, value)) if isinstance(value, tuple | list) else change(value)
         for name, value in _player_fields(instance).items()
     }
     return replace(instance, **changed)  # type: ignore[type-var]
+
+
+def with_addresses(action: Action, resolve: Resolver) -> Action:
+    """The action with an address for each player that it names, also in the actions that it holds."""
+    nested = {
+        name: tuple(with_addresses(each, resolve) for each in getattr(action, name))
+        for name, hint in hints(type(action)).items()
+        if _actions_in(hint)
+    }
+    return replace(map_players(action, resolve), **nested)  # type: ignore[type-var]
 
 
 def players_in(instance: Any) -> list[Address]:

@@ -10,6 +10,8 @@ from parlour.core.types import Address
 
 INVITATION = "bots"
 """The kind of record that calls the house bots to a room."""
+NAME = "name"
+TITLE = "title"
 REMATCH = "rematch"
 """The kind of record that points from a finished room to its rematch. Its body is the new room's id."""
 PREFERENCES = "preferences"

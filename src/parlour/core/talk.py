@@ -1,16 +1,41 @@
 """The form of talk. A public message is its text, and a private one is `RECIPIENT 0xSEALED`."""
 
 import re
+from typing import Any, NamedTuple, Self
 
-from parlour.core.errors import BadInput
+from parlour.core.errors import BadInput, Refusal
+from parlour.core.names import JOINERS
 from parlour.core.records import Record
-from parlour.core.types import checksum
+from parlour.core.types import Address, checksum
 
 SAY, WHISPER, KEYS = "say", "whisper", "keys"
 LONGEST = 500
+LONGEST_TITLE = 60
 PADDED_TO = 64
 """A private message is padded to a multiple of this many bytes, so that "yes" looks like "no"."""
 _LARGEST_BOX = 24 + 16 + 4 * LONGEST + PADDED_TO
+
+
+class _Words(NamedTuple):
+    sender: Address
+    recipient: Address | None
+    """`None` in the public channel."""
+    text: str
+
+
+class Message(_Words):
+    """It unpacks as `sender, recipient, text`."""
+
+    time: float = 0
+    """By the sender's clock or, in a simulation, the game's."""
+    number: int = 0
+    """It rises with each message. Give it as `after` to get only later ones."""
+    is_proved: bool = True
+    """False where the sender is a smart wallet, so that only the arcade vouches for who wrote it."""
+
+    def stamped(self, time: float, number: int) -> Self:
+        self.time, self.number = time, number
+        return self
 
 
 def check_text(text: str) -> None:
@@ -45,3 +70,11 @@ def check_read_marks(room: object, record: Record) -> None:
     mark = r'"(everyone|0x[0-9a-fA-F]{40})":(0|[1-9][0-9]{0,14})'
     if not re.fullmatch(rf"\{{{mark}(,{mark}){{0,255}}\}}", record.body):
         raise BadInput('Read marks are JSON with no spaces, such as {"everyone":12}.')
+
+
+def check_title(room: Any, record: Record) -> None:
+    if record.player != room.creator:
+        raise Refusal("Only a room's creator can give it a title.")
+    is_printable = all(letter.isprintable() or letter in JOINERS for letter in record.body)
+    if len(record.body) > LONGEST_TITLE or not is_printable:
+        raise BadInput(f"A title has at most {LONGEST_TITLE} characters, on one line.")

@@ -31,3 +31,14 @@ def read_time(typed: str) -> Seconds:
         if seconds.denominator == 1:
             return int(seconds)
     raise BadInput(f"{typed[:40]!r} is not a time in whole seconds, such as 90s, 30m or 1d.")
+
+
+class FromNow(int):
+    """Seconds that a command adds to the chain's time."""
+
+
+def read_moment(typed: str) -> Seconds:
+    """A time on the chain's clock or, after a plus sign, a time from now."""
+    if typed.isascii() and typed.isdigit():
+        return int(typed[:20])
+    return FromNow(read_time(typed.removeprefix("+")))

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import socket
 import subprocess
 import tempfile
@@ -14,6 +15,7 @@ from typing import NamedTuple
 from parlour.chain.rpc import HttpRpc, RpcError
 from parlour.core.errors import Unavailable
 from parlour.core.types import Json, Seconds
+from parlour.embedded import tips
 
 PROGRAM = str(files("parlour") / "_built/anvil")
 VERSION = "1.7.1"
@@ -26,6 +28,14 @@ _FLAGS = f"""--quiet --no-cors --host 127.0.0.1 --hardfork cancun --prune-histor
 
 # A sibling of anvil waits on our end of a pipe, which closes however we die, then ends their group.
 _TETHER = 'exec 3<&0; (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@"'
+_ANY_REMEDY = "Something may have killed it, such as a lack of memory. Start the arcade again."
+_REMEDIES = {
+    "GLIBC": "It needs glibc 2.35, as in Ubuntu 22.04 or Debian 12. Upgrade the system, or use a container of either.",
+    "libusb": "On an Intel Mac it needs libusb: run `brew install libusb`.",
+    "dyld|built for macOS": "On Apple silicon it needs macOS 15.5. Upgrade the system.",
+    "not found|No such file|format error": "It needs Linux with glibc, not musl as in Alpine, or macOS. If you have that, install Parlour again.",
+    "Permission denied": "It may not be run from where it is. Install Parlour on a disk that is not mounted noexec.",
+}
 
 
 class Genesis(NamedTuple):
@@ -59,7 +69,7 @@ class Anvil:
             if not self._answers_as(genesis.chain_id):
                 self.stop()
                 errors.seek(0)
-                raise Unavailable(f"anvil did not start: {errors.read(500).decode(errors='replace').strip()}")
+                raise Unavailable(why_it_did_not_start(errors.read(500).decode(errors="replace").strip()))
 
     @property
     def alive(self) -> bool:
@@ -67,6 +77,7 @@ class Anvil:
 
     def mine(self, transactions: Sequence[bytes], time: Seconds) -> Block:
         """Makes one block. Anvil takes a batch in an order of its own, which the receipts give."""
+        self._fill_the_faucet_for(transactions)
         sent = self.rpc.batch([("eth_sendRawTransaction", "0x" + raw.hex()) for raw in transactions])
         rejected = {raw: no for raw, no in zip(transactions, sent, strict=True) if isinstance(no, RpcError)}
         self.rpc.request("evm_mine", {"timestamp": time})
@@ -82,6 +93,7 @@ class Anvil:
 
         The transactions are sent one at a time, because anvil does not keep the order of a batch.
         """
+        self._fill_the_faucet_for(transactions)
         for raw in transactions:
             with suppress(RpcError):  # The hash will tell.
                 self.rpc.request("eth_sendRawTransaction", "0x" + raw.hex())
@@ -95,6 +107,10 @@ class Anvil:
         self.process.kill()
         self.process.communicate()
 
+    def _fill_the_faucet_for(self, transactions: Sequence[bytes]) -> None:
+        if tips.draw_on_the_faucet(transactions):
+            self.rpc.request("anvil_setBalance", tips.FAUCET.address, hex(tips.MOST))
+
     def _answers_as(self, chain_id: int) -> bool:
         deadline = time.monotonic() + 60
         while self.alive and time.monotonic() < deadline:
@@ -103,6 +119,11 @@ class Anvil:
             except Unavailable:
                 time.sleep(0.01)
         return False
+
+
+def why_it_did_not_start(complaint: str) -> str:
+    remedy = next((remedy for sign, remedy in _REMEDIES.items() if re.search(sign, complaint)), _ANY_REMEDY)
+    return f"anvil, which runs the embedded chain, did not start. {remedy} It said: {complaint or 'nothing'}"
 
 
 def _free_port() -> int:

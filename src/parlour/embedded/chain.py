@@ -6,6 +6,7 @@ from typing import Any
 from parlour.chain import editions
 from parlour.chain.curve import Point
 from parlour.chain.keys import Key
+from parlour.chain.rpc_server import Admit
 from parlour.core.errors import BadInput, ParlourError
 from parlour.core.game.game import Game
 from parlour.embedded.beacon import HostBeacon
@@ -17,7 +18,9 @@ from parlour.storage import Damaged
 
 
 class EmbeddedChain:
-    def __init__(self, folder: Folder, games: Iterable[Game[Any]]) -> None:
+    trouble: str | None = None
+
+    def __init__(self, folder: Folder, games: Iterable[Game[Any]], *, allows_contracts: bool = False) -> None:
         """Starts the chain, and deploys whatever edition of the games it lacks."""
         if folder.deployment and not folder.deployment.embedded:
             raise BadInput(
@@ -41,7 +44,7 @@ class EmbeddedChain:
             self.node.close()
             raise
         self.keeper_key: Key | None = folder.key("keeper")
-        self._gateway = Gateway(self.node, self.deployment.addresses)
+        self._gateway = Gateway(self.node, self.deployment.addresses, allows_contracts=allows_contracts)
 
     @property
     def failure(self) -> Exception | None:
@@ -61,8 +64,8 @@ class EmbeddedChain:
         """Only a round that a game is waiting for is worth a block of its own."""
         return self._beacon.publish(round) if wanted else self._beacon.published(round)
 
-    async def answer(self, body: bytes, client: str) -> Any:
-        return await self._gateway.handle(body, client)
+    async def answer(self, body: bytes, client: str, admit: Admit) -> Any:
+        return await self._gateway.handle(body, client, admit)
 
     def close(self) -> None:
         self.node.close()

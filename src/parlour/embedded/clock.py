@@ -4,12 +4,16 @@ import time
 from collections.abc import Callable
 
 LEASE = 2.0
+LONGEST_LEASE = 30.0
+IDLE_PER_LEASE = 20
 
 
 class Clock:
     """Saves a time a little ahead, and shows none past it.
 
     So a restart resumes at or after anything that was shown, and a sleep costs two seconds at most.
+    An idle arcade saves further ahead, to spare the disk: a twentieth of the time since its last block. Any
+    deadline that is still running is at least that old, so a crash takes little of it.
     """
 
     def __init__(self, start: float, save: Callable[[float], None], *, running: bool = True) -> None:
@@ -22,13 +26,17 @@ class Clock:
     def now(self) -> float:
         return self._unskipped() + self._skipped
 
-    def tick(self) -> None:
+    def tick(self, idle_for: float = 0) -> None:
         """Call at least once a second."""
         now = self._unskipped()
         self._base = (now, time.monotonic())
         if self._rate and self._lease - now < LEASE / 2:
-            self._save(now + LEASE + self._skipped)
+            lease = min(max(LEASE, idle_for / IDLE_PER_LEASE), LONGEST_LEASE)
+            self._save(now + lease + self._skipped)
+            self._lease = now + lease
+        elif self._lease - now > LEASE and idle_for < LEASE:  # Play has begun again.
             self._lease = now + LEASE
+            self._save(self._lease + self._skipped)
 
     def skip(self, seconds: float) -> None:
         self._save(self._lease + self._skipped + seconds)

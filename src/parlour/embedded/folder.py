@@ -3,10 +3,7 @@
 import fcntl
 import os
 import secrets
-import sqlite3
-import tempfile
 import time
-from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,6 +15,8 @@ from parlour.embedded import anvil
 from parlour.storage import Damaged, explained, read_json, write_json
 
 FORMAT = 2
+LAST_BACKUP = "last-backup"
+"""An empty file, whose time says when that was."""
 
 
 class Folder:
@@ -40,6 +39,10 @@ class Folder:
 
     def secret(self, purpose: str) -> bytes:
         return keccak(self._secret + purpose.encode())
+
+    @property
+    def desk_secret(self) -> str:
+        return _desk_secret(self._secret)
 
     def key(self, purpose: str) -> Key:
         return Key(self.secret(purpose))
@@ -93,24 +96,32 @@ class Folder:
             raise Damaged(self.identity, f"cannot read {error}") from error
 
 
-def copy_folder(source: Path, target: Path) -> None:
-    """Takes no lock, since SQLite gives a whole copy of a file that is in use. The index is left to rebuild."""
-    if not (source / "arcade.json").exists():
-        raise BadInput(f"There is no arcade in {source}. Give its folder with --data.")
-    if target.exists():
-        raise BadInput(f"{target} exists. A backup goes in a new folder.")
-    identity = read_json(source / "arcade.json", FORMAT)
-    with explained(target):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            draft = Path(scratch) / "arcade"
-            draft.mkdir(mode=0o700)
-            # Records first, so that none is about a room that the journal's copy lacks.
-            for name in filter(lambda name: (source / name).exists(), ("records.sqlite", "journal.sqlite")):
-                with (
-                    closing(sqlite3.connect(source / name)) as original,
-                    closing(sqlite3.connect(draft / name)) as copy,
-                ):
-                    original.backup(copy)
-            write_json(draft / "arcade.json", identity)
-            draft.rename(target)
+def note_the_address(data: Path, url: str) -> None:
+    """So that `parlour host` can ask a running arcade how it is."""
+    with explained(data / "address"):
+        (data / "address").write_text(url)
+
+
+def address_if_running(data: Path) -> str | None:
+    folder = os.open(data, os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return (data / "address").read_text() if (data / "address").exists() else ""
+    finally:
+        os.close(folder)
+    return None
+
+
+def desk_secret_of(data: Path) -> str:
+    """It takes no lock."""
+    return _desk_secret(bytes.fromhex(read_json(data / "arcade.json", FORMAT)["secret"]))
+
+
+def _desk_secret(secret: bytes) -> str:
+    return keccak(secret + b"desk").hex()[:40]
+
+
+def require_an_arcade(data: Path) -> None:
+    if not (data / "arcade.json").exists():
+        raise BadInput(f"There is no arcade in {data}. Give its folder with --data.")

@@ -9,10 +9,12 @@ from typing import Any
 
 from parlour.admission import limits
 from parlour.admission.meter import Lanes, Meter
+from parlour.chain import transactions
 from parlour.chain.rpc import RpcError
-from parlour.chain.rpc_server import parse_transaction, require_allowance, serve
+from parlour.chain.rpc_server import Admit, parse_transaction, require_allowance, serve
 from parlour.chain.transactions import GAS_CAP, Transaction
 from parlour.core.types import Address, Json
+from parlour.embedded import tips
 from parlour.embedded.node import Node
 
 CREATION_GAS_CAP = 3_000_000
@@ -21,7 +23,9 @@ _QUICK = {"eth_chainId", "eth_blockNumber", "eth_getTransactionCount"}
 
 
 class Gateway:
-    def __init__(self, node: Node, contracts: Collection[Address]) -> None:
+    def __init__(self, node: Node, contracts: Collection[Address], *, allows_contracts: bool = False) -> None:
+        """With `allows_contracts`, anyone's code is treated as the arcade's own is."""
+        self._allows_contracts = allows_contracts
         self._node = node
         self._contracts = frozenset(contracts)
         self._sends_by_key = Meter(limits.TRANSACTIONS_BY_KEY)
@@ -31,14 +35,17 @@ class Gateway:
         self._creation_gas_by_address = Meter(limits.CREATION_GAS_BY_ADDRESS)
         self._seconds_by_address = Meter(limits.NODE_SECONDS_BY_ADDRESS)
         self._lanes = Lanes(each=1)
+        self._faucet = asyncio.Lock()
 
-    async def handle(self, body: bytes, client: str) -> Any:
-        return await serve(body, partial(self._answer, client))
+    async def handle(self, body: bytes, client: str, admit: Admit = lambda transaction: None) -> Any:
+        return await serve(body, partial(self._answer, client, admit))
 
-    async def _answer(self, client: str, method: str, params: list[Any]) -> Any:
+    async def _answer(self, client: str, admit: Admit, method: str, params: list[Any]) -> Any:
         require_allowance(self._requests_by_address.take(client), "requests from this address")
         if method == "eth_sendRawTransaction" and len(params) == 1:
-            return await self._send(parse_transaction(params[0]), client)
+            transaction = parse_transaction(params[0])
+            admit(transaction)
+            return await self._send_with_any_tip(transaction, client)
         if method in _QUICK:
             return self._node.request(method, *params)
         if method in ("eth_call", "eth_estimateGas") and params and isinstance(params[0], dict):
@@ -46,7 +53,7 @@ class Gateway:
         return await self._read(method, params, client)
 
     def _capped(self, call: Json) -> Json:
-        if str(call.get("to")).lower() in map(str.lower, self._contracts):
+        if self._allows_contracts or str(call.get("to")).lower() in map(str.lower, self._contracts):
             return call
         with suppress(TypeError, ValueError):  # The node says what is wrong with it.
             return call | {"gas": hex(min(int(call.get("gas") or hex(GAS_CAP), 16), CREATION_GAS_CAP))}
@@ -68,11 +75,32 @@ class Gateway:
                 client, max(0.0, self._node.busy_for_this_thread() - before - 0.03)
             )
 
+    async def _send_with_any_tip(self, transaction: Transaction, client: str) -> str:
+        try:
+            return await self._send(transaction, client)
+        except RpcError as error:
+            coin = tips.needed_by(transaction)
+            if not coin or "insufficient funds" not in str(error).lower():
+                raise
+        async with self._faucet:
+            gift = transactions.sign(
+                tips.FAUCET,
+                chain_id=self._node.chain_id,
+                nonce=self._node.journal.nonce(tips.FAUCET.address),
+                gas=30_000,
+                to=transaction.sender,
+                data=tips.MARK,
+                fees=transactions.Fees(),
+                value=coin,
+            )
+            await _gas_used(self._node.sequencer.submit(gift))
+        return await self._send(transaction, client)
+
     async def _send(self, transaction: Transaction, client: str) -> str:
         """Answers once the transaction is journalled, unless it must wait for an earlier nonce."""
         self._admit(transaction)
         meters = [(self._gas_by_key, transaction.sender), (self._gas_by_address, client)]
-        if transaction.to is None:
+        if transaction.to is None and not self._allows_contracts:
             meters.append((self._creation_gas_by_address, client))
         require_allowance(self._sends_by_key.take(transaction.sender), "transactions from this key")
         require_allowance(all(meter.allows(who) for meter, who in meters), "gas burnt")
@@ -86,11 +114,16 @@ class Gateway:
         return transaction.hash
 
     def _admit(self, transaction: Transaction) -> None:
+        if transaction.sender == tips.FAUCET.address:
+            raise RpcError("That key is the chain's own.")
         if transaction.chain_id != self._node.chain_id:
             raise RpcError(f"A transaction must carry this chain's id, {self._node.chain_id}.")
-        if transaction.to is not None and transaction.to not in self._contracts:
-            raise RpcError("A transaction must call one of the arcade's contracts, or create one.")
-        cap = GAS_CAP if transaction.to else CREATION_GAS_CAP
+        if transaction.to and transaction.to not in self._contracts and not self._allows_contracts:
+            raise RpcError(
+                "A transaction must call one of the arcade's contracts, or create one. "
+                "The host can allow others, with `parlour up --allow-contracts`."
+            )
+        cap = GAS_CAP if transaction.to or self._allows_contracts else CREATION_GAS_CAP
         if transaction.gas > cap:
             raise RpcError(f"The gas limit of such a transaction is at most {cap:,}.")
 

@@ -14,12 +14,14 @@ from parlour.chain.transactions import GAS_CAP
 from parlour.core.types import Json, Seconds, checksum
 from parlour.embedded.anvil import Anvil, Genesis
 from parlour.embedded.clock import Clock
+from parlour.embedded.filters import Filters
 from parlour.embedded.journal import Journal
 from parlour.embedded.replica import Replica
 from parlour.embedded.sequencer import Sequencer
 
 MOST_LOGS = 10_000
 MOST_CHOICES = 64
+MOST_FEE_BLOCKS = 128
 _LATEST = ("latest", "safe", "finalized")
 _CALL_KEYS = ("from", "to", "data", "input", "value")
 
@@ -36,6 +38,7 @@ class Node:
             self.sequencer = Sequencer(self._replica, self.journal, self.clock)
             stack.callback(self.sequencer.stop)
             self.close = stack.pop_all().close
+        filters = Filters(self.journal, self._logs)
         self._methods: dict[str, Callable[..., Any]] = {
             "eth_chainId": lambda: hex(self.chain_id),
             "net_version": lambda: str(self.chain_id),
@@ -49,7 +52,13 @@ class Node:
             "eth_getTransactionReceipt": lambda hash: self.journal.receipt(_hex(hash, 32)),
             "eth_getTransactionByHash": lambda hash: self._transaction(_hex(hash, 32)),
             "eth_getTransactionCount": self._nonce,
+            "eth_feeHistory": self._fee_history,
             "eth_getLogs": self._logs,
+            "eth_newFilter": lambda query: filters.add(dict(query)),
+            "eth_newBlockFilter": lambda: filters.add(None),
+            "eth_getFilterChanges": filters.changes,
+            "eth_getFilterLogs": filters.all_logs,
+            "eth_uninstallFilter": filters.remove,
             "eth_getBalance": lambda who, tag="latest": self._state("eth_getBalance", tag, who),
             "eth_getCode": lambda who, tag="latest": self._state("eth_getCode", tag, who),
             "eth_getStorageAt": lambda who, slot, tag="latest": self._state(
@@ -99,9 +108,19 @@ class Node:
         return self._replica.ask(method, *params, "latest")
 
     def _nonce(self, who: str, tag: Any = "latest") -> str:
-        if tag != "pending":  # Wallet libraries ask for that. It shows no more than `latest` does.
-            self._require_latest(tag)
+        self._require_latest(tag)
         return hex(self.journal.nonce(checksum(_hex(who, 20))))
+
+    def _fee_history(self, blocks: int | str, newest: Any, percentiles: list[float] | None = None) -> Json:
+        """Gas is free."""
+        last = min(self._number("latest" if newest == "pending" else newest), self.journal.head.number)
+        count = min(int(str(blocks), 0), last + 1, MOST_FEE_BLOCKS)
+        return {
+            "oldestBlock": hex(last + 1 - count),
+            "baseFeePerGas": ["0x0"] * (count + 1),
+            "gasUsedRatio": [0.0] * count,
+            "reward": [["0x0"] * len((percentiles or [])[:100])] * count,
+        }
 
     def _block(self, number_or_hash: int | str, full: bool) -> Json | None:
         header = self.journal.header(number_or_hash)
@@ -113,15 +132,11 @@ class Node:
         raw, receipt = self.journal.raw(hash), self.journal.receipt(hash)
         if not raw or not receipt:
             return None
-        sent = transactions.decode(raw)
         place = {
             key: receipt[key]
             for key in ("blockHash", "blockNumber", "transactionIndex", "from", "to", "type")
         }
-        numbers = {"chainId": self.chain_id, "nonce": sent.nonce, "gas": sent.gas, "gasPrice": 0, "value": 0}
-        return (
-            place | {"hash": hash, "input": "0x" + sent.data.hex()} | {k: hex(n) for k, n in numbers.items()}
-        )
+        return place | {"hash": hash, "chainId": hex(self.chain_id)} | transactions.as_json(raw)
 
     def _logs(self, query: Json) -> list[Json]:
         if hash := query.get("blockHash"):
@@ -150,7 +165,8 @@ class Node:
         return int(tag, 16)
 
     def _require_latest(self, tag: Any) -> None:
-        if tag not in (None, *_LATEST) and self._number(tag) != self.journal.head.number:
+        """Libraries ask for the `pending` state. It shows no more than the latest does."""
+        if tag not in (None, "pending", *_LATEST) and self._number(tag) != self.journal.head.number:
             raise ValueError("only the latest state is kept")
 
 

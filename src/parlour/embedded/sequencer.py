@@ -76,15 +76,19 @@ class Sequencer:
         self._thread.join()
 
     def _run(self) -> None:
+        last_busy = time.monotonic()
         try:
             while not self._stopping:
                 self._wake.wait(0.25)
                 self._wake.clear()
-                self._clock.tick()
                 batch = self._next_batch()
+                if batch:
+                    last_busy = time.monotonic()
+                self._clock.tick(idle_for=time.monotonic() - last_busy)
                 if batch or self._wants_a_block:
                     self._mine(batch)
                 self._replica.maintain(int(self._clock.now()))
+            self._clock.tick()
             self._replica.maintain(int(self._clock.now()), stopping=True)
         except Exception as error:
             self.failure = error

@@ -1,4 +1,4 @@
-"""PettingZoo environments: `pots_v0`, `tanks_v0` and `tictactoe_v0`, each with `env()`."""
+"""PettingZoo environments: each module has `env()`, and those of games without turns have `parallel_env()`."""
 
 from importlib.util import find_spec
 

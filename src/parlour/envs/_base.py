@@ -32,6 +32,7 @@ class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
         self._settings = settings
         self._rounds = rounds
         self._seeds = Random()
+        self._is_seeded = False
         self.simulation = Simulation(self.game, players, settings, 0, rounds)
         self._players = dict(zip(self.possible_agents, self.simulation.players, strict=True))
         self._agents = {player: agent for agent, player in self._players.items()}
@@ -50,13 +51,7 @@ class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Json | None = None) -> None:
-        if seed is not None:
-            self._seeds = Random(int(seed))
-        seats = len(self.possible_agents)
-        self.simulation = Simulation(
-            self.game, seats, self._settings, self._seeds.getrandbits(64), self._rounds
-        )
-        self._turns = self.simulation.turns()
+        self._begin(seed)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -88,8 +83,22 @@ class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
     def close(self) -> None:
         pass
 
+    def _begin(self, seed: int | None) -> None:
+        if seed is not None:
+            self._seeds, self._is_seeded = Random(int(seed)), True
+        seats = len(self.possible_agents)
+        self.simulation = Simulation(
+            self.game, seats, self._settings, self._seeds.getrandbits(64), self._rounds
+        )
+
+    def __setstate__(self, state: Json) -> None:
+        """Vector wrappers copy an environment. Copies of one that was never seeded must not all play the same games."""
+        self.__dict__.update(state)
+        if not self._is_seeded:
+            self._seeds = Random()
+
     def _select(self) -> None:
-        for player in self._turns:
+        for player in self.simulation.turns():
             if (mask := self._choices(player)) is not None:
                 self.agent_selection, self._mask = self._agents[player], mask
                 return

@@ -2,6 +2,9 @@
 
 Actions: 0 waits. `1 + 4 * pot + size` bids, where pots count from 0 and the sizes are the minimum, one more, one less
 than the maximum, and the maximum. `21 + 5 * from + to` reallocates. The reward is the chips won in the episode.
+
+Observation, in chips and seconds: 0 to 4 are the pots' totals, 5 to 9 one's own stakes and 10 to 14 the totals' parities.
+Then come each pot's opening amount, the pool, the minimum bid, the seconds, rounds and reallocations left, and one's profit.
 """
 
 from typing import Any
@@ -13,13 +16,14 @@ from parlour.bots.simulation import ROUNDS
 from parlour.core.moves import Action
 from parlour.core.types import Address
 from parlour.envs._base import Array, GameEnv
+from parlour.envs._parallel import ParallelGameEnv
 from parlour.games.pots import GAME, Allocate, Reallocate, Table
 from parlour.games.pots.bots.episode import profit
 from parlour.games.pots.rules import play
 from parlour.games.pots.rules.settings import MAX_CHIPS
 from parlour.games.pots.rules.table import POTS
 
-__all__ = ["env"]
+__all__ = ["env", "parallel_env"]
 _BIDS, _MOVES = 1, 21
 
 
@@ -29,6 +33,11 @@ def env(
     return _Pots("pots_v0", players, settings, render_mode, rounds)
 
 
+def parallel_env(**options: Any) -> ParallelGameEnv:
+    """It takes what `env` does."""
+    return ParallelGameEnv(env(**options))
+
+
 class _Pots(GameEnv[Table]):
     game = GAME
 
@@ -36,7 +45,6 @@ class _Pots(GameEnv[Table]):
         return spaces.Box(-(2.0**60), 2.0**60, (22,), np.float32), _MOVES + 25
 
     def _features(self, player: Address) -> Array:
-        """Totals, own stakes and parities; the opening, pool, minimum bid, time, rounds and moves left; profit."""
         table, seat = self.simulation.room, self.simulation.room.seat(player)
         pots = [*table.pots, *(seat.stakes.get(pot, 0) for pot in POTS), *(total % 2 for total in table.pots)]
         left = [

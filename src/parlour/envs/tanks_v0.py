@@ -2,6 +2,9 @@
 
 Actions: 0 waits, 1 buys a heart, 2 upgrades, 3 bluffs, and 4 to 11 step (4 to 9 on a hex board). From 12, each seat has
 five: one shot, all that can be fired, a gift of a point, a gift of a heart, and a vote.
+
+Observation, unscaled: for each seat, whether it is one's own, its cell, hearts, points, range and votes. Then the epochs
+left, the sealed pool, the part of the epoch that is gone, and the three nearest hearts as offsets, each after a flag.
 """
 
 from typing import Any
@@ -12,18 +15,24 @@ from gymnasium import spaces
 from parlour.core.moves import Action
 from parlour.core.types import Address
 from parlour.envs._base import Array, GameEnv
+from parlour.envs._parallel import ParallelGameEnv
 from parlour.games import tanks as do
 from parlour.games.tanks import GAME, Battle
 from parlour.games.tanks.rules import combat, secret, turns
 from parlour.games.tanks.rules.legal import may_get_a_heart
 
-__all__ = ["env"]
+__all__ = ["env", "parallel_env"]
 _BUY, _UPGRADE, _BLUFF, _STEPS, _TARGETS = 1, 2, 3, 4, 12
 _SHOT, _VOLLEY, _POINT, _HEART, _VOTE = _PER_TARGET = range(5)
 
 
 def env(*, players: int = 4, render_mode: str | None = None, **settings: Any) -> GameEnv[Battle]:
     return _Tanks("tanks_v0", players, settings, render_mode)
+
+
+def parallel_env(**options: Any) -> ParallelGameEnv:
+    """It takes what `env` does."""
+    return ParallelGameEnv(env(**options))
 
 
 class _Tanks(GameEnv[Battle]):
@@ -36,9 +45,6 @@ class _Tanks(GameEnv[Battle]):
         ) * seats
 
     def _features(self, player: Address) -> Array:
-        """For each seat: whether it is one's own, cell, hearts, points, range and votes. Then epochs left, the
-        pool, the part of the epoch gone, and the three nearest hearts as offsets, each after a flag.
-        """
         battle, now = self.simulation.room, self.simulation.now
         epoch, at = battle.epoch(now), battle.tanks[player].at
         votes = list(battle.votes.values()) if battle.jury_epoch == epoch else []

@@ -18,8 +18,8 @@ from parlour.core.exports import on_first_use
 from parlour.core.fields import option
 from parlour.core.game.contract import Contract, named_call
 from parlour.core.game.game import Game
-from parlour.core.game.parts import Bots, Episode, House, Page, Summary
-from parlour.core.game.rules import Awaiting, Due, Outcome, Rules, places_by_score
+from parlour.core.game.parts import Bots, Episode, House, Notice, Page, Summary
+from parlour.core.game.rules import Awaiting, Due, Outcome, Rules, Timekeeping, places_by_score
 from parlour.core.moves import Action, Call, Event, Headline, Move, Note, Opening, Trait, from_args
 from parlour.core.records import INVITATION, Record, RecordKind
 from parlour.core.room import Ledger, Room
@@ -29,6 +29,7 @@ from parlour.core.types import DAY, NOBODY, WEEK, YEAR, Address, Cell, Chips, Js
 from parlour.core.wording import count, listing, span
 
 if TYPE_CHECKING:
+    from parlour.scenarios.playground import Deployed, Playground, deploy
     from parlour.scenarios.twins import Twins
     from parlour.sdk.client import Client
 
@@ -50,6 +51,7 @@ __all__ = [
     "Chips",
     "Client",
     "Contract",
+    "Deployed",
     "Due",
     "Episode",
     "Event",
@@ -62,9 +64,11 @@ __all__ = [
     "NoDrawYet",
     "Note",
     "NothingToClaim",
+    "Notice",
     "Opening",
     "Outcome",
     "Page",
+    "Playground",
     "Record",
     "RecordKind",
     "Refusal",
@@ -73,10 +77,12 @@ __all__ = [
     "Seconds",
     "Strategy",
     "Summary",
+    "Timekeeping",
     "Trait",
     "Turn",
     "Twins",
     "count",
+    "deploy",
     "from_args",
     "listing",
     "named_call",
@@ -86,4 +92,11 @@ __all__ = [
     "require_setting",
     "span",
 ]
-__getattr__ = on_first_use("parlour", Client="sdk.client", Twins="scenarios.twins")
+__getattr__ = on_first_use(
+    "parlour",
+    Client="sdk.client",
+    Twins="scenarios.twins",
+    Playground="scenarios.playground",
+    Deployed="scenarios.playground",
+    deploy="scenarios.playground",
+)

@@ -12,11 +12,12 @@ from parlour.core.fields import dump
 from parlour.core.game.game import Game
 from parlour.core.moves import Move, Opening
 from parlour.core.names import folded
+from parlour.core.talk import Message
 from parlour.core.types import ADDRESS, NOBODY, Address, Json, Seconds
 from parlour.core.wording import inert_cell
 from parlour.scenarios.file import BYSTANDER, HOST
 from parlour.sdk.connection import Connection
-from parlour.sdk.folding import ChainRooms
+from parlour.sdk.folding import history
 
 
 @dataclass(frozen=True)
@@ -27,16 +28,20 @@ class Transcript:
     moves: Sequence[Move]
     now: Seconds
     names: Mapping[Address, str]
+    talk: Sequence[tuple[int, Message]] = ()
+    """Each message, after how many moves it was sent."""
+    lacks_automatic_moves: bool = False
 
 
-def simulated(game: Simulation[Any]) -> Transcript:
-    names = {player: f"seat {n}" for n, player in enumerate(game.players, 1)}
-    names |= {extra: f"{part} {n}" for n, (extra, part) in enumerate(game.seatless.items(), 1)}
-    return Transcript(game.game, 1, game.opening, game.moves, game.now, names)
+def simulated(game: Simulation[Any], names: Mapping[Address, str] | None = None) -> Transcript:
+    """`names` take the place of the seats' own."""
+    return Transcript(
+        game.game, 1, game.opening, game.moves, game.now, {**game.names, **(names or {})}, game.talk, True
+    )
 
 
 def live(connection: Connection, game: Game[Any], id: int) -> Transcript:
-    opening, moves = ChainRooms(connection.rpc, connection.deployment).history(game, id)
+    opening, moves = history(connection.rooms, game, id, connection.deployment.edition_of_room(game.name, id))
     return Transcript(game, id, opening, moves, connection.now(), connection.names())
 
 

@@ -15,8 +15,8 @@ from parlour.embedded.anvil import Genesis
 from parlour.embedded.deploying import CHIP, deploy_edition, deploy_token_and_beacon
 from parlour.embedded.node import Node
 from parlour.sdk.account import Account
+from parlour.sdk.chain_rooms import ChainRooms
 from parlour.sdk.connection import Connection
-from parlour.sdk.folding import ChainRooms
 
 START: Seconds = 1_700_000_000
 PLENTY = 2**60

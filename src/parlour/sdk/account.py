@@ -1,11 +1,13 @@
 """A player on one deployment, and the key that signs for them."""
 
+import re
 import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
+from parlour.chain import layer_1
 from parlour.chain.deployment import Contracts
 from parlour.chain.keys import Key
 from parlour.chain.sender import Receipt, Sender
@@ -13,7 +15,7 @@ from parlour.core.errors import AlreadyToppedUp, BadInput, NoDrawYet, Refusal
 from parlour.core.game.game import Game
 from parlour.core.moves import Call
 from parlour.core.names import folded
-from parlour.core.records import ARCADE, Record
+from parlour.core.records import ARCADE, LooseRecords, Record
 from parlour.core.types import Address, Chips, Seconds, keccak
 from parlour.core.wording import count
 from parlour.sdk import home
@@ -21,6 +23,8 @@ from parlour.sdk.connection import Connection
 
 _SESSION_GAS = 10_000_000
 """Enough for a hundred plain moves, or a few secret ones."""
+_SESSION_MOVES = 100
+_BYTES_IN_A_MOVE = 200
 
 
 class Account:
@@ -71,6 +75,10 @@ class Account:
     def record_key(self) -> Key:
         """Signs records in a session. It comes from the seed, so it outlives any one session."""
         return Key(keccak(self.seed + b"Parlour records 1"))
+
+    @property
+    def can_talk(self) -> bool:
+        return self.player in self.connection.seeds and not isinstance(self.connection.records, LooseRecords)
 
     def chips(self) -> Chips:
         return self.connection.chips(self.player)
@@ -124,11 +132,11 @@ class Account:
 
     def suggested_gas_money(self) -> int:
         """For a session key, at the present price of gas."""
-        return _SESSION_GAS * self._sender.fees().most
+        return _SESSION_GAS * self._sender.fees().most + _SESSION_MOVES * self._layer_1_fee(_BYTES_IN_A_MOVE)
 
     def return_gas_money(self) -> None:
         """Sends a session key's coin to its player, less what that may cost."""
-        spare = self.gas_money() - 3 * 21_000 * self._sender.fees().most
+        spare = self.gas_money() - 3 * (21_000 * self._sender.fees().most + self._layer_1_fee(0))
         if spare > 0 and self.player != self.key.address:
             self._sent(self._sender.send(self.player, b"", value=spare))
 
@@ -141,11 +149,19 @@ class Account:
         return self._sent(self._sender.send(None, code))
 
     def publish(self, topic: str, kind: str, body: str) -> None:
+        try:
+            self.connection.records.add(self.sign(topic, kind, body))
+        except Refusal as refusal:
+            if not (kept := re.search(r"serial must be above (\d+)", str(refusal))):
+                raise
+            self._serial = int(kept[1])  # Another device's clock was ahead of this one's.
+            self.connection.records.add(self.sign(topic, kind, body))
+
+    def sign(self, topic: str, kind: str, body: str) -> Record:
         self._serial = max(self._serial + 1, time.time_ns() // 10**6)
         record = Record(topic, kind, self.player, self._serial, body)
         signer = self.key if self.player == self.key.address else self.record_key
-        signature = signer.sign_text(record.signed_text(self.connection.deployment.id))
-        self.connection.records.add(replace(record, signature=signature))
+        return replace(record, signature=signer.sign_text(record.signed_text(self.connection.deployment.id)))
 
     def prepare_to_pay(self, contract: str, cost: Chips) -> None:
         """Makes sure that the player has the chips, and that the contract, by name or address, may take them."""
@@ -168,6 +184,13 @@ class Account:
             raise NoDrawYet
         self.send(Call("Beacon", "relay", {"round": round, "signature": signature}))
         return int(self.connection.read(ask))
+
+    def _layer_1_fee(self, data_size: int) -> int:
+        return (
+            0
+            if self.connection.deployment.policy.gas_is_free
+            else layer_1.fee(self.connection.rpc, data_size)
+        )
 
     def _sent(self, receipt: Receipt) -> Receipt:
         self.connection.last_block = max(self.connection.last_block, receipt.block)

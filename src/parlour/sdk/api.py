@@ -8,13 +8,13 @@ from urllib.parse import parse_qs, quote, urlsplit
 import httpx
 
 from parlour.chain.rpc import http_client
-from parlour.core.errors import BadInput, Refusal, Unavailable
+from parlour.core.errors import BadInput, NoSuchRoom, Refusal, Unavailable
 from parlour.core.records import Record
 from parlour.core.types import INVITE_COOKIE, Address, Seconds
 
 
 class Api:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, bearer: str | None = None) -> None:
         try:
             parts = urlsplit(url if "://" in url else f"http://{url}")
             valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -26,6 +26,8 @@ class Api:
         invite = parse_qs(parts.query).get("invite", [os.environ.get("PARLOUR_INVITE", "")])[0]
         self.cookies = {INVITE_COOKIE: quote(invite)} if invite else {}
         self._http = http_client(self.url, cookies=self.cookies)
+        if bearer:
+            self._http.headers["Authorization"] = f"Bearer {bearer}"
 
     def link(self, path: str) -> str:
         return f"{self.url}/{path}" + "".join(f"?invite={code}" for code in self.cookies.values())
@@ -77,4 +79,4 @@ class Api:
             raise BadInput(message)
         if response.status_code >= 429:
             raise Unavailable(message)
-        raise Refusal(message)
+        raise (NoSuchRoom if response.status_code == 404 else Refusal)(message)

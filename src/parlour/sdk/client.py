@@ -1,26 +1,38 @@
 """A player at one room. A game may extend this with its own verbs, and with the handling of its secrets."""
 
+import math
+import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, ClassVar, Generic, Self
+from typing import Any, ClassVar, Generic, NamedTuple, Self
 
 from parlour.chain import lag
 from parlour.chain.deployment import Contracts, Edition
 from parlour.chain.sender import Receipt
 from parlour.core.errors import Refusal
-from parlour.core.fields import dump
+from parlour.core.fields import dump, map_players, with_addresses
 from parlour.core.game.game import Game
 from parlour.core.game.plan import Plan, plan, plan_opening
-from parlour.core.moves import Action, Call, Move, Note, Opening
-from parlour.core.records import INVITATION
+from parlour.core.moves import Action, Call, Move, Note, Opening, Trait
+from parlour.core.records import INVITATION, TITLE
 from parlour.core.room import R, RoomId
-from parlour.core.types import Address, Json
+from parlour.core.talk import Message
+from parlour.core.types import Address, Chips, Json
+from parlour.core.wording import count
 from parlour.sdk.account import Account
-from parlour.sdk.talk import Message, Talk
+from parlour.sdk.talk import Talk
+
+POLL = 0.5
+
+
+class News(NamedTuple):
+    notes: list[Note]
+    messages: list[Message]
+    """Those of other players."""
 
 
 class Client(Generic[R]):
@@ -33,12 +45,14 @@ class Client(Generic[R]):
         self.id = id
         self.receipt: Receipt | None = None
         """Of this client's last call to the game."""
+        self._last_note = 0
+        self._last_message = 0
 
     @classmethod
     def create(cls, account: Account, settings: Any = None) -> Self:
         """Opens a room, in the newest edition. Settings that are left out take their defaults."""
         game, connection = cls.game, account.connection
-        settings = settings or game.rules.settings()
+        settings = map_players(settings or game.rules.settings(), connection.resolve)
         for name, bots in connection.house_settings.get(game.name, {}).items():
             if getattr(settings, name) is None:
                 settings = replace(settings, **{name: tuple(bots)})
@@ -50,6 +64,8 @@ class Client(Generic[R]):
         created = next(log for log in receipt.logs if log["address"].lower() == edition.address.lower())
         client = cls(account, int(created["topics"][1], 16))
         client.receipt = receipt
+        if connection.rooms_may_lag and account.can_talk:
+            client._room()  # This waits until the arcade knows of the room, and so can take its talk.
         return client
 
     @property
@@ -58,18 +74,40 @@ class Client(Generic[R]):
 
     def room(self) -> R:
         """The game's state now, as the rules hold it and as this player may see it."""
-        room: R = self.connection.rooms.room(self.game, self.id, self.connection.last_block)
-        self.game.contract.from_records(room, partial(self.connection.records.find, self.topic))
+        room = self._room()
+        self.game.rules.fill_in(room, self.connection.now())
         return room
 
+    def legal(self) -> Sequence[Action]:
+        """Actions that the rules accept now. Where an amount is free, it holds a few telling ones."""
+        return self.game.legal(self._room(), self.player, self.connection.now())
+
+    def cost(self, action: Action) -> Chips:
+        """The chips that an action would pay in now. Raises the `Refusal` that it would meet."""
+        if Trait.NEEDS_SECRET in action.traits:  # The rules cannot try it without the secret.
+            return 0
+        return max(0, self._plan(with_addresses(action, self.connection.resolve)).cost)
+
+    def wait(self, seconds: float = math.inf) -> News:
+        """Returns what is new since the last call, as soon as there is any. After `seconds` it returns empty lists."""
+        deadline = time.monotonic() + seconds
+        while True:
+            news = self._news()
+            if news.notes or news.messages or time.monotonic() >= deadline:
+                return news
+            time.sleep(max(0, min(POLL, deadline - time.monotonic())))
+
     def view(self) -> Json:
-        return self.game.view(self.room(), self.connection.now())
+        return self.game.view(self._room(), self.connection.now())
 
     def act(self, action: Action) -> list[Note]:
         """Checks an action against the rules, does what must come first, sends it, and tells of it.
 
         Raises a `Refusal` that says what to do instead.
         """
+        action = with_addresses(action, self.connection.resolve)
+        if Trait.CLAIMS in action.traits and self.connection.rooms.needs_a_long_read():
+            return self._claim_unread(action)
         prepare = partial(self._prepare, action)
         planned = lag.with_a_second_opinion(prepare, Refusal, may_lag=self.connection.rooms_may_lag)
         for step in planned.lead_up:
@@ -78,15 +116,23 @@ class Client(Generic[R]):
         self.submit(planned.before, action)
         return planned.notes
 
-    def say(self, text: str, *, to: Address | None = None) -> None:
+    def say(self, text: str, *, to: str | None = None) -> None:
         """Writes to everyone or, encrypted, to one player."""
-        Talk(self.account, self.topic).say(text, to)
+        Talk(self.account, self.topic).say(text, None if to is None else self.connection.resolve(to))
 
-    def messages(self) -> list[Message]:
-        return Talk(self.account, self.topic).messages()
+    def messages(self, after: int = 0) -> list[Message]:
+        """The oldest first. `after` is the `number` of one that has been read."""
+        return Talk(self.account, self.topic).messages(after)
+
+    def mark_as_read(self) -> None:
+        """So that the player's other devices do not show these messages as new."""
+        Talk(self.account, self.topic).mark_as_read()
 
     def invite_bots(self, *, hard: bool = False) -> None:
         self.account.publish(self.topic, INVITATION, "players,bidders,hard" if hard else "players,bidders")
+
+    def set_title(self, title: str) -> None:
+        self.account.publish(self.topic, TITLE, title)
 
     def attend(self) -> Iterator[Note]:
         """Stays for whatever the last action left this player to do, and tells of it."""
@@ -117,12 +163,40 @@ class Client(Generic[R]):
     def _contracts(self) -> Contracts:
         return Contracts.of(self.game, self._edition)
 
-    def _prepare(self, action: Action) -> Plan[R]:
-        """Plans the action, and makes sure that it can be paid for."""
-        room, now = self.room(), self.connection.now()
+    def _room(self) -> R:
+        room: R = self.connection.rooms.room(self.game, self.id, self.connection.last_block)
+        self.game.contract.from_records(room, partial(self.connection.records.find, self.topic))
+        return room
+
+    def _claim_unread(self, action: Action) -> list[Note]:
+        """The contract knows what it owes, so a claim need not wait for the chain to be read."""
+        held = self.account.chips()
+        for call in self._calls_to_claim(action):
+            self._send(call)
+        return [Note("claim", f"{self.player} was paid {count(self.account.chips() - held, 'chip')}")]
+
+    def _calls_to_claim(self, action: Action) -> Sequence[Call]:
+        function = action.verb().replace("-", "_")
+        return [Call(self.game.contract.names[0], function, {"id": self.id, "player": self.player})]
+
+    def _news(self) -> News:
+        notes = self.connection.rooms.notes(self.game, self.id, self._last_note)
+        messages = self.messages(self._last_message) if self.account.can_talk else []
+        if notes:
+            self._last_note = max(notes)
+        if messages:
+            self._last_message = messages[-1].number
+        return News(list(notes.values()), [each for each in messages if each.sender != self.player])
+
+    def _plan(self, action: Action) -> Plan[R]:
+        room, now = self._room(), self.connection.now()
         moment = self.game.rules.draw_moment(room, action, now)
         draw = None if moment is None else self.account.fetch_draw(moment)
-        planned = plan(self.game, room, Move(self.player, action, now, draw), self._edition.number)
+        return plan(self.game, room, Move(self.player, action, now, draw), self._edition.number)
+
+    def _prepare(self, action: Action) -> Plan[R]:
+        """Plans the action, and makes sure that it can be paid for."""
+        planned = self._plan(action)
         self.account.prepare_to_pay(self._edition.address, planned.cost)
         return planned
 

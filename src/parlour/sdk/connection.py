@@ -14,11 +14,14 @@ from parlour.chain.provider import Provider
 from parlour.chain.rpc import HttpRpc, Rpc, RpcError
 from parlour.core.errors import BadInput
 from parlour.core.moves import Call
-from parlour.core.names import folded
+from parlour.core.names import player_called
 from parlour.core.records import ARCADE, LooseRecords, Records
-from parlour.core.types import ADDRESS, Address, Json, Seconds, checksum
+from parlour.core.types import Address, Json, Seconds
 from parlour.sdk.api import Api
-from parlour.sdk.folding import ChainRooms, Rooms
+from parlour.sdk.arcade_rooms import ArcadeRooms
+from parlour.sdk.chain_rooms import ChainRooms
+from parlour.sdk.folding import Rooms
+from parlour.sdk.log_store import path_for
 
 
 @dataclass(kw_only=True)
@@ -33,6 +36,8 @@ class Connection:
     """The beacon's signature for a round, once it is out."""
     house_settings: dict[str, Json] = field(default_factory=dict)
     """By game, the settings whose default is some of the arcade's bots."""
+    keeper: Address | None = None
+    """The arcade's, if it has one."""
     seeds: dict[Address, Callable[[], bytes]] = field(default_factory=dict)
     """The seed of each player whose account was opened on this connection."""
     last_block: int = 0
@@ -73,12 +78,7 @@ class Connection:
 
     def resolve(self, who: str) -> Address:
         """The address of a player given by name or by address."""
-        if ADDRESS.fullmatch(who):
-            return checksum(who)
-        for address, name in self.names().items():
-            if folded(name) == folded(who):
-                return address
-        raise BadInput(f"Nobody here is called {who!r}. Give a player's name or address.")
+        return player_called(who, self.names)
 
     def _newest_block(self) -> str:
         if self.deployment.policy.node_may_lag:
@@ -100,7 +100,9 @@ def open_connection(url: str, rpc: str | None = None, deployment: Path | None = 
         node = Provider(f"{api.url}/rpc", cookies=api.cookies)
     else:
         node = HttpRpc(f"{api.url}/rpc", cookies=api.cookies)
-    rooms, house = ChainRooms(node, served), about["house_settings"]
+    rooms: Rooms = ChainRooms(node, served, None if served.embedded else path_for(served), api.now)
+    if "policy" in about:  # An arcade of the first release has neither that nor the routes for rooms.
+        rooms = ArcadeRooms(api, rooms)
     return Connection(
         rpc=node,
         deployment=served,
@@ -108,7 +110,8 @@ def open_connection(url: str, rpc: str | None = None, deployment: Path | None = 
         rooms=rooms,
         records=api,
         signature=api.signature,
-        house_settings=house,
+        house_settings=about["house_settings"],
+        keeper=about.get("keeper"),
         rooms_may_lag=served.policy.node_may_lag,
     )
 
@@ -119,7 +122,8 @@ def _to_chain(rpc: str, deployment: Deployment) -> Connection:
     node = Provider(rpc)
     deployment.require_chain(node)
     relay = drand.Relay(os.environ.get("PARLOUR_RELAY") or deployment.drand["relay"], deployment.drand)
-    rooms, clock = ChainRooms(node, deployment), BlockClock(node)
+    clock = BlockClock(node)
+    rooms = ChainRooms(node, deployment, path_for(deployment), lambda: int(clock.now()))
     return Connection(
         rpc=node,
         deployment=deployment,

@@ -1,23 +1,30 @@
 """A room is the fold of its logs through the rules."""
 
-import threading
 from dataclasses import replace
 from typing import Any, Generic, Protocol
 
-from parlour.chain import lag
-from parlour.chain.deployment import Contracts, Deployment, Edition
-from parlour.chain.logs import TRIES, Forked, LogReader, Mark, mark_at
-from parlour.chain.rpc import Rpc
+from parlour.chain.deployment import Contracts, Edition
 from parlour.core.errors import Diverged, NoSuchRoom, Refusal
 from parlour.core.game.game import Game
 from parlour.core.moves import Event, Move, Note, Opening
-from parlour.core.room import R, RoomId
-from parlour.core.types import Json, words
+from parlour.core.room import R
+from parlour.core.types import Json, Seconds
+
+MOST_NOTES = 1000
 
 
 class Rooms(Protocol):
     def room(self, game: Game[R], id: int, block: int = 0) -> R:
         """A copy of the room as of the chain's latest block, which is `block` or a later one."""
+
+    def notes(self, game: Game[Any], id: int, after: int) -> dict[int, Note]:
+        """The story after the note with that number, by number. Of a long one it gives the last `MOST_NOTES`."""
+
+    def logs(self, game: Game[Any], id: int, block: int = 0) -> list[Json]:
+        """All of the room's logs, up to `block` or a later one."""
+
+    def needs_a_long_read(self) -> bool:
+        """Whether much of the chain would have to be read before any room could be given."""
 
 
 def no_such_room(game: Game[Any], id: int) -> NoSuchRoom:
@@ -46,7 +53,7 @@ class Fold(Generic[R]):
         if "id" not in event.args:  # Such as a session's, whose first topic is a player.
             return None
         try:
-            step = self._with_options(event) if event.name == "OptionsSet" else self.game.read(event)
+            step = self._with_options(event) if "options" in event.args else self.game.read(event)
             if isinstance(step, Move):
                 return step
             self.opening, self.room = step, self.game.rules.open(self.id, step)
@@ -66,7 +73,7 @@ class Fold(Generic[R]):
             raise self.diverged(f"a move that the rules refuse, {move.action.verb()} ({error})") from error
 
     def _with_options(self, event: Event) -> Opening:
-        """A released event cannot change, so settings from later editions follow `Created` in one of their own."""
+        """A released event cannot change, so settings from later editions follow `Created` in events of their own."""
         assert self.opening
         return self.opening._replace(settings=replace(self.opening.settings, **event.args["options"]))
 
@@ -77,63 +84,13 @@ class Fold(Generic[R]):
         )
 
 
-class ChainRooms:
-    """Reads rooms from a node alone, so that nobody has to trust an arcade, or to have one."""
+def history(rooms: Rooms, game: Game[Any], id: int, edition: Edition) -> tuple[Opening, list[Move]]:
+    fold = Fold(game, id, edition)
+    moves = [move for log in rooms.logs(game, id) if (move := fold.read(log))]
+    if fold.opening is None:
+        raise no_such_room(game, id)
+    return fold.opening, moves
 
-    def __init__(self, rpc: Rpc, deployment: Deployment) -> None:
-        self._rpc = rpc
-        self._deployment = deployment
-        self._folded: dict[RoomId, tuple[Fold[Any], Mark]] = {}
-        self._lock = threading.Lock()
 
-    def room(self, game: Game[R], id: int, block: int = 0) -> R:
-        room_id = RoomId(game.name, id)
-        with self._lock:
-            fold, tip = self._folded.pop(room_id, (self._new_fold(game, id), None))
-            seen = max(block, tip.number if tip else 0)
-            for tries_left in reversed(range(TRIES)):
-                try:
-                    head = self._head(seen)
-                    logs = self._logs(room_id, tip, head)
-                    break
-                except Forked:
-                    if not tries_left:
-                        raise
-                    fold, tip = self._new_fold(game, id), None
-            for log in logs:
-                if move := fold.read(log):
-                    fold.play(move)
-            if fold.room is None:
-                raise no_such_room(game, id)
-            self._folded[room_id] = fold, head
-            copied: R = fold.room.copy()
-            return copied
-
-    def history(self, game: Game[Any], id: int) -> tuple[Opening, list[Move]]:
-        fold = self._new_fold(game, id)
-        logs = self._logs(RoomId(game.name, id), None, self._head(0))
-        moves = [move for log in logs if (move := fold.read(log))]
-        if fold.opening is None:
-            raise no_such_room(game, id)
-        return fold.opening, moves
-
-    def _new_fold(self, game: Game[R], id: int) -> Fold[R]:
-        return Fold(game, id, self._deployment.edition_of_room(game.name, id))
-
-    def _logs(self, room_id: RoomId, after: Mark | None, head: Mark) -> list[Json]:
-        if not 0 < room_id.id < 2**256:
-            return []
-        edition = self._deployment.edition_of_room(*room_id)
-        addresses = [address.lower() for address in edition.contracts.values()]
-        query = {"address": addresses, "topics": [None, "0x" + words(room_id.id).hex()]}
-        reader = LogReader(self._rpc, query, final=self._deployment.policy.blocks_are_final)
-        return reader.read(after or Mark(edition.first_block - 1, ""), head)
-
-    def _head(self, at_least: int) -> Mark:
-        def fetch() -> Mark:
-            head = mark_at(self._rpc, "latest")
-            if head is None or head.number < at_least:
-                raise lag.NodeIsBehind
-            return head
-
-        return lag.retry(fetch)
+def notes_of_the_clock(game: Game[R], room: R, since: Seconds, now: Seconds) -> list[Note]:
+    return [note for _, note in game.rules.clock_notes(room, since, now)] if now > since else []

@@ -34,6 +34,7 @@ settings = st.builds(
     cease_fire=st.sampled_from([0, 0, 1]),
     endgame=st.sampled_from([0, 5, 6]),
     fair_play=st.booleans(),
+    timekeeper=st.sampled_from([None, PLAYERS[1], PLAYERS[1]]),
 )
 lobby_actions = st.one_of(
     st.sampled_from([do.Join(), do.Leave(), do.Begin(), do.Start(), do.Claim()] * 2 + [do.Cancel()]),
@@ -144,6 +145,13 @@ class Battles(RuleBasedStateMachine):
         ]
         self.act(player, do.ActTogether(tuple(orders[choice % len(orders)] for choice in choices if orders)))
         self.twins.agree()
+
+    @rule(player=st.sampled_from(PLAYERS[:3]), seconds=st.sampled_from([0, 15, 120]), waits=st.booleans())
+    def pause(self, player, seconds, waits):
+        self.act(player, do.Pause(self.twins.now + seconds))
+        self.twins.agree()
+        if waits:
+            self.sandbox.wait(seconds)
 
     @rule(accused=players)
     def the_jury_sits(self, accused):

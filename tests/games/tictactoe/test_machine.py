@@ -24,6 +24,8 @@ settings = st.builds(
     bomb=st.sampled_from(["level", "match"]),
     move_time=st.just(1000),
     fair_play=st.booleans(),
+    may_refuse=st.sampled_from([False, False, True]),
+    quorum=st.sampled_from([0, 0, 1]),
     treasury=st.sampled_from([None, CY]),
 )
 
@@ -69,7 +71,15 @@ class Matches(RuleBasedStateMachine):
         cells = st.tuples(st.integers(0, 15), st.integers(0, 15))
         nonsense = st.sampled_from([("X" * 9,) * 9, ("XO*B*",), ("." * 16,) * 15 + ("." * 15 + "X",)])
         simple = st.sampled_from(
-            [do.Join(), do.Advance(), do.Claim(), do.Call("tails"), do.Reveal(), do.Cancel()]
+            [
+                do.Join(),
+                do.Advance(),
+                do.Claim(),
+                do.Call("tails"),
+                do.Reveal(),
+                do.Cancel(),
+                do.VoteForNone(),
+            ]
         )
         actions = st.one_of(
             simple, st.builds(do.Play, cells), st.builds(do.Vote, everyone), st.builds(do.Propose, nonsense)

@@ -1,21 +1,27 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { getAddress } from "viem";
+import { Account } from "./account/Account";
 import { arcade } from "./arcade";
 import chip from "./chip.svg";
-import { type Pages, pagesOf } from "./games";
-import { Account } from "./pages/Account";
+import { pagesOf } from "./games";
 import { Lobby } from "./pages/Lobby";
 import { Welcome } from "./pages/Welcome";
+import { roomTitle } from "./room/title";
 import { path } from "./router";
+import { chainTrouble } from "./stream/tab";
 import { openDialogs, Toasts } from "./ui/Toasts";
+import { hostsNotice } from "./visit";
 
 export function App() {
-  const [, game, rest] = path.value.match(/^\/([a-z0-9]+)\/(new|\d{1,15})\/?$/) ?? [];
-  const known = arcade.games.includes(game);
-  const id = rest === "new" ? undefined : Number(rest);
-  const room = known && id !== undefined ? { game, id } : undefined;
+  const [, first = "", second = ""] = path.value.split("/");
+  const isAGame = arcade.games.includes(first);
+  const room = isAGame && /^\d{1,15}$/.test(second) ? { game: first, id: Number(second) } : undefined;
+  const title = isAGame ? roomTitle.value || arcade.catalogue[first].title : "";
   useEffect(() => {
-    document.title = known ? `${arcade.catalogue[game].title} · Parlour` : "Parlour";
-  }, [game, known]);
+    document.title = title ? `${title} · Parlour` : "Parlour";
+  }, [title]);
+  const isForPlayers = first !== "host";
   return (
     <>
       <header class="top">
@@ -24,44 +30,87 @@ export function App() {
         </a>
         {room && (
           <h1>
-            <span>{arcade.catalogue[game].title}</span>{" "}
+            <span>{title}</span>{" "}
             <small>
-              {arcade.catalogue[game].noun} {id}
+              {arcade.catalogue[room.game].noun} {room.id}
             </small>
           </h1>
         )}
         <Account />
       </header>
       <main>
-        {arcade.policy.sign_in === "wallet" && <Wallets room={room} />}
-        {arcade.policy.sign_in === "name" && !room && <Welcome />}
-        {known ? <GamePage key={path.value} game={game} id={id} /> : <Lobby notice={whyTheLobby(game)} />}
+        {chainTrouble.value && (
+          <p class="problem" role="alert">
+            {chainTrouble.value}
+          </p>
+        )}
+        {hostsNotice.value && (
+          <p class="hosts-notice" role="status">
+            <b>The host:</b> {hostsNotice.value}
+          </p>
+        )}
+        {isForPlayers && arcade.policy.sign_in === "wallet" && (
+          <Later load={() => import("./wallet/WalletBar")}>
+            {({ WalletBar }) => <WalletBar room={room} />}
+          </Later>
+        )}
+        {isForPlayers && arcade.policy.sign_in === "name" && !room && <Welcome />}
+        <Page key={path.value} first={first} second={second} room={room} />
       </main>
       {openDialogs.value === 0 && <Toasts />}
     </>
   );
 }
 
+function Page({
+  first,
+  second,
+  room,
+}: {
+  first: string;
+  second: string;
+  room?: { game: string; id: number };
+}) {
+  const league = () => import("./league/pages");
+  if (room) return <Later load={() => pagesOf(first)}>{({ Play }) => <Play {...room} />}</Later>;
+  if (arcade.games.includes(first) && second === "new")
+    return <Later load={() => pagesOf(first)}>{({ New }) => <New game={first} />}</Later>;
+  if (first === "standings" && arcade.games.includes(second))
+    return <Later load={league}>{({ Standings }) => <Standings game={second} />}</Later>;
+  if (first === "players" && /^0x[0-9a-f]{40}$/i.test(second)) {
+    return (
+      <Later load={league}>
+        {({ PlayerPage }) => <PlayerPage player={getAddress(second.toLowerCase())} />}
+      </Later>
+    );
+  }
+  if (first === "host") return <Later load={() => import("./desk/Desk")}>{({ Desk }) => <Desk />}</Later>;
+  return <Lobby notice={whyTheLobby(first)} />;
+}
+
 function whyTheLobby(game: string) {
-  if (path.value === "/") return null;
+  if (game === "") return null;
   if (arcade.left_out.includes(game)) {
     return `The game "${game}" is not running here now. Its rooms and chips are safe, and are back once the host has it installed.`;
   }
   return "There is no page at that address. Here is the lobby.";
 }
 
-function Wallets({ room }: { room?: { game: string; id: number } }) {
-  const [loaded, setLoaded] = useState<typeof import("./wallet/WalletBar")>();
-  useEffect(() => void import("./wallet/WalletBar").then(setLoaded), []);
-  return loaded ? <loaded.WalletBar room={room} /> : null;
-}
-
-function GamePage({ game, id }: { game: string; id?: number }) {
-  const [pages, setPages] = useState<Pages | "failed">();
+/** For a part of the page whose script is loaded only when it is needed. */
+function Later<T>({
+  load,
+  children,
+}: {
+  load: () => Promise<T>;
+  children: (loaded: T) => ComponentChildren;
+}) {
+  const [state, setState] = useState<{ loaded?: T; hasFailed?: boolean }>({});
   useEffect(() => {
-    pagesOf(game).then(setPages, () => setPages("failed"));
-  }, [game]);
-  if (pages === "failed") return <p class="notice">The game did not load. Reload the page to try again.</p>;
-  if (!pages) return <p class="notice">Loading…</p>;
-  return id === undefined ? <pages.New game={game} /> : <pages.Play game={game} id={id} />;
+    load().then(
+      (loaded) => setState({ loaded }),
+      () => setState({ hasFailed: true }),
+    );
+  }, []);
+  if (state.hasFailed) return <p class="notice">That did not load. Reload the page to try again.</p>;
+  return state.loaded ? children(state.loaded) : null;
 }

@@ -19,8 +19,18 @@ export class Offline extends Error {
 /** Seconds before each further try. Every request is safe to repeat: a record or a transaction counts once. */
 const RETRIES = [0.2, 1, 2];
 
+let recorded: ((path: string) => unknown) | undefined;
+
+/** A replay that was exported to a file has no arcade, and no present. */
+export const isARecording = () => recorded !== undefined;
+
+export function answerFromARecording(answer: (path: string) => unknown) {
+  recorded = answer;
+}
+
 /** With a body it is a POST. A file is sent as it is, and anything else as JSON. */
 export async function request<T>(path: string, body?: unknown): Promise<T> {
+  if (recorded) return recorded(path) as T;
   for (const pause of RETRIES) {
     try {
       return await requestOnce<T>(path, body);

@@ -68,6 +68,12 @@ interface Arcade {
   bots: boolean;
   public_url: string | null;
   invite: string | null;
+  keeper: Address | null;
+  notice: string;
+  /** The label of each kind of notice that a player can turn off. */
+  notices: string[];
+  /** The chat in which players can be mentioned. */
+  mentions: "Discord" | "Slack" | null;
   version: string;
   clock: number;
 }

@@ -2,11 +2,13 @@
 import {
   type Abi,
   type Address,
+  concat,
   decodeFunctionResult,
   encodeDeployData,
   encodeFunctionData,
   type Hex,
   type LocalAccount,
+  toFunctionSelector,
   toHex,
 } from "viem";
 import { type Args, functionFor, inOrder } from "./abi";
@@ -73,9 +75,27 @@ export async function deploy(signer: LocalAccount, game: string, name: string, a
   return (await transact(signer, { data })).contractAddress as Address;
 }
 
+const LAYER_1_ORACLE = "0x420000000000000000000000000000000000000F";
+const ENVELOPE_BYTES = 128;
+
+/** What an OP-stack chain takes for a transaction with that much data, besides its gas. Elsewhere it is 0. */
+export async function layer1Fee(bytes: number) {
+  const data = concat([
+    toFunctionSelector("getL1FeeUpperBound(uint256)"),
+    toHex(bytes + ENVELOPE_BYTES, { size: 32 }),
+  ]);
+  try {
+    const reply = await rpc<Hex>("eth_call", { to: LAYER_1_ORACLE, data }, "latest");
+    return reply === "0x" ? 0n : BigInt(reply);
+  } catch (error) {
+    if (error instanceof Refused) return 0n;
+    throw error;
+  }
+}
+
 /** Sends a session key's coin to its owner, less what that may cost. */
 export async function returnGas(signer: LocalAccount, to: Address) {
   const held = BigInt(await rpc<Hex>("eth_getBalance", signer.address, "latest"));
-  const value = held - 3n * 21_000n * (await quoteFees()).maxFeePerGas;
+  const value = held - 3n * (21_000n * (await quoteFees()).maxFeePerGas + (await layer1Fee(0)));
   if (value > 0n) await transact(signer, { to, value });
 }

@@ -1,9 +1,9 @@
 /** Players' names, as far as this page has needed them. */
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { zeroAddress } from "viem";
 import { api } from "./api";
 import { me, noteMyName } from "./player";
-import { listen } from "./stream/tab";
+import { hostsActs, isLive, listen } from "./stream/tab";
 
 export type Names = Record<string, string>;
 
@@ -40,6 +40,11 @@ function askFor(address: string) {
 
 export function followNames() {
   listen((news) => (news.kind === "names" || news.kind === "room") && learnNames(news.names));
+  effect(() => {
+    hostsActs.value; // Each of these, and each reconnection, may follow a change of name.
+    asked.clear();
+    if (isLive.value) for (const address of Object.keys(names.peek())) askFor(address);
+  });
   me.subscribe((player) => player && askFor(player.address)); // It may have been changed on another device.
 }
 

@@ -1,19 +1,13 @@
-/** Reaching a player who is looking at another tab. Browsers allow it only over HTTPS or on localhost. */
-import { signal } from "@preact/signals";
+/** Where the browser has no push service, an open tab can still tell a player who is looking elsewhere. */
+import { recall } from "./storage";
 
-const possible = isSecureContext && "Notification" in globalThis;
-
-export const permission = signal<NotificationPermission>(possible ? Notification.permission : "denied");
-
-export async function askToNotify() {
-  permission.value = await Notification.requestPermission();
-}
+const mayNotify = () => "Notification" in globalThis && Notification.permission === "granted";
 
 export function notify(text: string) {
-  if (permission.value !== "granted" || document.hasFocus()) return;
+  if (!mayNotify() || document.hasFocus() || recall("push", null)) return;
   try {
     new Notification(document.title, { body: text, tag: location.pathname }).onclick = () => focus();
   } catch {
-    permission.value = "denied"; // Some phones show them only from a service worker.
+    // Phones show them only from a service worker.
   }
 }

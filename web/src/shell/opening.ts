@@ -8,7 +8,7 @@ import { prepareToPay, recount, shortOf } from "./chips";
 import { contractOf, editionOf } from "./contracts";
 import { extrasOf } from "./games";
 import { type PlannedCall, requireTheSame } from "./plan";
-import { me, type Player, requirePlayer } from "./player";
+import { me, type Player, publish, requirePlayer } from "./player";
 import { Room, SPECTATOR } from "./room/room";
 import { go } from "./router";
 import { isLive } from "./stream/tab";
@@ -22,6 +22,7 @@ export interface Setup {
   joins?: boolean;
   /** The words of an invitation to the house bots. */
   bots?: string[];
+  title?: string;
 }
 
 export interface Draft {
@@ -90,6 +91,7 @@ export async function openRoom(
       await room.carryOut(player, { do: join.verb }, { price: draft.seat_cost, byOwner: true, secrets });
     }
     if (arcade.bots && setup.bots?.length) await room.inviteBots(setup.bots);
+    if (setup.title) await publish(player, room.topic, "title", setup.title);
     await announce?.(room.id);
   } finally {
     recount(player);

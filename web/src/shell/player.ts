@@ -22,7 +22,13 @@ export interface Player {
   secret: Hex;
   name: string;
   /** On a public chain the player is a wallet, and the signer is a session key. */
-  owner?: { address: Address; seed: Hex; wallet: string };
+  owner?: {
+    address: Address;
+    seed: Hex;
+    wallet: string;
+    /** The wallet cannot give the seed again, so the player must keep it as a recovery code. */
+    needsCode?: boolean;
+  };
 }
 
 export interface SignedRecord {
@@ -150,22 +156,37 @@ export const recordKeyOf = async (player: Player) =>
 
 let serial = 0;
 
-export async function publish(
-  player: Player,
-  topic: string,
-  kind: string,
-  body: string,
-  sign?: (text: string) => Promise<Hex>,
-) {
+type Signing = (text: string) => Promise<Hex>;
+
+export async function signRecord(player: Player, topic: string, kind: string, body: string, sign?: Signing) {
   const signer = player.owner ? await recordKeyOf(player) : player.signer;
   serial = Math.max(serial + 1, Date.now());
   const record = { topic, kind, player: player.address, serial, body };
-  const signature = await (sign?.(signedText(record)) ?? signer.signMessage({ message: signedText(record) }));
+  const message = signedText(record);
+  return { ...record, signature: await (sign ? sign(message) : signer.signMessage({ message })) };
+}
+
+export async function publish(player: Player, topic: string, kind: string, body: string, sign?: Signing) {
+  const post = async () => {
+    try {
+      await api("records", await signRecord(player, topic, kind, body, sign));
+    } catch (error) {
+      const anEarlierTryArrived = (error as Error).message.includes("kept already");
+      if (!anEarlierTryArrived) throw error;
+    }
+  };
   try {
-    await api("records", { ...record, signature });
+    await post();
   } catch (error) {
-    if (!(error instanceof Offline)) throw error;
-    throw new Offline(`${error.message} That may or may not have arrived, so look before you send it again.`);
+    if (error instanceof Offline) {
+      throw new Offline(
+        `${error.message} That may or may not have arrived, so look before you send it again.`,
+      );
+    }
+    const kept = (error as Error).message.match(/serial must be above (\d+)/);
+    if (!kept) throw error;
+    serial = Number(kept[1]); // Another device's clock was ahead of this one's.
+    await post();
   }
 }
 

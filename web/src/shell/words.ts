@@ -44,3 +44,5 @@ const SUFFIXES: Record<string, string> = { one: "st", two: "nd", few: "rd", othe
 
 export const ordinal = (place: number) =>
   place + SUFFIXES[new Intl.PluralRules("en", { type: "ordinal" }).select(place)];
+
+export const signed = (value: number) => `${value < 0 ? "−" : "+"}${number(Math.abs(value))}`;

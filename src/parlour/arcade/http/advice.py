@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
+from parlour.arcade.doorkeeper import BANNED
 from parlour.arcade.http.general import indexed
 from parlour.arcade.http.rooms import AfterBlock, Id
 from parlour.core.errors import BadInput, Refusal
@@ -59,6 +60,8 @@ def routes(arcade: Arcade, game: Game[Any]) -> APIRouter:
         answer: Json = {"fields": describe(game.rules.settings), "settings": dump(settings)}
         try:
             room = game.rules.open(0, Opening(parse_address(draft.creator), settings, arcade.now()))
+            if room.creator in arcade.records.orders.banned:
+                raise Refusal(BANNED)
             call = documents.call(plan_opening(game, room, newest_edition))
             game.page.check_form(room.settings)
             seat_cost = cost_of_a_seat(room) if draft.joins else 0

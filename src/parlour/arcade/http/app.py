@@ -1,25 +1,28 @@
 """The routes put together."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from parlour.admission.guard import Guard
 from parlour.admission.problems import Problem, problem
 from parlour.arcade.arcade import Arcade
-from parlour.arcade.http import advice, events, general, page, rooms
+from parlour.arcade.http import advice, desk, events, general, page, players, records, rooms
 from parlour.arcade.streams.streams import Streams
 from parlour.core.errors import BadInput, NoSuchRoom, ParlourError, Refusal
 
 _STATUSES = ((BadInput, 400), (NoSuchRoom, 404), (Refusal, 409), (ParlourError, 503))
 
 
-def build(arcade: Arcade, public_url: str | None, invite: str | None, closing: Callable[[], bool]) -> FastAPI:
+def build(
+    arcade: Arcade, public_url: str | None, closing: Callable[[], bool], origins: Sequence[str] = ()
+) -> FastAPI:
     streams = Streams(arcade, closing)
 
     @asynccontextmanager
@@ -36,10 +39,14 @@ def build(arcade: Arcade, public_url: str | None, invite: str | None, closing: C
         redoc_url=None,
         responses={"4XX": {"model": Problem}},
     )
-    app.add_middleware(Guard, invite=invite, closing=closing)
+    app.add_middleware(Guard, codes=arcade.records.orders, closing=closing)
+    if origins:
+        app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"])
     for kind in (ParlourError, HTTPException, RequestValidationError, ClientDisconnect, UnicodeEncodeError):
         app.add_exception_handler(kind, _explain)
-    app.include_router(general.routes(arcade, public_url, invite))
+    app.include_router(general.routes(arcade, public_url))
+    for module in (records, players, desk):
+        app.include_router(module.routes(arcade))
     app.include_router(events.routes(arcade, streams))
     for game in arcade.games.values():
         app.include_router(rooms.routes(arcade, streams, game))
@@ -58,4 +65,4 @@ async def _explain(request: Request, error: Exception) -> Response:
         status, message = next(code for kind, code in _STATUSES if isinstance(error, kind)), str(error)
     else:
         status, message = 400, "The request was cut short, or holds text that is not Unicode."
-    return problem(status, message)
+    return problem(status, message, error.headers if isinstance(error, HTTPException) else None)

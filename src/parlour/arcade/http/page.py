@@ -8,7 +8,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
 
+from parlour.admission.invitations import code_of
 from parlour.arcade.arcade import Arcade
 from parlour.core.room import RoomId
 
@@ -20,7 +22,25 @@ _POLICY = (
 
 def routes(arcade: Arcade) -> APIRouter:
     router = APIRouter(include_in_schema=False)
-    assets = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("assets/*")}
+    assets = {path.relative_to(ROOT).as_posix() for path in ROOT.rglob("*.*")} - {"index.html"}
+
+    @router.get("/manifest.webmanifest")
+    async def manifest(request: Request) -> Response:
+        """On some phones, a page on the home screen has cookies of its own. So it starts from a link with the code."""
+        code = code_of(request, arcade.records.orders)
+        icons = [
+            {"src": f"/icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png"}
+            for size in (192, 512)
+        ]
+        app = {
+            "id": "/",
+            "name": "Parlour",
+            "start_url": f"/?invite={code}" if code else "/",
+            "scope": "/",
+            "display": "standalone",
+        }
+        colours = {"background_color": "#f5efe3", "theme_color": "#17523f"}
+        return JSONResponse(app | colours | {"icons": icons}, media_type="application/manifest+json")
 
     @router.api_route("/{path:path}", methods=["GET", "HEAD"])
     async def page(request: Request, path: str) -> Response:
@@ -29,7 +49,7 @@ def routes(arcade: Arcade) -> APIRouter:
         name = path if path in assets else "index.html"  # The page has its own routes.
         zipped = "gzip" in request.headers.get("accept-encoding", "")
         headers = {
-            "Cache-Control": "max-age=31536000, immutable" if path in assets else "no-cache",
+            "Cache-Control": "max-age=31536000, immutable" if path.startswith("assets/") else "no-cache",
             "Content-Security-Policy": _POLICY,
             "Referrer-Policy": "no-referrer",
             "Vary": "Accept-Encoding",
@@ -45,9 +65,9 @@ def _index_page(arcade: Arcade, path: str, zipped: bool) -> bytes:
     """With the title and the line that a chat shows for a pasted link."""
     title, line = "Parlour", "Multiplayer games of trust whose referee is a contract."
     room_id = RoomId.parse(path.strip("/"))
-    if room_id and (row := arcade.index.row(room_id)):
+    if room_id and (row := arcade.index.fresh_queries().row(room_id)) and room_id.game in arcade.games:
         game = arcade.games[room_id.game]
-        title, line = f"{game.title}, {game.noun} {room_id.id}", f"{row['status']}. {game.pitch}"
+        title, line = arcade.name_of_room(room_id), f"{row['status']}. {game.pitch}"
     tags = (
         f'<title>{escape(title)}</title><meta property="og:title" content="{escape(title)}">'
         f'<meta name="description" content="{escape(line)}"><meta property="og:description" content="{escape(line)}">'

@@ -10,15 +10,19 @@ from fastapi.responses import StreamingResponse
 from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.http.general import ContractName, contract_document, indexed
-from parlour.arcade.index.index import LOGS_IN_A_PAGE
+from parlour.arcade.index.queries import Shelf
 from parlour.arcade.streams.reader import Place, Reader
 from parlour.arcade.streams.streams import Streams
 from parlour.core.fields import parse_address
 from parlour.core.game.game import Game
 from parlour.core.room import RoomId
 from parlour.core.types import Json
+from parlour.sdk import states
 
 LARGEST = 2**63 - 1
+PAGE = 100
+MOST_UNFINISHED = 1000
+LOGS_IN_A_PAGE = 5000
 Id = Annotated[int, Path(ge=0, le=LARGEST)]
 Number = Annotated[int, Query(ge=0, le=LARGEST)]
 AfterBlock = Annotated[int, Query(description="Answer only once this block is indexed.")]
@@ -28,16 +32,40 @@ Before = Annotated[int, Query(ge=0, le=LARGEST, description="Give only those wit
 def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
     router = APIRouter(prefix=f"/api/{game.name}", tags=[game.title])
     index = arcade.index
-    one_replay = asyncio.Lock()  # A long game is slow to fold, and live ones come first.
+    one_replay = asyncio.Lock()  # Live games come first.
+
+    def existing(id: int) -> RoomId:
+        index.require(RoomId(game.name, id))
+        return RoomId(game.name, id)
 
     @router.get("")
     async def list_rooms(
         request: Request,
-        before: Annotated[int | None, Query(description="List lower ids.")] = None,
+        before: Annotated[int, Query(ge=-LARGEST, le=LARGEST, description="List lower ids.")] = LARGEST,
+        show: Annotated[Shelf | None, Query(description="List only these, the house's room first.")] = None,
+        limit: Annotated[int, Query(ge=1, le=PAGE)] = PAGE,
     ) -> Response:
-        """The newest hundred, and the oldest that are not finished."""
+        """The newest first, and whether there are `more`. Without `show`, older rooms that are not finished follow."""
         await indexed(arcade, request)
-        return documents.reply(arcade, {"rooms": index.rows(game.name, before)})
+        queries, now = index.fresh_queries(), arcade.now()
+        rows = queries.rows(game.name, show or "all", now, before, limit + 1)
+        rows, more = rows[:limit], len(rows) > limit
+        if show is None and more:
+            rows += queries.rows(game.name, "unfinished", now, rows[-1]["id"], MOST_UNFINISHED)
+        house_room = (
+            queries.row(arcade.first_room(game))
+            if game.bots.first_room and arcade.deployment.policy.has_house
+            else None
+        )
+        if house_room and show in ("open", "quiet"):
+            rows = [row for row in rows if row != house_room]
+            if show == "open" and before == LARGEST:
+                rows.insert(0, house_room)
+        hidden = arcade.records.orders.hidden_rooms
+        shown = [
+            documents.row(arcade, game.name, row) for row in rows if f"{game.name}/{row['id']}" not in hidden
+        ]
+        return documents.reply(arcade, {"rooms": shown, "more": more})
 
     @router.get("/contracts/{name}")
     async def contract(name: ContractName) -> Json:
@@ -49,6 +77,17 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
         await indexed(arcade, request, block)
         snapshot = index.snapshot(RoomId(game.name, id))
         return documents.reply(arcade, documents.present_state(arcade, snapshot))
+
+    @router.get("/{id}/state")
+    async def read_state(request: Request, id: Id, block: AfterBlock = 0) -> Json:
+        """The room as the rules hold it. Only Parlour's own client, with the same `code`, can read it."""
+        await indexed(arcade, request, block)
+        snapshot = index.snapshot(RoomId(game.name, id))
+        return {
+            "code": states.code_of(game),
+            "state": states.packed(snapshot.room),
+            "diverged": snapshot.diverged,
+        }
 
     @router.get("/{id}/events", response_class=StreamingResponse)
     async def follow_room(
@@ -63,23 +102,24 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
     async def replay(id: Id, step: Annotated[int, Query(ge=0)]) -> Response:
         """The room as it was just after that many moves, with its story so far."""
         async with one_replay:
-            past = await index.replay(RoomId(game.name, id), step)
+            past = await asyncio.to_thread(index.replay, RoomId(game.name, id), step)
         return documents.reply(arcade, documents.past_state(arcade, past) | {"notes": past.notes()})
 
     @router.get("/{id}/notes")
     def read_notes(
         id: Id,
         before: Before = LARGEST,
+        after: Number = 0,
         kinds: Annotated[str, Query(max_length=200, description="With commas.")] = "",
     ) -> Response:
         """The room's story, a hundred notes at a time."""
-        notes = index.notes(RoomId(game.name, id), before, kinds.split(",") if kinds else ())
+        notes = index.queries.notes(existing(id), before, PAGE, kinds.split(",") if kinds else (), after)
         return documents.reply(arcade, {"notes": notes})
 
     @router.get("/{id}/missed")
     def read_missed(id: Id, player: str, after: Number) -> Response:
         """Since the note with that number: what happened to a player, and the other headlines."""
-        return documents.reply(arcade, index.missed(RoomId(game.name, id), parse_address(player), after))
+        return documents.reply(arcade, index.queries.missed(existing(id), parse_address(player), after))
 
     @router.get("/{id}/logs")
     async def read_logs(
@@ -94,7 +134,7 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
         await indexed(arcade, request, block)
         address = parse_address(contract) if contract else None
         logs = await asyncio.to_thread(
-            index.logs, RoomId(game.name, id), (after_block, after_position), address
+            index.logs, RoomId(game.name, id), (after_block, after_position), LOGS_IN_A_PAGE, address
         )
         return Response(
             documents.encode({"logs": logs, "more": len(logs) == LOGS_IN_A_PAGE}),
@@ -104,14 +144,12 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
     @router.get("/{id}/outcomes")
     async def read_outcomes(id: Id, before: Before = LARGEST) -> Response:
         """Who placed where, a hundred rounds at a time. Most rooms have one round."""
-        return documents.reply(arcade, {"outcomes": index.outcomes(RoomId(game.name, id), before)})
+        return documents.reply(arcade, {"outcomes": index.queries.outcomes(existing(id), before, PAGE)})
 
     @router.get("/{id}/talk")
     def read_talk(id: Id, player: str | None = None, after: Number = 0) -> list[Json]:
         """Signed messages after a number: the public ones, and the sealed ones from or to `player`."""
-        room_id = RoomId(game.name, id)
-        index.require(room_id)
-        found = arcade.records.talk(str(room_id), parse_address(player) if player else None, after)
+        found = arcade.records.talk(str(existing(id)), parse_address(player) if player else None, after)
         return [asdict(record) | {"number": number} for number, record in found]
 
     return router

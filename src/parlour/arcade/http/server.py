@@ -38,12 +38,14 @@ class Server(uvicorn.Server):
         public_url: str | None = None,
         invite: str | None = None,
         trusted_proxies: Sequence[str] = (),
+        origins: Sequence[str] = (),
         on_ready: Callable[[], None] = lambda: None,
     ) -> None:
         # Importing py_ecc raises this limit so far that deeply nested JSON would overflow the C stack.
         sys.setrecursionlimit(min(sys.getrecursionlimit(), 3000))
+        arcade.set_invite(invite)
         config = uvicorn.Config(
-            TrackResponses(app.build(arcade, public_url, invite, closing=lambda: self.should_exit)),
+            TrackResponses(app.build(arcade, public_url, closing=lambda: self.should_exit, origins=origins)),
             log_level="warning",
             access_log=False,
             http=Connection,

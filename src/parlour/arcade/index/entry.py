@@ -3,6 +3,7 @@
 import logging
 import math
 import pickle
+import zlib
 from collections import deque
 from collections.abc import Iterable
 from functools import lru_cache
@@ -10,56 +11,94 @@ from itertools import count
 from typing import Any
 
 from parlour.arcade.index.snapshot import Snapshot
-from parlour.arcade.index.store import Additions
+from parlour.arcade.index.store import Additions, Listing, Position, position_of
 from parlour.chain.deployment import Edition
 from parlour.core.errors import Diverged
 from parlour.core.fields import players_in
 from parlour.core.game.game import Game
+from parlour.core.game.parts import Summary
+from parlour.core.game.rules import Outcome
 from parlour.core.moves import Headline, Move, Note, Trait
 from parlour.core.room import RoomId
-from parlour.core.types import NOBODY, Address, Json, Seconds
+from parlour.core.types import DAY, NOBODY, Address, Json, Seconds
 from parlour.sdk.folding import Fold
 
 log = logging.getLogger("parlour")
 
 NOTES_KEPT = 200
+STEPS_BETWEEN_CHECKPOINTS = 200
+EMPTY_LOBBY_GOES_QUIET = 3600
+_CHECKPOINTED = "position steps time active notes_told diverged players _block_hash _last_note_time _last_round_noted".split()
 _revisions = count(1)
 
 
+def no_part(room_id: RoomId) -> Json:
+    """What a room owes a player and asks of them, when that is nothing. `due` has verbs that only they can send."""
+    return {
+        "game": room_id.game,
+        "id": room_id.id,
+        "owed": 0,
+        "owed_for": [],
+        "awaited": False,
+        "until": None,
+        "due": [],
+        "offers": [],
+    }
+
+
 class Entry:
-    """A method that changes the room puts what it finds out in `added`, unless that is `None`."""
+    """A method that changes the room puts what it finds out in `added`."""
 
     def __init__(self, game: Game[Any], id: int, edition: Edition) -> None:
         self.game = game
         self.room_id = RoomId(game.name, id)
         self.edition = edition
         self.fold = Fold(game, id, edition)
+        self.position: Position = (-1, 0)
+        """Of the last log that was read."""
         self.steps = 0
         self.time = 0
         """The story is told up to here."""
+        self.active = 0
+        """The time of the opening, or of the last move by a player."""
         self.notes_told = 0
         self.diverged: str | None = None
+        self.players: frozenset[Address] = frozenset()
+        """Everyone who has had a part in the room."""
         self.revision = next(_revisions)
         """Replaced whenever a move, a record or the clock changes the room."""
         self._block_hash = ""
         self._recent_notes: deque[tuple[str, Json]] = deque(maxlen=NOTES_KEPT)
+        self._last_note_time = 0
         self._last_round_noted = 0
-        self.players: frozenset[Address] = frozenset()
-        """Everyone who has had a part in the room."""
 
-    def read(self, chain_log: Json, added: Additions | None, last_step: float = math.inf) -> bool:
+    def checkpoint(self) -> bytes:
+        """Only the code that made it can read it. The notes are left out, since the store has them."""
+        state = {name: getattr(self, name) for name in _CHECKPOINTED}
+        return zlib.compress(pickle.dumps((self.fold.opening, self.fold.room, state)), 1)
+
+    def restore(self, checkpoint: bytes) -> None:
+        self.fold.opening, self.fold.room, state = pickle.loads(zlib.decompress(checkpoint))
+        vars(self).update(state)
+
+    def recall(self, notes: Iterable[Json]) -> None:
+        """Puts back the notes that came before a checkpoint."""
+        self._recent_notes.extend((f"{self._block_hash}:{note['number']}", note) for note in notes)
+
+    def read(self, chain_log: Json, added: Additions, last_step: float = math.inf) -> bool:
         """Returns false, and does nothing, once the room has diverged or at a move after `last_step`."""
         if self.diverged:
             return False
         self.touch()
         try:
             move = self.fold.read(chain_log)
-            if move is None:
-                self._note_the_opening(chain_log["blockHash"], added)
-            elif self.steps < last_step:
+            if move and self.steps >= last_step:
+                return False
+            self.position = position_of(chain_log)
+            if move:
                 self._play(move, chain_log["blockHash"], added)
             else:
-                return False
+                self._note_the_opening(chain_log["blockHash"], added)
         except Exception as error:  # One room's trouble must not stop the others.
             self._diverge(error, added)
         return True
@@ -70,7 +109,6 @@ class Entry:
         self.touch()
         try:
             self._pass_time(now, added)
-            self._note_outcomes(added)
         except Exception as error:
             self._diverge(error, added)
 
@@ -87,13 +125,14 @@ class Entry:
             return None
 
     def snapshot(self, now: Seconds, block: int) -> Snapshot:
-        if self.fold.room is None:
+        if self.fold.room is None or self.fold.opening is None:
             raise Diverged(self.diverged)
         return Snapshot(
             game=self.game,
             room_id=self.room_id,
             edition=self.edition,
             room=pickle.loads(_pickled(self, self.revision)),
+            opened=self.fold.opening.time,
             time=self.time if self.diverged else max(now, self.time),
             block=block,
             revision=self.revision,
@@ -103,25 +142,17 @@ class Entry:
             recent_notes=tuple(self._recent_notes),
         )
 
-    def row(self, now: Seconds) -> Json:
-        if not self.diverged:
-            return self.game.row(self.fold.room, max(now, self.time))
-        return {
-            "id": self.room_id.id,
-            "creator": self.fold.opening.creator if self.fold.opening else NOBODY,
-            "status": "Diverged",
-            "detail": "The rules cannot follow what is on the chain",
-            "players": [],
-            "joinable": False,
-            "finished": False,
-        }
+    def listing(self, added: Additions) -> Listing:
+        """As of the time up to which the story is told."""
+        try:
+            return self._listing(added)
+        except Exception as error:
+            self._diverge(error, added)
+            return self._listing(added)
 
     def parts(self, players: Iterable[Address], now: Seconds) -> dict[Address, Json]:
-        """What the room owes each player and asks of them. `due` has the verbs that only they can send."""
-        nothing = {"owed": 0, "owed_for": [], "awaited": False, "until": None, "due": []}
-        parts: dict[Address, Json] = {
-            player: {"game": self.game.name, "id": self.room_id.id} | nothing for player in players
-        }
+        """What the room owes each player and asks of them."""
+        parts = {player: no_part(self.room_id) for player in players}
         if self.diverged:
             return parts
         game, room, now = self.game, self.fold.room, max(now, self.time)
@@ -133,43 +164,76 @@ class Entry:
             parts[player] |= {"awaited": True, "until": awaiting.until}
         for due in game.due(room, now):
             if due.player and due.player in parts and Trait.CLAIMS not in due.action.traits:
-                parts[due.player]["due"] = [*parts[due.player]["due"], due.action.verb()]
+                parts[due.player]["due"].append(due.action.verb())
+        for player, part in parts.items():
+            part["offers"] = game.page.offers(room, player, now)
         return parts
 
-    def _play(self, move: Move, block_hash: str, added: Additions | None) -> None:
+    def _listing(self, added: Additions) -> Listing:
+        if self.diverged:
+            creator = self.fold.opening.creator if self.fold.opening else NOBODY
+            summary = Summary("Diverged", "The rules cannot follow what is on the chain", [], False, False)
+            return Listing(
+                self.room_id,
+                {"id": self.room_id.id, "creator": creator, "active": self.active} | summary._asdict(),
+                0,
+                {},
+            )
+        game, room = self.game, self.fold.room
+        row = game.row(room, self.time) | {"active": self.active}
+        goes_quiet = self.active + (DAY if row["players"] else EMPTY_LOBBY_GOES_QUIET)
+        is_settled = (
+            row["finished"] and self.next_change(added) is None and not list(game.due(room, self.time))
+        )
+        owed = (
+            [player for player, chips in game.rules.owed(room, self.time).items() if chips]
+            if is_settled
+            else []
+        )
+        return Listing(self.room_id, row, goes_quiet, self.parts(owed, self.time) if is_settled else None)
+
+    def _play(self, move: Move, block_hash: str, added: Additions) -> None:
         self._pass_time(move.time, added)
         notes = self.fold.play(move)
         self.steps += 1
         self._block_hash = block_hash
         for note in notes:
             self._tell(note, move.time, added)
-        self._note_players([move.player], added)
+        if move.player != NOBODY:
+            self.active = move.time
+            added.movers.add(move.player)
+            self._note_players([move.player], added)
         self._note_outcomes(added)
+        if self.steps % STEPS_BETWEEN_CHECKPOINTS == 0:
+            added.checkpoints.append((self.room_id, self.steps, self.checkpoint()))
 
-    def _pass_time(self, now: Seconds, added: Additions | None) -> None:
+    def _pass_time(self, now: Seconds, added: Additions) -> None:
         if now > self.time and self.fold.room:
             for time, note in self.game.rules.clock_notes(self.fold.room, self.time, now):
                 self._tell(note, time, added)
             self.time = now
+            self._note_outcomes(added)
 
-    def _note_the_opening(self, block_hash: str, added: Additions | None) -> None:
+    def _note_the_opening(self, block_hash: str, added: Additions) -> None:
         opening = self.fold.opening
         if opening is None:
             return
         if not self.notes_told:
-            self.time, self._block_hash = opening.time, block_hash
+            self.time = self.active = opening.time
+            self._block_hash = block_hash
             self._tell(Note("open", f"{opening.creator} opened the {self.game.noun}"), opening.time, added)
         self._note_players([opening.creator, *players_in(opening.settings)], added)
 
-    def _diverge(self, error: Exception, added: Additions | None) -> None:
+    def _diverge(self, error: Exception, added: Additions) -> None:
         if not isinstance(error, Diverged):
             error = self.fold.diverged(f"something that made the game's code raise {error!r}")
         log.error("%s: %s", self.game.title, error)
         self.diverged = str(error)
         self._tell(Headline("diverged", self.diverged.rstrip(".")), self.time, added)
 
-    def _tell(self, note: Note, time: Seconds, added: Additions | None) -> None:
+    def _tell(self, note: Note, time: Seconds, added: Additions) -> None:
         self.notes_told += 1
+        self._last_note_time = time
         told = {
             "kind": note.kind,
             "text": note.text,
@@ -180,26 +244,31 @@ class Entry:
             "time": time,
         }
         self._recent_notes.append((f"{self._block_hash}:{self.notes_told}", told))
-        if added is not None:
-            added.notes.append((self.room_id, told))
+        added.notes.append((self.room_id, told))
 
-    def _note_players(self, players: list[Address], added: Additions | None) -> None:
+    def _note_players(self, players: list[Address], added: Additions) -> None:
         new = set(players) - self.players - {NOBODY}
         if new:
             self.players |= new
-        if added is not None:
             added.players += [(self.room_id, player) for player in new]
 
-    def _note_outcomes(self, added: Additions | None) -> None:
-        if added is None:
-            return
+    def _note_outcomes(self, added: Additions) -> None:
+        """An outcome has the time of the last note, which is the same whenever the room is folded."""
         for outcome in self.game.outcomes(self.fold.room, self.time):
             if outcome.round > self._last_round_noted:
                 self._last_round_noted = outcome.round
-                added.outcomes.append((self.room_id, outcome._asdict()))
+                found = outcome._asdict() | {"chips": self._chips_of(outcome), "time": self._last_note_time}
+                added.outcomes.append((self.room_id, found))
+
+    def _chips_of(self, outcome: Outcome) -> dict[Address, int]:
+        if outcome.chips is not None:
+            return outcome.chips
+        room: Any = self.fold.room
+        owed = self.game.rules.owed(room, self.time)
+        return {player: room.ledger.net.get(player, 0) + owed.get(player, 0) for player in outcome.places}
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _pickled(entry: Entry, revision: int) -> bytes:
     """Many readers ask for a busy room between two of its changes."""
     return pickle.dumps(entry.fold.room)

@@ -1,30 +1,32 @@
 """Follows the chain and the clock, and gives readers rooms as they stand. Its lock is its own."""
 
-import asyncio
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from parlour.arcade.agenda import Agenda
-from parlour.arcade.index.entry import Entry
+from parlour.arcade.index.entries import Entries
+from parlour.arcade.index.entry import Entry, no_part
+from parlour.arcade.index.queries import Queries
 from parlour.arcade.index.snapshot import Snapshot
 from parlour.arcade.index.sources import Sources
-from parlour.arcade.index.store import Additions, Store
-from parlour.chain import lag
+from parlour.arcade.index.store import Additions, Position, Store
 from parlour.chain.deployment import Deployment
-from parlour.chain.logs import Forked, LogReader, Mark, mark_at
+from parlour.chain.logs import Forked, LogReader, Mark, last_mark_on_chain, mark_at
+from parlour.chain.progress import Progress
 from parlour.chain.rpc import Rpc
 from parlour.core.errors import NoSuchRoom
 from parlour.core.game.game import Game
-from parlour.core.room import R, RoomId
+from parlour.core.game.rules import Awaiting
+from parlour.core.room import RoomId
 from parlour.core.types import Address, Json, Seconds
 from parlour.sdk.folding import no_such_room
 
-STRIDE = 40
-PAGE = 100
-LOGS_IN_A_PAGE = 5000
-STEPS_BETWEEN_BREAKS = 10
+SECONDS_BETWEEN_SAVES = 2
+ROOMS_LOADED_AT_ONCE = 200
 
 
 class Index:
@@ -45,16 +47,25 @@ class Index:
             rpc, {"address": self._sources.addresses}, final=deployment.policy.blocks_are_final
         )
         self._store = Store(path)
+        self.queries = Queries(self._store.database)
+        """Its lists of rooms may be two seconds old. `fresh_queries` has them as of now."""
         self._tip = self._last_mark_on_chain()
         self._reading_the_chain = threading.Lock()
-        self._lock = threading.Lock()
-        self._entries: dict[RoomId, Entry] = {}
+        self._lock = threading.RLock()
+        self._entries = Entries(self._store, deployment, games)
         self._clock_changes: Agenda[RoomId] = Agenda()
+        self._saved_at = 0.0
+        self._glanced_at = self._tip
+        self.head = self._tip.number
+        """The latest block that it knows of."""
+        self.rollbacks = 0
         self.on_change: list[Callable[[RoomId], None]] = []
         """Called after a move, a record, the clock or a reorg has changed a room. They must be quick."""
         self.on_note: list[Callable[[RoomId, Json], None]] = []
+        self.on_movers: list[Callable[[Set[Address]], None]] = []
         self._load()
         self.catch_up()
+        self.pass_time()
 
     # For readers.
 
@@ -62,13 +73,13 @@ class Index:
     def block(self) -> int:
         return self._tip.number
 
-    def room_ids(self) -> list[RoomId]:
+    def live_rooms(self) -> list[RoomId]:
         with self._lock:
-            return list(self._entries)
+            return list(self._entries.live)
 
     def revision(self, room_id: RoomId) -> int | None:
         """A number that is replaced at each change of the room, or `None` if there is no such room."""
-        entry = self._entries.get(room_id)
+        entry = self._entries.live.get(room_id) or self._find(room_id)
         return entry.revision if entry else None
 
     def require(self, room_id: RoomId) -> None:
@@ -78,123 +89,155 @@ class Index:
         with self._lock:
             return self._entry(room_id).snapshot(self._now(), self.block)
 
-    def room(self, game: Game[R], id: int, block: int = 0) -> R:
-        def reach_the_block() -> None:
-            self.catch_up()
-            if self.block < block:
-                raise lag.NodeIsBehind
-
-        lag.retry(reach_the_block)
-        snapshot = self.snapshot(RoomId(game.name, id))
-        snapshot.require_playable()
-        room: R = snapshot.room
-        return room
-
-    def row(self, room_id: RoomId) -> Json | None:
-        with self._lock:
-            entry = self._entries.get(room_id)
-            return entry.row(self._now()) if entry else None
-
-    def rows(self, game: str, before: int | None) -> list[Json]:
-        """The newest page of a game's rooms, and then the oldest that are not finished."""
-        now = self._now()
-        with self._lock:
-            ids = [
-                each for each in self._entries if each.game == game and (before is None or each.id < before)
-            ]
-            ids.sort(reverse=True)
-            newest = [self._entries[room_id].row(now) for room_id in ids[:PAGE]]
-            oldest = [self._entries[room_id].row(now) for room_id in ids[PAGE:][-PAGE:]]
-        return newest + [row for row in oldest if not row["finished"]]
+    def fresh_queries(self) -> Queries:
+        self.pass_time(saves=True)
+        return self.queries
 
     def rooms_of(self, player: Address) -> list[Json]:
         """The row of each room that the player has had a part in, with what it owes them and asks of them."""
-        now, room_ids = self._now(), self._store.rooms_of(player)
-        with self._lock:
-            entries = [self._entries[each] for each in room_ids if each in self._entries]
-            return [entry.row(now) | entry.parts([player], now)[player] for entry in entries]
+        rows = []
+        for room_id, row, settled_part in self.fresh_queries().rooms_of(player):
+            if room_id.game in self._games:
+                part = (
+                    self.parts(room_id, {player}).get(player)
+                    if room_id in self._entries.live
+                    else settled_part
+                )
+                rows.append(row | (part or no_part(room_id)))
+        return rows
 
     def parts(self, room_id: RoomId, players: Set[Address]) -> dict[Address, Json]:
         """For those of the players who have a part in the room: what it owes them and asks of them."""
         with self._lock:
-            entry = self._entries.get(room_id)
+            entry = self._find(room_id)
             involved = entry.players & players if entry else ()
             return entry.parts(involved, self._now()) if entry and involved else {}
 
-    def notes(self, room_id: RoomId, before: int, kinds: Sequence[str] = ()) -> list[Json]:
-        return self._store.notes(room_id, min(before, self._entry(room_id).notes_told + 1), PAGE, kinds)
+    def awaiting(self, room_id: RoomId) -> Awaiting:
+        with self._lock:
+            entry = self._entry(room_id)
+            return (
+                Awaiting()
+                if entry.diverged
+                else entry.game.awaiting(entry.fold.room, max(self._now(), entry.time))
+            )
 
-    def missed(self, room_id: RoomId, player: Address, after: int) -> Json:
-        """What happened to a player since a note, and the room's other headlines."""
-        return {
-            "count": max(0, self._entry(room_id).notes_told - after),
-            "yours": self._store.latest_of_each_kind(room_id, after, player, about_them=True),
-            "others": self._store.latest_of_each_kind(room_id, after, player, about_them=False),
-        }
-
-    def logs(self, room_id: RoomId, after: tuple[int, int], contract: Address | None) -> list[Json]:
-        """A page of the room's logs after a block and a position in it."""
+    def logs(self, room_id: RoomId, after: Position, limit: int, contract: Address | None) -> list[Json]:
         self.require(room_id)
-        return self._store.logs_after(room_id, after, contract, LOGS_IN_A_PAGE)
+        return self._store.logs_after(room_id, after, limit, contract)
 
-    def outcomes(self, room_id: RoomId, before: int) -> list[Json]:
-        self.require(room_id)
-        return self._store.outcomes(room_id, before, PAGE)
-
-    async def replay(self, room_id: RoomId, step: int) -> Snapshot:
-        """The same fold, stopped early. It takes breaks, so that live games go on meanwhile."""
+    def replay(self, room_id: RoomId, step: int) -> Snapshot:
+        """The same fold, stopped early. It starts from a checkpoint, so its cost does not grow with the room."""
         if step >= self._entry(room_id).steps:  # The clock may have ended the game after its last move.
             return self.snapshot(room_id)
-        entry = self._new_entry(room_id)
-        for log in self._store.logs(room_id):
-            if not entry.read(log, None, last_step=step):
-                break
-            if entry.steps % STEPS_BETWEEN_BREAKS == 0:
-                await asyncio.sleep(0)
+        entry = self._entries.fold(room_id, Additions(), step)
         return entry.snapshot(entry.time, self.block)
 
     # For the arcade's workers.
 
     def catch_up(self) -> None:
         with self._reading_the_chain:
+            progress = Progress(self._deployment.first_block)
+            latest = mark_at(self._rpc, "latest")
             # A head that is no higher is a lagging node's, or a fork's that has yet to overtake.
-            while (latest := mark_at(self._rpc, "latest")) and latest.number > self.block:
-                head = self._stride_towards(latest)
+            while latest and latest.number > self.block:
+                self.head = latest.number
                 try:
-                    logs = list(self._by_room(self._reader.read(self._tip, head)))
+                    logs, reached = self._reader.read_a_part(self._tip, latest)
                 except Forked:
                     self._roll_back()
+                    latest = mark_at(self._rpc, "latest")
                     continue
-                self._store.add_logs(logs, head)
-                added = Additions()
-                with self._lock:
-                    changed = self._fold(logs, self._entries, added)
-                    self._finish(changed, added)
-                    self._tip = head
-                self._announce(changed, added)
-                if head == latest:
-                    return
+                self._take_in(list(self._by_room(logs)), reached)
+                progress.tell(reached.number, latest.number)
 
-    def pass_time(self) -> None:
+    def glance(self) -> bool:
+        """Returns whether nothing has happened, in a few requests however many blocks there are.
+
+        A lagging node may hide the newest logs, so the index moves on only to the head of the glance before.
+        """
+        with self._reading_the_chain:
+            latest = mark_at(self._rpc, "latest")
+            if latest is None or latest.number <= self.block:
+                return True
+            earlier, self._glanced_at, self.head = self._glanced_at, latest, latest.number
+            if not self._reader.is_quiet(self._tip, latest):
+                return False
+            if self.block < earlier.number <= latest.number:
+                self._take_in([], earlier)
+            return True
+
+    def next_clock_change(self) -> float:
+        return self._clock_changes.next_time()
+
+    def pass_time(self, *, saves: bool = False) -> None:
         """Brings up to date the rooms that the clock has changed. The others cost nothing."""
-        now, added, changed = self._now(), Additions(), []
-        with self._lock:
+        now = self._now()
+        with self._changing(saves=saves) as (changed, added):
             for room_id in self._clock_changes.take_due(now):
-                if entry := self._entries.get(room_id):
+                if entry := self._entries.live.get(room_id):
                     entry.catch_up_with_the_clock(now, added)
+                    self._note_a_change(entry, added, is_a_move=False)
                     changed.append(room_id)
-            self._finish(changed, added)
-        self._announce(changed, added)
 
     def touch(self, room_id: RoomId) -> None:
         """Says that the room has a new record."""
-        with self._lock:
+        with self._changing() as (changed, _):
             self._entry(room_id).touch()
-        self._announce([room_id], Additions())
+            changed.append(room_id)
 
     def close(self) -> None:
-        with self._reading_the_chain:
-            self._store.close()
+        with self._reading_the_chain, self._lock:
+            try:
+                self._entries.save(Additions(), everything=True)
+            finally:
+                self._store.close()
+
+    @contextmanager
+    def _changing(self, *, saves: bool = False) -> Iterator[tuple[list[RoomId], Additions]]:
+        """Holds the lock, and then saves what was found out and tells the listeners."""
+        changed: list[RoomId] = []
+        added = Additions()
+        with self._lock:
+            yield changed, added
+            self._store.save(added)
+            if saves or time.monotonic() > self._saved_at + SECONDS_BETWEEN_SAVES:
+                self._save_rooms()
+        self._announce(changed, added)
+
+    def _save_rooms(self) -> None:
+        added = Additions()
+        self._entries.save(added)
+        self._store.save(added)
+        self._saved_at = time.monotonic()
+
+    def _take_in(self, logs: list[tuple[RoomId, Json]], head: Mark) -> None:
+        added = Additions()
+        with self._lock:
+            entries: dict[RoomId, Entry] = {}
+            for room_id, log in logs:
+                if room_id.game in self._games:
+                    if room_id not in entries:
+                        entries[room_id] = self._find(room_id) or self._entries.new(room_id)
+                    entries[room_id].read(log, added)
+            changed = [room_id for room_id, entry in entries.items() if entry.notes_told]
+            try:
+                for room_id in changed:
+                    self._note_a_change(entries[room_id], added, is_a_move=True)
+                self._store.save(added, logs, head)
+            except BaseException:  # These logs will be read again, and must then find the rooms as they were.
+                for room_id in changed:
+                    self._entries.forget(room_id)
+                raise
+            self._tip = head
+            if time.monotonic() > self._saved_at + SECONDS_BETWEEN_SAVES:
+                self._save_rooms()
+        self._announce(changed, added)
+
+    def _note_a_change(self, entry: Entry, added: Additions, *, is_a_move: bool) -> None:
+        self._entries.note_a_change(entry, is_a_move=is_a_move)
+        if (due := entry.next_change(added)) is not None:
+            self._clock_changes.add(entry.room_id, due)
 
     def _load(self) -> None:
         missed = self._sources.first_block_missed(self._store.contracts())
@@ -202,83 +245,54 @@ class Index:
             self._tip = Mark(missed - 1, "")
         self._store.cut_after(self.block)
         self._store.keep_contracts(self._sources.addresses)
-        loaded = self._fold(self._by_room(self._store.logs()), self._entries, None)
-        self._finish(loaded, Additions())
-        for room_id in loaded:
-            if self._store.last_note_number(room_id) < self._entries[room_id].notes_told:
-                self._fold_again(room_id)
+        live = [room_id for game in self._games for room_id in self._store.live_rooms(game)]
+        for start in range(0, len(live), ROOMS_LOADED_AT_ONCE):
+            self._fold_again(live[start : start + ROOMS_LOADED_AT_ONCE])
 
     def _roll_back(self) -> None:
         """After a reorg, each room that lost a log is folded again from those that stand."""
-        self._tip = self._last_mark_on_chain()
-        changed = self._store.cut_after(self.block)
-        for room_id in changed:
-            self._fold_again(room_id)
-        self._announce(changed, Additions())
-
-    def _fold_again(self, room_id: RoomId) -> None:
-        refolded: dict[RoomId, Entry] = {}
-        added = Additions()
-        changed = self._fold(self._by_room(self._store.logs(room_id)), refolded, added)
+        tip = self._last_mark_on_chain()
         with self._lock:
-            if refolded:
-                self._entries.update(refolded)
-            else:
-                self._entries.pop(room_id, None)
-            self._finish(changed, added)
+            self._tip = tip
+            rooms = self._store.cut_after(self.block)
+            self._fold_again(rooms)
+            self.rollbacks += 1
+        self._announce(rooms, Additions())
+
+    def _fold_again(self, rooms: Iterable[RoomId]) -> None:
+        for room_id in rooms:
+            self._entries.forget(room_id)
+            added = Additions()
+            if entry := self._entries.get(room_id, added):
+                self._note_a_change(entry, added, is_a_move=bool(added.notes))
+            self._store.save(added)
+        self._save_rooms()
 
     def _by_room(self, logs: Iterable[Json]) -> Iterator[tuple[RoomId, Json]]:
         for log in logs:
             if room_id := self._sources.room_of(log):
                 yield room_id, log
 
-    def _fold(
-        self, logs: Iterable[tuple[RoomId, Json]], entries: dict[RoomId, Entry], added: Additions | None
-    ) -> list[RoomId]:
-        """Returns the rooms that changed."""
-        changed: dict[RoomId, None] = {}
-        for room_id, log in logs:
-            if room_id.game in self._games:
-                entry = entries.get(room_id) or self._new_entry(room_id)
-                entry.read(log, added)
-                if entry.notes_told:  # Otherwise the log only looked as if it were about a room.
-                    entries[room_id] = entry
-                    changed[room_id] = None
-        return list(changed)
-
-    def _finish(self, changed: list[RoomId], added: Additions) -> None:
-        """Sets the clock for each changed room, and saves what was found out."""
-        for room_id in changed:
-            if (time := self._entries[room_id].next_change(added)) is not None:
-                self._clock_changes.add(room_id, time)
-        self._store.save(added)
-
     def _announce(self, changed: list[RoomId], added: Additions) -> None:
-        for room_id, note in added.notes:
-            for hear_note in self.on_note:
-                hear_note(room_id, note)
         for room_id in changed:
             for hear_change in self.on_change:
                 hear_change(room_id)
+        for room_id, note in added.notes:
+            for hear_note in self.on_note:
+                hear_note(room_id, note)
+        for hear_movers in self.on_movers:
+            hear_movers(added.movers)
+
+    def _find(self, room_id: RoomId) -> Entry | None:
+        with self._lock:
+            return self._entries.get(room_id, Additions())
 
     def _entry(self, room_id: RoomId) -> Entry:
-        if entry := self._entries.get(room_id):
+        if entry := self._entries.live.get(room_id) or self._find(room_id):
             return entry
         if room_id.game not in self._games:
             raise NoSuchRoom
         raise no_such_room(self._games[room_id.game], room_id.id)
 
-    def _new_entry(self, room_id: RoomId) -> Entry:
-        return Entry(self._games[room_id.game], room_id.id, self._deployment.edition_of_room(*room_id))
-
-    def _stride_towards(self, latest: Mark) -> Mark:
-        """A long history is read a part at a time, so that it is never all in memory."""
-        if self._deployment.policy.blocks_are_final and latest.number > self.block + STRIDE:
-            return mark_at(self._rpc, hex(self.block + STRIDE)) or latest
-        return latest
-
     def _last_mark_on_chain(self) -> Mark:
-        for mark in self._store.marks():
-            if mark_at(self._rpc, hex(mark.number)) == mark:
-                return mark
-        return Mark(self._deployment.first_block - 1, "")
+        return last_mark_on_chain(self._rpc, self._store.marks(), self._deployment.first_block)

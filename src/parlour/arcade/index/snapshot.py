@@ -17,6 +17,7 @@ class Snapshot:
     room_id: RoomId
     edition: Edition
     room: Any
+    opened: Seconds
     time: Seconds
     block: int
     """Up to which the index had read."""

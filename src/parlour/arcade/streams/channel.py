@@ -5,8 +5,8 @@ from functools import cache
 from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.index.snapshot import Snapshot
-from parlour.arcade.streams.changes import changes
 from parlour.arcade.streams.reader import Reader
+from parlour.core.changes import changes
 from parlour.core.room import RoomId
 from parlour.core.types import Address, Json
 

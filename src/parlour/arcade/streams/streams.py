@@ -1,6 +1,7 @@
 """Every open stream. One task writes to them all, since waking a task for each would cost more than the writing."""
 
 import asyncio
+import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -23,7 +24,7 @@ log = logging.getLogger("parlour")
 
 TICK = 0.25
 TICKS_PER_HEARTBEAT = 20
-_PART = ("game", "id", "owed", "owed_for", "awaited", "due")
+_PART = ("game", "id", "owed", "owed_for", "awaited", "due", "offers")
 
 
 class Streams:
@@ -99,8 +100,11 @@ class Streams:
 
     async def _keep_time(self) -> None:
         while True:
+            orders = self._arcade.records.orders.number
             for _ in range(TICKS_PER_HEARTBEAT):
                 await asyncio.sleep(TICK)
+                if orders != self._arcade.records.orders.number:
+                    break
                 if self._closing():
                     for reader in self._readers:
                         reader.is_done.set()
@@ -161,7 +165,7 @@ class Streams:
 
     async def _send_part(self, reader: Reader, row: Json) -> None:
         room_id, part = RoomId(row["game"], row["id"]), {key: row[key] for key in _PART}
-        is_empty = not (part["owed"] or part["awaited"] or part["due"])
+        is_empty = not (part["owed"] or part["awaited"] or part["due"] or part["offers"])
         if part == reader.parts.get(room_id) or (is_empty and room_id not in reader.parts):
             return
         reader.parts[room_id] = part
@@ -176,7 +180,17 @@ class Streams:
             await reader.send(message)
 
     def _clock(self) -> bytes:
-        return event("clock", b'{"clock":%.2f}' % self._arcade.chain.clock())
+        """`orders` changes when the host does something, and a page then asks again for names, talk and the notice."""
+        return event(
+            "clock",
+            json.dumps(
+                {
+                    "clock": round(self._arcade.chain.clock(), 2),
+                    "orders": self._arcade.records.orders.number,
+                    "trouble": self._arcade.chain.trouble,
+                }
+            ).encode(),
+        )
 
     def _forget(self, reader: Reader) -> None:
         self._readers.discard(reader)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.metadata import entry_points
 from typing import Any
 
 from parlour.core.errors import BadInput
@@ -11,7 +12,7 @@ from parlour.core.game import defaults
 from parlour.core.game.contract import Contract, named_call
 from parlour.core.game.old_spellings import OldSpellings
 from parlour.core.game.parts import Bots, Episode, House, Page, Summary
-from parlour.core.game.rules import Awaiting, Due, Outcome, Rules
+from parlour.core.game.rules import Awaiting, Due, Outcome, Rules, Timekeeping
 from parlour.core.moves import Action, Call, Event, Move, Opening, Trait, from_args
 from parlour.core.records import RecordKind
 from parlour.core.room import R
@@ -39,6 +40,10 @@ class Game(OldSpellings[R]):
     due: Callable[[R, Seconds], Iterable[Due]] = lambda room, now: ()
     """What anyone should send now. The keeper does."""
     awaiting: Callable[[R, Seconds], Awaiting] = lambda room, now: Awaiting()
+    keep_time: Callable[[R, Address, Seconds, float], Timekeeping] = lambda room, keeper, now, real_time: (
+        Timekeeping()
+    )
+    """For a room with a schedule by the real clock."""
     outcomes: Callable[[R, Seconds], Sequence[Outcome]] = lambda room, now: ()
     """The results so far. The latest alone will do, since the index keeps each that it is shown."""
 
@@ -143,6 +148,19 @@ class Game(OldSpellings[R]):
     def row(self, room: R, now: Seconds) -> Json:
         return {"id": room.id, "creator": room.creator} | self.summary(room, now)._asdict()
 
+    def __reduce__(self) -> tuple[Callable[[str], Any], tuple[str]]:
+        """A game is pickled and copied by its name."""
+        return installed_game, (self.name,)
+
     @cached_property
     def _has_automatic_actions(self) -> bool:
         return any(Trait.AUTOMATIC in kind.traits for kind in self.rules.actions)
+
+
+@cache
+def installed_game(name: str) -> Game[Any]:
+    found = entry_points(group="parlour.games")
+    if name not in found.names:
+        raise BadInput(f"There is no game called {name!r}. The games are: {', '.join(sorted(found.names))}.")
+    game: Game[Any] = found[name].load()
+    return game

@@ -35,6 +35,8 @@ class Bots(Generic[R]):
     """Turns a strategy into one that is good company for people. The house plays these."""
     remark: Callable[[Turn[R], Action], str | None] = lambda turn, action: None
     """What a house bot says to everyone after an action, if anything."""
+    own_secrets: Callable[[R, Address], str] = lambda room, player: ""
+    """What a player knows that the view does not show, in a sentence for an agent."""
     seatless: tuple[str, ...] = ()
     """The strategy of each bot that takes part in a simulation without a seat, and is not scored."""
     first_room: Json | None = None
@@ -51,6 +53,8 @@ class Episode(Generic[R]):
     """How many strategies can meet."""
     settings: Callable[[int, Sequence[Address]], Json] = lambda seats, seatless: {}
     """The defaults, given the number of seats and the addresses of the seatless bots."""
+    has_begun: Callable[[R], bool] = lambda room: True
+    """Until then a seated strategy is not called, offline or live."""
     needs_seatless: Callable[[R], bool] = lambda room: True
     tick: Callable[[R], Seconds] | None = None
     """The time between a player's turns. By default, a quarter of the time to the room's next change."""
@@ -78,6 +82,16 @@ class Summary(NamedTuple):
     finished: bool
 
 
+class Notice(NamedTuple):
+    """A kind of note that players are told of when they are not looking.
+
+    It goes to the `target` in the note's data, or else to its `players`, or else to all who have a seat.
+    """
+
+    label: str
+    """What players see as they choose their notices, such as "You are shot"."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Page(Generic[R]):
     summary: Callable[[R, Seconds], Summary] | None = None
@@ -91,6 +105,12 @@ class Page(Generic[R]):
         player, []
     )
     """What the chips that a player is owed are for."""
+    offers: Callable[[R, Address, Seconds], list[str]] = lambda room, player, now: []
+    """A sentence for each offer that waits for the player's answer."""
+    notices: Mapping[str, Notice] = field(default_factory=dict)
+    """By kind of note."""
+    deeds: Sequence[str] = ()
+    """What the record of trust counts. A note adds to one with `[player, deed, change]` under `deeds` in its data."""
     play_now: Json | None = None
     """The wishes for a quick first game against the house bots."""
     check_form: Callable[[Any], None] = lambda settings: None

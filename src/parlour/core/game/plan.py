@@ -53,7 +53,7 @@ def plan(game: Game[R], room: R, move: Move, edition: int) -> Plan[R]:
 def plan_opening(game: Game[R], room: R, edition: int) -> Call:
     """The call that creates a room which the rules have opened.
 
-    A released `create` cannot change, so settings from later editions go in a further argument, `options`.
+    A released `create` cannot change, so settings from later editions go in further arguments, from `options` on.
     """
     encoded = game.contract.encode_settings(room.settings)
     args = {"player": room.creator, "settings": encoded}
@@ -64,7 +64,7 @@ def plan_opening(game: Game[R], room: R, edition: int) -> Call:
                 f"and this deployment has edition {edition}. {HOW_TO_UPGRADE}",
                 key(setting.name),
             )
-        args["options"] = encoded
+        args["options"] = args[setting.metadata["argument"]] = encoded
     return Call(game.contract.names[0], "create", args)
 
 

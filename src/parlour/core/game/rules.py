@@ -26,6 +26,8 @@ class Rules(Generic[R]):
     """What each player could claim now."""
     seen_by: Callable[[R, Address], R] = lambda room, player: room
     """A room that is played offline, less what that player could not know."""
+    fill_in: Callable[[R, Seconds], None] = lambda room, now: None
+    """Sets the fields that are there only for a program's convenience, in the copy of a room that it is handed."""
     draw_moment: Callable[[R, Action, Seconds], Seconds | None] = lambda room, action, now: None
     """For an action that needs randomness: the moment whose draw it takes."""
     next_change: Callable[[R, Seconds], Seconds | None] | None = None
@@ -49,6 +51,15 @@ class Awaiting(NamedTuple):
 
     players: Sequence[Address] = ()
     until: Seconds | None = None
+    is_final: bool = False
+    """Whether missing the deadline costs them something, so that they should be warned."""
+
+
+class Timekeeping(NamedTuple):
+    """What a room's schedule asks of the keeper now, and the real seconds until it should look again."""
+
+    action: Action | None = None
+    look_again_in: float | None = None
 
 
 class Outcome(NamedTuple):
@@ -57,6 +68,8 @@ class Outcome(NamedTuple):
     places: dict[Address, int]
     round: int = 1
     """For a room that has more than one result."""
+    chips: dict[Address, Chips] | None = None
+    """What each gained or lost. By default, all that the room has paid and owes them, less what they paid."""
 
 
 def places_by_score(scores: Mapping[Address, int]) -> dict[Address, int]:

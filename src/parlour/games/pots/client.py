@@ -1,13 +1,13 @@
 """Playing Prudent Pot from Python."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from parlour.games.pots.contracts.wire import batches
 from parlour.games.pots.game import GAME
 from parlour.games.pots.rules.actions import Allocate, Claim, Collect, Fund, Reallocate, Settle
 from parlour.games.pots.rules.table import POTS, Pot, Table
-from parlour.kit import Address, Chips, Client, Json, NothingToClaim
+from parlour.kit import Action, Address, Call, Chips, Client, Json, NothingToClaim, Refusal
 
 
 class Pots(Client[Table]):
@@ -44,8 +44,21 @@ class Pots(Client[Table]):
         }
 
     def _owed(self, player: Address, round: int) -> Chips:
-        owed = 0
-        for batch in batches(list(range(1, round))):
-            with suppress(NothingToClaim):
-                owed += self._read("claim", player=player, rounds=batch)
-        return owed
+        return sum(self._owed_for(player, batch) for batch in batches(list(range(1, round))))
+
+    def _owed_for(self, player: Address, rounds: Sequence[int]) -> Chips:
+        with suppress(NothingToClaim):
+            return int(self._read("claim", player=player, rounds=rounds))
+        return 0
+
+    def _calls_to_claim(self, action: Action) -> Sequence[Call]:
+        if self._read("standing")["end"] <= self.connection.now():
+            with suppress(Refusal):  # Somebody else was quicker.
+                self._send(Call("Pots", "settle", {"id": self.id}))
+        rounds = list(range(1, self._read("standing")["round"]))
+        owing = [batch for batch in batches(rounds) if self._owed_for(self.player, batch)]
+        if not owing:
+            raise NothingToClaim
+        return [
+            Call("Pots", "claim", {"id": self.id, "player": self.player, "rounds": batch}) for batch in owing
+        ]

@@ -4,7 +4,7 @@ from parlour.games.pots import view
 from parlour.games.pots.bots import episode, tempers
 from parlour.games.pots.contracts import wire
 from parlour.games.pots.rules import actions, play, settings, table, timeline
-from parlour.kit import Bots, Contract, Game, Page, Rules
+from parlour.kit import Bots, Contract, Game, Notice, Page, Rules
 
 GAME = Game(
     name="pots",
@@ -39,5 +39,6 @@ GAME = Game(
         suggest=settings.suggest,
         about=settings.about,
         owed_for=view.owed_for,
+        notices={"win": Notice("A round ends")},
     ),
 )

@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self, get_args
 
+from parlour.core.fields import map_players
 from parlour.games.tanks.contracts.records import GUESTS
 from parlour.games.tanks.game import GAME
 from parlour.games.tanks.rules import actions as do
-from parlour.games.tanks.rules import secret
+from parlour.games.tanks.rules import quiet, secret
 from parlour.games.tanks.rules.battle import Battle, Phase
 from parlour.games.tanks.secret.vault import Vault
-from parlour.kit import Action, Address, Call, Cell, Chips, Client, Json, Move, Note, NothingToClaim
+from parlour.kit import Action, Address, Call, Cell, Chips, Client, Json, Move, Note, NothingToClaim, Seconds
 from parlour.sdk.account import Account
 
 
@@ -23,6 +24,10 @@ class Tanks(Client[Battle]):
 
     @classmethod
     def create(cls, account: Account, settings: Any = None) -> Self:
+        settings = settings and map_players(settings, account.connection.resolve)
+        if settings and settings.quiet:
+            quiet.parse(settings.quiet)
+            settings = replace(settings, timekeeper=settings.timekeeper or account.connection.keeper)
         client = super().create(account, settings)
         if settings and settings.guests:
             account.publish(client.topic, GUESTS, "\n".join(settings.guests))
@@ -34,11 +39,11 @@ class Tanks(Client[Battle]):
     def move(self, *path: Cell) -> None:
         self.act(do.Move(path))
 
-    def shoot(self, target: Address, shots: int = 1) -> None:
-        self.act(do.Shoot(target, shots))
+    def shoot(self, target: str, shots: int = 1) -> None:
+        self.act(do.Shoot(Address(target), shots))
 
-    def give(self, target: Address, *, points: int = 0, hearts: int = 0) -> None:
-        self.act(do.Give(target, points, hearts))
+    def give(self, target: str, *, points: int = 0, hearts: int = 0) -> None:
+        self.act(do.Give(Address(target), points, hearts))
 
     def buy_heart(self) -> None:
         self.act(do.BuyHeart())
@@ -56,14 +61,18 @@ class Tanks(Client[Battle]):
     def cancel(self) -> None:
         self.act(do.Cancel())
 
-    def vote(self, target: Address) -> None:
-        self.act(do.Vote(target))
+    def pause(self, seconds: Seconds) -> None:
+        """Until that long from now."""
+        self.act(do.Pause(self.connection.now() + seconds))
+
+    def vote(self, target: str) -> None:
+        self.act(do.Vote(Address(target)))
 
     def claim(self) -> None:
         self.act(do.Claim())
 
-    def room(self) -> Battle:
-        battle = super().room()
+    def _room(self) -> Battle:
+        battle = super()._room()
         if battle.pool and self.player in battle.tanks and self.player in self.connection.seeds:
             battle.tanks[self.player].sealed = self._vault.sealed_points(self.player)
         return battle

@@ -2,9 +2,20 @@
 
 from parlour.games.tanks.bots import episode, manners, tempers
 from parlour.games.tanks.contracts import records, wire
-from parlour.games.tanks.rules import actions, legal, lobby, play, secret, settings, suggestions, timeline
+from parlour.games.tanks.rules import (
+    actions,
+    battle,
+    legal,
+    lobby,
+    pauses,
+    play,
+    secret,
+    settings,
+    suggestions,
+    timeline,
+)
 from parlour.games.tanks.views import terminal, view
-from parlour.kit import Bots, Contract, Game, Page, Rules
+from parlour.kit import Bots, Contract, Game, Notice, Page, Rules
 
 GAME = Game(
     name="tanks",
@@ -19,6 +30,7 @@ GAME = Game(
         legal=legal.legal,
         owed=lobby.owed,
         seen_by=secret.seen_by,
+        fill_in=battle.fill_in,
         draw_moment=timeline.draw_moment,
         next_change=timeline.next_change,
         clock_notes=timeline.clock_notes,
@@ -34,9 +46,14 @@ GAME = Game(
     ),
     due=timeline.due,
     awaiting=timeline.awaiting,
+    keep_time=pauses.keep_time,
     outcomes=timeline.outcomes,
     bots=Bots(
-        strategies=tempers.STRATEGIES, assign=tempers.assign, manners=manners.mannerly, remark=manners.remark
+        strategies=tempers.STRATEGIES,
+        assign=tempers.assign,
+        manners=manners.mannerly,
+        remark=manners.remark,
+        own_secrets=secret.own_secrets,
     ),
     simulation=episode.EPISODE,
     terminal=terminal.render,
@@ -49,6 +66,17 @@ GAME = Game(
         live_advice=view.live_advice,
         assume_secrets=secret.assume_the_whole_pool,
         owed_for=lobby.owed_for,
+        offers=view.offers,
+        deeds=play.DEEDS,
+        notices={
+            "shot": Notice("You are shot"),
+            "death": Notice("You are killed"),
+            "revival": Notice("You are revived"),
+            "curse": Notice("You are cursed"),
+            "offer": Notice("You are made an offer"),
+            "start": Notice("A game begins"),
+            "win": Notice("A game ends"),
+        },
         play_now=suggestions.PLAY_NOW,
         check_form=suggestions.check_form,
     ),

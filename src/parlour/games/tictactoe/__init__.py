@@ -15,6 +15,7 @@ from parlour.games.tictactoe.rules.actions import (
     Resign,
     Reveal,
     Vote,
+    VoteForNone,
 )
 from parlour.games.tictactoe.rules.match import Match
 from parlour.games.tictactoe.rules.settings import Settings
@@ -37,5 +38,6 @@ __all__ = [
     "Settings",
     "TicTacToe",
     "Vote",
+    "VoteForNone",
 ]
 __getattr__ = on_first_use(__name__, TicTacToe="client")

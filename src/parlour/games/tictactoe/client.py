@@ -43,8 +43,11 @@ class TicTacToe(Client[Match]):
     def call(self, side: Side) -> None:
         self.act(do.Call(side))
 
-    def vote(self, target: Address) -> None:
-        self.act(do.Vote(target))
+    def vote(self, target: str) -> None:
+        self.act(do.Vote(Address(target)))
+
+    def vote_for_none(self) -> None:
+        self.act(do.VoteForNone())
 
     def reveal(self) -> None:
         self.act(do.Reveal())

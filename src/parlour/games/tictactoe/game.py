@@ -4,7 +4,7 @@ from parlour.games.tictactoe import view
 from parlour.games.tictactoe.bots import episode, tempers
 from parlour.games.tictactoe.contracts import wire
 from parlour.games.tictactoe.rules import actions, match, openings, play, settings, timeline
-from parlour.kit import Bots, Contract, Game, Page, Rules
+from parlour.kit import Bots, Contract, Game, Notice, Page, Rules
 
 GAME = Game(
     name="tictactoe",
@@ -46,6 +46,8 @@ GAME = Game(
         suggest=settings.suggest,
         about=settings.about,
         live_advice=view.live_advice,
+        deeds=(play.REVEALS_MISSED,),
+        notices={"start": Notice("A game begins"), "win": Notice("A game ends")},
         play_now=settings.PLAY_NOW,
     ),
     records=openings.RECORDS | tempers.RECORDS,

@@ -5,7 +5,7 @@ import { me } from "../../shell/player";
 import { chipsChange } from "../../shell/room/Result";
 import { Button } from "../../shell/ui/Button";
 import { Name } from "../../shell/ui/Name";
-import { listing, number } from "../../shell/words";
+import { listing, number, signed } from "../../shell/words";
 import { POTS, type Result } from "./state";
 
 export const profitOf = (result: Result, player: Address) => (result.won[player] ?? 0) - result.paid[player];
@@ -92,7 +92,7 @@ function Outcome({ result }: { result: Result }) {
         {players.map((player) => (
           <li key={player}>
             <Name of={player} />
-            {`${profit(player) < 0 ? "−" : "+"}${number(Math.abs(profit(player)))}`}
+            {signed(profit(player))}
           </li>
         ))}
       </ul>

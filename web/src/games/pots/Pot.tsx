@@ -113,7 +113,7 @@ function Stake({ pot, chips, onPick, onLift, onDrop }: StakeProps) {
       type="button"
       class="stake"
       style={{ translate: shift }}
-      aria-label={`Move your stake of ${chips} out of ${POTS[pot - 1].name}`}
+      aria-label={`You ${number(chips)}: move it out of ${POTS[pot - 1].name}`}
       onPointerDown={(event) => {
         grip.current = { x: event.clientX, y: event.clientY, dragged: false };
         event.currentTarget.setPointerCapture(event.pointerId);

@@ -14,6 +14,7 @@ import { Muster, MusterControls, useGuestList } from "./Muster";
 import { Offer } from "./Offer";
 import { Orders } from "./Orders";
 import { Jury, Roster } from "./Panels";
+import { Pausing } from "./Pausing";
 import { Podium, placeOf } from "./Podium";
 import { usePilot } from "./pilot";
 import { Rules } from "./Rules";
@@ -104,6 +105,7 @@ function Field({ room, view }: { room: BattleRoom; view: BattleView }) {
     <>
       {playing && <Jury view={view} />}
       {started && <Roster view={view} pilot={pilot} onSelect={select} />}
+      <Pausing room={room} view={view} />
       <Donation room={room} view={view} />
       <Leaving room={room} view={view} isAlive={pilot?.alive} />
     </>

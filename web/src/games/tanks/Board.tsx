@@ -195,7 +195,7 @@ function TieLabels({ view, shape }: Omit<TieProps, "treaty">) {
   const labels = [...stacks].flatMap(([spot, treaties]) => {
     const [x, y] = spot.split(",").map(Number);
     return treaties.map((treaty, line) => (
-      <text key={treaty.number} class="tie-label" x={x} y={y + 5 + 22 * (line - (treaties.length - 1) / 2)}>
+      <text key={treaty.number} class="tie-label" x={x} y={y + 5 + 24 * (line - (treaties.length - 1) / 2)}>
         {labelOf(treaty)}
       </text>
     ));

@@ -14,12 +14,12 @@ export function Clock({ view }: { view: BattleView }) {
         )}
         {view.next_heart && (
           <span>
-            Next ♥ <Countdown to={view.next_heart} />
+            ♥ in <Countdown to={view.next_heart} brief />
           </span>
         )}
         {view.ends && (
           <span>
-            Ends <Countdown to={view.ends} />
+            Ends <Countdown to={view.ends} brief />
           </span>
         )}
         {!view.ends && <span>{count(view.seats.length, "tank")}</span>}
@@ -49,6 +49,13 @@ function Pace({ view }: { view: BattleView }) {
     return (
       <p class="pace">
         <b>{{ drawing: "Drawing places…", over: "The game is over", cancelled: "Cancelled" }[view.phase]}</b>
+      </p>
+    );
+  }
+  if (view.paused_until) {
+    return (
+      <p class="pace cease-fire">
+        <b>Paused.</b> It goes on in <Countdown to={view.paused_until} />
       </p>
     );
   }

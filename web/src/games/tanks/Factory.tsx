@@ -1,12 +1,16 @@
 import { useState } from "preact/hooks";
 import { api } from "../../shell/api";
 import { arcade } from "../../shell/arcade";
+import { nameOf } from "../../shell/names";
 import { NewRoom } from "../../shell/pages/NewRoom";
+import { me } from "../../shell/player";
 import { Choice } from "../../shell/ui/Choice";
 import { NumberField, useNumber } from "../../shell/ui/NumberField";
+import { PlayerPicker } from "../../shell/ui/PlayerPicker";
 import { Switch } from "../../shell/ui/Switch";
 import { complain } from "../../shell/ui/Toasts";
 import { span } from "../../shell/words";
+import { useNightsOff } from "./NightsOff";
 
 const VERSIONS = [
   {
@@ -33,8 +37,15 @@ export function Factory() {
   const [hard, setHard] = useState(false);
   const [guests, setGuests] = useState("");
   const secret = wantsSecret ?? (preset === "square" && seats <= MOST_SECRET_SEATS);
+  const nightsOff = useNightsOff(length);
   const mayHaveBots = arcade.bots && !guests.trim();
 
+  const addGuest = (guest: string) => {
+    const host =
+      guests.trim() === "" && plays && me.value && guest !== me.value.address ? [me.value.address] : [];
+    const lines = [...host, guest].map((player) => `# ${nameOf(player)}\n${player}`);
+    setGuests([guests.trim(), ...lines].filter(Boolean).join("\n"));
+  };
   const readGuests = (file?: File) =>
     file && api<{ text: string }>("text", file).then(({ text }) => setGuests(text), complain);
   const invitation = hard ? ["players", "hard"] : ["players"];
@@ -43,17 +54,18 @@ export function Factory() {
       game="tanks"
       setup={{
         wishes: { preset, seats, length, guests },
-        settings: { preset, seats, secret },
+        settings: { preset, seats, secret, ...nightsOff.settings },
         joins: plays,
         bots: bots && mayHaveBots ? invitation : [],
       }}
       problem={players.problem}
-      unlisted={["guests", "guest_root"]}
+      unlisted={["guests", "guest_root", "quiet"]}
       classicMeans="Three hearts, no cease-fire, no endgame and no fair play."
     >
       <Choice legend="Which version?" options={VERSIONS} value={preset} onChange={setPreset} />
       <NumberField field={players} />
       <Choice legend="How long should it last?" options={LENGTHS} value={length} onChange={setLength} />
+      {nightsOff.fields}
       <div>
         <Switch
           label="Secret action points"
@@ -74,6 +86,7 @@ export function Factory() {
       </div>
       <details>
         <summary>Guest list</summary>
+        <PlayerPicker label="Add a member by name" leaveOut={guests.split(/\s/)} onPick={addGuest} />
         <div class="setting">
           <label for="guests">Only these addresses may join</label>
           <textarea

@@ -89,9 +89,7 @@ export function MusterControls({ room, view }: Props) {
   };
   return (
     <>
-      <Message isProblem={Boolean(problem)}>
-        {problem ?? wordOfTheBots(view) ?? usual}
-      </Message>
+      <Message isProblem={Boolean(problem)}>{problem ?? wordOfTheBots(view) ?? usual}</Message>
       {isCreator && (
         <div class="buttons">
           {!settings.guest_root && <BotsButton room={room} view={view} />}

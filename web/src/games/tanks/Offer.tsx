@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import type { Address } from "viem";
 import { shortOf } from "../../shell/chips";
+import { TrustLine } from "../../shell/league/Trust";
 import { nameOf } from "../../shell/names";
 import type { Action } from "../../shell/plan";
 import { Act } from "../../shell/room/Act";
@@ -84,6 +85,7 @@ export function Offer({ room, view, pilot, target, onClose }: Props) {
       <p class={problem ? "problem" : "outcome"} role="status">
         <Sentence text={problem ?? `${treaty?.terms ?? ".."}.`} />
       </p>
+      <TrustLine player={target} />
       {kind === "bounty" && (
         <p class="muted">The target could have a friend shoot it, be revived, and share your chips.</p>
       )}

@@ -17,7 +17,7 @@ type Props = Omit<ButtonProps, "run"> & {
   onDone?: () => void;
 };
 
-export const isReady = (pilot: Pilot) => pilot.alive && now.value >= pilot.advice.ready_at;
+export const isReady = (pilot: Pilot) => pilot.alive && !pilot.isPaused && now.value >= pilot.advice.ready_at;
 
 /** An action of a living tank, which takes points and waits for the timer. */
 export function Order({ pilot, points = 0, derived, disabled, ...act }: Props) {

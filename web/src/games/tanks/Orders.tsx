@@ -26,6 +26,10 @@ interface Props {
 export function Orders({ target, cell, onMoved, ...rest }: Props) {
   const { room, view, pilot } = rest;
   const body = () => {
+    if (view.paused_until)
+      return (
+        <Message>The game is paused. Nobody acts or earns, and its deadlines move. Talk goes on.</Message>
+      );
     if (target && target !== pilot?.address) return <Target key={target} {...rest} target={target} />;
     if (pilot?.alive)
       return (
@@ -54,7 +58,7 @@ function Vitals({ pilot }: { pilot: Pilot }) {
       <b>
         {pilot.alive ? `♥ ${count(pilot.tank.hearts, "heart")}` : "You are dead"} · ◆ {points}
       </b>
-      {pilot.alive && now.value < pilot.advice.ready_at && (
+      {pilot.alive && !pilot.isPaused && now.value < pilot.advice.ready_at && (
         <span>
           Ready in <Countdown to={pilot.advice.ready_at} />
         </span>

@@ -60,7 +60,7 @@ export function Roster({
             <li key={player}>
               <button type="button" class="quiet" onClick={() => onSelect(at)}>
                 <Badge colour={hearts ? colourOf(seat) : NO_COLOUR} />
-                <Name of={player} />
+                <Name of={player} plain />
               </button>
               {hearts ? `♥${hearts} ◆${player === pilot?.address ? pilot.points : points}` : "dead"}
             </li>

@@ -1,4 +1,5 @@
 import type { Address } from "viem";
+import { TrustLine } from "../../shell/league/Trust";
 import { Act } from "../../shell/room/Act";
 import { Sentence } from "../../shell/ui/Name";
 import { count, listing } from "../../shell/words";
@@ -44,6 +45,7 @@ function Row({ room, treaty, pilot }: Omit<Props, "view"> & { treaty: Treaty }) 
         {treaty.leaving && (
           <Sentence text={`${treaty.leaving} wants to end it. It binds both until the other agrees.`} />
         )}
+        {isOffer && treaty.target === pilot?.address && <TrustLine player={treaty.offerer} />}
         {treaty.obstacle && (
           <span class="warning">
             <Sentence text={`It cannot be accepted. ${treaty.obstacle}.`} />

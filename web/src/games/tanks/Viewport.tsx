@@ -130,11 +130,11 @@ export function Viewport({ camera, middle, extent, home, onTap, onKeyDown, child
         <button type="button" aria-label="Zoom out" onClick={() => place(x, y, zoom / 1.4)}>
           −
         </button>
-        <button type="button" aria-label="Show the whole board" onClick={() => place(...middle, whole)}>
+        <button type="button" aria-label="All of the board" onClick={() => place(...middle, whole)}>
           All
         </button>
         {home && (
-          <button type="button" aria-label="Find my tank" onClick={goHome}>
+          <button type="button" aria-label="Me: find my tank" onClick={goHome}>
             Me
           </button>
         )}

@@ -16,6 +16,7 @@ export function hintFor(
 ): string | null {
   if (view.phase === "over" || view.phase === "cancelled") return null;
   if (!pilot) return "The last tank alive wins. You will need a friend to get there.";
+  if (pilot.isPaused) return "Nothing can happen to you in a pause. It is a good time to talk.";
   if (!pilot.alive) return "The dead vote on who misses a point. A gift of a heart revives you.";
   if (offers) return "You have an offer. It is in the Treaties tab.";
   if (target && target !== pilot.address)

@@ -15,6 +15,7 @@ export interface Pilot {
   address: Address;
   tank: Tank;
   alive: boolean;
+  isPaused: boolean;
   /** Public and sealed together, as far as they are known. */
   points: number;
   knowsItsPoints: boolean;
@@ -38,7 +39,7 @@ export function usePilot(
   const [player, advice] = [me.value, room.advice.value?.tank];
   const tank = player ? view.tanks[player.address] : undefined;
   const points = (tank?.points ?? 0) + (sealed ?? 0);
-  const steps = tank?.hearts && advice ? Math.min(points, advice.most_steps) : 0;
+  const steps = tank?.hearts && advice && !view.paused_until ? Math.min(points, advice.most_steps) : 0;
   const cells = Object.values(view.tanks).map(({ at }) => at);
   const paths = useMemo(() => shape.paths(tank?.at ?? [0, 0], cells, steps), [cells.join(), steps]);
   if (!player || !tank || !advice || view.phase !== "playing") return null;
@@ -71,6 +72,7 @@ export function usePilot(
     address,
     tank,
     alive: tank.hearts > 0,
+    isPaused: view.paused_until !== null,
     points,
     knowsItsPoints: sealed !== null,
     advice,

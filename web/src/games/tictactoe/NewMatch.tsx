@@ -1,7 +1,10 @@
 import { useState } from "preact/hooks";
 import { arcade } from "../../shell/arcade";
 import { NewRoom } from "../../shell/pages/NewRoom";
+import { me } from "../../shell/player";
 import { Choice } from "../../shell/ui/Choice";
+import { Name } from "../../shell/ui/Name";
+import { PlayerPicker } from "../../shell/ui/PlayerPicker";
 import { Switch } from "../../shell/ui/Switch";
 
 const ROLES = [
@@ -21,17 +24,45 @@ export function NewMatch() {
   const [wantsPlayers, setPlayers] = useState<boolean>();
   const [bidders, setBidders] = useState(true);
   const [hard, setHard] = useState(false);
+  const [governors, setGovernors] = useState<string[]>([]);
   const players = wantsPlayers ?? preset === "quick";
   const bots = Object.entries({ players, bidders, hard }).flatMap(([word, on]) => (on ? [word] : []));
   return (
     <NewRoom
       game="tictactoe"
-      setup={{ wishes: { preset, role }, joins: role === "player", bots }}
+      setup={{
+        wishes: { preset, role },
+        settings: governors.length
+          ? { governors: role === "governor" && me.value ? [me.value.address, ...governors] : governors }
+          : {},
+        joins: role === "player",
+        bots,
+      }}
       openingPays="are the rewards for whoever designs levels 2 and 3. What nobody earns comes back"
       classicMeans="X opens every level, and covered cells must be pressed in the end."
     >
       <Choice legend="What is your part?" options={ROLES} value={role} onChange={setRole} />
       <Choice legend="At what pace?" options={PACES} value={preset} onChange={setPreset} />
+      <details>
+        <summary>Governors</summary>
+        <p class="row wrap">
+          {governors.map((governor) => (
+            <button
+              key={governor}
+              type="button"
+              class="primary"
+              onClick={() => setGovernors(governors.filter((other) => other !== governor))}
+            >
+              <Name of={governor} plain /> ✕
+            </button>
+          ))}
+        </p>
+        <PlayerPicker
+          label="Add a member by name"
+          leaveOut={[...governors, me.value?.address ?? ""]}
+          onPick={(picked) => setGovernors([...governors, picked])}
+        />
+      </details>
       {arcade.bots && (
         <div>
           <Switch label="Fill the empty seats with bots" on={players} onChange={setPlayers} />

@@ -98,9 +98,17 @@ export function ProposalControls({
           <Act
             room={room}
             class="primary"
-            label="Vote for this one…"
+            label={view.settings.may_refuse ? "This one…" : "Vote for this one…"}
             action={{ do: "vote", target: shown.bidder }}
             confirm={vote}
+          />
+        )}
+        {may(room, "vote-for-none") && (
+          <Act
+            room={room}
+            label="None…"
+            action={{ do: "vote-for-none" }}
+            confirm={{ ...vote, title: "Vote for none of these?" }}
           />
         )}
       </div>

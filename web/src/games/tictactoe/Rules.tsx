@@ -42,9 +42,11 @@ export function Rules({ settings }: { settings: Settings }) {
         <li>There are exactly three stars or bombs.</li>
       </ol>
       <p>
-        One proposal is simply chosen. Between two, a coin decides. Among more, the governors vote. The others
-        get their stakes back, and the winner gets theirs and {count(reward, "chip")} when the level ends, if
-        each pressed cell was revealed within {span(reveal_time)}.
+        {settings.may_refuse || settings.quorum
+          ? `The governors vote${settings.may_refuse ? ", and may refuse them all" : ""}. ${settings.quorum ? `A proposal needs ${count(settings.quorum, "vote")}. ` : ""}`
+          : "One proposal is simply chosen. Between two, a coin decides. Among more, the governors vote. "}
+        The others get their stakes back, and the winner gets theirs and {count(reward, "chip")} when the
+        level ends, if each pressed cell was revealed within {span(reveal_time)}.
       </p>
       {settings.fair_play && (
         <p>

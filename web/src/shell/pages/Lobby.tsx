@@ -4,26 +4,19 @@ import { artOf } from "../games";
 import { withNames } from "../names";
 import { me } from "../player";
 import { sentenceCase } from "../words";
+import { Home } from "./Home";
 import { PlayNow } from "./PlayNow";
 import { type Row, useRows } from "./rows";
-import { YourRooms } from "./YourRooms";
 
 const SHOWN = 5;
-/** In the order in which rooms are listed. */
-const INVITATIONS = ["Resume", "Play", "Watch", "Result"];
-
-function invitationOf(row: Row) {
-  if (row.finished) return "Result";
-  if (me.value && row.players.includes(me.value.address)) return "Resume";
-  return row.joinable ? "Play" : "Watch";
-}
+const SHELVES = { open: "Open", playing: "Being played", quiet: "Gone quiet", finished: "Finished" };
 
 export function Lobby({ notice }: { notice: string | null }) {
   return (
     <>
       {notice && <p class="notice">{notice}</p>}
+      {me.value && <Home key={me.value.address} player={me.value} />}
       <h1 class="motto">Games of trust, refereed by a contract.</h1>
-      {me.value && <YourRooms key={me.value.address} player={me.value.address} />}
       <div class="cards">
         {arcade.games.map((game) => (
           <GameCard key={game} game={game} />
@@ -36,9 +29,13 @@ export function Lobby({ notice }: { notice: string | null }) {
 function GameCard({ game }: { game: string }) {
   const { title, noun, pitch } = arcade.catalogue[game];
   const Art = artOf(game);
-  const rows = useRows<Row>(game);
-  const [all, setAll] = useState(false);
-  const rank = (row: Row) => INVITATIONS.indexOf(invitationOf(row));
+  const [shelf, setShelf] = useState("open");
+  const [before, setBefore] = useState<number>();
+  const listed = useRows<Row>(`${game}?show=${shelf}&limit=${SHOWN}${before ? `&before=${before}` : ""}`, 5);
+  const turnTo = (next: string) => {
+    setShelf(next);
+    setBefore(undefined);
+  };
   return (
     <section class="card">
       <div class="art felt">
@@ -53,29 +50,51 @@ function GameCard({ game }: { game: string }) {
         </a>
       </div>
       <ul class="rooms">
-        {rows
-          .toSorted((a, b) => rank(a) - rank(b))
-          .slice(0, all ? undefined : SHOWN)
-          .map((row) => (
-            <li key={row.id}>
-              <a href={`/${game}/${row.id}`}>
-                <span>
-                  <b>
-                    {sentenceCase(noun)} {row.id}
-                  </b>{" "}
-                  · {row.status}
-                  <small>{withNames(row.detail)}</small>
-                </span>
-                <span class={rank(row) < 2 ? "tag go" : "tag"}>{invitationOf(row)}</span>
-              </a>
-            </li>
-          ))}
+        {listed?.rooms.map((row) => (
+          <li key={row.id}>
+            <a href={`/${game}/${row.id}`}>
+              <span>
+                <b>
+                  <bdi>{row.title || `${sentenceCase(noun)} ${row.id}`}</bdi>
+                </b>{" "}
+                · {row.status}
+                <small>{withNames(row.detail)}</small>
+              </span>
+              <span class={row.joinable ? "tag go" : "tag"}>{invitationOf(row)}</span>
+            </a>
+          </li>
+        ))}
       </ul>
-      {rows.length > SHOWN && !all && (
-        <button type="button" class="link" onClick={() => setAll(true)}>
-          Show all {rows.length}
-        </button>
-      )}
+      {listed?.rooms.length === 0 && <p class="muted">No {noun} is here now.</p>}
+      <div class="shelves">
+        <select
+          aria-label={`Which of ${title} to list`}
+          value={shelf}
+          onChange={(event) => turnTo(event.currentTarget.value)}
+        >
+          {Object.entries(SHELVES).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+        {(listed?.more || before) && (
+          <button
+            type="button"
+            class="link"
+            onClick={() => setBefore(listed?.more ? listed.rooms.at(-1)?.id : undefined)}
+          >
+            {listed?.more ? "Older" : "Newest"}
+          </button>
+        )}
+        <a href={`/standings/${game}`}>Standings</a>
+      </div>
     </section>
   );
+}
+
+function invitationOf(row: Row) {
+  if (row.finished) return "Result";
+  if (me.value && row.players.includes(me.value.address)) return "Resume";
+  return row.joinable ? "Play" : "Watch";
 }

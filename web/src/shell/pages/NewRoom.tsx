@@ -42,10 +42,12 @@ export function NewRoom(props: Props) {
   const own = props.setup.settings ?? {};
   const [typed, setTyped] = useState<Record<string, string>>({});
   const [classic, setClassic] = useState(false);
+  const [named, setNamed] = useState("");
   const fields = useRef<Field[]>([]);
   const changed = attempt(() => readAll(fields.current, typed));
   const setup = {
     ...props.setup,
+    title: named.trim(),
     wishes: { ...props.setup.wishes, classic: classic || (Boolean(classicMeans) && edition.number === 1) },
     settings: { ...changed.value, ...own },
   };
@@ -62,6 +64,16 @@ export function NewRoom(props: Props) {
         New {noun} <small>{title}</small>
       </h1>
       {children}
+      <div class="setting">
+        <label for="room-title">A title, if you like</label>
+        <input
+          id="room-title"
+          maxLength={60}
+          autocomplete="off"
+          value={named}
+          onInput={(event) => setNamed(event.currentTarget.value)}
+        />
+      </div>
       {classicMeans && edition.number > 1 && (
         <Switch label="Classic rules" detail={classicMeans} on={classic} onChange={setClassic} />
       )}

@@ -19,7 +19,7 @@ type PlainAdvice = { legal?: Action[]; summary?: { detail: string; finished: boo
 
 /** What the platform adds to every game's view. */
 const FRAME = `game id creator about settings clock edition contracts diverged awaiting steps talk block names
-  net owed notes bots rematch opening_cost`.split(/\s+/);
+  net owed notes bots rematch title renames opening_cost`.split(/\s+/);
 
 export function PlainRoom({ game, id }: { game: string; id: number }) {
   const room = useRoom<PlainView, PlainAdvice>(game, id);

@@ -2,14 +2,16 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Address } from "viem";
+import { isARecording } from "../api";
 import { arcade, linkTo } from "../arcade";
 import { withNames } from "../names";
 import { notify } from "../notifications";
 import { Welcome } from "../pages/Welcome";
-import { me } from "../player";
+import { me, publish, requirePlayer } from "../player";
 import { isInDoubt } from "../sending";
 import { play, type Tone } from "../sound";
 import { isLive } from "../stream/tab";
+import { OneField } from "../ui/OneField";
 import { Share } from "../ui/Share";
 import { Hint } from "./Hint";
 import { useFreshNotes } from "./hooks";
@@ -17,6 +19,7 @@ import { Owed } from "./Owed";
 import type { Room } from "./room";
 import { Scrubber } from "./Scrubber";
 import { type OwnNote, Story } from "./Story";
+import { roomTitle } from "./title";
 import { WhileAway } from "./WhileAway";
 
 export interface Tab {
@@ -59,13 +62,20 @@ export function Frame(props: Props) {
   const [talk, setTalk] = useState<typeof import("../talk/Talk")>();
   useEffect(() => void import("../talk/Talk").then(setTalk), []);
   useNewsOfTheRoom(room, props.sounds);
+  const { title = "", creator } = room.present.value?.view ?? {};
+  useEffect(() => {
+    roomTitle.value = title;
+    return () => {
+      roomTitle.value = "";
+    };
+  }, [title]);
   const isWide = useIsWide();
   const [chosen, choose] = useState(BOARD);
   const [unread, setUnread] = useState(0);
   const step = room.step.value;
   useEffect(() => choose(BOARD), [step === null]);
   const open = chosen === BOARD && isWide ? "Story" : chosen;
-  const tabs: Tab[] = [
+  const allTabs: Tab[] = [
     ...(tab ? [tab] : []),
     {
       name: "Talk",
@@ -94,12 +104,24 @@ export function Frame(props: Props) {
       content: (
         <>
           {step === null && more}
+          {me.value?.address === creator && (
+            <OneField
+              id="title"
+              label="Its title"
+              button="Save"
+              initial={title}
+              maxLength={60}
+              mayBeEmpty
+              submit={(text) => publish(requirePlayer(), room.topic, "title", text.trim())}
+            />
+          )}
           <h2>Invite players and spectators</h2>
           {open === "More" && <Share link={linkTo(`/${room.topic}`)} label="The link to this game" />}
         </>
       ),
     },
   ];
+  const tabs = allTabs.filter(({ name }) => !isARecording() || !["Talk", "More"].includes(name));
   const shown = tabs.some(({ name }) => name === open) ? open : BOARD;
   return (
     <div class="room" data-game={room.game} data-tab={shown}>

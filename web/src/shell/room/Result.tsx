@@ -65,7 +65,7 @@ function Rematch({ room, view, players }: Pick<Props, "room" | "view" | "players
   const { treasury: _, ...settings } = view.settings as Args;
   const othersAreBots = players.every((other) => other === player.address || isBot(other));
   const bots = view.bots?.invited.filter((word) => othersAreBots || word !== "players");
-  const setup = { settings, joins: players.includes(player.address), bots };
+  const setup = { settings, joins: players.includes(player.address), bots, title: view.title };
   const draft = useDraft(room.game, setup);
   const price = draft ? priceOf(draft) : 0;
   const announce = (id: number) => publish(player, room.topic, "rematch", String(id));

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { api } from "../api";
+import { api, isARecording } from "../api";
 import { linkTo } from "../arcade";
 import { withNames } from "../names";
 import { DialogButton } from "../ui/Dialog";
@@ -39,6 +39,11 @@ export function Scrubber({ room, step, chapters }: { room: Room; step: number; c
           value={step}
           onInput={(event) => goTo(Number(event.currentTarget.value))}
         />
+        {!isARecording() && (
+          <button type="button" class="primary" aria-label="Back to now" onClick={() => room.goTo(null)}>
+            Now
+          </button>
+        )}
       </div>
       <div class="row">
         <button type="button" aria-label="Previous move" onClick={() => goTo(step - 1)}>
@@ -54,25 +59,20 @@ export function Scrubber({ room, step, chapters }: { room: Room; step: number; c
           class="grow"
           aria-label="Jump to"
           value=""
-          onChange={(event) => goTo(Number(event.currentTarget.value))}
+          onChange={({ currentTarget }) => currentTarget.value && goTo(Number(currentTarget.value))}
         >
-          <option value="" disabled>
-            Jump to…
-          </option>
+          <option value="">Jump to…</option>
           {jumps.map((note) => (
             <option key={note.number} value={note.step}>
               {withNames(note.text)}
             </option>
           ))}
         </select>
-      </div>
-      <div class="row">
-        <DialogButton label="Link" title="The link to this moment">
-          <Share link={linkTo(`/${room.topic}?step=${step}`)} label="The link to this moment" />
-        </DialogButton>
-        <button type="button" class="primary grow" onClick={() => room.goTo(null)}>
-          Back to now
-        </button>
+        {!isARecording() && (
+          <DialogButton label="Link" title="The link to this moment">
+            <Share link={linkTo(`/${room.topic}?step=${step}`)} label="The link to this moment" />
+          </DialogButton>
+        )}
       </div>
     </div>
   );

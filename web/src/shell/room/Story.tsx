@@ -1,10 +1,12 @@
 /** A room's story, the latest first. */
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { Notices } from "../account/Notices";
 import { api } from "../api";
 import { now } from "../arcade";
 import { learnNames, type Names } from "../names";
-import { askToNotify, permission } from "../notifications";
+import { me } from "../player";
+import { DialogButton } from "../ui/Dialog";
 import { Sentence } from "../ui/Name";
 import { complain } from "../ui/Toasts";
 import { ago } from "../words";
@@ -77,14 +79,19 @@ export function Story({ room, ownNotes, children }: Props) {
           <button type="button" disabled={!room.view.value?.steps} onClick={() => room.goTo(0)}>
             Watch the replay
           </button>
-          {permission.value === "default" && (
-            <button type="button" onClick={askToNotify}>
-              Notify me
-            </button>
+          {me.value && (
+            <DialogButton label="Notify me" title="Notices">
+              <Notices player={me.value} />
+            </DialogButton>
           )}
         </div>
       )}
       {children}
+      {room.view.value?.renames?.map((change) => (
+        <p key={`${change.player} ${change.time}`} class="outcome">
+          <bdi>{change.was}</bdi> is now called <bdi>{change.is_now}</bdi>.
+        </p>
+      ))}
       {isPresent && ownNotes.length > 0 && (
         <details open>
           <summary>Only you see these</summary>

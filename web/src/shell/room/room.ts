@@ -2,7 +2,7 @@
 import { batch, signal } from "@preact/signals";
 import type { Address } from "viem";
 import type { Args } from "../abi";
-import { api, Offline, Refused, sleep } from "../api";
+import { api, isARecording, Offline, Refused, sleep } from "../api";
 import { arcade, type Edition, holdClock, setClock } from "../arcade";
 import { encode, send } from "../chain";
 import { prepareToPay, recount } from "../chips";
@@ -14,7 +14,7 @@ import { knownBlock, learnOfBlock, type Receipt } from "../rpc";
 import { offered } from "../sending";
 import type { Note, RoomNews } from "../stream/news";
 import { follow, listen } from "../stream/tab";
-import { complain } from "../ui/Toasts";
+import { complain, tell } from "../ui/Toasts";
 import { count } from "../words";
 
 export type { Note };
@@ -35,7 +35,9 @@ export interface View {
   /** Chips received less chips paid, leaving out what the creator paid to open the room. */
   net: Record<Address, number>;
   opening_cost: number;
-  // A replay has none of these three.
+  // A replay has none of these.
+  title?: string;
+  renames?: { player: Address; was: string; is_now: string; time: number }[];
   /** Up to which the arcade has read. */
   block?: number;
   bots?: { invited: string[]; excuse: string | null };
@@ -88,9 +90,10 @@ export class Room<V extends View = View, A = unknown> {
       if (news.kind === "room" && news.topic === this.topic) this.hear(news);
       if (news.kind === "missing" && news.topic === this.topic) this.missing.value = true;
     });
-    const unfollow = follow(this.topic);
     const linked = new URLSearchParams(location.search).get("step");
     if (linked && /^\d{1,9}$/.test(linked)) this.goTo(Number(linked));
+    else if (isARecording()) this.goTo(0);
+    const unfollow = follow(this.topic);
     return () => {
       this.step.value = null;
       holdClock(null);
@@ -101,7 +104,7 @@ export class Room<V extends View = View, A = unknown> {
 
   async goTo(step: number | null) {
     this.step.value = step;
-    history.replaceState(null, "", `/${this.topic}${step === null ? "" : `?step=${step}`}`);
+    history.replaceState(null, "", step === null ? location.pathname : `?step=${step}`);
     if (step === null) this.showThePresent();
     else await this.fetchThePast().catch(complain);
   }
@@ -203,12 +206,20 @@ export class Room<V extends View = View, A = unknown> {
     const player = me.peek();
     if (player && view.net[player.address] !== this.present.peek()?.view.net[player.address]) recount(player);
     learnOfBlock(view.block ?? 0);
+    this.tellOfNewNames(view);
     setClock(state.clock);
     batch(() => {
       this.missing.value = false;
       this.present.value = { view, notes, advice: advice as A };
       if (this.step.value === null) this.showThePresent();
     });
+  }
+
+  private tellOfNewNames({ renames = [] }: V) {
+    const known = this.present.peek()?.view.renames;
+    const isNew = (change: (typeof renames)[number]) =>
+      known && !known.some((old) => old.is_now === change.is_now && old.time === change.time);
+    for (const change of renames.filter(isNew)) tell(`${change.was} is now called ${change.is_now}.`);
   }
 
   private showThePresent() {

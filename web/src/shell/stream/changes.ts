@@ -1,4 +1,4 @@
-/** Applies what arcade/streams/changes.py found. */
+/** Applies what core/changes.py found. */
 
 export interface Change {
   path: (string | number)[];

@@ -67,7 +67,9 @@ export class Line {
         this.after(SILENCE_MS, () => this.lose());
         hear(JSON.parse(event.data));
       });
-    on<{ clock: number }>("clock", ({ clock }) => this.tell({ kind: "clock", clock }));
+    on<{ clock: number; orders: number; trouble: string | null }>("clock", (data) =>
+      this.tell({ kind: "clock", ...data }),
+    );
     on<RoomEvent>("room", (event) => this.hearOfRoom(event));
     on<{ room: string }>("missing", ({ room }) => this.tell({ kind: "missing", topic: room }));
     on<Part>("yours", (part) => this.hearOfPart(part));

@@ -21,6 +21,7 @@ export interface Part {
   owed: number;
   owed_for: string[];
   awaited: boolean;
+  offers: string[];
   /** The verbs that only this player can send, and that the room is waiting for. */
   due: string[];
 }
@@ -37,7 +38,7 @@ export interface RoomNews {
 export type News =
   | RoomNews
   | { kind: "live"; live: boolean }
-  | { kind: "clock"; clock: number }
+  | { kind: "clock"; clock: number; orders: number; trouble: string | null }
   | { kind: "missing"; topic: string }
   | { kind: "names"; names: Record<string, string> }
   | { kind: "preferences" }

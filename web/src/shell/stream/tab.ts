@@ -10,6 +10,13 @@ export const isLive = signal(true);
 /** What the player's rooms owe them and ask of them. Rooms that do neither may be left out. */
 export const parts = signal<Part[]>([]);
 
+/** Rises when the host does something at the desk, which may change names, talk or the notice. */
+export const hostsActs = signal(0);
+
+/** Why the arcade cannot reach its chain, if it cannot. */
+export const chainTrouble = signal<string | null>(null);
+
+let lastOrder: number | undefined;
 const followed = signal<string[]>([]);
 const listeners = new Set<(news: News) => void>();
 
@@ -26,8 +33,18 @@ export function follow(topic: string) {
   };
 }
 
-function hear({ data: news }: MessageEvent<News>) {
-  if (news.kind === "clock") setClock(news.clock);
+/** For a recording, which has no stream. */
+export function whenFollowed(answer: (topic: string) => void) {
+  followed.subscribe((topics) => topics.map(answer));
+}
+
+export function tell(news: News) {
+  if (news.kind === "clock") {
+    setClock(news.clock);
+    chainTrouble.value = news.trouble;
+    if (news.orders !== (lastOrder ?? news.orders)) hostsActs.value += 1;
+    lastOrder = news.orders;
+  }
   if (news.kind === "parts") parts.value = news.parts;
   if (news.kind === "live") {
     if (news.live && !isLive.value) reloadIfReplaced().catch(() => {});
@@ -53,7 +70,7 @@ export function startStream() {
   }
   const sayWhatIsWanted = () => {
     const port = hub.value as MessagePort;
-    port.onmessage = hear;
+    port.onmessage = ({ data }) => tell(data);
     port.postMessage({ rooms: followed.value, player: me.value?.address ?? null });
   };
   effect(sayWhatIsWanted);

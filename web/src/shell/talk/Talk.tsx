@@ -4,7 +4,7 @@ import { isBot, nameOf } from "../names";
 import { notify } from "../notifications";
 import { me, requirePlayer } from "../player";
 import type { Room } from "../room/room";
-import { isLive } from "../stream/tab";
+import { hostsActs, isLive } from "../stream/tab";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Name } from "../ui/Name";
@@ -18,22 +18,26 @@ const SOMEBODY_ELSE = "somebody else";
 
 function useMessages(room: Room, muted: Address[]) {
   const [messages, setMessages] = useState<Message[] | null>(null);
+  const readUnder = useRef(hostsActs.value);
   const player = me.value;
   useEffect(() => {
     let isWanted = true;
-    readAfter(player, room.topic, messages?.at(-1)?.number ?? 0).then(
+    // The host may have hidden some, or shown them again.
+    const kept = readUnder.current === hostsActs.value ? (messages ?? []) : [];
+    readAfter(player, room.topic, kept.at(-1)?.number ?? 0).then(
       (later) => {
         if (!isWanted) return;
         const whisper = later.findLast(({ to, from }) => to === player?.address && !muted.includes(from));
-        if (messages && whisper) notify(`${nameOf(whisper.from)} wrote to you`);
-        setMessages([...(messages ?? []), ...later]);
+        if (messages === kept && whisper) notify(`${nameOf(whisper.from)} wrote to you`);
+        readUnder.current = hostsActs.value;
+        setMessages([...kept, ...later]);
       },
       () => {}, // It is asked again when the stream comes back.
     );
     return () => {
       isWanted = false;
     };
-  }, [room.present.value?.view.talk, isLive.value]);
+  }, [room.present.value?.view.talk, isLive.value, hostsActs.value]);
   return messages ?? [];
 }
 

@@ -1,6 +1,7 @@
 /** Whom a player has muted, and how far they have read. Both follow them from device to device, as records. */
 import { useEffect, useState } from "preact/hooks";
 import { type Address, bytesToHex, type Hex, hexToBytes } from "viem";
+import { renewIfSubscribed } from "../account/push";
 import { findRecords, me, type Player, publish } from "../player";
 import { recall, remember, useKept } from "../storage";
 import { isLive, listen } from "../stream/tab";
@@ -43,6 +44,7 @@ export function useMuted(): [Address[], (muted: Address[]) => Promise<void>] {
       new TextEncoder().encode(JSON.stringify({ muted: next })),
     ];
     await publish(me.value, "arcade", "preferences", bytesToHex(seal(secret, publicKey(secret), text)));
+    await renewIfSubscribed(me.value);
   };
   return [muted, save];
 }

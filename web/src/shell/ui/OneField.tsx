@@ -6,11 +6,13 @@ interface Props {
   button: string;
   initial?: string;
   maxLength?: number;
+  mayBeEmpty?: boolean;
+  secret?: "new-password" | "current-password";
   submit: (text: string) => Promise<unknown>;
 }
 
 /** A form of one field, which shows why it was refused. */
-export function OneField({ id, label, button, initial = "", maxLength, submit }: Props) {
+export function OneField({ id, label, button, initial = "", maxLength, mayBeEmpty, secret, submit }: Props) {
   const [text, setText] = useState(initial);
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState("");
@@ -28,8 +30,9 @@ export function OneField({ id, label, button, initial = "", maxLength, submit }:
       <div class="row">
         <input
           id={id}
-          required
-          autocomplete="off"
+          type={(secret ? "password" : "text") as "text"}
+          required={!mayBeEmpty}
+          autocomplete={secret ?? "off"}
           maxLength={maxLength}
           value={text}
           onInput={(event) => setText(event.currentTarget.value)}

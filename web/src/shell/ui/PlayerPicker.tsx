@@ -39,7 +39,7 @@ export function PlayerPicker({ label, leaveOut, onPick }: Props) {
       <div class="row wrap">
         {offered?.map((player) => (
           <button key={player} type="button" onClick={() => onPick(player)}>
-            <Name of={player} />
+            <Name of={player} plain />
           </button>
         ))}
         {offered?.length === 0 && <span class="muted">Nobody else has such a name.</span>}

@@ -2,14 +2,19 @@
 import { useEffect, useState } from "preact/hooks";
 import { formatEther } from "viem";
 import { arcade, now } from "../arcade";
+import { chips } from "../chips";
 import { canLimitSessions, contractOf, editionOf } from "../contracts";
 import { me, type Player } from "../player";
+import { useKept } from "../storage";
 import { NumberField, useNumber } from "../ui/NumberField";
 import { Switch } from "../ui/Switch";
 import { complain, tell } from "../ui/Toasts";
+import { isVisible } from "../visible";
 import { count, span } from "../words";
-import { connect, end, type Session, sessionOf, start, suggestGasMoney } from "./session";
-import { wallets } from "./wallet";
+import { connect, NeedsRecoveryCode } from "./connect";
+import { AskForTheCode, RecoveryCode } from "./Recovery";
+import { end, type Session, sessionOf, start, suggestGasMoney } from "./session";
+import { type Wallet, wallets } from "./wallet";
 
 export function WalletBar({ room }: { room?: Props["room"] }) {
   const [busy, setBusy] = useState(false);
@@ -19,6 +24,32 @@ export function WalletBar({ room }: { room?: Props["room"] }) {
       .catch(complain)
       .finally(() => setBusy(false));
   };
+  const [needsItsCode, setNeedsItsCode] = useState<Wallet>();
+  const [keptCode, setKeptCode] = useKept("kept-recovery-code-of", "");
+  const connectOrAsk = (wallet: Wallet) =>
+    connect(wallet).catch((error) => {
+      if (!(error instanceof NeedsRecoveryCode)) throw error;
+      setNeedsItsCode(wallet);
+    });
+  const player = me.value;
+  const seedsEnd = player?.owner?.seed.slice(-8) ?? "";
+  if (player?.owner?.needsCode && keptCode !== seedsEnd) {
+    return (
+      <div class="welcome">
+        <RecoveryCode player={player} />
+        <button type="button" class="primary" onClick={() => setKeptCode(seedsEnd)}>
+          I have kept it
+        </button>
+      </div>
+    );
+  }
+  if (!player && needsItsCode) {
+    return (
+      <div class="welcome">
+        <AskForTheCode connect={(recovery) => connect(needsItsCode, recovery)} />
+      </div>
+    );
+  }
   if (me.value && !room) return null;
   return (
     <fieldset class="welcome" disabled={busy}>
@@ -45,7 +76,7 @@ export function WalletBar({ room }: { room?: Props["room"] }) {
                 key={wallet.info.uuid}
                 type="button"
                 class="primary"
-                onClick={() => run(() => connect(wallet))}
+                onClick={() => run(() => connectOrAsk(wallet))}
               >
                 Connect {wallet.info.name}
               </button>
@@ -84,9 +115,9 @@ function SessionControls({ player, room, busy, run }: Props) {
       setSession(found);
     };
     load();
-    const timer = setInterval(load, 5000);
-    return () => clearInterval(timer);
-  }, [player.address, contract.address, busy]);
+    const timer = setTimeout(load, 5000); // Once more, in case the node that answered was behind.
+    return () => clearTimeout(timer);
+  }, [player.address, contract.address, busy, chips.value, isVisible.value]);
   if (!session) return null;
   const stop = () =>
     run(() =>

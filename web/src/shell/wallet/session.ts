@@ -1,16 +1,14 @@
 /** A session key: made here, and allowed by the wallet to play one game or one room. */
-import { type Address, formatEther, type Hex, keccak256, parseEther, serializeTypedData, toHex } from "viem";
-import { generatePrivateKey } from "viem/accounts";
+import { type Address, formatEther, type Hex, parseEther } from "viem";
 import { Refused } from "../api";
 import { arcade, now } from "../arcade";
-import { type Call, read, returnGas } from "../chain";
+import { type Call, layer1Fee, read, returnGas } from "../chain";
 import { countChips } from "../chips";
 import { type Contract, token } from "../contracts";
-import { become, findRecords, keptPlayers, type Player, playerOf, publish, seedRequest } from "../player";
+import type { Player } from "../player";
 import { rpc } from "../rpc";
 import { quoteFees } from "../sending";
-import { keysBody } from "../talk/messages";
-import { accountOf, ask, sendFrom, type Wallet, wallets } from "./wallet";
+import { accountOf, sendFrom, type Wallet, wallets } from "./wallet";
 
 export interface Session {
   expiry: number;
@@ -22,39 +20,8 @@ export interface Session {
 
 /** Enough for a hundred plain moves, or a few secret ones. */
 const SESSION_GAS = 10_000_000n;
-
-const EIP712_DOMAIN = [
-  { name: "name", type: "string" },
-  { name: "version", type: "string" },
-] as const;
-
-/** The seed is the same on every device, and with it come the player's messages and secret points. */
-export async function connect(wallet: Wallet) {
-  const address = await accountOf(wallet);
-  const request = seedRequest();
-  const typed = serializeTypedData({
-    ...request,
-    types: { ...request.types, EIP712Domain: EIP712_DOMAIN },
-  } as never);
-  const seed = keccak256(await ask<Hex>(wallet, "eth_signTypedData_v4", address, typed));
-  const [named] = await findRecords("arcade", "name", address);
-  const secret =
-    keptPlayers().find((kept) => kept.owner?.address === address)?.secret ?? generatePrivateKey();
-  const kept = {
-    secret,
-    name: named?.body ?? `Player ${address.slice(-4)}`,
-    owner: { address, seed, wallet: wallet.info.rdns },
-  };
-  const [[published], body] = [await findRecords("arcade", "keys", address), await keysBody(playerOf(kept))];
-  if (published && published.body !== body) {
-    throw new Refused(
-      "This wallet signs differently each time, so your messages and secret points would be lost. Use another.",
-    );
-  }
-  const sign = (message: string) => ask<Hex>(wallet, "personal_sign", toHex(message), address);
-  if (!published) await publish(playerOf(kept), "arcade", "keys", body, sign);
-  become(kept);
-}
+const SESSION_MOVES = 100n;
+const BYTES_IN_A_MOVE = 200;
 
 async function walletOf(player: Player): Promise<[Wallet, Address]> {
   const wallet = wallets.value.find(({ info }) => info.rdns === player.owner?.wallet);
@@ -74,7 +41,8 @@ export async function sessionOf(player: Player, contract: Contract, hasRooms: bo
 
 /** In the chain's coin, at the present price of gas, to two digits. */
 export async function suggestGasMoney(): Promise<string> {
-  const wei = (await quoteFees()).maxFeePerGas * SESSION_GAS;
+  const wei =
+    (await quoteFees()).maxFeePerGas * SESSION_GAS + SESSION_MOVES * (await layer1Fee(BYTES_IN_A_MOVE));
   const step = 10n ** BigInt(Math.max(0, wei.toString().length - 2));
   return formatEther(((wei + step - 1n) / step) * step);
 }

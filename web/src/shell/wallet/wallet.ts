@@ -22,14 +22,21 @@ dispatchEvent(new Event("eip6963:requestProvider"));
 const DECLINED = 4001;
 const UNKNOWN_CHAIN = 4902;
 
+export class UnknownChain extends Refused {}
+
 export async function ask<T>(wallet: Wallet, method: string, ...params: unknown[]): Promise<T> {
   try {
     return (await wallet.provider.request({ method, params })) as T;
   } catch (error) {
-    const { code, message } = error as { code: number; message: string };
+    // MetaMask Mobile nests the true code under an internal error.
+    const { code, message, data } = error as {
+      code: number;
+      message: string;
+      data?: { originalError?: { code: number } };
+    };
     const chain = arcade.deployment.chain_id;
-    if (code === UNKNOWN_CHAIN)
-      throw new Refused(`Your wallet does not know chain ${chain}. Add it there, then try again.`);
+    if (code === UNKNOWN_CHAIN || data?.originalError?.code === UNKNOWN_CHAIN)
+      throw new UnknownChain(`Your wallet does not know chain ${chain}. Add it there, then try again.`);
     if (method === "wallet_switchEthereumChain")
       throw new Refused(`Your wallet is on another chain. Switch it to chain ${chain} to play here.`);
     if (code === DECLINED) throw new Refused("You declined in your wallet, so that step was not taken.");

@@ -48,7 +48,9 @@ def _tell(result: rules.Result) -> list[Note]:
     pots = listing(NAMES[pot] for pot in result.winning)
     return [
         Headline(
-            "win", f"{pots} won round {result.round}. {best} took the most: {count(result.won[best], 'chip')}"
+            "win",
+            f"{pots} won round {result.round}. {best} took the most: {count(result.won[best], 'chip')}",
+            {"players": list(result.paid)},
         )
     ]
 

@@ -20,4 +20,4 @@ def outcomes(table: Table, now: Seconds) -> list[Outcome]:
         return []
     last = table.results[-1]
     profits = {player: last.won.get(player, 0) - paid for player, paid in last.paid.items()}
-    return [Outcome(places_by_score(profits), last.round)]
+    return [Outcome(places_by_score(profits), last.round, profits)]

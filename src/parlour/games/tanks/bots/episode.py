@@ -28,6 +28,7 @@ def replayable(opening: Opening, moves: Sequence[Move]) -> tuple[Opening, list[M
 EPISODE = Episode[Battle](
     seats=range(2, 201),
     settings=lambda seats, seatless: classic("square", seats, 1200),
+    has_begun=lambda battle: battle.started is not None,
     tick=lambda battle: max(1, battle.settings.epoch // TICKS_PER_EPOCH),
     is_over=lambda battle, now, rounds: battle.phase(now) in ("over", "cancelled"),
     winners=lambda battle, players: [tank.player for tank in battle.living()],

@@ -18,6 +18,7 @@ from parlour.games.tanks.contracts import board
 from parlour.games.tanks.contracts import combat
 from parlour.games.tanks.contracts import lobby
 from parlour.games.tanks.contracts import orders
+from parlour.games.tanks.contracts import pauses as pausing
 from parlour.games.tanks.contracts import refusals
 from parlour.games.tanks.contracts import store
 
@@ -27,7 +28,10 @@ initializes: store
 initializes: combat[store := store]
 initializes: lobby[chips := chips, sessions := sessions, store := store]
 initializes: orders[combat := combat, lobby := lobby, sessions := sessions, store := store]
-exports: (sessions.__interface__, lobby.__interface__, orders.__interface__, store.patches)
+initializes: pausing[sessions := sessions, store := store]
+exports: (
+    sessions.__interface__, lobby.__interface__, orders.__interface__, pausing.__interface__, store.patches
+)
 
 
 struct Settings:
@@ -102,7 +106,12 @@ def __init__(
 
 
 @external
-def create(player: address, settings: Settings, options: Options = empty(Options)) -> uint256:
+def create(
+    player: address,
+    settings: Settings,
+    options: Options = empty(Options),
+    pauses: pausing.Pauses = empty(pausing.Pauses),
+) -> uint256:
     """
     @notice Opens a lobby.
     @return The game's id. Ids count up from the constructor's `first_id`.
@@ -171,6 +180,8 @@ def create(player: address, settings: Settings, options: Options = empty(Options
     log Created(id=id, player=player, settings=settings)
     if options.fair_play or options.cease_fire != 0 or options.endgame != 0:
         log OptionsSet(id=id, options=options)
+    if pauses.pause_limit != 0:
+        pausing.allow(id, pauses)
     return id
 
 

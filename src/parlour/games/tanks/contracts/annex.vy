@@ -23,6 +23,7 @@ interface ITanks:
     def tank(id: uint256, player: address) -> store.Tank: view
     def charge(player: address, sender: address, amount: uint256, id: uint256): nonpayable
     def fair_play(id: uint256) -> bool: view
+    def is_paused(id: uint256) -> bool: view
     def open_truce(id: uint256): nonpayable
     def credit(id: uint256, player: address, amount: uint256): nonpayable
     def flag(id: uint256, player: address, in_treaty: bool, surrendered: bool): nonpayable
@@ -65,6 +66,8 @@ def playing(id: uint256) -> Standing:
     standing: Standing = staticcall TANKS.standing(id)
     if standing.phase != lobby.PLAYING:
         refusal.because(refusals.NOT_PLAYING)
+    if staticcall TANKS.is_paused(id):
+        refusal.because(refusals.PAUSED)
     return standing
 
 

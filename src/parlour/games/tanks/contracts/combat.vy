@@ -21,6 +21,8 @@ def field(id: uint256) -> store.Field:
     field: store.Field = store.field(id)
     if field.epochs_left == 0:
         refusal.because(refusals.NOT_PLAYING)
+    if field.pause != 0:
+        refusal.because(refusals.PAUSED)
     return field
 
 

@@ -266,8 +266,10 @@ def _shoot(id: uint256, player: address, target: address, shots: uint256):
         refusal.because(refusal.BAD_AMOUNT)
     if shots > victim.hearts:
         refusal.because(refusals.TOO_FEW_HEARTS)
+    if shots > tank.points:
+        refusal.because(refusals.TOO_FEW_POINTS)
 
-    tank.points = combat.spend(tank.points, shots)
+    tank.points = unsafe_sub(tank.points, shots)
     victim.hearts = unsafe_sub(victim.hearts, shots)
     if field.truce_is_open:
         self._break_the_truce(id)
@@ -276,7 +278,7 @@ def _shoot(id: uint256, player: address, target: address, shots: uint256):
             bond: uint256 = staticcall TREATIES.bond_between(id, player, target, field.epoch)
             sessions.check(player, msg.sender, bond, id)
         extcall TREATIES.on_shot(id, player, target, field.epoch, victim.hearts == 0)
-    store.save_tank(id, target, victim)
+    store.save_vitals(id, target, victim.hearts, victim.points, victim.counted)
     if victim.hearts == 0:
         tank.points += self._die(id, field.epoch, target, player)
     store.save_tank(id, player, tank)
@@ -307,7 +309,7 @@ def _give(id: uint256, player: address, target: address, points: uint256, hearts
     store.save_tank(id, player, tank)
     if tank.hearts == 0:
         friend.points += self._die(id, field.epoch, player, target)
-    store.save_tank(id, target, friend)
+    store.save_vitals(id, target, friend.hearts, friend.points, friend.counted)
     log Gave(id=id, player=player, target=target, points=points, hearts=hearts)
 
 
@@ -330,7 +332,7 @@ def _upgrade(id: uint256, player: address):
     field: store.Field = combat.field(id)
     tank: store.Tank = combat.actor(field, player, 1)
     tank.range_ += 1
-    price: uint256 = store.game(id).upgrade_price
+    price: uint256 = store.upgrade_price(id)
     if price == 0:
         perimeter: uint256 = tank.range_ * (6 if field.hex else 8)
         price = perimeter + perimeter // 10

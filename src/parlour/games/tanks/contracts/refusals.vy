@@ -51,3 +51,7 @@ BAD_POOL: constant(uint256) = 244
 MUST_SURRENDER: constant(uint256) = 245
 NOTHING_TO_SURRENDER: constant(uint256) = 246
 OWNER_MUST_JOIN: constant(uint256) = 247
+
+PAUSED: constant(uint256) = 250
+NOT_THE_TIMEKEEPER: constant(uint256) = 251
+BAD_PAUSE: constant(uint256) = 252

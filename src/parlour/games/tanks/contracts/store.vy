@@ -18,7 +18,7 @@ struct Game:
     alive: uint256  # 8
     gap: uint256  # 25
     shared_gap: bool
-    acted: uint256  # 36: when any tank last did, under a shared gap
+    acted: uint256  # 36: when any tank last did, under a shared gap; or when a pause ends
     loot: uint256  # 7
     secret: bool
     heart_price: uint256  # 16
@@ -49,6 +49,7 @@ struct Field:
     cease_fire: uint256
     endgame: uint256
     truce_is_open: bool
+    pause: uint256  # The seconds of it that are left.
 
 
 struct Lobby:
@@ -71,6 +72,7 @@ struct Terms:
     third_prize: uint256  # 7
     deaths: uint256  # 30
     donated: uint256  # 48
+    pause_left: uint256  # 25: the seconds for which the game can still be paused
 
 
 struct Tank:
@@ -172,7 +174,9 @@ def field(id: uint256) -> Field:
     word: uint256 = self.games[id]
     started: uint256 = word >> 56 & (2**36 - 1)
     max_epochs: uint256 = word >> 36 & (2**20 - 1) if started != 0 else 0
-    epoch: uint256 = unsafe_div(unsafe_sub(block.timestamp, started), word >> 11 & (2**25 - 1))
+    # In a pause, the game's clock stands at the moment when it will go on.
+    now: uint256 = max(block.timestamp, word >> 126 & (2**36 - 1))
+    epoch: uint256 = unsafe_div(unsafe_sub(now, started), word >> 11 & (2**25 - 1))
     epoch = min(epoch, max_epochs)
     return Field(
         id=id,
@@ -180,7 +184,7 @@ def field(id: uint256) -> Field:
         epochs_left=unsafe_sub(max_epochs, epoch),
         hex=word & 1 != 0,
         size=word >> 1 & (2**9 - 1),
-        has_timer=word >> 100 & (2**25 - 1) != 0,
+        has_timer=word & (2**25 - 1) << 100 != 0,
         secret=word >> 169 & 1 != 0,
         jury=Jury(
             epoch=word >> 202 & (2**20 - 1),
@@ -190,6 +194,7 @@ def field(id: uint256) -> Field:
         cease_fire=word >> 238 & (2**8 - 1),
         endgame=word >> 246 & (2**9 - 1),
         truce_is_open=word & 1 << 10 != 0,
+        pause=unsafe_sub(now, block.timestamp),
     )
 
 
@@ -197,6 +202,12 @@ def field(id: uint256) -> Field:
 @view
 def fair_play(id: uint256) -> bool:
     return self.games[id] >> 255 != 0
+
+
+@internal
+@view
+def upgrade_price(id: uint256) -> uint256:
+    return self.games[id] >> 186 & (2**16 - 1)
 
 
 @internal
@@ -248,7 +259,8 @@ def terms(id: uint256) -> Terms:
         second_prize=word >> 95 & (2**7 - 1),
         third_prize=word >> 102 & (2**7 - 1),
         deaths=word >> 109 & (2**30 - 1),
-        donated=word >> 139,
+        donated=word >> 139 & (2**48 - 1),
+        pause_left=word >> 187,
     )
 
 
@@ -259,7 +271,7 @@ def save_terms(id: uint256, it: Terms):
         | it.hearts >> 8
         | it.range_ >> 10
         | it.points >> 16
-        | it.heart_every >> 25
+        | (it.heart_every | it.pause_left) >> 25
         | it.deaths >> 30
         | it.heart_due >> 36
         | it.donated >> 48
@@ -274,6 +286,7 @@ def save_terms(id: uint256, it: Terms):
         | it.third_prize << 102
         | it.deaths << 109
         | it.donated << 139
+        | it.pause_left << 187
     )
 
 
@@ -328,6 +341,18 @@ def save_tank(id: uint256, player: address, it: Tank):
         | convert(it.holds_loot, uint256) << 254
         | convert(it.paid, uint256) << 255
     )
+
+
+@internal
+def save_vitals(id: uint256, player: address, hearts: uint256, points: uint256, counted: uint256):
+    """
+    @dev All that a shot or a gift changes in its target. It costs less than saving the whole tank.
+    """
+    assert counted >> 20 | points >> 30 | hearts >> 32 == 0
+    rest: uint256 = self.tanks[id][player] & ~(
+        (2**32 - 1) << 20 | (2**30 - 1) << 52 | (2**20 - 1) << 111
+    )
+    self.tanks[id][player] = rest | hearts << 20 | points << 52 | counted << 111
 
 
 @internal

@@ -29,6 +29,7 @@ _EVENTS: dict[str, type[Action]] = {
     "Donated": do.Donate,
     "Begun": do.Begin,
     "Cancelled": do.Cancel,
+    "Paused": do.Pause,
     "Resigned": do.Resign,
     "TruceLeft": do.LeaveTruce,
     "Started": do.Start,
@@ -56,6 +57,7 @@ def encode_settings(settings: Settings) -> Json:
     return values(settings) | {
         "hex": settings.preset == "hex",
         "range_": settings.range,
+        "timekeeper": settings.timekeeper or NOBODY,
         "shared_gap": settings.gap_scope == "game",
         "guests": bytes.fromhex(settings.guest_root[2:]) if settings.guest_root else bytes(32),
     }

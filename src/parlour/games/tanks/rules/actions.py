@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 
 from parlour.core.fields import numbers
+from parlour.core.times import read_moment
 from parlour.games.tanks.rules import guests as guest_list
-from parlour.kit import Action, Address, BadInput, Cell, Chips, Json, Trait, option
+from parlour.kit import Action, Address, BadInput, Cell, Chips, Json, Seconds, Trait, option
 
 TARGET = "A player's name or address, or their tank's number."
 UNTIL = "The last epoch in which it holds."
@@ -154,6 +155,16 @@ class Resign(Action):
 
 
 @dataclass(frozen=True)
+class Pause(Action):
+    """As the timekeeper or the creator, pause the game. Nobody acts or earns, and its deadlines move."""
+
+    since_edition = 2
+    until: Seconds = option(
+        help="The chain's time at which it goes on, or a time from now, such as +8h.", read=read_moment
+    )
+
+
+@dataclass(frozen=True)
 class Vote(Action):
     """As one of the dead, vote to deny a tank its next point."""
 
@@ -264,5 +275,5 @@ ACTIONS = (
     *(Move, Shoot, Give, BuyHeart, Upgrade, Vote),
     *TREATY_ACTIONS,
     *(Bluff, Surrender),
-    *(ActTogether, Resign, Cancel),
+    *(ActTogether, Resign, Cancel, Pause),
 )

@@ -9,7 +9,7 @@ from parlour.games.tanks.rules import refusals
 from parlour.games.tanks.rules.actions import Goods
 from parlour.games.tanks.rules.board import Board
 from parlour.games.tanks.rules.settings import Settings
-from parlour.kit import WEEK, Address, Cell, Chips, Room, Seconds
+from parlour.kit import WEEK, Address, Cell, Chips, Room, Seconds, span
 
 Phase = Literal["lobby", "drawing", "playing", "over", "cancelled"]
 
@@ -19,7 +19,9 @@ class Tank:
     player: Address
     at: Cell
     hearts: int
+    """0 when it is dead."""
     range: int
+    """Without the endgame's addition, which `Battle.reach` has."""
     banked: int
     """Public points as of epoch `counted`. `Battle.points` has them as of now."""
     counted: int = 0
@@ -29,13 +31,15 @@ class Tank:
     death: int = 0
     """Which of the game's deaths was its last."""
     killer: Address | None = None
+    holds_loot: bool = False
     looted: int = 0
     """The public points that its killer took."""
-    holds_loot: bool = False
     votes_from: int = 0
     """Under fair play, the epoch after its last death."""
     has_resigned: bool = False
     has_acted: bool = False
+    points: int = field(default=0, compare=False)
+    """All that it can spend, as of the moment when you were handed the room. After a move, use `Battle.points`."""
 
 
 @dataclass
@@ -77,6 +81,10 @@ class Battle(Room):
     hearts: set[Cell] = field(default_factory=set)
     heart_due: Seconds = 0
     acted: Seconds | None = None
+    paused_until: Seconds = 0
+    paused_by: Address | None = None
+    paused_for: Seconds = 0
+    """In all."""
     deaths: int = 0
     jury_epoch: int = 0
     votes: dict[Address, Address] = field(default_factory=dict)
@@ -96,9 +104,13 @@ class Battle(Room):
         return "drawing" if len(self.seats) >= 2 and now < self.closes + WEEK else "cancelled"
 
     def epoch(self, now: Seconds) -> int:
-        return (
-            0 if self.started is None else min((now - self.started) // self.settings.epoch, self.last_epoch)
-        )
+        """A pause moves the start by its length, and holds the game's clock at the moment when it goes on."""
+        if self.started is None:
+            return 0
+        return min((max(now, self.paused_until) - self.started) // self.settings.epoch, self.last_epoch)
+
+    def is_paused(self, now: Seconds) -> bool:
+        return now < self.paused_until
 
     def time_of(self, epoch: int) -> Seconds:
         return (self.started or 0) + epoch * self.settings.epoch
@@ -161,6 +173,13 @@ class Battle(Room):
     def require_playing(self, now: Seconds) -> None:
         if self.phase(now) != "playing":
             raise refusals.NotPlaying("The game is over." if self.started else None)
+        if self.is_paused(now):
+            raise refusals.Paused(f"The game is paused for another {span(self.paused_until - now)}.")
 
     def end(self, now: Seconds) -> None:
         self.last_epoch, self.ended = self.epoch(now), now
+
+
+def fill_in(battle: Battle, now: Seconds) -> None:
+    for tank in battle.tanks.values():
+        tank.points = battle.points(tank, now)

@@ -1,7 +1,8 @@
 """Guest lists: reading them as people save them, and OpenZeppelin's standard Merkle tree of them."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from parlour.core.types import ADDRESS, checksum, keccak, words
@@ -33,8 +34,11 @@ def parse(text: str) -> list[Address]:
     return list(guests)
 
 
-def read(typed: str) -> list[Address]:
-    """A file's name, or the addresses themselves."""
+def read(typed: str) -> Sequence[str]:
+    """A file's name, or the guests themselves: addresses, or names with commas between them."""
+    names = [name.strip() for name in typed.split(",") if name.strip()]
+    if len(names) > 1 and not all(map(ADDRESS.match, names)) and not os.path.exists(typed):  # noqa: PTH110
+        return names
     return parse(typed if ADDRESS.match(typed) else read_text(typed))
 
 

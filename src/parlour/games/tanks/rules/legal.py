@@ -21,7 +21,9 @@ def legal(battle: Battle, player: Address, now: Seconds) -> list[Action]:
         return actions
     if tank.holds_loot:
         actions.append(do.Surrender())
-    elif combat.has_a_vote(battle, tank, now):
+    if battle.is_paused(now):
+        return actions
+    if not tank.holds_loot and combat.has_a_vote(battle, tank, now):
         actions += [do.Vote(other.player) for other in battle.living()]
     elif tank.hearts:
         actions += _fighting(battle, tank, now) if now >= turns.ready_at(battle, tank) else []
@@ -65,6 +67,8 @@ def _fighting(battle: Battle, tank: Tank, now: Seconds) -> Iterator[Action]:
 
 def bargaining(battle: Battle, tank: Tank, now: Seconds) -> Iterator[Action]:
     player = tank.player
+    if battle.is_paused(now):
+        return
     if tank.hearts and player not in battle.truce:
         yield do.SignTruce()
     elif tank.hearts and battle.settings.fair_play:

@@ -97,9 +97,9 @@ def spawn(battle: Battle, now: Seconds, draw: int | None) -> bool:
     if draw is None:
         raise NoDrawYet
     battle.heart_due = now + every - (now - battle.time_of(0)) % every
-    taken = battle.hearts | {tank.at for tank in battle.tanks.values()}
+    taken = {tank.at for tank in battle.tanks.values()}
     for cell in islice(battle.board.random_cells(draw, battle.id), SPAWN_TRIES):
-        if battle.board.has(cell) and cell not in taken:
+        if battle.board.has(cell) and cell not in taken and cell not in battle.hearts:
             battle.hearts.add(cell)
             return True
     return False

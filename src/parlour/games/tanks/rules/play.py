@@ -3,11 +3,30 @@
 from collections.abc import Sequence
 
 from parlour.games.tanks.rules import actions as do
-from parlour.games.tanks.rules import combat, lobby, refusals, secret, treaties
+from parlour.games.tanks.rules import combat, lobby, pauses, refusals, secret, treaties
 from parlour.games.tanks.rules.battle import Battle, Treaty
-from parlour.kit import Action, Address, BadAmount, BadInput, Headline, Move, Note, Seconds, count, listing
+from parlour.kit import (
+    Action,
+    Address,
+    BadAmount,
+    BadInput,
+    Headline,
+    Move,
+    Note,
+    Seconds,
+    count,
+    listing,
+    span,
+)
 
 MOST_TOGETHER = 8
+DEEDS = PACTS_KEPT, PACTS_BROKEN, OPEN_GIFTS, REVIVALS = (
+    "pacts kept",
+    "pacts broken",
+    "gifts in the open",
+    "revivals",
+)
+"""A pact counts as kept from its acceptance, until that side breaks it."""
 
 
 def play(battle: Battle, move: Move) -> list[Note]:
@@ -61,7 +80,11 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
             ]
             if broken:
                 notes.append(
-                    Headline("betrayal", f"{player} betrayed their pact, so {target} gets both bonds")
+                    Headline(
+                        "betrayal",
+                        f"{player} betrayed their pact, so {target} gets both bonds",
+                        {"deeds": [[player, PACTS_KEPT, -1], [player, PACTS_BROKEN, 1]]},
+                    )
                 )
             return notes
         case do.Give(target, points, hearts):
@@ -72,7 +95,14 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
                 kind, text = "revival", f"{player} revived {target} with {gift}"
             else:
                 kind, text = "points" if points else "hearts", f"{player} gave {target} {gift}"
-            return [Note(kind, text, {"player": player, "target": target, "amount": points or hearts})]
+            deeds = [[player, REVIVALS if was_dead else OPEN_GIFTS, 1]]
+            return [
+                Note(
+                    kind,
+                    text,
+                    {"player": player, "target": target, "amount": points or hearts, "deeds": deeds},
+                )
+            ]
         case do.BuyHeart():
             combat.buy_heart(battle, player, now)
             return [Note("buy", f"{player} bought a heart")]
@@ -84,7 +114,7 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
             return [Note("vote", f"{player} voted to curse {target}")]
         case do.Resign():
             combat.resign(battle, player, now)
-            return [Headline("death", f"{player} resigned")]
+            return [Headline("death", f"{player} resigned", {"target": player})]
         case do.Bluff():
             secret.bluff(battle, player, now)
             return [Note("sealed", f"{player} made a gift of nothing")]
@@ -111,7 +141,14 @@ def _bargain(battle: Battle, player: Address, action: Action, now: Seconds) -> l
             return [Note("treaty", terms(treaties.post_bounty(battle, player, target, until, amount, now)))]
         case do.Accept(number):
             treaty = treaties.accept(battle, player, number, now)
-            return [Note("treaty", f"{player} accepted {treaty.kind} {number} with {treaty.offerer}")]
+            deeds = [[side, PACTS_KEPT, 1] for side in (player, treaty.offerer) if treaty.kind == "pact"]
+            return [
+                Note(
+                    "treaty",
+                    f"{player} accepted {treaty.kind} {number} with {treaty.offerer}",
+                    {"deeds": deeds},
+                )
+            ]
         case do.Withdraw(number):
             treaty = treaties.withdraw(battle, player, number, now)
             outcome = {
@@ -153,6 +190,9 @@ def _arrange(battle: Battle, player: Address, action: Action, now: Seconds, draw
         case do.Cancel():
             lobby.cancel(battle, player, now)
             return [Note("cancel", f"{player} cancelled the game, and everyone is owed what they paid")]
+        case do.Pause(until):
+            pauses.pause(battle, player, until, now)
+            return [Note("pause", f"{player} paused the game for {span(until - now)}")]
         case do.Donate(amount):
             lobby.donate(battle, player, amount, now)
             return [Note("donation", f"{player} added {count(amount, 'chip')} to the prize")]

@@ -181,3 +181,15 @@ class NotSigned(Refusal, code=237):
 
 class OwnerMustJoin(Refusal, code=247):
     """A session key cannot join a secret game, since it would choose your vault's key. Join it yourself."""
+
+
+class Paused(Refusal, code=250):
+    """The game is paused. Talk goes on."""
+
+
+class NotTheTimekeeper(Refusal, code=251):
+    """Only the timekeeper or the creator can pause a game, and only one that has a timekeeper."""
+
+
+class BadPause(Refusal, code=252):
+    """A pause ends within four days and within the game's limit on pauses. Only the timekeeper can shorten one."""

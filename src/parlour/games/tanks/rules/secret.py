@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from parlour.games.tanks.rules import refusals, turns
 from parlour.games.tanks.rules.battle import Battle, Tank
-from parlour.kit import Address, Seconds
+from parlour.kit import Address, Seconds, count
 
 FULLEST_POOL = 2**16 - 1
 
@@ -81,3 +81,8 @@ def seen_by(battle: Battle, player: Address) -> Battle:
         if tank.player != player:
             tank.sealed = 0
     return seen
+
+
+def own_secrets(battle: Battle, player: Address) -> str:
+    tank = battle.tanks.get(player)
+    return f"You also hold {count(tank.sealed, 'sealed point')}." if tank and tank.sealed else ""

@@ -9,6 +9,7 @@ from parlour.games.tanks.rules import guests as guest_list
 from parlour.games.tanks.rules.board import Board
 from parlour.kit import (
     DAY,
+    NOBODY,
     YEAR,
     Address,
     BadSetting,
@@ -79,7 +80,7 @@ class Settings:
     )
     lobby: Seconds = option(DAY, read=read_time, help="Seconds that the lobby stays open.")
     guests: tuple[Address, ...] | None = option(
-        None, help="A file of the addresses that may join.", read=guest_list.read
+        None, help="Who may join: a file of addresses, or names with commas.", read=guest_list.read
     )
     guest_root: str | None = option(None, help="The Merkle root of a guest list that is kept elsewhere.")
     secret: bool = option(
@@ -91,6 +92,25 @@ class Settings:
     )
     fair_play: bool = option(
         False, help="Closes loopholes in voting, revivals, truces and the lobby.", since_edition=2
+    )
+    timekeeper: Address | None = option(
+        None,
+        help="Who can pause the game. With one, the creator can too.",
+        since_edition=2,
+        argument="pauses",
+    )
+    pause_limit: Seconds = option(
+        0,
+        read=read_time,
+        help="Seconds of pause in all. With a timekeeper, 0 is twice the game's length and a week.",
+        since_edition=2,
+        argument="pauses",
+    )
+    quiet: str = option(
+        "",
+        help='When the arcade pauses it, such as "22:00-08:00 Europe/London weekends".',
+        since_edition=2,
+        argument="pauses",
     )
 
     @property
@@ -114,6 +134,10 @@ def resolve(settings: Settings) -> Settings:
     if not 1 <= len(settings.prizes) <= 3:
         raise BadSetting("Give one to three prizes, such as 70, 30.", "prizes")
     settings = replace(settings, prizes=(*settings.prizes, 0, 0)[:3])
+    if settings.timekeeper and not settings.pause_limit:
+        settings = replace(
+            settings, pause_limit=min(YEAR, 2 * settings.epoch * settings.max_epochs + 7 * DAY)
+        )
     _check(settings)
     return settings
 
@@ -138,6 +162,7 @@ def _check(settings: Settings) -> None:
         ("gap", 0, YEAR),
         ("entry_fee", 0, MAX_CHIPS),
         ("lobby", 1, YEAR),
+        ("pause_limit", 0, YEAR),
         ("cease_fire", 0, min(255, settings.max_epochs)),
         ("endgame", 0, min(511, settings.max_epochs)),
     ):
@@ -146,6 +171,10 @@ def _check(settings: Settings) -> None:
         raise BadSetting(
             f"The prizes must be percentages that sum to 100, not {sum(settings.prizes)}.", "prizes"
         )
+    if (settings.pause_limit or settings.quiet) and settings.timekeeper in (None, NOBODY):
+        raise BadSetting("Pauses need a timekeeper.", "timekeeper")
+    if len(settings.quiet.encode()) > 64:
+        raise BadSetting("quiet has at most 64 letters.", "quiet")
     if settings.secret and (settings.seats > 32 or settings.loot not in (0, 100)):
         raise BadSetting("Secret points need a loot of 0 or 100, and 32 seats at most.", "secret")
     if settings.guest_root is not None and not re.fullmatch(

@@ -1,7 +1,7 @@
 """Settings that suit a version, a number of players and a length. `bench.pace` shows how they play."""
 
 from parlour.core.wording import period
-from parlour.games.tanks.rules import guests
+from parlour.games.tanks.rules import guests, quiet
 from parlour.games.tanks.rules.settings import CELLS_PER_TANK, PRESETS, Settings, size_for
 from parlour.kit import DAY, YEAR, BadInput, BadSetting, Json, Seconds, count, span
 
@@ -92,6 +92,8 @@ def _epoch_for(length: Seconds, epochs: int) -> Seconds:
 
 
 def check_form(settings: Settings) -> None:
+    if settings.quiet:
+        quiet.parse(settings.quiet)
     if settings.guests and len(settings.guests) < settings.seats:
         guests = count(len(settings.guests), "guest")
         raise BadSetting(
@@ -111,6 +113,10 @@ def about(settings: Settings) -> str:
     ]
     if settings.cease_fire:
         sentences.append(f"It opens with a cease-fire of {span(settings.epoch * settings.cease_fire)}.")
+    if hours := quiet.parse_or_ignore(settings.quiet):
+        sentences.append(f"It rests {hours}, which does not count towards that.")
+    if settings.timekeeper:
+        sentences.append("Its creator can pause it.")
     if settings.guests:
         sentences.append(f"{count(len(settings.guests), 'guest')} may join.")
     if settings.secret:

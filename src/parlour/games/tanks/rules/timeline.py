@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from parlour.games.tanks.rules import combat, treaties, turns
+from parlour.games.tanks.rules import combat, lobby, treaties, turns
 from parlour.games.tanks.rules.actions import Release, Spawn, Start, Surrender
 from parlour.games.tanks.rules.battle import Battle, Tank
 from parlour.games.tanks.rules.play import the_end
@@ -18,6 +18,8 @@ from parlour.kit import (
     places_by_score,
 )
 
+HEARTS_FOR_EACH_TANK = 4
+
 
 def next_change(battle: Battle, now: Seconds) -> Seconds | None:
     match battle.phase(now):
@@ -25,8 +27,10 @@ def next_change(battle: Battle, now: Seconds) -> Seconds | None:
             return battle.closes
         case "drawing":
             return battle.closes + WEEK
+        case "playing" if battle.is_paused(now):
+            return battle.paused_until
         case "playing":
-            timers = [turns.ready_at(battle, tank) for tank in battle.living()] if battle.settings.gap else []
+            timers = turns.ready_times(battle)
             return min(
                 time
                 for time in (battle.time_of(battle.epoch(now) + 1), battle.heart_due, *timers)
@@ -36,6 +40,11 @@ def next_change(battle: Battle, now: Seconds) -> Seconds | None:
 
 
 def clock_notes(battle: Battle, since: Seconds, now: Seconds) -> Iterator[tuple[Seconds, Note]]:
+    if now < battle.paused_until:
+        return
+    if since < battle.paused_until:
+        since = battle.paused_until  # The pause has moved what was told before it.
+        yield since, Note("resume", "The game goes on")
     verdict, end = battle.time_of(battle.jury_epoch + 1), battle.time_of(battle.last_epoch)
     if (
         (cursed := battle.jury_leader)
@@ -77,7 +86,7 @@ def due(battle: Battle, now: Seconds) -> Iterator[Due]:
             yield Due(Start())
         return
     if _heart_is_due(battle, now):
-        yield Due(Spawn())
+        yield Due(Spawn(), can_wait=_has_hearts_enough(battle))
     if battle.treaties:
         for treaty in treaties.releasable(battle, now):
             yield Due(Release(treaty.number))
@@ -87,6 +96,11 @@ def due(battle: Battle, now: Seconds) -> Iterator[Due]:
                 yield Due(Surrender(), tank.player)
 
 
+def _has_hearts_enough(battle: Battle) -> bool:
+    """Only a move takes a heart off the board, so a game that is left alone costs its keeper a bounded number."""
+    return len(battle.hearts) >= min(HEARTS_FOR_EACH_TANK * len(battle.tanks), battle.board.cells // 4)
+
+
 def awaiting(battle: Battle, now: Seconds) -> Awaiting:
     """Tanks with points to spend and jurors with a vote to cast, until the epoch ends."""
     phase = battle.phase(now)
@@ -94,6 +108,8 @@ def awaiting(battle: Battle, now: Seconds) -> Awaiting:
         return Awaiting(until=battle.closes)
     if phase != "playing":
         return Awaiting()
+    if battle.is_paused(now):
+        return Awaiting(until=battle.paused_until)
     players = [player for player, tank in battle.tanks.items() if _has_something_to_do(battle, tank, now)]
     return Awaiting(players, battle.time_of(battle.epoch(now) + 1))
 
@@ -105,7 +121,8 @@ def outcomes(battle: Battle, now: Seconds) -> list[Outcome]:
     lasted = {
         player: after_every_death if tank.hearts else tank.death for player, tank in battle.tanks.items()
     }
-    return [Outcome(places_by_score(lasted))]
+    chips = {player: prize - battle.settings.entry_fee for player, prize in lobby.places(battle)}
+    return [Outcome(places_by_score(lasted), chips=chips)]
 
 
 def _has_something_to_do(battle: Battle, tank: Tank, now: Seconds) -> bool:
@@ -115,6 +132,6 @@ def _has_something_to_do(battle: Battle, tank: Tank, now: Seconds) -> bool:
 
 
 def _heart_is_due(battle: Battle, now: Seconds) -> bool:
-    if now < battle.heart_due or not battle.settings.heart_every:
+    if now < battle.heart_due or battle.is_paused(now) or not battle.settings.heart_every:
         return False
     return battle.phase(now) == "playing" and not battle.is_endgame(now)

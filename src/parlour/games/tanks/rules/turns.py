@@ -7,13 +7,24 @@ from parlour.kit import Address, Seconds, count, span
 
 def ready_at(battle: Battle, tank: Tank) -> Seconds:
     """When the action timer next lets the tank act."""
+    return _ready_at(battle, tank, _wait_between_actions(battle)) if battle.settings.gap else 0
+
+
+def ready_times(battle: Battle) -> list[Seconds]:
+    """Of the living tanks, if there is a timer."""
+    wait = _wait_between_actions(battle)
+    return [_ready_at(battle, tank, wait) for tank in battle.living()] if wait else []
+
+
+def _wait_between_actions(battle: Battle) -> Seconds:
     gap = battle.settings.gap
-    if not gap:
-        return 0
-    wait = gap * len(battle.living()) if battle.settings.gap_scope == "game" else gap
-    return max(
-        0 if tank.acted is None else tank.acted + wait, 0 if battle.acted is None else battle.acted + gap
-    )
+    return gap * len(battle.living()) if gap and battle.settings.gap_scope == "game" else gap
+
+
+def _ready_at(battle: Battle, tank: Tank, wait: Seconds) -> Seconds:
+    own = 0 if tank.acted is None else tank.acted + wait
+    shared = 0 if battle.acted is None else battle.acted + battle.settings.gap
+    return max(own, shared)
 
 
 def actor(battle: Battle, player: Address, now: Seconds, actions: int = 1) -> Tank:

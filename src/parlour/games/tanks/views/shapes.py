@@ -55,6 +55,8 @@ class View(TypedDict):
     endgame_begins: Seconds | None
     """While the game is played, if it has one."""
     is_endgame: bool
+    paused_until: Seconds | None
+    """While it is paused."""
     resigned: list[Address]
     votes: dict[Address, int]
     jury_leader: Address | None

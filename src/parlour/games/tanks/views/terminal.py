@@ -23,11 +23,13 @@ def render(view: Json, names: Mapping[str, str]) -> str:
     if phase == "playing":
         wait = span(max(0, int(view["next_point"] - view["clock"])))
         lines.append(f"Epoch {view['epoch']} of {settings['max_epochs']}. The next point is in {wait}.")
-    if view["cease_fire_ends"]:
+    if view.get("paused_until"):
+        lines.append(f"It is paused for another {span(max(0, int(view['paused_until'] - view['clock'])))}.")
+    if view.get("cease_fire_ends"):
         lines.append(f"The cease-fire ends in {span(max(0, int(view['cease_fire_ends'] - view['clock'])))}.")
-    if view["is_endgame"]:
+    if view.get("is_endgame"):
         lines.append("It is the endgame: no more hearts, and every range grows each second epoch.")
-    elif view["endgame_begins"]:
+    elif view.get("endgame_begins"):
         lines.append(f"The endgame begins in {span(max(0, int(view['endgame_begins'] - view['clock'])))}.")
     lines += ["", *_board(view), ""]
     for seat, (player, tank) in enumerate(view["tanks"].items(), 1):

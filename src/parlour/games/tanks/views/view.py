@@ -31,6 +31,7 @@ def view(battle: Battle, now: Seconds) -> shapes.View:
         else None,
         "endgame_begins": battle.time_of(battle.endgame_epoch) if playing and settings.endgame else None,
         "is_endgame": is_endgame,
+        "paused_until": battle.paused_until if battle.is_paused(now) else None,
         "resigned": [player for player, tank in battle.tanks.items() if tank.has_resigned],
         "votes": dict(tally.most_common()),
         "jury_leader": battle.jury_leader if tally else None,
@@ -65,10 +66,22 @@ def summary(battle: Battle, now: Seconds) -> Summary:
         "cancelled": "Cancelled",
     }[phase]
     detail = f"{settings.preset.title()} board, a point every {period(settings.epoch)}"
+    if battle.is_paused(now):
+        status += ", paused"
     if phase == "over":
         winners = [tank.player for tank in battle.living()]
         detail = f"Won by {listing(winners) if len(winners) <= 2 else count(len(winners), 'survivor')}"
     return Summary(status, detail, list(battle.seats), phase == "lobby", phase in ("over", "cancelled"))
+
+
+def offers(battle: Battle, player: Address, now: Seconds) -> list[str]:
+    return [
+        terms(treaty)
+        for treaty in treaties.standing(battle, now)
+        if treaty.state == "offered"
+        and treaty.target == player
+        and not treaties.obstacle(battle, treaty, now)
+    ]
 
 
 def live_advice(battle: Battle, player: Address, now: Seconds) -> shapes.LiveAdvice:

@@ -41,6 +41,8 @@ struct Settings:
 
 struct Options:
     fair_play: bool
+    may_refuse: bool
+    quorum: uint256
 
 
 # Each is a set of cells, as `grid` describes them. What is taken and in no other set is a wall.
@@ -201,7 +203,12 @@ def create(player: address, settings: Settings, options: Options = empty(Options
     if settings.reward != 0 or settings.treasury != player:
         store.save_purse(id, store.Purse(creator=player, reward=settings.reward, unearned=2))
     log Created(id=id, player=player, settings=settings)
-    if options.fair_play:
+    is_guarded: bool = options.may_refuse or options.quorum != 0
+    if is_guarded:
+        crowd.guard(
+            id, crowd.Safeguards(may_refuse=options.may_refuse, quorum=options.quorum, keeps_places=False)
+        )
+    if options.fair_play or is_guarded:
         log OptionsSet(id=id, options=options)
     chips.take(player, 2 * settings.reward)
     return id
@@ -375,10 +382,15 @@ def vote(id: uint256, player: address, target: address):
     """
     @notice A governor votes for a bidder's proposal. The last vote loads the level.
     """
-    sessions.check(player, msg.sender, 0, id)
-    if crowd.vote(id, player, target):
-        self._load_level(id)
-    log Voted(id=id, player=player, target=target)
+    self._vote(id, player, target)
+
+
+@external
+def vote_for_none(id: uint256, player: address):
+    """
+    @notice Where governors may refuse, one votes for the plain level. It is logged as a vote for the zero address.
+    """
+    self._vote(id, player, empty(address))
 
 
 @external
@@ -431,6 +443,14 @@ def standing(id: uint256) -> Standing:
         board=self.boards[id],
         fresh=fresh,
     )
+
+
+@internal
+def _vote(id: uint256, player: address, target: address):
+    sessions.check(player, msg.sender, 0, id)
+    if crowd.vote(id, player, target):
+        self._load_level(id)
+    log Voted(id=id, player=player, target=target)
 
 
 @internal

@@ -71,6 +71,8 @@ def read(event: Event) -> Opening | Move:
             action = do.Examined(decode_layout(args["layout"]), args["layout"]["hashes"], args["fault"])
         case "Revealed":
             action = do.Reveal("bomb" if args["is_bomb"] else "star")
+        case "Voted" if args["target"] == NOBODY:
+            action = do.VoteForNone()
         case "Called":
             action = do.Call("heads" if args["heads"] else "tails")
         case name:

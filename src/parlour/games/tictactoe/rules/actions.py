@@ -51,6 +51,13 @@ class Vote(Action):
 
 
 @dataclass(frozen=True)
+class VoteForNone(Action):
+    """As a governor who may refuse, vote for none of the proposals."""
+
+    since_edition = 2
+
+
+@dataclass(frozen=True)
 class Reveal(Action):
     """Uncover the pressed cell of your level."""
 
@@ -95,4 +102,4 @@ class Examined(Action):
     fault: int
 
 
-ACTIONS = (Join, Play, Propose, Call, Vote, Reveal, Advance, Claim, Resign, Cancel)
+ACTIONS = (Join, Play, Propose, Call, Vote, Reveal, Advance, Claim, Resign, Cancel, VoteForNone)

@@ -317,6 +317,8 @@ def _end_level(match: Match, result: str, ending: Ending, now: Seconds, *, ends_
             settings.vote_time,
             treasury,
             now + settings.bid_time,
+            may_refuse=settings.may_refuse,
+            quorum=settings.quorum,
         )
     )
 

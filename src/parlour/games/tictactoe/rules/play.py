@@ -12,7 +12,9 @@ from parlour.games.tictactoe.rules import match as rules
 from parlour.games.tictactoe.rules.layouts import BOMB, COVERED, FAULTS, STAR
 from parlour.games.tictactoe.rules.match import Layout, Match
 from parlour.games.tictactoe.rules.settings import SIDES
-from parlour.kit import Action, Address, BadInput, Headline, Move, Note, Seconds, count, listing
+from parlour.kit import NOBODY, Action, Address, BadInput, Headline, Move, Note, Seconds, count, listing
+
+REVEALS_MISSED = "reveals missed"
 
 
 def play(match: Match, move: Move) -> list[Note]:
@@ -66,6 +68,9 @@ def _play(match: Match, player: Address, action: Action, now: Seconds, draw: int
         case do.Vote(target):
             rules.vote(match, player, target, now)
             return [Note("vote", f"{player} voted for the level by {target}")]
+        case do.VoteForNone():
+            rules.vote(match, player, NOBODY, now)
+            return [Note("vote", f"{player} voted for none of the levels")]
         case do.Advance():
             return _advance(match, now, draw)
         case do.Resign():
@@ -97,7 +102,7 @@ def _advance(match: Match, now: Seconds, draw: int | None) -> list[Note]:
         text = f"{bidder} did not reveal in time and was slashed. The covered cells are now walls"
         if match.settings.fair_play:
             text += ", the players share the stake, and the turn passes"
-        return [Note("slash", text)]
+        return [Note("slash", text, {"deeds": [[bidder, REVEALS_MISSED, 1]]})]
     told = {
         "cancelled": "The seats were not filled in time, so the match is cancelled",
         "over": f"{mover} ran out of time",
@@ -115,6 +120,8 @@ def _tell_of_the_choice(match: Match, contest: Contest[Layout]) -> Iterator[Note
             f"The coin came up {contest.coin}, so the level by {contest.chosen} wins",
             {"coin": contest.coin},
         )
+    if contest.proposals and not contest.chosen:
+        yield Note("vote", "The governors chose none of the levels")
     by = f"by {contest.chosen}" if contest.chosen else "with nothing round its centre"
     yield Note("level", f"Level {match.level} begins, {by}")
     if others := [bidder for bidder in contest.proposals if bidder != contest.chosen]:
@@ -165,4 +172,6 @@ def legal(match: Match, player: Address, now: Seconds) -> list[Action]:
         and player not in match.contest().votes
     ):
         actions += [do.Vote(bidder) for bidder in match.contest().proposals]
+        if match.settings.may_refuse:
+            actions.append(do.VoteForNone())
     return actions

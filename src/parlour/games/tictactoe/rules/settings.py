@@ -48,12 +48,17 @@ class Settings:
         help="Nobody must press a covered cell, a withheld reveal never pays, and copies are refused.",
         since_edition=2,
     )
+    may_refuse: bool = option(False, help="Governors may vote for none of the proposals.", since_edition=2)
+    quorum: int = option(
+        0, help="The votes that a proposal needs, even if it is the only one.", since_edition=2
+    )
 
 
 def check(settings: Settings) -> None:
     governors = settings.governors or ()
     if not 1 <= len(governors) == len(set(governors)) <= 16:
         raise BadSetting("A match needs 1 to 16 governors, all different.", "governors")
+    require_setting("quorum", settings.quorum, 0, len(governors))
     require_setting("stake", settings.stake, 0, 2**40)
     require_setting("reward", settings.reward, 0, 2**40)
     for line, side in zip(settings.lines, SIDES.values(), strict=True):

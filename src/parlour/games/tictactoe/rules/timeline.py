@@ -24,7 +24,7 @@ def due(match: Match, now: Seconds) -> Iterator[Due]:
 
 
 def awaiting(match: Match, now: Seconds) -> Awaiting:
-    return Awaiting() if match.finished else Awaiting(_awaited(match), match.deadline)
+    return Awaiting() if match.finished else Awaiting(_awaited(match), match.deadline, is_final=True)
 
 
 def outcomes(match: Match, now: Seconds) -> list[Outcome]:

@@ -2,13 +2,18 @@ import { now } from "../arcade";
 import { chips, ration, topUp, whenMoreCome } from "../chips";
 import { become, keptPlayers, me, type Player, rejoinLink, rejoinLinkIsUnseen, rename } from "../player";
 import { hints, setHints } from "../room/Hint";
+import { path } from "../router";
 import { play, sound } from "../sound";
 import { Button } from "../ui/Button";
 import { DialogButton } from "../ui/Dialog";
 import { OneField } from "../ui/OneField";
 import { Share } from "../ui/Share";
 import { Switch } from "../ui/Switch";
+import { tell } from "../ui/Toasts";
+import { visit } from "../visit";
+import { RecoveryCode } from "../wallet/Recovery";
 import { count, number } from "../words";
+import { Notices } from "./Notices";
 
 export function Account() {
   const player = me.value;
@@ -30,8 +35,13 @@ export function Account() {
     play("clink");
   };
   return (
-    <DialogButton label={label} title="You" onOpen={() => rejoinLinkIsUnseen.set(false)}>
+    <DialogButton key={path.value} label={label} title="You" onOpen={() => rejoinLinkIsUnseen.set(false)}>
       <TopUp player={player} />
+      <details>
+        <summary>Notices</summary>
+        <Notices player={player} />
+      </details>
+      {player.owner?.needsCode && <RecoveryCode player={player} />}
       {!player.owner && (
         <>
           <p>
@@ -39,6 +49,7 @@ export function Account() {
             yourself: whoever has it has your chips.
           </p>
           <Share link={rejoinLink(player)} label="Your rejoin link" />
+          <Passphrase player={player} />
         </>
       )}
       <OneField
@@ -60,7 +71,7 @@ export function Account() {
         />
       </div>
       <p class="muted">
-        Your address: <code>{player.address}</code>
+        <a href={`/players/${player.address}`}>Your record</a>. Your address: <code>{player.address}</code>
       </p>
       {others.map((kept) => (
         <button key={kept.secret} type="button" onClick={() => become(kept)}>
@@ -68,6 +79,37 @@ export function Account() {
         </button>
       ))}
     </DialogButton>
+  );
+}
+
+function Passphrase({ player }: { player: Player }) {
+  const hasOne = visit.value?.has_passphrase;
+  const save = async (passphrase: string) => {
+    await (await import("./passphrase")).setPassphrase(player, passphrase);
+    tell("You can now sign in anywhere with your name and that passphrase.");
+  };
+  return (
+    <details>
+      <summary>{hasOne ? "Change your passphrase" : "Add a passphrase"}</summary>
+      <p class="muted">
+        With one, your name is enough to get back in. The host could guess a weak one, so use four unrelated
+        words that you use nowhere else.
+      </p>
+      <OneField
+        id="new-passphrase"
+        label="A new passphrase"
+        button="Save"
+        secret="new-password"
+        submit={save}
+      />
+      {hasOne && (
+        <Button
+          class="link"
+          label="Remove it"
+          run={async () => (await import("./passphrase")).removePassphrase(player)}
+        />
+      )}
+    </details>
   );
 }
 

@@ -1,0 +1,115 @@
+"""Questions that the index's file answers by itself, with no room folded."""
+
+import json
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+from parlour.core.room import RoomId
+from parlour.core.types import Address, Json, Seconds
+from parlour.storage import Database
+
+Shelf = Literal["open", "playing", "quiet", "finished", "unfinished", "all"]
+"""A room that can be joined is open, until nothing has happened in it for a while. Then it is quiet."""
+_SHELVES = {
+    "open": "NOT is_finished AND is_joinable AND goes_quiet > :now",
+    "playing": "NOT is_finished AND NOT is_joinable",
+    "quiet": "NOT is_finished AND is_joinable AND goes_quiet <= :now",
+    "finished": "is_finished",
+    "unfinished": "NOT is_finished",
+    "all": "TRUE",
+}
+NOTES_OF_A_KIND = 4
+
+
+class Queries:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def rows(self, game: str, shelf: Shelf, now: Seconds, before: int, limit: int) -> list[Json]:
+        """The newest first."""
+        query = f"""SELECT row FROM rooms WHERE game = :game AND id < :before AND row NOTNULL AND {_SHELVES[shelf]}
+            ORDER BY id DESC LIMIT :limit"""
+        found = self._database.named_rows(query, game=game, now=now, before=before, limit=limit)
+        return [json.loads(row) for (row,) in found]
+
+    def latest_rows(self, limit: int) -> list[Json]:
+        """Of every game: first the unfinished, and of those the latest to see a move."""
+        query = """SELECT json_set(row, '$.game', game) FROM rooms WHERE row NOTNULL
+            ORDER BY is_finished, json_extract(row, '$.active') DESC LIMIT ?"""
+        return self._documents(query, limit)
+
+    def row(self, room_id: RoomId) -> Json | None:
+        return next(
+            iter(self._documents("SELECT row FROM rooms WHERE room = ? AND row NOTNULL", str(room_id))), None
+        )
+
+    def rooms_of(self, player: Address) -> list[tuple[RoomId, Json, Json | None]]:
+        """Each with its row and, if it is settled and owes the player, their part."""
+        query = """SELECT game, id, row, json_extract(parts, '$."' || player || '"') FROM players JOIN rooms USING (room)
+            WHERE player = ? AND row NOTNULL"""
+        found = self._database.rows(query, player)
+        return [
+            (RoomId(game, id), json.loads(row), part and json.loads(part)) for game, id, row, part in found
+        ]
+
+    def has_a_part(self, player: Address, room_id: RoomId | None = None) -> bool:
+        """In that room, or else in any."""
+        query = "SELECT 1 FROM players WHERE player = ? AND room = coalesce(?, room) LIMIT 1"
+        return bool(self._database.rows(query, player, room_id and str(room_id)))
+
+    def settled_rooms_owing(self, players: Collection[Address]) -> list[RoomId]:
+        query = """SELECT DISTINCT game, rooms.id FROM rooms, json_each(parts) AS part
+            WHERE parts != '{}' AND part.key IN (SELECT value FROM json_each(?))"""
+        return [RoomId(*row) for row in self._database.rows(query, json.dumps(list(players)))]
+
+    def notes(
+        self, room_id: RoomId, before: int, limit: int, kinds: Sequence[str] = (), after: int = 0
+    ) -> list[Json]:
+        """The last with a number below `before`, the oldest first."""
+        query = """SELECT note FROM notes WHERE room = ?1 AND number < ?2 AND number > ?5
+            AND (?3 = '[]' OR json_extract(note, '$.kind') IN (SELECT value FROM json_each(?3)))
+            ORDER BY number DESC LIMIT ?4"""
+        return self._documents(query, str(room_id), before, json.dumps(list(kinds)), limit, after)[::-1]
+
+    def missed(self, room_id: RoomId, player: Address, after: int) -> Json:
+        """Since a note: what happened to a player, and the other headlines.
+
+        It gives a few of each kind, so that many shots cannot bury a death.
+        """
+        query = """SELECT note FROM (
+                SELECT note, number,
+                    row_number() OVER (PARTITION BY json_extract(note, '$.kind') ORDER BY number DESC) AS age
+                FROM notes WHERE room = ?1 AND number > ?2 AND (instr(note, ?3) > 0) = ?4
+                    AND (json_extract(note, '$.headline') OR json_extract(note, '$.data.target') = ?3))
+            WHERE age <= ?5 ORDER BY number"""
+        ((count,),) = self._database.rows(
+            "SELECT count(*) FROM notes WHERE room = ? AND number > ?", str(room_id), after
+        )
+        return {
+            "count": count,
+            "yours": self._documents(query, str(room_id), after, player, True, NOTES_OF_A_KIND),
+            "others": self._documents(query, str(room_id), after, player, False, NOTES_OF_A_KIND),
+        }
+
+    def outcomes(self, room_id: RoomId, before: int, limit: int) -> list[Json]:
+        """The last with a round below `before`, the oldest first."""
+        query = "SELECT outcome FROM outcomes WHERE room = ? AND number < ? ORDER BY number DESC LIMIT ?"
+        return self._documents(query, str(room_id), before, limit)[::-1]
+
+    def results(self, game: str, since: Seconds, until: Seconds) -> list[Json]:
+        """Every outcome from `since` and before `until`, in the order in which they came."""
+        query = """SELECT json_set(outcome, '$.room', room) FROM outcomes WHERE game = ? AND time >= ? AND time < ?
+            ORDER BY time, room, number"""
+        return self._documents(query, game, since, until)
+
+    def count_results(self, game: str, since: Seconds, until: Seconds) -> int:
+        query = "SELECT count(*) FROM outcomes WHERE game = ? AND time >= ? AND time < ?"
+        return int(self._database.rows(query, game, since, until)[0][0])
+
+    def deeds(self, player: Address) -> dict[str, int]:
+        return dict(
+            self._database.rows("SELECT deed, sum(change) FROM deeds WHERE player = ? GROUP BY deed", player)
+        )
+
+    def _documents(self, query: str, *values: object) -> list[Json]:
+        return [json.loads(text) for (text,) in self._database.rows(query, *values)]

@@ -1,0 +1,48 @@
+"""A subscription is an address that a stranger gave us, so only the browsers' push services are ever posted to."""
+
+import re
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+import httpx
+
+from parlour.core.errors import BadInput
+
+KNOWN = ("fcm.googleapis.com", "jmt17.google.com", "updates.push.services.mozilla.com", "web.push.apple.com")
+"""Chrome's, Chromium's, Firefox's and Safari's."""
+KNOWN_SUFFIXES = (".notify.windows.com", ".push.apple.com")
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
+LONGEST = 2000
+
+
+def origin_of(address: str) -> str:
+    """As the client that posts will read it."""
+    try:
+        url, host = httpx.URL(address), urlsplit(address).hostname
+    except (httpx.InvalidURL, ValueError):
+        raise BadInput("That is not the address of a push service.") from None
+    if url.userinfo or not url.host or url.host != host:
+        raise BadInput("That is not the address of a push service.")
+    return f"{url.scheme}://{url.netloc.decode()}"
+
+
+def added_by_the_host(address: str) -> str:
+    origin = origin_of(address)
+    is_local = origin.startswith("http://") and httpx.URL(origin).host in LOOPBACK
+    if not origin.startswith("https://") and not is_local:
+        raise BadInput("A push service's address starts with https://, unless it is on this machine.")
+    return origin
+
+
+def require_known(endpoint: str, added: Collection[str]) -> None:
+    if len(endpoint) > LONGEST or not endpoint.isascii():
+        raise BadInput("That is not the address of a push service.")
+    origin = origin_of(endpoint)
+    host = origin.removeprefix("https://")
+    is_a_browser_s = re.fullmatch("https://[a-z0-9.-]+", origin) and (
+        host in KNOWN or host.endswith(KNOWN_SUFFIXES)
+    )
+    if not is_a_browser_s and origin not in added:
+        raise BadInput(
+            f"This arcade does not post to {origin[:80]}. Its host can add that with --push-service."
+        )

@@ -1,0 +1,103 @@
+"""Who is called what: the names that players signed, unless the host has overruled them."""
+
+import re
+from collections.abc import Callable, Set
+
+from parlour.admission import limits
+from parlour.admission.meter import Meter
+from parlour.arcade.records.lookalikes import looks_of, require_visible
+from parlour.arcade.records.orders import Orders
+from parlour.core.errors import Refusal
+from parlour.core.names import BOT_NAMES, BOT_SUFFIX, check_name, folded
+from parlour.core.types import WEEK, Address, Json, Seconds
+from parlour.storage import Database
+
+HELD_FOR = WEEK
+MOST_HELD = 3
+"""For one player, so that nobody can hoard names."""
+KEPT_BACK = ("You", "Everyone", "Nobody", "The house", "The host", *BOT_NAMES)
+_STAND_IN = re.compile("player [0-9a-f]{4}")
+
+
+def stand_in_name(player: Address) -> str:
+    return f"Player {player[-4:]}"
+
+
+class Names:
+    def __init__(
+        self,
+        database: Database,
+        orders: Orders,
+        now: Callable[[], Seconds],
+        is_of_the_house: Callable[[Address], bool],
+    ) -> None:
+        self._database = database
+        self._orders = orders
+        self._now = now
+        self._is_of_the_house = is_of_the_house
+        self._renames_by_player = Meter(limits.RENAMES_BY_PLAYER)
+        self.current: dict[Address, str] = {}
+        self._changes: dict[Address, list[Json]] = {}
+        for player, was, is_now, time in database.rows("SELECT * FROM renames ORDER BY rowid"):
+            self._remember(player, was, is_now, time)
+        self.reload()
+
+    def reload(self) -> None:
+        for number, player, name in self._database.rows(
+            "SELECT number, player, body FROM records WHERE topic = 'arcade' AND kind = 'name'"
+        ):
+            given, last_record = self._orders.renamed.get(player, (name, 0))
+            self.current[player] = given if number <= last_record else name
+
+    def check(self, player: Address, name: str) -> None:
+        if name == self.current.get(player):  # It may be older than these rules.
+            return
+        check_name(name)
+        if not self._is_of_the_house(player):
+            require_visible(name)
+            self._require_not_kept_back(name)
+            self.require_unlike_the_others(player, name)
+
+    def take(self, player: Address, name: str) -> None:
+        """Call it in the transaction that keeps the record."""
+        was = self.current.get(player, name)
+        if was != name:
+            if not self._renames_by_player.take(player):
+                raise Refusal("You have changed your name too often. Try again in ten minutes.")
+            with self._database.transaction() as database:
+                database.execute("INSERT INTO renames VALUES (?, ?, ?, ?)", (player, was, name, self._now()))
+            self._remember(player, was, name, self._now())
+        self.current[player] = name
+
+    def changes(self, players: Set[Address], since: Seconds) -> list[Json]:
+        """The oldest first. A name that the host took away is not repeated."""
+        renamed = (players & self._changes.keys()) - self._orders.renamed.keys()
+        found = [change for player in renamed for change in self._changes[player] if change["time"] >= since]
+        return sorted(found, key=lambda change: change["time"])
+
+    def _remember(self, player: Address, was: str, is_now: str, time: Seconds) -> None:
+        change = {"player": player, "was": was, "is_now": is_now, "time": time}
+        self._changes[player] = [*self._changes.get(player, ()), change][-MOST_HELD:]
+
+    def _require_not_kept_back(self, name: str) -> None:
+        looks = looks_of(name)
+        if any(look.endswith(BOT_SUFFIX.strip()) for look in looks):
+            raise Refusal(f"Names that end in{BOT_SUFFIX} are for the house bots.")
+        if _STAND_IN.fullmatch(folded(name)) or any(looks & looks_of(word) for word in KEPT_BACK):
+            raise Refusal(f"{name} is kept back, since the page or a house bot uses it. Pick another name.")
+
+    def require_unlike_the_others(self, player: Address, name: str) -> None:
+        looks = looks_of(name)
+        for other, theirs in list(self.current.items()):
+            if other != player and looks & looks_of(theirs):
+                clash = (
+                    f"is already called {name}"
+                    if folded(theirs) == folded(name)
+                    else f"is called {theirs}, which looks the same"
+                )
+                raise Refusal(f"Somebody here {clash}. Pick another name.")
+        for change in self.changes(self._changes.keys() - {player}, self._now() - HELD_FOR):
+            if looks & looks_of(change["was"]):
+                raise Refusal(
+                    f"Somebody here was called {change['was']} until lately, so that name is held for a week."
+                )

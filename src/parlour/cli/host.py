@@ -1,0 +1,218 @@
+"""`parlour host`: the desk in a terminal. A running arcade takes up each act within a second."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from parlour.cli.options import AsJson, Data
+from parlour.cli.output import answer, say
+from parlour.core.errors import Unavailable
+from parlour.core.types import Json
+from parlour.core.wording import span, with_names
+
+if TYPE_CHECKING:
+    from parlour.arcade.desk.desk import Desk
+
+app = typer.Typer(help="Keep order in your arcade, running or not.", no_args_is_help=True)
+Member = Annotated[str, typer.Argument(help="A name or an address.")]
+
+
+def _folder(data: Path | None) -> Path:
+    from parlour.embedded.folder import require_an_arcade
+    from parlour.sdk.home import home
+
+    folder = data or home() / "arcade"
+    require_an_arcade(folder)
+    return folder
+
+
+@contextmanager
+def _desk(data: Path | None) -> Iterator["Desk"]:
+    from parlour.arcade.desk.desk import Desk
+    from parlour.arcade.index import store
+    from parlour.arcade.index.queries import Queries
+    from parlour.arcade.records import file
+    from parlour.arcade.records.names import Names
+    from parlour.arcade.records.orders import Orders
+    from parlour.arcade.records.visits import Visits
+    from parlour.storage import Database, format_of
+
+    folder = _folder(data)
+    if format_of(folder / "records.sqlite") < len(file.MIGRATIONS):
+        raise Unavailable(
+            f"{folder} is from an earlier release. Start it once with `parlour up`, which upgrades it."
+        )
+    with ExitStack() as stack:
+        records = stack.enter_context(closing(Database(folder / "records.sqlite", file.MIGRATIONS)))
+        rooms = None
+        if format_of(folder / "index.sqlite") == len(store.MIGRATIONS):
+            rooms = Queries(
+                stack.enter_context(
+                    closing(Database(folder / "index.sqlite", store.MIGRATIONS, durable=False))
+                )
+            )
+        orders = Orders(records)
+        orders.refresh()
+        yield Desk(
+            orders,
+            Names(records, orders, lambda: int(time.time()), lambda player: False),
+            Visits(records),
+            rooms,
+        )
+
+
+def _act(data: Path | None, act: str, subject: str = "", detail: str = "") -> None:
+    with _desk(data) as desk:
+        say(desk.act(act, subject, detail))
+
+
+def _list(
+    data: Path | None, as_json: bool, read: Callable[["Desk"], list[Json]], line: Callable[[Json], str]
+) -> None:
+    with _desk(data) as desk:
+        rows, names = read(desk), {member["player"]: member["name"] for member in desk.members(limit=None)}
+    answer(
+        as_json,
+        rows,
+        "\n".join(line(row | {"names": names}).replace("\n", "\\n") for row in rows) or "There are none.",
+    )
+
+
+def _ago(moment: int | None) -> str:
+    return "not seen" if moment is None else f"{span(max(0, int(time.time()) - moment))} ago"
+
+
+def _marks(row: Json, *marks: str) -> str:
+    return "".join(f" [{mark}]" for mark in marks if row[mark])
+
+
+@app.command()
+def members(data: Data = None, as_json: AsJson = False) -> None:
+    """List the members, and when each was last seen."""
+    _list(
+        data,
+        as_json,
+        lambda desk: desk.members(limit=None),
+        lambda row: (
+            f"{row['player']}  {_ago(row['last_seen']):<26}{row['name']}{_marks(row, 'muted', 'banned')}"
+        ),
+    )
+
+
+@app.command()
+def rooms(data: Data = None, as_json: AsJson = False) -> None:
+    """List the latest rooms."""
+    _list(
+        data,
+        as_json,
+        lambda desk: desk.rooms(),
+        lambda row: f"{row['room']:<18}{row['status']:<26}{row['title']}{_marks(row, 'hidden')}",
+    )
+
+
+@app.command()
+def messages(member: Member = "", data: Data = None, as_json: AsJson = False) -> None:
+    """List the latest public messages, with their numbers."""
+    _list(
+        data,
+        as_json,
+        lambda desk: desk.messages(member),
+        lambda row: (
+            f"{row['number']:>6} {row['room']}{_marks(row, 'hidden')} {with_names(row['player'], row['names'])}: {row['text']}"
+        ),
+    )
+
+
+@app.command()
+def log(data: Data = None, as_json: AsJson = False) -> None:
+    """List what has been done at the desk."""
+    _list(
+        data,
+        as_json,
+        lambda desk: desk.log(),
+        lambda row: (
+            f"{_ago(row['time']):<26}{row['act']} {with_names(row['subject'], row['names'])} {row['detail']}"
+        ),
+    )
+
+
+@app.command()
+def health(data: Data = None, as_json: AsJson = False) -> None:
+    """Say how the chain, the keeper, the bots, the disk and the backups are."""
+    from parlour.arcade.desk.health import Check, of_the_folder
+    from parlour.embedded.folder import address_if_running, desk_secret_of
+    from parlour.sdk.api import Api
+
+    folder = _folder(data)
+    if url := address_if_running(folder):
+        with _desk(data) as desk:
+            checks = Api(f"{url}/?invite={desk.invite}", bearer=desk_secret_of(folder)).get("desk")["health"]
+    else:
+        checks = [
+            check._asdict()
+            for check in (Check("chain", False, "The arcade is not running."), *of_the_folder(folder))
+        ]
+    answer(
+        as_json,
+        checks,
+        "\n".join(
+            f"{'ok' if check['is_well'] else '!!'}  {check['part']:<8}{check['text']}" for check in checks
+        ),
+    )
+
+
+@app.command()
+def rename(member: Member, new_name: str, data: Data = None) -> None:
+    """Give a member another name."""
+    _act(data, "rename", member, new_name)
+
+
+def _add_act(act: str, subject: str, help: str) -> None:
+    def command(typed: Annotated[str, typer.Argument(metavar=subject)], data: Data = None) -> None:
+        _act(data, act, typed)
+
+    app.command(act, help=help)(command)
+
+
+_add_act("free", "MEMBER", "Free the name of a key that is lost.")
+_add_act("restore-name", "MEMBER", "Undo rename or free.")
+_add_act("mute", "MEMBER", "Stop a member from writing.")
+_add_act("unmute", "MEMBER", "Undo mute.")
+_add_act("ban", "MEMBER", "Stop a member from writing and from entering new rooms.")
+_add_act("unban", "MEMBER", "Undo ban.")
+_add_act("hide-message", "NUMBER", "Hide one message.")
+_add_act("show-message", "NUMBER", "Undo hide-message.")
+_add_act("hide-messages", "MEMBER", "Hide all that a member has written so far.")
+_add_act("show-messages", "MEMBER", "Undo hide-messages.")
+_add_act("hide-room", "ROOM", "Take a room, such as tanks/3, out of the lists and the news.")
+_add_act("show-room", "ROOM", "Undo hide-room.")
+
+
+@app.command()
+def notice(
+    text: Annotated[str, typer.Argument(help="An empty text takes it down.")], data: Data = None
+) -> None:
+    """Post a notice on every page."""
+    _act(data, "notice", detail=text)
+
+
+@app.command()
+def invite(code: str, data: Data = None) -> None:
+    """Change the invite code. Members stay in."""
+    _act(data, "invite", detail=code)
+
+
+@app.command()
+def backups(
+    keep: Annotated[int, typer.Option(help="How many to keep. 0 turns them off.")] = 7,
+    to: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="By default, `backups` in the arcade's folder.")
+    ] = None,
+    data: Data = None,
+) -> None:
+    """Have the arcade take a backup every day."""
+    _act(data, "backups", str(keep), str(to.resolve()) if to else "")

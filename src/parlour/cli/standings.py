@@ -1,0 +1,39 @@
+"""`parlour standings`."""
+
+from typing import Annotated
+
+import typer
+
+from parlour import DEFAULT_URL
+from parlour.cli.options import AsCsv, AsJson, GameName
+from parlour.cli.output import answer, say_as_csv
+
+COLUMNS = ("name", "rating", "skill", "uncertainty", "games", "wins", "chips", "player")
+
+
+def standings(
+    game: GameName,
+    since: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="A season's first day, in UTC.")
+    ] = None,
+    until: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Its last day.")] = None,
+    bots: Annotated[bool, typer.Option("--bots", help="Rate the games with house bots instead.")] = False,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
+    url: Annotated[str, typer.Option(envvar="PARLOUR_URL", help="The arcade's address.")] = DEFAULT_URL,
+) -> None:
+    """Show who is best at a game."""
+    from urllib.parse import quote
+
+    from parlour.sdk.api import Api
+
+    rows = Api(url).get(f"standings/{quote(game, safe='')}", since=since, until=until, bots=bots)["standings"]
+    if as_csv:
+        return say_as_csv(COLUMNS, rows)
+    lines = [
+        f"{place:>3} {row['rating']:>7.1f} {row['skill']:>6.1f} ± {row['uncertainty']:<4.1f}"
+        f"{row['games']:>6}{row['wins']:>6}{row['chips']:>+10,}  {row['name']}"
+        for place, row in enumerate(rows, 1)
+    ]
+    head = "     Rating         Skill Games  Wins     Chips  Name"
+    return answer(as_json, rows, "\n".join([head, *lines]) if rows else "No such game has been finished yet.")

@@ -1,0 +1,99 @@
+"""Copying an arcade's folder, and putting a copy back."""
+
+import os
+import sqlite3
+import tempfile
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+from parlour.core.errors import BadInput, Unavailable
+from parlour.core.types import Json
+from parlour.embedded.folder import FORMAT, LAST_BACKUP, address_if_running, require_an_arcade
+from parlour.storage import Damaged, explained, read_json, write_json
+
+# Records first, so that none is about a room that the journal's copy lacks.
+DATABASES = ("records.sqlite", "journal.sqlite")
+
+
+def copy_folder(source: Path, target: Path) -> None:
+    """Takes no lock, since SQLite gives a whole copy of a file that is in use. The index is left to rebuild."""
+    require_an_arcade(source)
+    if target.exists():
+        raise BadInput(f"{target} exists. A backup goes in a new folder.")
+    _copy(source, target)
+    with suppress(OSError):  # The folder may be read-only.
+        (source / LAST_BACKUP).touch()
+
+
+def restore(backup: Path, data: Path) -> Path | None:
+    """Returns where the folder that was at `data` now is. Nothing is replaced until the copy is whole and sound."""
+    require_an_arcade(backup)
+    data = data.resolve()
+    if data == backup.resolve():
+        raise BadInput("The backup and --data are the same folder.")
+    if (
+        data.exists()
+        and not any((data / name).exists() for name in ("arcade.json", *DATABASES))
+        and any(data.iterdir())
+    ):
+        raise BadInput(f"{data} holds other files, and no arcade. Give the arcade's folder with --data.")
+    if data.exists() and address_if_running(data) is not None:
+        raise Unavailable(f"An arcade is running on {data}. Stop it first.")
+    stamp = time.strftime("%Y-%m-%d-%H%M%S")
+    incoming, replaced = (data.with_name(f"{data.name}.{what}-{stamp}") for what in ("restoring", "replaced"))
+    _copy(backup, incoming, checks=True)
+    with explained(data):
+        was_there = data.exists()
+        if was_there:
+            data.rename(replaced)
+        incoming.rename(data)
+    return replaced if was_there else None
+
+
+def _copy(source: Path, target: Path, *, checks: bool = False) -> None:
+    identity = read_json(source / "arcade.json", FORMAT)
+    with explained(target):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            draft = Path(scratch) / "arcade"
+            draft.mkdir(mode=0o700)
+            for name in DATABASES:
+                if checks:
+                    _require_sound(source / name, is_needed=name == DATABASES[0] or _is_embedded(identity))
+                if (source / name).exists():
+                    with (
+                        closing(_reader(source / name)) as original,
+                        closing(sqlite3.connect(draft / name)) as copy,
+                    ):
+                        original.backup(copy)
+            write_json(draft / "arcade.json", identity)
+            draft.rename(target)
+
+
+def _is_embedded(identity: Json) -> bool:
+    return bool((identity.get("deployment") or {}).get("embedded"))
+
+
+def _require_sound(path: Path, *, is_needed: bool) -> None:
+    if not path.exists() or not path.stat().st_size:
+        if is_needed:
+            raise Damaged(path, "it is missing or empty")
+        return
+    with explained(path), closing(_reader(path)) as database:
+        (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise Damaged(path, verdict.splitlines()[-1])
+
+
+def _reader(path: Path) -> sqlite3.Connection:
+    """SQLite writes beside a file even to read it, unless it is told that nothing can change there."""
+    is_frozen = not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
+    with explained(path):
+        database = sqlite3.connect(f"{path.resolve().as_uri()}?immutable={int(is_frozen)}", uri=True)
+        try:
+            database.execute("PRAGMA schema_version")
+        except BaseException:
+            database.close()
+            raise
+    return database

@@ -1,0 +1,110 @@
+"""A game as one page that replays it on the real board, with no server. web/src/recording.tsx shows it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+
+from parlour.core.changes import changes
+from parlour.core.fields import as_json
+from parlour.core.game.game import Game
+from parlour.core.moves import Note
+from parlour.core.talk import Message
+from parlour.core.types import ADDRESS, Json, Seconds
+from parlour.scenarios.export import Transcript
+from parlour.sdk.folding import notes_of_the_clock
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>{{ title }}: replay</title>
+<style>{{ style | safe }}</style>
+<div id="app"></div>
+<script id="recording" type="application/json">{{ recording | tojson }}</script>
+<script type="module">{{ script | safe }}</script>
+</html>
+"""
+
+
+def as_a_page(transcript: Transcript) -> str:
+    built = files("parlour") / "_built" / "recording"
+    script = (built / "recording.js").read_text("utf-8")
+    template: jinja2.Template = jinja2.Template(_PAGE, autoescape=True)
+    template.environment.policies["json.dumps_kwargs"] = {
+        "separators": (",", ":")
+    }  # The order of keys is that of the seats.
+    return template.render(
+        title=transcript.game.title,
+        style=(built / "recording.css").read_text("utf-8"),
+        script=script.replace("</script", r"<\/script"),
+        recording=_recording(transcript),
+    )
+
+
+def _recording(transcript: Transcript) -> Json:
+    """The first state, and for each later step what it changed."""
+    game = transcript.game
+    states: list[Json] = []
+    steps: list[list[Json]] = []
+    notes: list[Json] = []
+    players = set()
+    for step, (state, told) in enumerate(_moments(transcript)):
+        if states:
+            steps.append(list(changes(states[-1], state)))
+        states[1:] = [state]
+        for note in told:
+            players.update(ADDRESS.findall(note.text))
+            notes.append(
+                json.loads(json.dumps(note._asdict(), default=as_json))
+                | {"number": len(notes) + 1, "step": step, "time": state["clock"]}
+            )
+    players.update(ADDRESS.findall(json.dumps(states)))
+    return {
+        "game": game.name,
+        "about": {"title": game.title, "noun": game.noun, "pitch": game.pitch},
+        "names": {player: transcript.names.get(player, f"Player {player[-4:]}") for player in sorted(players)}
+        | {transcript.opening.creator: transcript.names.get(transcript.opening.creator, "The host")},
+        "first": states[0],
+        "steps": steps,
+        "notes": notes,
+    }
+
+
+def _moments(transcript: Transcript) -> Iterator[tuple[Json, list[Note]]]:
+    """The state and the new notes at the opening, after each move, and at the end."""
+    game, now = transcript.game, transcript.opening.time
+    room = game.rules.open(transcript.id, transcript.opening)
+    said = defaultdict(list)
+    for moves_before, message in transcript.talk:
+        said[moves_before].append(_as_a_note(message))
+    yield _state(game, room, now, 0), []
+    for step, move in enumerate(transcript.moves, 1):
+        notes = notes_of_the_clock(game, room, now, move.time) + said[step - 1] + game.rules.play(room, move)
+        now = move.time
+        if transcript.lacks_automatic_moves:
+            for automatic in game.automatic_moves(room, now):
+                notes += game.rules.play(room, automatic)
+        yield _state(game, room, now, step), notes
+    last = len(transcript.moves)
+    if notes := notes_of_the_clock(game, room, now, transcript.now) + said[last]:
+        yield _state(game, room, transcript.now, last + 1), notes
+
+
+def _state(game: Game[Any], room: Any, now: Seconds, step: int) -> Json:
+    about = {
+        "awaiting": game.awaiting(room, now)._asdict(),
+        "opening_cost": room.ledger.opening,
+        "steps": step,
+    }
+    state: Json = json.loads(json.dumps(game.document(room, now) | about, default=as_json))
+    return state
+
+
+def _as_a_note(message: Message) -> Note:
+    whom = f" to {message.recipient}, in private" if message.recipient else ""
+    return Note("talk", f"{message.sender} said{whom}: {message.text}")

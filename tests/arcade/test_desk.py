@@ -1,0 +1,139 @@
+import json
+import time
+
+import httpx
+import pytest
+
+import parlour
+from parlour.arcade.desk.backups import back_up_if_due
+from parlour.chain.keys import Key
+from parlour.core.errors import ParlourError, Refusal
+from parlour.games import pots, tanks, tictactoe
+from parlour.sdk.account import Account
+from tests.support.arcades import Hosted, Launched, eventually, run
+
+
+def order(hosted, act, subject="", detail=""):
+    headers = {"Authorization": f"Bearer {hosted.folder.desk_secret}"}
+    cookies = {"parlour_invite": hosted.arcade.records.orders.invite}
+    body = {"act": act, "subject": subject, "detail": detail}
+    return httpx.post(f"{hosted.url}/api/desk/acts", json=body, headers=headers, cookies=cookies).json()
+
+
+def test_every_route_of_the_desk_refuses_without_the_secret_which_is_nowhere_else(hosted, caplog):
+    secret = hosted.folder.desk_secret
+    routes = httpx.get(f"{hosted.url}/openapi.json").json()["paths"]
+    of_the_desk = [
+        (method, path) for path, methods in routes.items() for method in methods if "/desk" in path
+    ]
+    assert len(of_the_desk) == 2
+    for method, path in of_the_desk:
+        for given in ({}, {"Authorization": f"Bearer {secret[:-1]}"}, {"Authorization": secret}):
+            answer = httpx.request(
+                method, f"{hosted.url}{path}?secret={secret}", json={"act": "notice"}, headers=given
+            )
+            assert answer.status_code == 401
+    assert order(hosted, "notice", detail="hello")["done"]
+    served = [
+        httpx.get(hosted.url + path).text for path in ("/", "/host", "/api/arcade", "/manifest.webmanifest")
+    ]
+    stored = [path.read_bytes().decode("latin-1") for path in hosted.data.iterdir()]
+    assert secret not in "".join([*served, *stored, caplog.text])
+
+
+def test_a_ban_keeps_a_player_out_of_new_rooms_and_touches_no_chip(hosted):
+    troll, ann = hosted.player("troll"), hosted.player("ann")
+    table = pots.Pots.create(ann, pots.Settings(duration=60, extend=0))
+    seated = pots.Pots(troll, table.id)
+    seated.allocate(5, 100)
+    key = Key.generate()
+    troll.authorize(tanks.GAME, key.address, seconds=3600, allowance=0)
+    lobby = tanks.Tanks.create(ann)
+    order(hosted, "ban", "troll")
+    session = Account(troll.connection, key, troll.player)
+    barred = [
+        tanks.Tanks(troll, lobby.id).join,
+        tanks.Tanks(session, lobby.id).join,
+        lambda: pots.Pots(troll, 1).fund(1),
+    ]
+    for attempt in [
+        *barred,
+        lambda: tictactoe.TicTacToe.create(troll),
+        lambda: seated.say("boo"),
+        lambda: troll.rename("x"),
+    ]:
+        with pytest.raises(ParlourError, match="The host has"):
+            attempt()
+    seated.reallocate(5, 4)
+    hosted.skip(60)
+    eventually(lambda: table.room().round == 2)
+    seated.claim()
+    assert troll.chips() > 10_000
+    order(hosted, "unban", "troll")
+    tanks.Tanks(troll, lobby.id).join()
+
+
+def test_the_commands_work_with_the_arcade_running_or_not(tmp_path):
+    data = tmp_path / "data"
+
+    def host(*arguments):
+        done = run("host", *arguments, "--data", data)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    with Launched(data, "--no-bots", "--invite", "plum-tuesday") as arcade:
+        old_link = f"{arcade.url}/?invite=plum-tuesday"
+        assert f"{arcade.url}/host?invite=plum-tuesday#" in arcade.banner
+        rude, lost = (parlour.connect(old_link, name=name) for name in ("rude", "lost"))
+        table = pots.Pots.create(rude)
+        table.set_title("rude title")
+        table.say("rude \x1b[31m words")
+        assert "rude: rude \\x1b[31m words" in host("messages")
+        assert "ok  keeper" in host("health")
+        host("mute", "rude")
+        host("invite", "pear-thursday")
+        eventually(lambda: httpx.get(f"{arcade.url}/?invite=pear-thursday").is_success)
+        with pytest.raises(Refusal, match="stopped you from writing"):
+            table.say("more")
+        with pytest.raises(Refusal, match="has been replaced"):
+            parlour.connect(old_link, name="newcomer")
+        table.fund(1)
+    host("rename", "rude", "Polite")
+    host("free", "lost")
+    host("hide-room", "pots/2")
+    host("hide-message", json.loads(host("messages", "--json"))[0]["number"])
+    assert "rude title [hidden]" in host("rooms")
+    assert "not running" in host("health")
+    assert [
+        (member["name"], member["muted"])
+        for member in json.loads(host("members", "--json"))
+        if member["last_seen"] and member["muted"]
+    ] == [("Polite", True)]
+    assert [entry["act"] for entry in json.loads(host("log", "--json"))][:3] == [
+        "hide-message",
+        "hide-room",
+        "free",
+    ]
+    assert run("host", "ban", "nobody", "--data", data).returncode == 2
+
+    with Launched(data, "--no-bots", "--invite", "plum-tuesday", port=arcade.port) as arcade:
+        assert "invite=pear-thursday" in arcade.banner
+        heir = parlour.connect(f"{arcade.url}/?invite=pear-thursday", key=Key.generate().secret.hex())
+        heir.rename("lost")
+        assert heir.connection.names()[rude.player] == "Polite"
+        assert pots.Pots(heir, 2).messages() == []
+        assert "rude title" not in run("pots", "list", url=old_link).stdout
+        assert lost.chips() == 10_000
+
+
+def test_a_backup_is_taken_each_day_and_the_last_few_are_kept(hosted):
+    hosted.player("ann")
+    order(hosted, "backups", "2")
+    (hosted.data / "backups/mine").mkdir(parents=True)
+    for hours in (0, 23, 25, 50, 51):
+        back_up_if_due(hosted.data, hosted.arcade.records.orders, time.time() + 3600 * hours)
+    *daily, mine = sorted((hosted.data / "backups").iterdir())
+    assert (len(daily), mine.name) == (2, "mine")
+    assert all(check.is_well for check in hosted.arcade.health())
+    with Hosted(daily[-1], bots=False) as restored:
+        assert "ann" in restored.arcade.records.names.values()

@@ -1,0 +1,45 @@
+"""No room harms another."""
+
+from parlour.games import tanks
+from tests.support.arcades import eventually
+
+
+def invited(account, **settings):
+    game = tanks.Tanks.create(account, tanks.Settings(**settings))
+    game.invite_bots()
+    return game
+
+
+def test_a_bot_risks_little_in_one_room_or_for_one_creator_and_says_so(hosted_with_bots):
+    arcade = hosted_with_bots
+    greedy, ann = arcade.player("greedy"), arcade.player("ann")
+
+    def excuse(game):
+        return arcade.get(game.topic)["bots"]["excuse"]
+
+    dear = invited(greedy, seats=8, entry_fee=10_000)
+    assert "1,000 chips each in one room" in eventually(lambda: excuse(dear)) and not dear.room().seats
+    for _ in range(2):
+        invited(greedy, seats=2, entry_fee=1000)
+    third = invited(greedy, seats=2, entry_fee=1000)
+    eventually(
+        lambda: any(
+            "one creator's rooms" in (arcade.get(f"tanks/{id}")["bots"]["excuse"] or "")
+            for id in (2, 3, third.id)
+        )
+    )
+    fair = invited(ann, seats=2, entry_fee=100)
+    eventually(lambda: fair.room().started)
+
+
+def test_the_keeper_stops_spawning_in_a_game_that_is_left_alone(hosted):
+    ann, bob = hosted.player("ann"), hosted.player("bob")
+    game = tanks.Tanks.create(
+        ann, tanks.Settings(seats=2, size=500, epoch=1, max_epochs=10**6, heart_every=1)
+    )
+    game.join()
+    tanks.Tanks(bob, game.id).join()
+    eventually(lambda: hosted.skip(1) or len(game.room().hearts) == 8, 60)
+    hosted.skip(100)
+    game.wait(0)
+    assert game.wait(2) == ([], []) and len(game.room().hearts) == 8

@@ -1,0 +1,114 @@
+import socket
+
+import httpx
+import pytest
+
+import parlour
+from parlour.arcade.notices import notices, services
+from parlour.core.errors import BadInput
+from parlour.embedded.backups import copy_folder
+from parlour.games import tanks, tictactoe
+from tests.support.arcades import Hosted, eventually
+from tests.support.inboxes import Device
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(notices, "BURST_SECONDS", 1.5)
+    monkeypatch.setattr(notices, "SECONDS_BETWEEN_NOTICES", 0)
+
+
+def a_battle(hosted, *accounts):
+    game = tanks.Tanks.create(accounts[0], tanks.Settings(seats=len(accounts), size=3, points=20, epoch=3600))
+    clients = [tanks.Tanks(account, game.id) for account in accounts]
+    for client in clients:
+        client.join()
+    eventually(lambda: game.room().started)
+    return clients
+
+
+def test_a_burst_is_one_notice_that_a_browser_can_open_also_from_a_backup(tmp_path, service):
+    with Hosted(tmp_path / "data", bots=False) as hosted:
+        hosted.arcade.push.added_services = [service.url]
+        accounts, key = [hosted.player(name) for name in ("Ann", "Bob", "Cy")], hosted.get("push")["key"]
+        ann, bob, cy = a_battle(hosted, *accounts)
+        bob.messages()
+        everything, choosy = (
+            Device(service).subscribe(bob.account),
+            Device(service).subscribe(bob.account, off=["You are shot"], muted=[ann.player]),
+        )
+        ann.say("meet me at the wall", to=bob.player)
+        ann.act_together([tanks.Shoot(bob.player), tanks.Shoot(bob.player, 2)])
+        (notice,) = eventually(lambda: everything.notices(key))
+        assert (notice["title"], notice["path"]) == ("Tank Trust Tactics, game 1", "/tanks/1")
+        assert {"Ann shot Bob 2 times", "Bob is dead, and joins the jury"} <= set(notice["body"].splitlines())
+        assert "wall" not in notice["body"]
+        assert "Ann" not in eventually(lambda: choosy.notices(key))[0]["body"]
+        copy_folder(hosted.data, tmp_path / "backup")
+
+    with Hosted(tmp_path / "backup", bots=False) as hosted:
+        hosted.arcade.push.added_services = [service.url]
+        service.script += [410, 410]
+        cy = tanks.Tanks(parlour.connect(hosted.url, key=cy.account.key.secret.hex()), 1)
+        cy.give(bob.player, hearts=1)
+        eventually(lambda: "Cy revived Bob with 1 heart" in everything.notices(key)[-1]["body"])
+        eventually(lambda: not hosted.arcade.records.database.rows("SELECT * FROM subscriptions"))
+
+
+def test_a_turn_and_its_deadline_are_told_but_not_to_a_player_who_is_looking(hosted, service):
+    hosted.arcade.push.added_services = [service.url]
+    ann, bob, key = hosted.player("ann"), hosted.player("bob"), hosted.get("push")["key"]
+    devices = [Device(service).subscribe(account, token="only mine") for account in (ann, bob)]
+
+    def say_looking(account, token):
+        body = {"player": account.player, "token": token, "is_looking": True}
+        return httpx.post(f"{hosted.url}/api/looking", json=body).json()["is_subscribed"]
+
+    assert say_looking(bob, "only mine")
+    assert not say_looking(ann, "a stranger's guess")
+    match = tictactoe.TicTacToe.create(ann, tictactoe.Settings(move_time=86_400))
+    match.join()
+    tictactoe.TicTacToe(bob, match.id).join()
+    eventually(lambda: any("It is your turn" in each["body"] for each in devices[0].notices(key)))
+    hosted.skip(86_400 - 3000)
+    eventually(lambda: "minutes" in devices[0].notices(key)[-1]["body"])
+    assert not devices[1].notices(key)
+
+
+def test_a_service_that_hangs_or_redirects_holds_up_nothing(hosted, service):
+    hosted.arcade.push.added_services = [service.url]
+    accounts = [hosted.player(name) for name in ("ann", "bob")]
+    for _ in range(10):
+        Device(service).subscribe(accounts[1])
+    service.gate.clear()
+    service.script += [307] * 100
+    ann, bob = a_battle(hosted, *accounts)
+    eventually(lambda: hosted.arcade.push._senders._work_queue.qsize())
+    ann.shoot(bob.player, 3)
+    assert hosted.get("tanks/1")["phase"] == "over"
+    assert not service.posts
+    service.gate.set()
+    eventually(lambda: len(service.posts) >= 20)
+    assert "/redirected" not in {post.path for post in service.posts}
+
+
+REFUSED = """http://fcm.googleapis.com/x https://fcm.googleapis.com:8443/x https://fcm.googleapis.com.evil.example/x
+    https://fcm.googleapis.com@evil.example/x https://evil.example/fcm.googleapis.com https://evil.example#.push.apple.com
+    https://evil.example\\.push.apple.com https://evilpush.apple.com/x https://127.0.0.1/x https://[::1]/x https://192.0.2.1/x
+    file:///etc/passwd //fcm.googleapis.com/x https://[ nonsense""".split()
+
+
+@pytest.mark.parametrize("endpoint", REFUSED)
+def test_an_address_that_is_no_push_service_is_refused_with_no_connection(endpoint, monkeypatch):
+    monkeypatch.setattr(socket, "socket", None)
+    monkeypatch.setattr(socket, "getaddrinfo", None)
+    with pytest.raises(BadInput):
+        services.require_known(endpoint, ["http://127.0.0.1:9"])
+
+
+def test_the_browsers_services_are_known_and_a_host_adds_only_https_or_loopback():
+    for host in ("fcm.googleapis.com", "wns2-ln2p.notify.windows.com", "web.push.apple.com"):
+        services.require_known(f"https://{host}/abc", [])
+    assert services.added_by_the_host("https://push.example.org/") == "https://push.example.org"
+    with pytest.raises(BadInput):
+        services.added_by_the_host("http://push.example.org")

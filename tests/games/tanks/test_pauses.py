@@ -1,0 +1,156 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+import parlour
+from parlour.core.moves import Call
+from parlour.core.room import RoomId
+from parlour.games import tanks as do
+from parlour.games.tanks import GAME, Settings, Tanks
+from parlour.games.tanks.contracts import wire
+from parlour.games.tanks.rules import quiet, refusals
+from parlour.games.tanks.rules.settings import resolve
+from parlour.kit import DAY, NOBODY, YEAR, BadSetting
+from tests.support.arcades import Hosted, eventually
+from tests.support.battles import ANN, BOB, CY, DI, HOST, battle
+
+HOUR = 3600
+LONDON = ZoneInfo("Europe/London")
+
+
+def test_in_a_pause_nobody_acts_or_earns_and_the_deadlines_move(sandbox):
+    twins = battle(sandbox, timekeeper=DI, max_epochs=10, heart_every=160, cease_fire=1)
+    twins.wait(150)
+    twins.must(ANN, do.Shoot(CY, 3))
+    twins.must(ANN, do.OfferPact(BOB, 9))
+    assert twins.act(ANN, do.Pause(twins.now + 5000)) is refusals.NotTheTimekeeper
+    twins.must(DI, do.Pause(twins.now + 5000))
+    before = twins.agree()
+    twins.wait(4999)
+    assert twins.agree() == before
+    barred = [
+        (ANN, do.Upgrade()),
+        (BOB, do.Accept(1)),
+        (CY, do.Vote(ANN)),
+        (ANN, do.Resign()),
+        (BOB, do.SignTruce()),
+    ]
+    for player, action in barred:
+        assert twins.act(player, action) is refusals.Paused
+        assert action not in GAME.legal(twins.room, player, twins.now)
+    twins.must(ANN, do.Donate(5))
+    twins.wait(1)
+    assert twins.act(ANN, do.Spawn(), draw=1) is refusals.NoHeartDue
+    twins.must(BOB, do.Accept(1))
+    twins.wait(49)
+    assert twins.agree()["tanks"][BOB]["points"] == 11
+    twins.wait(1)
+    assert twins.agree()["tanks"][BOB]["points"] == 12
+    twins.must(ANN, do.Spawn(), draw=1)
+    twins.wait(800)
+    assert twins.act(DI, do.Pause(twins.now + 5)) is refusals.NotPlaying
+
+
+def test_each_pause_and_their_sum_are_bounded(sandbox):
+    twins = battle(sandbox, timekeeper=DI, pause_limit=5 * DAY)
+    assert twins.act(DI, do.Pause(twins.now + 4 * DAY + 1)) is refusals.BadPause
+    assert twins.act(DI, do.Pause(twins.now)) is refusals.BadPause
+    twins.must(HOST, do.Pause(twins.now + 4 * DAY))
+    assert twins.act(HOST, do.Pause(twins.now + DAY)) is refusals.BadPause, "only the timekeeper shortens one"
+    twins.must(DI, do.Pause(twins.now + 3 * DAY))
+    twins.wait(3 * DAY)
+    assert twins.act(DI, do.Pause(twins.now + 2 * DAY + 1)) is refusals.BadPause
+    twins.must(DI, do.Pause(twins.now + 2 * DAY))
+    assert twins.agree()["epoch"] == 0
+
+
+def test_a_game_with_no_timekeeper_cannot_be_paused(sandbox):
+    twins = battle(sandbox)
+    assert twins.act(HOST, do.Pause(twins.now + 5)) is refusals.NotTheTimekeeper
+    encoded = wire.encode_settings(resolve(Settings()))
+    for pauses in ({"timekeeper": NOBODY, "pause_limit": 5}, {"timekeeper": DI, "pause_limit": YEAR + 1}):
+        arguments = {
+            "player": HOST,
+            "settings": encoded,
+            "options": encoded,
+            "pauses": pauses | {"quiet": ""},
+        }
+        with pytest.raises(BadSetting):
+            twins.contracts.host._send(Call("Tanks", "create", arguments))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["22:00-08:00", "25:00-08:00 UTC", "22:00-22:00 UTC", "22:00-08:00 Mars/Olympus", "22:00-08:00 Europe"],
+)
+def test_quiet_hours_that_make_no_sense_are_refused(typed):
+    with pytest.raises(BadSetting, match="quiet"):
+        quiet.parse(typed)
+
+
+def at(day, hour, minute=0):
+    return datetime(2027, 3, day, hour, minute, tzinfo=LONDON).timestamp()
+
+
+def test_a_weekend_joins_its_nights_and_is_an_hour_shorter_as_summer_time_begins():
+    hours = quiet.parse("22.00 to 8.00, Europe/London, weekends")
+    assert hours.next_spell(at(26, 12)) == (at(26, 22), at(29, 8))
+    assert at(29, 8) - at(26, 22) == 57 * HOUR
+
+
+class Week:
+    """An arcade whose real clock runs with its chain's, and runs on while it is down."""
+
+    def __init__(self, data):
+        self.data, self.hosted, self.offset = data, None, 0
+
+    def real_time(self):
+        return self.offset + self.hosted.node.clock.now() if self.hosted else self.stopped_at
+
+    def start(self, real_time):
+        self.hosted, self.stopped_at = None, real_time
+        hosted = Hosted(self.data, bots=False, real_clock=self.real_time)
+        self.offset, self.hosted = real_time - hosted.node.clock.now(), hosted
+        return hosted
+
+    def go_to(self, real_time):
+        self.hosted.skip(round(real_time - self.real_time()))
+        self.hosted.arcade.index.touch(
+            RoomId("tanks", 1)
+        )  # The keeper's own timer knows nothing of the jump.
+
+    def is_paused(self):
+        return self.hosted.get("tanks/1")["paused_until"] is not None
+
+
+@pytest.mark.slow
+def test_a_week_of_nights_with_summer_time_and_a_restart_gives_each_tank_its_points(tmp_path):
+    week = Week(tmp_path)
+    with week.start(at(24, 9, 30)) as hosted:
+        settings = Settings(
+            seats=2, epoch=HOUR, points=0, heart_every=0, max_epochs=200, quiet="22:00-08:00 Europe/London"
+        )
+        game = Tanks.create(hosted.player("ann"), settings)
+        game.join()
+        Tanks(hosted.player("bob"), 1).join()
+        eventually(lambda: game.room().started)
+        for day in (24, 25, 26, 27):
+            week.go_to(at(day, 22) + 1)
+            eventually(week.is_paused)
+        week.go_to(at(28, 0))
+    with week.start(at(28, 5)) as hosted:  # It was down for four hours, while the clocks went forward.
+        eventually(lambda: hosted.get("tanks/1")["paused_until"] - hosted.node.now() < 3 * HOUR + 60)
+        week.go_to(at(28, 7, 55))
+        assert week.is_paused()
+        week.go_to(at(28, 8, 5))
+        assert not week.is_paused()
+        for day in (28, 29, 30):
+            week.go_to(at(day, 22) + 1)
+            eventually(week.is_paused)
+        week.go_to(at(31, 9, 45))
+        tanks = hosted.get("tanks/1")["tanks"]
+        hours_awake = 12.5 + 6 * 14 + 1.75
+        assert [tank["points"] for tank in tanks.values()] == [int(hours_awake)] * 2
+        on_chain = Tanks(parlour.connect(hosted.url, name="cy"), 1).report([])["tanks"]
+        assert on_chain == tanks

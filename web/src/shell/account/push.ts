@@ -1,0 +1,56 @@
+/** This device's Web Push subscription. */
+import { api, Refused } from "../api";
+import { type Player, publish } from "../player";
+import { recall, remember } from "../storage";
+import { lookingToken, sayWhetherLooking } from "../visit";
+
+/** The labels of the notices that are not wanted. Null is for a device that is not subscribed. */
+export const noticesOff = () => recall<string[] | null>("push", null);
+
+export function whyPushCannotWork(): string | null {
+  if (!isSecureContext)
+    return "Browsers allow notices only over HTTPS, and this arcade is on plain HTTP. Its host can put it behind a tunnel.";
+  if (!("PushManager" in globalThis)) {
+    return "This browser has no notices for a page. On an iPhone, add the page to the home screen, open it there, and sign in with your passphrase or rejoin link.";
+  }
+  return Notification.permission === "denied"
+    ? "This browser has blocked notices from here. Allow them in the site's settings."
+    : null;
+}
+
+async function pushManager() {
+  await navigator.serviceWorker.register("/service-worker.js");
+  return (await navigator.serviceWorker.ready).pushManager;
+}
+
+export async function subscribe(player: Player, off: string[]) {
+  if ((await Notification.requestPermission()) !== "granted") throw new Refused("Notices were not allowed.");
+  const [manager, { key }] = await Promise.all([pushManager(), api<{ key: string }>("push")]);
+  const options = { userVisibleOnly: true, applicationServerKey: key };
+  const subscription = await manager.subscribe(options).catch(async () => {
+    // Another arcade may have had this address, with another key.
+    if (await (await manager.getSubscription())?.unsubscribe()) return manager.subscribe(options);
+    throw new Refused(
+      "This browser's push service did not answer. You will be told only while a game's tab is open.",
+    );
+  });
+  const { endpoint, keys } = subscription.toJSON();
+  const body = { endpoint, keys, off, muted: recall("muted", []), token: await lookingToken(player) };
+  await publish(player, "arcade", "push", JSON.stringify(body));
+  remember("push", off);
+  await sayWhetherLooking(player);
+}
+
+export async function unsubscribe(player: Player) {
+  const subscription = await (await pushManager()).getSubscription();
+  if (subscription)
+    await publish(player, "arcade", "push", JSON.stringify({ endpoint: subscription.endpoint }));
+  await subscription?.unsubscribe();
+  remember("push", null);
+}
+
+/** A browser may replace a subscription at any time, and the list of muted players changes. */
+export async function renewIfSubscribed(player: Player) {
+  const off = noticesOff();
+  if (off && !whyPushCannotWork()) await subscribe(player, off);
+}

@@ -1,0 +1,169 @@
+/** The host's desk. */
+import { useEffect, useState } from "preact/hooks";
+import { withNames } from "../names";
+import { Button } from "../ui/Button";
+import { Name } from "../ui/Name";
+import { OneField } from "../ui/OneField";
+import { tell } from "../ui/Toasts";
+import { askTheDesk, type Overview, takeTheSecret } from "./client";
+import { type Act, Members, since } from "./Members";
+import "./desk.css";
+
+const REFRESH_MS = 5000;
+
+export function Desk() {
+  const [overview, setOverview] = useState<Overview>();
+  const [problem, setProblem] = useState("");
+  const [like, setLike] = useState("");
+  const [acts, setActs] = useState(0);
+  useEffect(() => {
+    takeTheSecret();
+    let isWanted = true;
+    const load = () =>
+      askTheDesk<Overview>(`?${new URLSearchParams({ like })}`).then(
+        (found) => {
+          if (isWanted) setOverview(found);
+          setProblem("");
+        },
+        (error) => setProblem(error.message),
+      );
+    load();
+    const timer = setInterval(load, REFRESH_MS);
+    return () => {
+      isWanted = false;
+      clearInterval(timer);
+    };
+  }, [like, acts]);
+  const act: Act = async (name, subject = "", detail = "") => {
+    tell((await askTheDesk<{ done: string }>("/acts", { act: name, subject, detail })).done);
+    setActs((count) => count + 1);
+  };
+  return (
+    <>
+      <h1>The host's desk</h1>
+      {problem && <p class="problem">{problem}</p>}
+      {overview && (
+        <div class="desk">
+          <Members members={overview.members} like={like} onSearch={setLike} act={act} />
+          <Messages overview={overview} act={act} />
+          <Rooms overview={overview} act={act} />
+          <Arcade overview={overview} act={act} />
+          <Log overview={overview} />
+        </div>
+      )}
+    </>
+  );
+}
+
+interface Props {
+  overview: Overview;
+  act: Act;
+}
+
+function Messages({ overview, act }: Props) {
+  return (
+    <section class="panel" aria-label="Public messages">
+      <h2>Public messages</h2>
+      {overview.messages.length === 0 && <p class="muted">None yet.</p>}
+      <ul class="plain">
+        {overview.messages.map(({ number, room, player, text, hidden }) => (
+          <li key={number}>
+            <span>
+              <Name of={player} /> <bdi>{text}</bdi> <small>{room}</small>
+            </span>
+            <Button
+              label={hidden ? "Show" : "Hide"}
+              meaning={number}
+              run={() => act(hidden ? "show-message" : "hide-message", String(number))}
+            />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Rooms({ overview, act }: Props) {
+  return (
+    <section class="panel" aria-label="Rooms">
+      <h2>Rooms</h2>
+      <ul class="plain">
+        {overview.rooms.map(({ room, title, status, creator, hidden }) => (
+          <li key={room}>
+            <span>
+              <a href={`/${room}`}>{room}</a> <bdi>{title}</bdi>
+              <small>
+                {status}, by <Name of={creator} />
+              </small>
+            </span>
+            <Button
+              label={hidden ? "Show" : "Hide"}
+              run={() => act(hidden ? "show-room" : "hide-room", room)}
+            />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Arcade({ overview, act }: Props) {
+  return (
+    <section class="panel" aria-label="The arcade">
+      <h2>The arcade</h2>
+      <ul class="health">
+        {overview.health.map(({ part, is_well, text }) => (
+          <li key={part} class={is_well ? "" : "warning"}>
+            <b>
+              {is_well ? "✓" : "✗"} {part}:
+            </b>{" "}
+            {text}
+          </li>
+        ))}
+      </ul>
+      <OneField
+        id="notice"
+        label="A notice for every page"
+        button="Post"
+        initial={overview.notice}
+        maxLength={300}
+        mayBeEmpty
+        submit={(text) => act("notice", "", text)}
+      />
+      <OneField
+        id="invite"
+        label="The invite code"
+        button="Change"
+        initial={overview.invite}
+        maxLength={64}
+        submit={(code) => act("invite", "", code.trim())}
+      />
+      <OneField
+        id="backups"
+        label="Daily backups to keep"
+        button="Set"
+        initial={String(overview.backups)}
+        submit={(count) => act("backups", count.trim())}
+      />
+    </section>
+  );
+}
+
+function Log({ overview }: Pick<Props, "overview">) {
+  return (
+    <section class="panel" aria-label="The log">
+      <h2>What you have done</h2>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <ul class="plain" tabIndex={0}>
+        {overview.log.map(({ time, act, subject, detail }) => (
+          <li key={`${time} ${act} ${subject} ${detail}`}>
+            <span>
+              <b>{act}</b> {withNames(subject)} <bdi>{detail}</bdi>
+            </span>
+            <small>{since(time)}</small>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

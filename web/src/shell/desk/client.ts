@@ -1,0 +1,49 @@
+/** Asking the desk's routes. The secret leaves the address at once, and is kept for this tab alone. */
+import type { Address } from "viem";
+import { Offline, Refused } from "../api";
+import { learnNames } from "../names";
+
+export interface Member {
+  player: Address;
+  name: string;
+  last_seen: number | null;
+  renamed: boolean;
+  muted: boolean;
+  banned: boolean;
+  messages_hidden: boolean;
+}
+
+export interface Overview {
+  members: Member[];
+  rooms: { room: string; title: string; status: string; creator: Address; hidden: boolean }[];
+  messages: { number: number; room: string; player: Address; text: string; hidden: boolean }[];
+  log: { time: number; act: string; subject: string; detail: string }[];
+  health: { part: string; is_well: boolean; text: string }[];
+  notice: string;
+  invite: string;
+  backups: number;
+}
+
+const KEPT_AS = "parlour/1/desk";
+
+export function takeTheSecret() {
+  if (!location.hash) return;
+  sessionStorage.setItem(KEPT_AS, location.hash.slice(1));
+  history.replaceState(null, "", location.pathname);
+}
+
+/** It is not tried again, since each act is logged. */
+export async function askTheDesk<T>(route: string, body?: object): Promise<T> {
+  const headers = {
+    authorization: `Bearer ${sessionStorage.getItem(KEPT_AS)}`,
+    "content-type": "application/json",
+  };
+  const post = body && { method: "POST", body: JSON.stringify(body) };
+  const response = await fetch(`/api/desk${route}`, { headers, ...post }).catch(() =>
+    Promise.reject(new Offline()),
+  );
+  const answer = await response.json();
+  if (!response.ok) throw new Refused(answer.error);
+  learnNames(answer.names);
+  return answer;
+}

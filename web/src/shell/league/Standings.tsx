@@ -1,0 +1,97 @@
+import { useState } from "preact/hooks";
+import { arcade } from "../arcade";
+import { useFetched } from "../fetched";
+import { learnNames } from "../names";
+import { Choice } from "../ui/Choice";
+import { Name } from "../ui/Name";
+import { signed } from "../words";
+
+export interface Standing {
+  player: string;
+  rating: number;
+  skill: number;
+  uncertainty: number;
+  games: number;
+  wins: number;
+  chips: number;
+}
+
+const COMPANY = [
+  { value: false, label: "People only" },
+  { value: true, label: "With house bots" },
+];
+
+export function Standings({ game }: { game: string }) {
+  const [bots, setBots] = useState(false);
+  const [season, setSeason] = useState({ since: "", until: "" });
+  const days = Object.entries(season).filter(([, day]) => day);
+  const query = new URLSearchParams([["bots", String(bots)], ...days]);
+  const { found, problem } = useFetched<{ standings: (Standing & { name: string })[] }>(
+    `standings/${game}?${query}`,
+  );
+  const rows = found?.standings;
+  learnNames(Object.fromEntries((rows ?? []).map(({ player, name }) => [player, name])));
+  const day = (end: "since" | "until", label: string) => (
+    <div class="setting">
+      <label for={end}>{label}</label>
+      <input
+        id={end}
+        type="date"
+        value={season[end]}
+        onChange={(event) => setSeason({ ...season, [end]: event.currentTarget.value })}
+      />
+    </div>
+  );
+  return (
+    <section class="panel sheet-of-paper">
+      <h1>
+        Standings <small>{arcade.catalogue[game].title}</small>
+      </h1>
+      <Choice legend="Which games?" options={COMPANY} value={bots} onChange={setBots} />
+      <details>
+        <summary>{days.length ? "For a season" : "For all time"}</summary>
+        <div class="row wrap">
+          {day("since", "From")}
+          {day("until", "To")}
+        </div>
+      </details>
+      {problem && <p class="problem">{problem}</p>}
+      {rows?.length === 0 && <p class="muted">No such game has been finished yet.</p>}
+      {rows && rows.length > 0 && (
+        <table class="standings">
+          <thead>
+            <tr>
+              <th>Player</th>
+              <th>Rating</th>
+              <th>Won</th>
+              <th>Chips</th>
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row, place) => (
+              <tr key={row.player}>
+                <td>
+                  {place + 1}. <Name of={row.player} />
+                </td>
+                <td>
+                  <b>{row.rating.toFixed(1)}</b>
+                  <small>
+                    {row.skill.toFixed(1)} ± {row.uncertainty.toFixed(1)}
+                  </small>
+                </td>
+                <td>
+                  {row.wins}/{row.games}
+                </td>
+                <td>{signed(row.chips)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      <p class="muted">
+        Under each rating are the player's skill and its uncertainty. The rating is the skill less three
+        uncertainties, so it rises as they play more.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,4 @@
+import "./league.css";
+
+export { PlayerPage } from "./PlayerPage";
+export { Standings } from "./Standings";

@@ -1,0 +1,69 @@
+/** Telling the arcade who is here: once for the host's list of members, and often to hold notices back. */
+import { effect, signal } from "@preact/signals";
+import { api } from "./api";
+import { arcade } from "./arcade";
+import { derive, me, type Player, signRecord } from "./player";
+import { hostsActs } from "./stream/tab";
+import { isVisible } from "./visible";
+
+interface Visit {
+  invite: string;
+  has_passphrase: boolean;
+  mention: string;
+}
+
+/** The arcade believes for half a minute that a player is looking. */
+const LOOKING_EVERY_MS = 20_000;
+const ROUNDS_BETWEEN_ASKING = 15;
+
+export const visit = signal<Visit | null>(null);
+export const hostsNotice = signal("");
+
+export const lookingToken = (player: Player) => derive(player, "Parlour looking 1");
+
+export async function payAVisit(player: Player) {
+  visit.value = await api<Visit>("visits", await signRecord(player, "arcade", "visit", ""));
+  arcade.invite = visit.value.invite || arcade.invite;
+}
+
+export async function sayWhetherLooking(player: Player) {
+  const body = { player: player.address, token: await lookingToken(player), is_looking: !document.hidden };
+  // With `keepalive` it is sent even as a phone puts the page to sleep.
+  const post = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  const answer = await fetch("/api/looking", { ...post, keepalive: true });
+  isSubscribed = (await answer.json()).is_subscribed;
+}
+
+let isSubscribed = false;
+
+export function startVisiting() {
+  hostsNotice.value = arcade.notice;
+  hostsActs.subscribe((acts) => {
+    if (acts)
+      api<{ notice: string }>("notice").then(
+        ({ notice }) => (hostsNotice.value = notice),
+        () => {},
+      );
+  });
+  effect(() => {
+    hostsActs.value; // The invite code may have changed.
+    if (me.value) payAVisit(me.value).catch(() => {});
+  });
+  effect(() => {
+    const player = me.value;
+    if (!player) return;
+    const say = () => sayWhetherLooking(player).catch(() => {});
+    say();
+    if (!isVisible.value) return;
+    let rounds = 0;
+    const timer = setInterval(
+      () => (isSubscribed || ++rounds % ROUNDS_BETWEEN_ASKING === 0) && say(),
+      LOOKING_EVERY_MS,
+    );
+    return () => clearInterval(timer);
+  });
+}
