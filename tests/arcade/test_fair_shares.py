@@ -18,7 +18,7 @@ def test_a_bot_risks_little_in_one_room_or_for_one_creator_and_says_so(hosted_wi
         return arcade.get(game.topic)["bots"]["excuse"]
 
     dear = invited(greedy, seats=8, entry_fee=10_000)
-    assert "1,000 chips each in one room" in eventually(lambda: excuse(dear)) and not dear.room().seats
+    assert "at most 1,000 in one room" in eventually(lambda: excuse(dear)) and not dear.room().seats
     for _ in range(2):
         invited(greedy, seats=2, entry_fee=1000)
     third = invited(greedy, seats=2, entry_fee=1000)

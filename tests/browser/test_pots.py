@@ -75,9 +75,9 @@ def test_two_people_bid_reallocate_and_claim(hosted, visit, look):
     expect(ann.locator(".purse")).to_have_text("9,674 chips")
 
     bob = visit(link, phone=True, color_scheme="dark")
+    expect(bob.locator(".purse")).to_have_text("10,145 chips")
     assert "key" not in bob.url
     look(bob, "lobby-phone")
-    expect(bob.locator(".purse")).to_have_text("10,145 chips")
     expect(story(ann)).to_contain_text("claimed 245 chips")
 
 
@@ -87,7 +87,7 @@ def test_a_newcomer_plays_against_the_house(hosted_with_bots, visit, look):
     page.get_by_role("link", name="Table 1").click()
     page.get_by_label("Pick a name").click()
     page.keyboard.type("The House\n")
-    expect(page.get_by_text("Somebody here is already called The House")).to_be_visible()
+    expect(page.get_by_text("The House is kept back")).to_be_visible()
     page.get_by_label("Pick a name").fill("Cy")
     page.keyboard.press("Enter")
     expect(page.locator(".purse")).to_have_text("10,000 chips")

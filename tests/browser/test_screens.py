@@ -113,6 +113,7 @@ def test_a_tank_game(hosted, visit):
     taken = [tank.at for tank in battle.tanks.values()]
     point_at(next(cell for cell in battle.board.routes(taken[0], set(taken), 2)))
     enter(button(page, "Move here"))
+    expect(page.locator(".vitals")).to_contain_text("8 points")
     expect(page.locator(".message")).to_contain_text("Tap a cell")
     point_at(taken[1])
     survey(page, "tanks-target")

@@ -247,7 +247,7 @@ def test_a_name_and_four_taps_make_one_first_move_though_every_request_is_cut(
     expect(moves).to_have_count(1)
     expect(page.locator(".hint")).to_be_visible()
     look(page, f"first-move-{title.split()[0].lower()}")
-    expect(button(page, "Sending")).to_be_hidden()
+    expect(button(page, "Sending")).to_have_count(0)
     expect(moves).to_have_count(1)
     assert len(hosted.get(f"players/{account_of(hosted, page).player}")["rooms"]) == 1
     press(page, "Turn hints off")

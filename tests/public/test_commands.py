@@ -13,6 +13,7 @@ from eth_account import Account as Wallet
 import parlour
 from parlour.arcade.index.index import Index
 from parlour.arcade.index.own_rooms import OwnRooms
+from parlour.arcade.league import League, Season
 from parlour.arcade.public_chain import PublicChain
 from parlour.chain import sender
 from parlour.chain.deployment import Deployment
@@ -195,6 +196,31 @@ def test_the_index_rolls_back_what_a_reorg_undoes(outside, tmp_path):
     eventually(lambda: OwnRooms(index).room(pots.GAME, table.id).pool == table.room().pool == 0)
     assert index.snapshot(room_id).notes_after(undone) is None, "an open page gets the whole state"
     assert (len(index.rooms_of(bob.player)), len(index.queries.notes(room_id, 99, 99))) == (0, 1)
+
+
+def test_standings_follow_a_reorg(outside, tmp_path):
+    ann, bob = player(outside), player(outside)
+    match = tictactoe.TicTacToe.create(ann, tictactoe.Settings((outside.funded().address,)))
+    match.join()
+    (other := tictactoe.TicTacToe(bob, match.id)).join()
+    index = index_of(outside, Provider(outside.url), tmp_path)
+    league = League(index, lambda player: False)
+
+    def winners():
+        index.catch_up()
+        rows = league.standings(Season("tictactoe"))
+        return [row["player"] for row in rows if row["wins"] and row["player"] in (ann.player, bob.player)]
+
+    outside.until_every_node_has()
+    match.resign()
+    eventually(lambda: winners() == [bob.player])
+    outside.undo(match.receipt.block)
+    eventually(lambda: winners() == [])
+    other.resign()
+    eventually(lambda: winners() == [ann.player])
+    assert league.standings(Season("tictactoe")) == League(index, lambda player: False).standings(
+        Season("tictactoe")
+    )
 
 
 @pytest.mark.parametrize("reader", ["index", "client"])

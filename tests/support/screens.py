@@ -25,9 +25,9 @@ FLAWS = """(mustFit) => {
         else if (!mustFit || !room) control.closest(".controls, .clock, .top").scrollIntoView({ block: "center" });
         const box = control.getBoundingClientRect();
         const onTop = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-        const isUnderAStory = onTop?.closest(".cover") && !control.closest(".cover");
+        const isUnderAStory = onTop?.closest(".cover") && !onTop.closest(".cover").contains(control);
         if (box.left < 0 || box.right > innerWidth + 1) flaws.push(`${name} is off the side`);
-        else if (!control.contains(onTop) && !isUnderAStory) flaws.push(`${name} is hidden`);
+        else if (!control.contains(onTop) && !isUnderAStory) flaws.push(`${name} is hidden by ${onTop?.outerHTML.slice(0, 80)}`);
         const isCut = control.scrollWidth > control.clientWidth + 6 || control.scrollHeight > control.clientHeight + 6;
         if (control.matches("button") && isCut) flaws.push(`the words of ${name} do not fit`);
     }

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from parlour.core.room import Room, RoomId
 from parlour.core.types import Address, Chips
+from parlour.core.wording import count
 
 MOST_IN_A_ROOM = 1000
 MOST_FOR_A_CREATOR = 2000
@@ -19,13 +20,14 @@ class Purses:
     def objection(self, bot: Address, room_id: RoomId, room: Room, cost: Chips, now: float) -> str | None:
         """Why the bot will not pay that. With no objection, the payment is counted."""
         down = cost - room.ledger.net.get(bot, 0)
+        refusal = f"The house bots will not pay {count(cost, 'chip')}. Each risks at most"
         if down > MOST_IN_A_ROOM:
-            return f"The house bots risk at most {MOST_IN_A_ROOM:,} chips each in one room."
+            return f"{refusal} {MOST_IN_A_ROOM:,} in one room."
         rooms = self._risked[bot, room.creator]
         for stale in [other for other, (_, time) in rooms.items() if now > time + REMEMBERED_FOR]:
             del rooms[stale]
         if down + sum(chips for other, (chips, _) in rooms.items() if other != room_id) > MOST_FOR_A_CREATOR:
-            return f"The house bots risk at most {MOST_FOR_A_CREATOR:,} chips each in a day in one creator's rooms."
+            return f"{refusal} {MOST_FOR_A_CREATOR:,} a day in one creator's rooms."
         rooms[room_id] = max(0, down), now
         return None
 

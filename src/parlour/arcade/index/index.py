@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -129,7 +130,8 @@ class Index:
     def replay(self, room_id: RoomId, step: int) -> Snapshot:
         """The same fold, stopped early. It starts from a checkpoint, so its cost does not grow with the room."""
         if step >= self._entry(room_id).steps:  # The clock may have ended the game after its last move.
-            return self.snapshot(room_id)
+            last = self.snapshot(room_id)
+            return replace(last, time=max(self._entry(room_id).active, last.notes()[-1]["time"]))
         entry = self._entries.fold(room_id, Additions(), step)
         return entry.snapshot(entry.time, self.block)
 
