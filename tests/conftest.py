@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,14 +9,17 @@ from parlour.scenarios.sandbox import Sandbox
 from tests.support.arcades import Hosted
 from tests.support.inboxes import inbox
 
+LONGEST = Path(__file__).parent / "public/test_arcade.py"
 SLOW_FOLDERS = "arcade bots browser cli contracts embedded examples packages proofs public releases".split()
-SLOW_FILES = "test_contract test_fuzzing test_gas test_proposals test_secret test_treaties".split()
+SLOW_FILES = (
+    "test_contract test_fuzzing test_gas test_governors test_proposals test_secret test_treaties".split()
+)
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("deep", settings.get_profile("quick"), derandomize=False)
-settings.load_profile("deep" if os.environ.get("PARLOUR_DEPTH") else "quick")
+settings.load_profile("deep" if int(os.environ.get("PARLOUR_DEPTH", 1)) > 1 else "quick")
 
 
 @pytest.fixture(autouse=True)
@@ -51,9 +55,11 @@ def service():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests share a worker, and so their fixtures. Those that mostly wait for blocks go first."""
-    items.sort(key=lambda item: item.path.parent.name not in ("public", "browser"))
+    """A file's tests share a worker, and so their fixtures. The longest go first."""
+    items.sort(key=lambda item: (item.path != LONGEST, item.path.parent.name != "browser"))
     for item in items:
+        if item.get_closest_marker("thorough") and "PARLOUR_DEPTH" not in os.environ:
+            item.add_marker(pytest.mark.skip("PARLOUR_DEPTH=1 runs it"))
         if not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{item.path.stem}"))
         if is_quick(item):

@@ -39,6 +39,7 @@ def install(folder, *requirements):
     return Launched(folder / "data", command=[folder / "env/bin/parlour"], cwd=folder)
 
 
+@pytest.mark.thorough
 def test_it_runs_from_git_outside_the_checkout(repository, tmp_path):
     with install(tmp_path, f"git+file://{repository}") as arcade:
         assert str(tmp_path) in arcade.anvil().exe()

@@ -1,5 +1,6 @@
 """A whole game of each kind by keyboard alone, with a survey of every screen on the way."""
 
+import pytest
 from playwright.sync_api import expect
 
 from parlour.games import pots, tanks, tictactoe
@@ -38,6 +39,7 @@ def open_tab(page, name):
     enter(page.get_by_role("navigation").get_by_role("button", name=name))
 
 
+@pytest.mark.thorough
 def test_the_lobby_and_a_round_of_pots(hosted_with_bots, visit):
     hosted = hosted_with_bots
     stranger = visit(f"{hosted.url}/pots/1", phone=True)

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from parlour.games.tictactoe import Settings, TicTacToe
@@ -25,6 +26,7 @@ def move(page, row, column):
     cell(page, row, column).click()
 
 
+@pytest.mark.thorough
 def test_a_match_goes_through_a_toss_a_vote_a_star_a_bomb_and_a_slash(hosted, visit, look):
     governor = visit(hosted.url, "Gov")
     host = hosted.player("host")

@@ -23,6 +23,7 @@ from tests.support.pages import (
 )
 
 
+@pytest.mark.thorough
 def test_a_secret_gift_names_its_true_giver_however_long_its_recipient_was_gone(hosted, visit):
     people = [("Ann", False), ("Bob", False), ("Cy", False)]
     game, (ann, bob, cy), (a, b, c) = seat(hosted, visit, people, secret=True)
@@ -68,6 +69,7 @@ def test_a_secret_gift_names_its_true_giver_however_long_its_recipient_was_gone(
     assert hosted.get(game.topic)["tanks"][a]["points"] == 1, "the offer's point stays in the open"
 
 
+@pytest.mark.thorough
 def test_a_death_is_not_buried_by_what_came_after_it(hosted, visit):
     game, (ann, bob, cy), (a, _, c) = seat(
         hosted, visit, [("Ann", True), ("Bob", False), ("Cy", False)], points=250, size=20, range=20

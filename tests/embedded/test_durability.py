@@ -15,7 +15,7 @@ import pytest
 
 from bench.history import Stage
 from parlour.arcade.arcade import Arcade
-from parlour.arcade.index import index
+from parlour.chain import logs
 from parlour.core.errors import ParlourError, Unavailable
 from parlour.embedded import replica
 from parlour.embedded.clock import LEASE, Clock
@@ -218,7 +218,7 @@ def test_one_newer_file_leaves_the_whole_folder_untouched(tmp_path, name):
 
 def test_a_stop_leaves_little_to_replay_and_a_long_history_is_indexed_in_parts(tmp_path, monkeypatch):
     monkeypatch.setattr(replica, "REPLAY_AFTER_A_STOP", 0)
-    monkeypatch.setattr(index, "STRIDE", 3)
+    monkeypatch.setattr(logs, "BLOCKS_IN_A_FINAL_PART", 3)
     with Hosted(tmp_path, bots=False) as hosted:
         table = Pots.create(hosted.player("ann"), Settings(funds=0))
         for _ in range(10):

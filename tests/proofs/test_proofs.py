@@ -48,7 +48,7 @@ def test_a_save_that_lets_a_field_be_one_bit_too_wide_is_caught(tmp_path):
     assert verdicts(source, tmp_path) == {"check_Charter": "counterexample", "check_Contest": "proved"}
 
 
-@pytest.mark.parametrize("name", ["Deaths", "Allowance", "Vitals"])
+@pytest.mark.parametrize("name", ["Deaths", "Vitals", pytest.param("Allowance", marks=pytest.mark.thorough)])
 def test_a_bound_holds_at_every_step(name, tmp_path):
     assert verdicts(HERE / f"{name}.vy", tmp_path) == all_proved(HERE / f"{name}.vy")
 

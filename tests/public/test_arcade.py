@@ -39,9 +39,7 @@ def gambler(table, outside):
         outside.until_every_node_has()
 
 
-@pytest.mark.parametrize(
-    "hardfork", [pytest.param(fork, marks=pytest.mark.xdist_group(fork)) for fork in ("cancun", "osaka")]
-)
+@pytest.mark.parametrize("hardfork", ["osaka", pytest.param("cancun", marks=pytest.mark.thorough)])
 def test_all_three_games_are_played_through_a_bad_provider_and_reorgs(tmp_path, hardfork):
     with Outside(tmp_path, hardfork) as outside, ThreadPoolExecutor(8) as pool:
         outside.deploy()

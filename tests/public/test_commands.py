@@ -223,7 +223,7 @@ def test_standings_follow_a_reorg(outside, tmp_path):
     )
 
 
-@pytest.mark.parametrize("reader", ["index", "client"])
+@pytest.mark.parametrize("reader", [pytest.param("index", marks=pytest.mark.thorough), "client"])
 def test_a_reorg_in_the_middle_of_a_read_starts_it_again(outside, tmp_path, monkeypatch, reader):
     table, deployment = pots.Pots.create(player(outside)), Deployment.read(outside.file)
     rpc = Provider(outside.url)

@@ -16,6 +16,8 @@ from tests.support.matches import LAYOUT, X_WINS
 from tests.support.outside import Outside
 from tests.support.vyper import NODE, ROOT
 
+pytestmark = pytest.mark.thorough
+
 
 class Amsterdam(Outside):
     def _start_the_node(self, hardfork):

@@ -26,6 +26,8 @@ class Share:
 
     def begin(self) -> None:
         self._update_balance()
+        if not self._being_served:
+            self._process_time = time.process_time()
         self._being_served += 1
 
     def end(self) -> None:
@@ -53,9 +55,12 @@ class Share:
         return max(0.0, -self._left / SHARE)
 
     def _update_balance(self) -> None:
-        now, process_time = time.monotonic(), time.process_time()
+        now = time.monotonic()
+        process_time = (
+            time.process_time() if self._being_served else self._process_time
+        )  # It is slow to read.
         earned = SHARE * (now - self._updated_at)
-        spent = process_time - self._process_time if self._being_served else 0.0
+        spent = process_time - self._process_time
         self._left = min(BURST, self._left + earned - spent)
         self._updated_at, self._process_time = now, process_time
 

@@ -18,6 +18,9 @@ from parlour.embedded.replica import Replica
 MOST_PER_SENDER = 64
 MOST_SENDERS = 4096
 GAP_PATIENCE = 60.0
+CROWD = 8
+GATHERING_STEP = 0.005
+LONGEST_GATHERING = 0.05
 
 
 class _Waiting(NamedTuple):
@@ -36,6 +39,7 @@ class Sequencer:
         self._wake = threading.Event()
         self._stopping = False
         self._wants_a_block = False
+        self._last_block_size = 0
         self.on_block: Callable[[], None] = lambda: None
         self.failure: Exception | None = None
         self._thread = threading.Thread(target=self._run, name="sequencer", daemon=True)
@@ -80,6 +84,7 @@ class Sequencer:
         try:
             while not self._stopping:
                 self._wake.wait(0.25)
+                self._let_a_crowd_gather()
                 self._wake.clear()
                 batch = self._next_batch()
                 if batch:
@@ -96,6 +101,15 @@ class Sequencer:
             self._stopping = True
             for waiting in [waiting for queue in self._waiting.values() for waiting in queue]:
                 self._finish(waiting, Unavailable(str(self.failure or "The arcade is stopping.")))
+
+    def _let_a_crowd_gather(self) -> None:
+        """A block costs the same however little it holds, so under load it waits while more keep coming."""
+        deadline, gathered = time.monotonic() + LONGEST_GATHERING, 0
+        while (
+            self._last_block_size >= CROWD and len(self._waiting) > gathered and time.monotonic() < deadline
+        ):
+            gathered = len(self._waiting)
+            time.sleep(GATHERING_STEP)
 
     def _next_batch(self) -> list[_Waiting]:
         """Takes one transaction from each sender.
@@ -121,7 +135,7 @@ class Sequencer:
         return batch
 
     def _mine(self, batch: list[_Waiting]) -> None:
-        self._wants_a_block = False
+        self._wants_a_block, self._last_block_size = False, len(batch)
         block = self._replica.mine([waiting.transaction for waiting in batch], int(self._clock.now()))
         receipts = {receipt["transactionHash"]: receipt for receipt in block.receipts}
         self.on_block()

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -44,6 +45,7 @@ def build(
         app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"])
     for kind in (ParlourError, HTTPException, RequestValidationError, ClientDisconnect, UnicodeEncodeError):
         app.add_exception_handler(kind, _explain)
+    app.add_route("/rpc", partial(general.answer_rpc, arcade), ["POST"])  # Every move takes this shorter way.
     app.include_router(general.routes(arcade, public_url))
     for module in (records, players, desk):
         app.include_router(module.routes(arcade))

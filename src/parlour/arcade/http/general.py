@@ -37,6 +37,17 @@ def contract_document(name: str, package: str) -> Json:
     return {"abi": [*found.abi, REFUSED], "bytecode": "0x" + found.bytecode.hex()}
 
 
+async def answer_rpc(arcade: Arcade, request: Request) -> Response:
+    has_the_code = has_the_present_code(request, arcade.records.orders)
+
+    def admit(transaction: Transaction) -> None:
+        if arcade.records.orders.banned or not has_the_code:
+            arcade.doorkeeper.check_call(transaction.to, transaction.data, has_the_code)
+
+    answer = await arcade.chain.answer(await request.body(), client_of(request), admit)
+    return Response(documents.encode(answer), media_type="application/json")
+
+
 def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
     router = APIRouter(tags=["Arcade"])
 
@@ -104,13 +115,6 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
     @router.post("/rpc", response_model=None)
     async def rpc(request: Request) -> Any:
         """Ethereum's JSON-RPC, as far as a player needs it."""
-        has_the_code = has_the_present_code(request, arcade.records.orders)
-
-        def admit(transaction: Transaction) -> None:
-            if arcade.records.orders.banned or not has_the_code:
-                arcade.doorkeeper.check_call(transaction.to, transaction.data, has_the_code)
-
-        answer = await arcade.chain.answer(await request.body(), client_of(request), admit)
-        return Response(documents.encode(answer), media_type="application/json")
+        return await answer_rpc(arcade, request)
 
     return router

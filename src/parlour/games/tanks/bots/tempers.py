@@ -1,7 +1,8 @@
 """The house's tempers at Tank Trust Tactics. Each is a list of habits, of which the first that applies wins."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from parlour.games.tanks.bots.hard import hard
 from parlour.games.tanks.rules import actions as do
@@ -32,9 +33,14 @@ class Mind:
         left_alone = self.allies | self.spared | {turn.me}
         self.foes = [t for t in turn.room.living() if t.player not in left_alone]
         self.reach = turn.room.reach(self.tank, turn.now)
+        self._legal_by_kind: dict[type[Action], list[Any]] | None = None
 
     def options(self, kind: type[A]) -> list[A]:
-        return [action for action in self.turn.legal if isinstance(action, kind)]
+        if self._legal_by_kind is None:
+            self._legal_by_kind = defaultdict(list)
+            for action in self.turn.legal:
+                self._legal_by_kind[type(action)].append(action)
+        return list(self._legal_by_kind[kind])
 
     def shots(self) -> list[do.Shoot]:
         return [shot for shot in self.options(do.Shoot) if shot.target not in self.spared]

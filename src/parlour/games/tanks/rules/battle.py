@@ -107,7 +107,11 @@ class Battle(Room):
         """A pause moves the start by its length, and holds the game's clock at the moment when it goes on."""
         if self.started is None:
             return 0
-        return min((max(now, self.paused_until) - self.started) // self.settings.epoch, self.last_epoch)
+        time = (
+            now if now > self.paused_until else self.paused_until
+        )  # `max` and `min` are slow on so hot a path.
+        epoch = (time - self.started) // self.settings.epoch
+        return epoch if epoch < self.last_epoch else self.last_epoch
 
     def is_paused(self, now: Seconds) -> bool:
         return now < self.paused_until

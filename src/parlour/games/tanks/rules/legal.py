@@ -1,11 +1,13 @@
 """The actions that the rules accept now."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from parlour.games.tanks.rules import actions as do
 from parlour.games.tanks.rules import combat, lobby, secret, treaties, turns
 from parlour.games.tanks.rules.battle import Battle, Tank
-from parlour.kit import Action, Address, Refusal, Seconds
+from parlour.games.tanks.rules.board import Board
+from parlour.kit import Action, Address, Cell, Refusal, Seconds
 
 
 def legal(battle: Battle, player: Address, now: Seconds) -> list[Action]:
@@ -42,12 +44,17 @@ def may_get_a_heart(battle: Battle, tank: Tank, now: Seconds) -> bool:
     return tank.hearts > 0 or not (tank.holds_loot or tank.has_resigned or battle.is_too_late_to_revive(now))
 
 
+@lru_cache(maxsize=4096)
+def _steps_from(board: Board, at: Cell) -> list[tuple[Cell, do.Move]]:
+    return [(cell, do.Move((cell,))) for cell in board.neighbours(at)]
+
+
 def _fighting(battle: Battle, tank: Tank, now: Seconds) -> Iterator[Action]:
     points, settings = battle.points(tank, now), battle.settings
     giveable = tank.sealed + secret.deposit(battle, tank, now) if settings.secret else points
     if points:
         taken = {other.at for other in battle.tanks.values()}
-        yield from (do.Move((cell,)) for cell in battle.board.neighbours(tank.at) if cell not in taken)
+        yield from [step for cell, step in _steps_from(battle.board, tank.at) if cell not in taken]
     for other in battle.in_range(tank, now):
         if may_get_a_heart(battle, other, now):
             yield do.Give(other.player, hearts=1)
