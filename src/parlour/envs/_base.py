@@ -17,7 +17,7 @@ from parlour.core.types import Address, Json
 Array = NDArray[Any]
 
 
-class _Actions(spaces.Discrete):  # type: ignore[type-arg]
+class _Actions(spaces.Discrete):
     def sample(self, mask: Array | None = None, probability: Array | None = None) -> Any:
         """Draws just as `Discrete` does, whose checks of a mask take as long as a move."""
         if mask is None or probability is not None or mask.shape != (self.n,):
