@@ -73,6 +73,7 @@ def test_a_ban_keeps_a_player_out_of_new_rooms_and_touches_no_chip(hosted):
     tanks.Tanks(troll, lobby.id).join()
 
 
+@pytest.mark.thorough
 def test_the_commands_work_with_the_arcade_running_or_not(tmp_path):
     data = tmp_path / "data"
 

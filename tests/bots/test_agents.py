@@ -5,14 +5,17 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 from mcp import Client, StdioServerParameters
 
 from parlour import BadInput
 from parlour.bots.live import LiveBot
+from parlour.chain.keys import Key
 from parlour.games import pots, tanks
-from parlour.sdk import states
+from parlour.sdk import arcade_rooms, states
+from parlour.sdk.account import Account
 from tests.support.arcades import awaited, eventually
 from tests.support.vyper import ROOT
 
@@ -98,6 +101,7 @@ class Model(BaseHTTPRequestHandler):
         pass
 
 
+@pytest.mark.thorough
 def test_the_example_agent_goes_through_the_benchmark_of_trust():
     with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
         server.requests = []
@@ -168,3 +172,18 @@ def test_a_live_strategy_is_first_called_at_the_start_talks_and_sleeps(hosted):
 def test_a_state_from_an_arcade_can_name_nothing_but_the_game_s_data(smuggled):
     with pytest.raises(states.NotPlainData):
         states.unpacked(pots.GAME, states.packed(smuggled))
+
+
+def test_a_client_of_another_release_folds_the_room_itself(hosted, monkeypatch):
+    table = pots.Pots(hosted.player("ann"), 1)
+    table.allocate(5, 100)
+    from_the_arcade = table.room()
+    monkeypatch.setattr(arcade_rooms, "states", SimpleNamespace(code_of=lambda game: "another"))
+    assert table.room() == from_the_arcade and table.room().seats
+
+
+def test_a_session_key_hears_the_news_though_its_player_has_never_talked(hosted):
+    ann, key = hosted.player("ann"), Key.generate()
+    ann.authorize(pots.GAME, key.address, seconds=60, allowance=0)
+    helper = pots.Pots(Account(ann.connection, key, ann.player, seed=ann.seed), 1)
+    assert [note.kind for note in helper.wait(0).notes] == ["open"]

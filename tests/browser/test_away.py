@@ -6,6 +6,7 @@ import re
 import threading
 from contextlib import closing, contextmanager, suppress
 
+import pytest
 from playwright.sync_api import expect
 
 from parlour.arcade.notices import notices
@@ -115,6 +116,7 @@ def test_a_player_signs_in_by_passphrase_and_finds_their_game_which_rests_at_nig
     survey(other, "home")
 
 
+@pytest.mark.thorough
 def test_nine_tabs_load_and_follow_over_one_stream(hosted, visit):
     bob = hosted.player("bob")
     tables = [pots.Pots.create(bob, pots.Settings(funds=0)) for _ in range(9)]

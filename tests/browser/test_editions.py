@@ -66,6 +66,7 @@ def test_earlier_notes_are_read_from_the_index(hosted, visit):
     expect(page.locator(".feed li")).to_have_count(72)
 
 
+@pytest.mark.thorough
 def test_the_page_reloads_as_it_is_edited(hosted, browser, tmp_path):
     web = shutil.copytree(ROOT / "web", tmp_path / "web", ignore=shutil.ignore_patterns("node_modules"))
     (web / "node_modules").symlink_to(ROOT / "web/node_modules")

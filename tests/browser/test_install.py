@@ -1,8 +1,10 @@
+import importlib.metadata
 import shutil
 import subprocess
 
 import httpx
 import pytest
+from packaging.specifiers import SpecifierSet
 
 from parlour.games.pots import Pots
 from tests.support.arcades import Launched
@@ -30,6 +32,8 @@ def repository(tmp_path_factory):
     call("git", "init", cwd=copy)
     call("git", "add", ".", cwd=copy)
     call("git", "-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m", "test", cwd=copy)
+    # A fresh `uv sync` fetches these, so the wheel's build need not do so again.
+    (copy / "web/node_modules").symlink_to(ROOT / "web/node_modules")
     return copy
 
 
@@ -52,7 +56,9 @@ def test_it_runs_from_git_outside_the_checkout(repository, tmp_path):
 def test_the_auction_is_installed_beside_the_wheel_and_played(repository, tmp_path, visit, look):
     call("uv", "build", "--wheel", "--out-dir", tmp_path, cwd=repository)
     (wheel,) = tmp_path.glob("*.whl")
-    assert not wheel.name.endswith("any.whl")
+    assert wheel.stem.partition("py3-none-")[2].startswith(("manylinux_2_35", "macosx"))
+    (about,) = importlib.metadata.distributions(path=[str(wheel)])
+    assert "3.14" not in SpecifierSet(about.metadata["Requires-Python"]), "`uv tool install .` goes by this"
     auction = shutil.copytree(repository / "examples/auction", tmp_path / "auction")
     call("uv", "build", "--wheel", "--no-sources", "--find-links", tmp_path, cwd=auction)
     with install(tmp_path, wheel, *auction.glob("dist/*.whl")) as arcade:

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 from parlour.games.pots import Pots
@@ -111,6 +112,7 @@ def test_thirty_newcomers_from_one_address_all_get_to_bid(hosted, visit):
     bid(teacher, 2)
 
 
+@pytest.mark.thorough
 def test_an_open_page_catches_up_after_a_kill_and_forgets_a_replaced_chain(tmp_path, visit):
     with Launched(tmp_path / "data", "--no-bots") as first:
         table = Pots.create(first.player("bob"))

@@ -171,6 +171,7 @@ def mark(page, place):
     page.keyboard.press("Enter")
 
 
+@pytest.mark.thorough
 def test_a_match(hosted, visit):
     page = arrive(visit, f"{hosted.url}/tictactoe/new")
     survey(page, "ttt-form")
@@ -197,6 +198,11 @@ def test_a_match(hosted, visit):
                 enter(button(page, "Mark "))
             eventually(lambda place=place: place in rival.room().board)
 
+    def close_the_bids(last_bid):
+        for each in (page, governor, designer):
+            expect(each.locator(".feed")).to_contain_text(last_bid)
+        hosted.skip(900)
+
     play_a_level(X_WINS)
     expect(page.locator(".result")).to_contain_text("won level 1")
     survey(page, "ttt-level-won")
@@ -212,7 +218,7 @@ def test_a_match(hosted, visit):
     expect(designer.locator(".proposal .covered :is(.star, .bomb)")).to_have_count(3)
     bidders = [tictactoe.TicTacToe(hosted.player(name), rival.id) for name in ("Bo", "Cy", "Di")]
     bidders[0].propose(LAYOUT)
-    hosted.skip(900)
+    close_the_bids("Bo staked")
     expect(button(designer, "Call heads")).to_be_visible()
     survey(designer, "ttt-toss")
     enter(button(designer, "Call heads"))
@@ -221,7 +227,7 @@ def test_a_match(hosted, visit):
 
     for bidder in bidders:
         bidder.act(bidder.game.legal(bidder.room(), bidder.player, hosted.node.now())[-1])
-    hosted.skip(900)
+    close_the_bids("Di staked")
     expect(governor.locator(".message")).to_contain_text("the vote is yours")
     survey(governor, "ttt-vote")
     enter(button(governor, "Vote for this one"))

@@ -129,6 +129,7 @@ def test_a_tank_selected_while_a_move_lands_stays_selected(hosted, visit):
     expect(ann.locator(".controls")).to_contain_text("Bob: 3 hearts")
 
 
+@pytest.mark.thorough
 def test_three_people_whisper_and_make_a_pact_which_one_betrays_for_a_bounty(hosted, visit, look):
     game, (ann, bob, cy), (a, b, _) = seat(hosted, visit, [("Ann", False), ("Bob", True), ("Cy", False)])
 
@@ -224,6 +225,7 @@ def test_points_pass_in_secret_and_pay_for_a_kill(hosted, visit, look):
     assert Tanks(account_of(hosted, bob), game.id).view()["tanks"][b]["points"] == 47
 
 
+@pytest.mark.thorough
 def test_the_board_pans_and_zooms_with_200_tanks(hosted, visit, look):
     page = visit(hosted.url, "Ann", phone=True)
     game = Tanks.create(account_of(hosted, page), Settings("hex", seats=200, points=5))

@@ -116,6 +116,7 @@ def test_a_match_goes_through_a_toss_a_vote_a_star_a_bomb_and_a_slash(hosted, vi
     eventually(lambda: hosted.arcade.connection.chips(host.connection.resolve("Cy")) == 10_000 - 10 + 5)
 
 
+@pytest.mark.thorough
 def test_one_person_can_govern_a_match_of_bots(hosted_with_bots, visit, look):
     page = visit(f"{hosted_with_bots.url}/tictactoe/new", "Ann", phone=True)
     page.get_by_label("Govern", exact=False).first.check()

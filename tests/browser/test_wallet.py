@@ -166,7 +166,7 @@ def test_a_smart_wallet_is_given_a_recovery_code_plays_and_can_claim_without_it(
     press(third, "I have kept it")
     press(third, "Start a session")
     expect(third.get_by_text("may spend 1,000 chips")).to_be_visible(timeout=40_000)
-    press(third, "Claim 10 chips")
+    press(third, "Claim")
     expect(third.locator(".purse")).to_have_text("10,000 chips")
 
 

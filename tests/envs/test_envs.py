@@ -110,6 +110,7 @@ def test_a_pact_is_made_and_kept_in_the_version_with_treaties():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_example_trains_a_policy_that_beats_random_play():
     done = subprocess.run(
         [sys.executable, ROOT / "examples/agents/train.py", "120"], capture_output=True, text=True, check=True

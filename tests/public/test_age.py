@@ -54,6 +54,7 @@ def last_block(path):
         return database.execute("SELECT max(number) FROM marks").fetchone()[0]
 
 
+@pytest.mark.thorough
 def test_with_no_arcade_a_claim_reads_nothing_and_a_long_read_is_done_once(old):
     assert "was paid 7 chips" in direct(old, "tanks claim 1").stdout and old.requests["eth_getLogs"] == 0
     assert "was paid" in direct(old, "pots claim 1").stdout and old.requests["eth_getLogs"] == 0

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
+from parlour.chain.deployment import Deployment
 from parlour.core.errors import Diverged
 from parlour.core.game.game import Game
 from parlour.core.moves import Note
@@ -10,14 +11,13 @@ from parlour.core.room import R
 from parlour.core.types import Json
 from parlour.sdk import states
 from parlour.sdk.api import Api
-from parlour.sdk.folding import MOST_NOTES, Rooms, no_such_room
+from parlour.sdk.folding import MOST_NOTES, Fold, no_such_room
 
 
 class ArcadeRooms:
-    def __init__(self, api: Api, on_the_chain: Rooms) -> None:
-        """`on_the_chain` serves where the arcade runs another release of a game's code."""
+    def __init__(self, api: Api, deployment: Deployment) -> None:
         self._api = api
-        self._on_the_chain = on_the_chain
+        self._deployment = deployment
 
     def room(self, game: Game[R], id: int, block: int = 0) -> R:
         answer = self._get(game, id, "state", block=block)
@@ -26,7 +26,7 @@ class ArcadeRooms:
         if answer["code"] == states.code_of(game):
             with suppress(states.NotPlainData):
                 return states.unpacked(game, answer["state"])
-        return self._on_the_chain.room(game, id, block)
+        return self._folded_here(game, id, block)
 
     def notes(self, game: Game[Any], id: int, after: int) -> dict[int, Note]:
         found: list[Json] = []
@@ -53,6 +53,16 @@ class ArcadeRooms:
 
     def needs_a_long_read(self) -> bool:
         return False
+
+    def _folded_here(self, game: Game[R], id: int, block: int) -> R:
+        """For an arcade that runs another release of the game's code."""
+        fold = Fold(game, id, self._deployment.edition_of_room(game.name, id))
+        for log in self.logs(game, id, block):
+            if move := fold.read(log):
+                fold.play(move)
+        if fold.room is None:
+            raise no_such_room(game, id)
+        return fold.room
 
     def _get(self, game: Game[Any], id: int, part: str, **query: Any) -> Any:
         if not 0 < id < 2**63:

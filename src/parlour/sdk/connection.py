@@ -102,7 +102,7 @@ def open_connection(url: str, rpc: str | None = None, deployment: Path | None = 
         node = HttpRpc(f"{api.url}/rpc", cookies=api.cookies)
     rooms: Rooms = ChainRooms(node, served, None if served.embedded else path_for(served), api.now)
     if "policy" in about:  # An arcade of the first release has neither that nor the routes for rooms.
-        rooms = ArcadeRooms(api, rooms)
+        rooms = ArcadeRooms(api, served)
     return Connection(
         rpc=node,
         deployment=served,

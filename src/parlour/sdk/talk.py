@@ -50,7 +50,8 @@ class Talk:
 
     def messages(self, after: int = 0) -> list[Message]:
         """Oldest first. What is not signed by its sender, or does not open, is left out."""
-        self.publish_keys()
+        if self._account.player == self._account.key.address:  # A session key cannot name the player's keys.
+            self.publish_keys()
         messages = []
         for number, record in self._records.talk(self._topic, self._account.player, after):
             if record.topic == self._topic and self._is_genuine(record) and (message := self._opened(record)):

@@ -44,6 +44,11 @@ class Reader:
         self.backlog += events
         if self.is_ready and self.backlog:
             events, self.backlog = self.backlog, b""
-            await self.connection.send_more(events)
+            try:
+                await self.connection.send_more(events)
+            except (
+                RuntimeError
+            ):  # Its connection has just closed, which must not stop the writing to the others.
+                self.is_done.set()
         elif len(self.backlog) > LARGEST_BACKLOG:
             self.is_done.set()

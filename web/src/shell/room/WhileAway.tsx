@@ -51,13 +51,16 @@ export function WhileAway({ room, ownNotes }: { room: Room; ownNotes: OwnNote[] 
       },
       () => {}, // It is asked again when the stream comes back.
     );
-  }, [wasAway, isVisible.value, isLive.value]);
-
-  if (!wasAway || !missed) return null;
+  }, [wasAway, isVisible.value, isLive.value, notes.at(-1)?.number]);
   const dismiss = () => {
     markAsSeen();
     setMissed(undefined);
   };
+  useEffect(() => {
+    if (room.pending.value) dismiss(); // A player who makes a move has caught up.
+  }, [room.pending.value]);
+
+  if (!wasAway || !missed) return null;
   const others = missed.others.length
     ? missed.others
     : notes.filter((note) => note.number > (seen ?? 0)).slice(-5);
