@@ -73,7 +73,7 @@ def test_the_sdk_s_own_client_plays_a_tank_game_with_a_pact_and_a_private_messag
             legal = [json.loads(line) for line in (await here("legal_actions")).splitlines()[1:]]
             assert {"do": "shoot", "target": "Bob", "shots": 2} in legal
             assert "betrayed" in await here("act", action={"do": "shoot", "target": "Bob", "shots": 2})
-            assert "was paid 70 chips" in await here("act", action={"do": "claim"})
+            assert "claimed 70 chips" in await here("act", action={"do": "claim"})
 
     awaited(story())
     assert (bob.view()["phase"], bob.messages()[-1][1:]) == ("over", (bob.player, "of course"))
