@@ -25,12 +25,14 @@ def connect(
     key: str | None = None,
     rpc: str | None = None,
     deployment: str | Path | None = None,
+    own_gas: bool = False,
 ) -> "Account":
     """Opens a player's account at an arcade.
 
     `name` is a key under `PARLOUR_HOME`, made on first use. Without it, `key` or else `PARLOUR_KEY`
     is a private key. `url` defaults to `PARLOUR_URL`, then to this machine's arcade. With `rpc`
-    and a `deployment` file, it needs no arcade at all.
+    and a `deployment` file, it needs no arcade at all. With `own_gas`, a move that the
+    arcade's sponsor does not send is paid for by the key itself.
     """
     from parlour.chain.keys import Key
     from parlour.sdk.account import Account
@@ -42,4 +44,5 @@ def connect(
     connection = open_connection(
         url or os.environ.get("PARLOUR_URL") or DEFAULT_URL, rpc, Path(deployment) if deployment else None
     )
+    connection.own_gas = own_gas
     return Account(connection, Key.parse(str(key))) if name is None else Account.named(connection, name)

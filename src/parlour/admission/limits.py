@@ -23,6 +23,7 @@ CREATION_GAS_BY_ADDRESS = Rate(per_second=100e3, burst=40e6)
 # On a public chain.
 PROVIDER_CALLS_BY_ADDRESS = Rate(per_second=50, burst=1000)
 PROVIDER_CALLS_AT_ONCE = 8
+OFFERS_BY_ADDRESS = Rate(per_second=20, burst=1000)
 
 STREAMS = 4000
 STREAMS_BY_ADDRESS = 1000

@@ -31,6 +31,9 @@ class Agenda(Generic[K]):
         with self._lock:
             return self._heap[0][0] if self._heap else math.inf
 
+    def time_of(self, key: K) -> float:
+        return self._times.get(key, math.inf)
+
     def take_due(self, now: float) -> list[K]:
         """The earliest first."""
         due = []

@@ -1,8 +1,9 @@
 """An arcade's parts, started and stopped in order."""
 
 import asyncio
+import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
@@ -27,10 +28,13 @@ from parlour.arcade.passphrases import Passphrases
 from parlour.arcade.records import file as records_file
 from parlour.arcade.records.signatures import Signatures
 from parlour.arcade.records.store import RecordStore
+from parlour.arcade.sponsor.budget import Budget
+from parlour.arcade.sponsor.sponsor import ArcadeSponsor
+from parlour.arcade.sponsor.terms import Terms
 from parlour.arcade.worker import Worker
 from parlour.chain import editions, lag
 from parlour.chain.interface import Chain
-from parlour.core.errors import Unavailable
+from parlour.core.errors import BadInput, Unavailable, Unsponsored
 from parlour.core.fields import load
 from parlour.core.game.game import Game
 from parlour.core.game.parts import House
@@ -44,6 +48,8 @@ from parlour.sdk.client import client_class
 from parlour.sdk.connection import Connection
 from parlour.storage import refuse_if_newer
 
+log = logging.getLogger("parlour")
+
 
 class Arcade:
     def __init__(
@@ -56,8 +62,12 @@ class Arcade:
         games: Mapping[str, Game[Any]] | None = None,
         real_clock: Callable[[], float] = time.time,
         allows_contracts: bool = False,
+        daily_budget: int | None = None,
     ) -> None:
-        """Without a `chain`, it runs the folder's own. Without `games`, it serves those that are installed."""
+        """Without a `chain`, it runs the folder's own. Without `games`, it serves those that are installed.
+
+        With a `daily_budget`, in wei, the keeper's key pays for signed moves.
+        """
         # Before the chain starts, and writes to its journal.
         refuse_if_newer(folder.records, len(records_file.MIGRATIONS))
         refuse_if_newer(folder.index, len(store.MIGRATIONS))
@@ -76,16 +86,21 @@ class Arcade:
             self.deployment = chain.deployment
             folder.serve(self.deployment)
             self.games = self._servable(games)
-            has_house = self.deployment.policy.has_house
-            self.bots = bots and has_house
             self.bot_keys = BotKeys(folder.key)
-            self.house_settings = {
-                name: game.bots.default_settings(self.bot_keys.address) if has_house else {}
-                for name, game in self.games.items()
-            }
+            self.keeper_address = chain.keeper_key.address if chain.keeper_key else None
             self.index = Index(folder.index, chain.rpc, self.deployment, self.games, self.now)
             stack.callback(self.index.close)
-            self.keeper_address = chain.keeper_key.address if chain.keeper_key else None
+            self.sponsor = self._start_the_sponsor(stack, daily_budget) if daily_budget else None
+            self.policy = (
+                self.deployment.policy_with(self.sponsor.contracts)
+                if self.sponsor
+                else self.deployment.policy
+            )
+            self.bots = bots and self.policy.has_house
+            self.house_settings = {
+                name: game.bots.default_settings(self.bot_keys.address) if self.policy.has_house else {}
+                for name, game in self.games.items()
+            }
             self.records = RecordStore(
                 folder.records,
                 Signatures(self.deployment, chain.rpc),
@@ -99,10 +114,11 @@ class Arcade:
                 rpc=chain.rpc,
                 deployment=self.deployment,
                 now=self.now,
-                rooms=OwnRooms(self.index),
+                rooms=OwnRooms(self.index, requests_are_free=self.policy.requests_are_free),
                 records=self.records,
                 signature=partial(chain.signature, wanted=True),
                 keeper=self.keeper_address,
+                sponsor=self.sponsor,
             )
             self.doorkeeper = Doorkeeper(self.deployment, self.games, self.index, self.records)
             self.desk = Desk(
@@ -160,12 +176,17 @@ class Arcade:
             for name, worker in self._workers.items()
             if worker.trouble
         ]
-        return [chain, keeper, bots, *health.of_the_folder(self.folder.path), *failing]
+        sponsor = (
+            [self.sponsor.health(lambda payer: self.records.names.get(Address(payer), payer))]
+            if self.sponsor
+            else []
+        )
+        return [chain, keeper, *sponsor, bots, *health.of_the_folder(self.folder.path), *failing]
 
     async def indexed(self, block: int) -> None:
         """Gives the index a while to reach what a reader who knows of that block should see."""
         block = self.chain.block_to_show(block)
-        for pause in lag.pauses(lag.CATCH_UP, first=0.1 if self.deployment.policy.node_may_lag else 0.002):
+        for pause in lag.pauses(lag.CATCH_UP, first=0.1 if self.policy.node_may_lag else 0.002):
             if self.index.block >= block:
                 return
             self._hurry_the_index()
@@ -205,21 +226,35 @@ class Arcade:
         stack.callback(worker.stop)
         return worker
 
+    def _start_the_sponsor(self, stack: ExitStack, daily_budget: int) -> ArcadeSponsor:
+        if self.chain.keeper_key is None:
+            raise BadInput("A sponsor pays from the keeper's key. Give --keystore, or set PARLOUR_KEY.")
+        terms = Terms(self.chain, self.games, self.index, self.bot_keys.includes)
+        budget = Budget(self.folder.spending, daily_budget, self._real_clock)
+        stack.callback(budget.close)
+        sponsor = ArcadeSponsor(self.chain, self.chain.keeper_key, terms, budget)
+
+        def seat(players: Iterable[Address]) -> None:
+            sponsor.hear_of_movers([each for each in players if not self._is_of_the_house(each)])
+
+        seat(self.index.fresh_queries().players_of_unfinished_rooms())
+        self.index.on_movers.append(seat)
+        sponsor.warn_if_low()
+        self._start(stack, "sponsor", sponsor.batches.work, 0.05)
+        self._start(stack, "sponsor's books", sponsor.keep_house, 1.0)
+        return sponsor
+
     def _start_workers(self, stack: ExitStack, bot_seed: int | None) -> None:
-        self.follower = Follower(
-            self.index, self.now, requests_are_free=self.deployment.policy.requests_are_free
-        )
+        self.follower = Follower(self.index, self.now, requests_are_free=self.policy.requests_are_free)
         self._start(stack, "index", self.follower.work, 1.0)
-        self.chain.on_block(
-            self._hurry_the_index if self.deployment.policy.requests_are_free else self.follower.hurry
-        )
+        self.chain.on_block(self._hurry_the_index if self.policy.requests_are_free else self.follower.hurry)
         self._start(stack, "index's clock", self.index.pass_time, 0.1)
         self._start(stack, "desk", self.records.follow_orders, 1.0)
         self._start(stack, "notifier", self.notices.work, 0.5)
         self._start(stack, "housekeeper", self._keep_house, 60.0)
         if self.chain.keeper_key:
             account = Account(self.connection, self.chain.keeper_key)
-            if self.deployment.policy.has_house:
+            if self.policy.has_house:
                 self._open_first_rooms(account)
             self._keeper = Keeper(account, self.index, self.house, self._real_clock)
             self._start(stack, "keeper", self._keeper.work, 0.25)
@@ -241,7 +276,13 @@ class Arcade:
             if game.bots.first_room is not None and self.index.revision(self.first_room(game)) is None:
                 if keeper.player not in self.records.names:
                     keeper.rename("The house")
-                client_class(game).create(keeper, load(game.rules.settings, game.bots.first_room))
+                try:
+                    client_class(game).create(keeper, load(game.rules.settings, game.bots.first_room))
+                except Unsponsored:
+                    log.warning(
+                        "The sponsor cannot pay to open the house's %s. The next start tries again.",
+                        game.noun,
+                    )
         self.index.catch_up()
 
     def first_room(self, game: Game[Any]) -> RoomId:

@@ -1,6 +1,7 @@
 """The house bots. Each game says which of them play, and they do as any strategy would."""
 
 import logging
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Collection
@@ -12,7 +13,7 @@ from parlour.arcade.agenda import Agenda
 from parlour.arcade.index.index import Index
 from parlour.arcade.purses import Purses
 from parlour.chain.keys import Key
-from parlour.core.errors import Diverged, NoSuchRoom, ParlourError, Refusal
+from parlour.core.errors import Diverged, NoSuchRoom, ParlourError, Refusal, Unsponsored
 from parlour.core.game.game import Game
 from parlour.core.game.parts import House
 from parlour.core.moves import Action
@@ -30,6 +31,10 @@ log = logging.getLogger("parlour")
 BOTS = 200
 PAUSE = (0.8, 2.5)
 """Seconds between a bot's turns, so that people can follow its play."""
+UNPAID_PAUSE = 300
+"""Seconds before a bot asks the sponsor again."""
+SPONSORED_TURNS_AT_ONCE = 16
+"""A sponsored move takes seconds to land, and moves that are sent together share a transaction."""
 
 
 class BotKeys:
@@ -79,6 +84,7 @@ class HouseBots:
         self._waiting: dict[RoomId, deque[int]] = {}
         """The bots whose turn has come."""
         self._purses = Purses()
+        self._free_hands = threading.Semaphore(SPONSORED_TURNS_AT_ONCE)
         index.on_change.append(self._hear_of_a_change)
         for room_id in index.live_rooms() + index.queries.settled_rooms_owing(keys.addresses):
             self._hear_of_a_change(room_id)
@@ -99,17 +105,31 @@ class HouseBots:
                 log.exception("No house bots could be assigned to %s.", room_id)
         for room_id, number in self._turns.take_due(time.monotonic()):
             self._waiting.setdefault(room_id, deque()).append(number)
-        for room_id in list(
-            self._waiting
-        ):  # One turn for each room, so that a crowded one holds up no other.
+        # One turn for each room, so that a crowded one holds up no other.
+        for room_id in list(self._waiting):
             number = self._waiting[room_id].popleft()
             if not self._waiting[room_id]:
                 del self._waiting[room_id]
-            if player := self._players.get(room_id, {}).get(number):
+            if self._connection.sponsor:
+                self._free_hands.acquire()
+                threading.Thread(
+                    target=self._play_and_free_a_hand, args=(room_id, number), daemon=True
+                ).start()
+            else:
                 started = time.monotonic()
-                self._take_turn(room_id, number, player)
-                self._schedule_a_turn(room_id, number)
+                self._play(room_id, number)
                 time.sleep(min(0.05, time.monotonic() - started))  # People's requests come first.
+
+    def _play_and_free_a_hand(self, room_id: RoomId, number: int) -> None:
+        try:
+            self._play(room_id, number)
+        finally:
+            self._free_hands.release()
+
+    def _play(self, room_id: RoomId, number: int) -> None:
+        if player := self._players.get(room_id, {}).get(number):
+            self._take_turn(room_id, number, player)
+            self._schedule_a_turn(room_id, number)
 
     @property
     def rooms_in_play(self) -> int:
@@ -125,7 +145,7 @@ class HouseBots:
         snapshot = self._index.snapshot(room_id)
         snapshot.require_playable()
         self._purses.settle(room_id, snapshot.room)
-        game, before, players = snapshot.game, self._players.pop(room_id, {}), {}
+        game, before, players = snapshot.game, self._players.get(room_id, {}), {}
         for number, strategy in game.assign_bots(snapshot.room, snapshot.time, self._house(room_id)).items():
             if number in before and before[number].strategy == strategy:
                 players[number] = before[number]
@@ -135,6 +155,8 @@ class HouseBots:
                 self._schedule_a_turn(room_id, number)
         if players:
             self._players[room_id] = players
+        else:
+            self._players.pop(room_id, None)
 
     def _take_turn(self, room_id: RoomId, number: int, player: _Player) -> None:
         game = player.game
@@ -146,6 +168,7 @@ class HouseBots:
                 if not self._will_pay_for(client, room, action):
                     return
                 client.act(action)
+                self.excuses.pop(room_id, None)
                 if remark := game.bots.remark(turn, action):
                     names = {
                         who: name.removesuffix(BOT_SUFFIX) for who, name in self._connection.names().items()
@@ -153,6 +176,9 @@ class HouseBots:
                     client.say(with_names(remark, names))
         except Refusal as refusal:  # The game moved on while the bot thought.
             log.debug("%s in %s: %s", player.strategy, room_id, refusal)
+        except Unsponsored:
+            self._excuse(room_id, "The host's gas money for the house bots is spent for today.")
+            time.sleep(UNPAID_PAUSE)
         except Exception as error:
             unforeseen = not isinstance(error, ParlourError)
             log.warning("The bot %r failed in %s: %s", player.strategy, room_id, error, exc_info=unforeseen)
@@ -170,10 +196,14 @@ class HouseBots:
             excuse = f"The house bots cannot afford {count(cost, 'chip')}."
         if not excuse:
             self.excuses.pop(room_id, None)
-        elif room_id not in self.excuses:
+        else:
+            self._excuse(room_id, excuse)
+        return not excuse
+
+    def _excuse(self, room_id: RoomId, excuse: str) -> None:
+        if room_id not in self.excuses:
             self.excuses[room_id] = excuse
             self._index.touch(room_id)
-        return not excuse
 
     def name(self, players: Collection[Address]) -> None:
         """Gives the bots among these their names before they play."""

@@ -3,18 +3,21 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from parlour.admission import limits
 from parlour.admission.meter import Lanes, Meter
-from parlour.chain import drand, rpc_server
+from parlour.chain import drand, forwarder, rpc_server
+from parlour.chain.abi import artifact
 from parlour.chain.clock import BlockClock
 from parlour.chain.curve import Point
 from parlour.chain.deployment import Deployment
 from parlour.chain.keys import Key
 from parlour.chain.provider import Provider
 from parlour.chain.rpc import RpcError
+from parlour.chain.transactions import Transaction
 
 # Each with the most parameters that it may have, which leaves no room for overrides.
 _PASSED_ON = dict.fromkeys("eth_chainId eth_blockNumber eth_gasPrice eth_maxPriorityFeePerGas".split(), 0)
@@ -76,7 +79,7 @@ class PublicChain:
         if len(params) > _PASSED_ON.get(method, -1):
             raise rpc_server.no_such_method(method)
         if method == "eth_sendRawTransaction" and params:
-            sent = rpc_server.parse_transaction(params[0])
+            sent = _unwrapped(rpc_server.parse_transaction(params[0]))
             admit(sent)
             if sent.to and sent.data and sent.to not in self.deployment.addresses:
                 raise RpcError(
@@ -86,3 +89,13 @@ class PublicChain:
             self._on_a_move()
         async with self._lanes.of(client):
             return await asyncio.wrap_future(self._callers.submit(self.rpc.request, method, *params))
+
+
+def _unwrapped(sent: Transaction) -> Transaction:
+    """A transaction that plays one signed move is judged by that move, and one that creates through the forwarder as a creation."""
+    if sent.to != forwarder.ADDRESS:
+        return sent
+    function, args = artifact("Forwarder").decode_call(sent.data) or ("", {})
+    if function == "play":
+        return _unwrapped(replace(sent, to=args["move"]["to"], data=args["move"]["data"]))
+    return replace(sent, to=None, data=args["code"]) if function == "create" else sent

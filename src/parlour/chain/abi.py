@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from eth_abi.abi import decode, encode
-from eth_abi.exceptions import EncodingError
+from eth_abi.exceptions import DecodingError, EncodingError
 
 from parlour.core.errors import Refusal, Unavailable
 from parlour.core.types import Json, checksum, keccak
@@ -46,6 +46,10 @@ class Artifact:
                 raise Unavailable(f"A constructor takes {', '.join(args)}, and not {parameter['name']}.")
         return self.bytecode + _encode(self.constructor, args)
 
+    def bare_creation(self) -> bytes:
+        """Creation code that runs no constructor, and only stores the runtime code, which starts at its byte 10."""
+        return bytes.fromhex(f"61{len(self.runtime):04x}80600a5f395ff3") + self.runtime
+
     def encode(self, function: str, args: Json) -> bytes:
         entry = self._function(function, args)
         return _signature(entry)[:4] + _encode(entry["inputs"], args)
@@ -56,6 +60,19 @@ class Artifact:
     def decode(self, function: str, reply: str) -> Any:
         values = _decode(self._functions[function][0]["outputs"], reply)
         return values[0] if len(values) == 1 else values
+
+    def decode_call(self, data: bytes) -> tuple[str, Json] | None:
+        """A call's function and arguments, or `None` for what is no call to this contract."""
+        entry = self.by_selector().get(data[:4])
+        if entry is None:
+            return None
+        try:
+            values = _decode(entry["inputs"], "0x" + data[4:].hex())
+        except (DecodingError, OverflowError):
+            return None
+        return entry["name"], {
+            each["name"]: value for each, value in zip(entry["inputs"], values, strict=True)
+        }
 
     def decode_log(self, log: Json) -> tuple[str, Json] | None:
         """`None` for an event that the contract's ABI does not have."""

@@ -86,15 +86,6 @@ def _artifacts_of(game: Game[Any], name: str, edition: int) -> list[Artifact]:
     return [released[edition]] if edition in released else []
 
 
-def without_its_constructor(creation: Creation) -> bytes:
-    """Creation code that only stores the contract's runtime code."""
-    runtime = creation.artifacts[0].runtime
-    copy_and_return = bytes.fromhex(
-        f"61{len(runtime):04x}80600a5f395ff3"
-    )  # The runtime code starts at byte 10.
-    return copy_and_return + runtime
-
-
 def create(rpc: Rpc, sender: Sender, creation: Creation) -> str:
     """Returns the transaction's hash. If a run that was cut off has sent it already, it is found."""
     try:

@@ -1,13 +1,13 @@
 """Where an arcade's contracts live: the token, the beacon, and each edition of each game."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from parlour.chain import format_1
 from parlour.chain.abi import Artifact, artifact
-from parlour.chain.policy import EMBEDDED, PUBLIC, Policy
+from parlour.chain.policy import EMBEDDED, PUBLIC, SPONSORED, SPONSORED_WITH_PLAY_CHIPS, Policy
 from parlour.chain.rpc import Rpc
 from parlour.core.errors import BadInput, ParlourError, Unavailable
 from parlour.core.game.game import Game
@@ -81,6 +81,10 @@ class Deployment:
     @property
     def policy(self) -> Policy:
         return EMBEDDED if self.embedded else PUBLIC
+
+    def policy_with(self, sponsored: Collection[Address]) -> Policy:
+        """When a sponsor pays for moves to those contracts."""
+        return SPONSORED_WITH_PLAY_CHIPS if self.contracts["Token"] in sponsored else SPONSORED
 
     @property
     def addresses(self) -> set[Address]:

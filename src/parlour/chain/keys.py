@@ -39,14 +39,15 @@ class Key:
 
     def sign_text(self, text: str) -> str:
         """As a wallet's `personal_sign` does (EIP-191)."""
-        return "0x" + self._sign_as_wallet(text_digest(text)).hex()
+        return "0x" + self.sign_as_wallet(text_digest(text)).hex()
 
     def seed(self, deployment: str) -> bytes:
         """The root of a player's other secrets: the hash of a signature over a fixed EIP-712 message."""
         message = keccak(_SEED_TYPE + _SEED_PURPOSE + keccak(deployment.encode()))
-        return keccak(self._sign_as_wallet(keccak(b"\x19\x01" + keccak(_EIP712_DOMAIN) + message)))
+        return keccak(self.sign_as_wallet(typed_digest(keccak(_EIP712_DOMAIN), message)))
 
-    def _sign_as_wallet(self, digest: bytes) -> bytes:
+    def sign_as_wallet(self, digest: bytes) -> bytes:
+        """`r`, `s` and a recovery byte of 27 or 28."""
         signature = self.sign(digest)
         return signature[:64] + bytes([signature[64] + 27])
 
@@ -69,6 +70,11 @@ def text_signer(text: str, signature: str) -> Address | None:
 def text_digest(text: str) -> bytes:
     message = text.encode()
     return keccak(b"\x19Ethereum Signed Message:\n%d%b" % (len(message), message))
+
+
+def typed_digest(domain: bytes, message: bytes) -> bytes:
+    """What is signed for typed data (EIP-712), given the hashes of its domain and its message."""
+    return keccak(b"\x19\x01" + domain + message)
 
 
 def _address(key: coincurve.PublicKey) -> Address:

@@ -1,5 +1,6 @@
 """Getting one key's transactions into the chain: each of them once."""
 
+import math
 import random
 import re
 import threading
@@ -8,7 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from parlour.chain import abi, lag, transactions
 from parlour.chain.keys import Key
@@ -34,9 +35,46 @@ class Receipt(NamedTuple):
     logs: list[Json]
     created: Address | None
 
+    @classmethod
+    def of(cls, receipt: Json) -> Self:
+        """From a node's."""
+        created = receipt.get("contractAddress")
+        return cls(
+            hash=receipt["transactionHash"],
+            block=int(receipt["blockNumber"], 16),
+            gas=int(receipt["gasUsed"], 16),
+            logs=receipt["logs"],
+            created=checksum(created) if created else None,
+        )
+
 
 class NonceTaken(Unavailable):
     """Another transaction from the same key was mined in this one's place."""
+
+
+class _Attempt:
+    """The transactions that have been offered for one nonce, the dearest last."""
+
+    def __init__(
+        self, sign: Callable[[Fees], Transaction], fees: Fees, highest_price: float, since: int
+    ) -> None:
+        self._sign = sign
+        self._highest_price = highest_price
+        self.since = since
+        """The chain's head before the first offer."""
+        self.is_spent = False
+        self.offers: list[Transaction] = []
+        self._bid(fees)
+
+    def outbid(self, present: Fees) -> None:
+        """A node replaces a transaction only with one that pays an eighth more."""
+        self._bid(Fees(*(max(old * 9 // 8 + 1, new) for old, new in zip(self._fees, present, strict=True))))
+
+    def _bid(self, fees: Fees) -> None:
+        self._fees = Fees(*(int(min(fee, self._highest_price)) for fee in fees))
+        self.offers.append(self._sign(self._fees))
+        self.priced_at = time.monotonic()
+        self.polls = 0
 
 
 class Sender:
@@ -69,14 +107,28 @@ class Sender:
         if receipt["status"] != "0x1":
             self._estimate(to, data, value, package)  # Somebody moved first. Asking again gives the reason.
             raise abi.refusal(None)
-        created = receipt.get("contractAddress")
-        return Receipt(
-            hash=receipt["transactionHash"],
-            block=int(receipt["blockNumber"], 16),
-            gas=int(receipt["gasUsed"], 16),
-            logs=receipt["logs"],
-            created=checksum(created) if created else None,
-        )
+        return Receipt.of(receipt)
+
+    def send_within(self, to: Address, data: bytes, *, gas: int, highest_price: int) -> Json:
+        """For a sender on a budget. Returns the node's receipt, even that of a transaction that reverted.
+
+        It follows this sender's last transaction, so that one which a reorg has undone is not replaced.
+        """
+        with self._lock:
+            deadline = time.monotonic() + PUBLIC_PATIENCE
+            receipt = None
+            try:
+                while not receipt:
+                    nonce = max(self._nonce("latest"), self._nonce_after_our_last())
+                    receipt = self._land(self._signer(to, data, gas, 0, nonce), deadline, highest_price)
+            except Unavailable:
+                self._landed.clear()
+                raise
+            return receipt
+
+    def offer_again_what_was_undone(self) -> None:
+        with self._lock:
+            self._fill_the_gap(self._nonce_after_our_last(), is_stuck=False)
 
     def fees(self) -> Fees:
         """Twice the base fee outlasts six full blocks."""
@@ -99,18 +151,7 @@ class Sender:
         return min(wanted, block_limit) if estimate > GAS_CAP else min(GAS_CAP, block_limit)
 
     def _estimate(self, to: Address | None, data: bytes, value: int, package: str) -> int:
-        call = {"from": self._key.address, "data": "0x" + data.hex(), "value": hex(value)}
-        if to:
-            call["to"] = to
-        # A move is judged at the next block's time. An embedded node uses that time for `latest` too.
-        block = "latest" if self._policy.blocks_are_final else "pending"
-        estimate = partial(self._rpc.request, "eth_estimateGas", call, block)
-        try:
-            return int(lag.with_a_second_opinion(estimate, RpcError, may_lag=self._policy.node_may_lag), 16)
-        except RpcError as error:
-            if error.is_revert:
-                raise abi.refusal(error.data, package) from None
-            raise _explained(error) from None
+        return estimate_gas(self._rpc, self._policy, self._key.address, to, data, value, package)
 
     def _signer(
         self, to: Address | None, data: bytes, gas: int, value: int, nonce: int | None
@@ -126,41 +167,26 @@ class Sender:
     def _nonce(self, block: str) -> int:
         return int(self._rpc.request("eth_getTransactionCount", self._key.address, block), 16)
 
-    def _land(self, sign: Callable[[Fees], Transaction], deadline: float) -> Json | None:
+    def _nonce_after_our_last(self) -> int:
+        return self._landed[-1].nonce + 1 if self._landed else 0
+
+    def _land(
+        self, sign: Callable[[Fees], Transaction], deadline: float, highest_price: float = math.inf
+    ) -> Json | None:
         """Offers one nonce until it is mined, again if it is dropped and dearer if it sticks.
 
         `None` means that another transaction took the nonce, and so that none of ours can ever land.
         """
-        final = self._policy.blocks_are_final
-        since = 0 if final else int(self._rpc.request("eth_blockNumber"), 16)
-        fees, priced_at = self.fees(), time.monotonic()
-        offers = [sign(fees)]
-        polls, spent, trouble = 0, False, ""
+        look = self._look_where_final if self._policy.blocks_are_final else self._look_where_public
+        since = 0 if self._policy.blocks_are_final else int(self._rpc.request("eth_blockNumber"), 16)
+        attempt = _Attempt(sign, self.fees(), highest_price, since)
+        trouble = ""
         while time.monotonic() < deadline:
             try:
-                is_time_to_offer = final or polls % POLLS_BETWEEN_OFFERS == 0
-                if is_time_to_offer:
-                    spent = self._offer(offers[-1])
-                if not final:
-                    time.sleep(POLL)
-                for offer in offers:
-                    if receipt := self._rpc.request("eth_getTransactionReceipt", offer.hash):
-                        self._landed.append(offer)
-                        return dict(receipt)
-                if spent and (final or self._lost_the_nonce(offers, since)):
-                    return None
-                is_stuck = not final and time.monotonic() > priced_at + STUCK_AFTER
-                if not final and not spent and polls and is_time_to_offer:
-                    self._fill_the_gap(offers[0].nonce, is_stuck)
-                polls += 1
-                if is_stuck and is_time_to_offer:
-                    fees = Fees(
-                        *(max(old * 9 // 8 + 1, new) for old, new in zip(fees, self.fees(), strict=True))
-                    )
-                    offers.append(sign(fees))
-                    priced_at, polls = time.monotonic(), 0
-                if final:
-                    time.sleep(POLL)
+                if receipt := look(attempt):
+                    return receipt
+            except NonceTaken:
+                return None
             except Unavailable as error:
                 trouble = f"{error} "
                 if isinstance(error, QuotaSpent):
@@ -169,6 +195,40 @@ class Sender:
         raise Unavailable(
             f"{trouble}The chain did not confirm the move. Look at the game before you send it again."
         )
+
+    def _look_where_final(self, attempt: _Attempt) -> Json | None:
+        is_spent = self._offer(attempt.offers[-1])
+        if receipt := self._receipt(attempt):
+            return receipt
+        if is_spent:
+            raise NonceTaken
+        time.sleep(POLL)
+        return None
+
+    def _look_where_public(self, attempt: _Attempt) -> Json | None:
+        is_time_to_offer = attempt.polls % POLLS_BETWEEN_OFFERS == 0
+        if is_time_to_offer:
+            attempt.is_spent = self._offer(attempt.offers[-1])
+        time.sleep(POLL)
+        if receipt := self._receipt(attempt):
+            return receipt
+        if attempt.is_spent and self._lost_the_nonce(attempt.offers, attempt.since):
+            raise NonceTaken
+        attempt.polls += 1
+        if is_time_to_offer and attempt.polls > 1:
+            is_stuck = time.monotonic() > attempt.priced_at + STUCK_AFTER
+            if not attempt.is_spent:
+                self._fill_the_gap(attempt.offers[0].nonce, is_stuck)
+            if is_stuck:
+                attempt.outbid(self.fees())
+        return None
+
+    def _receipt(self, attempt: _Attempt) -> Json | None:
+        for offer in attempt.offers:
+            if receipt := self._rpc.request("eth_getTransactionReceipt", offer.hash):
+                self._landed.append(offer)
+                return dict(receipt)
+        return None
 
     def _offer(self, transaction: Transaction) -> bool:
         """Returns whether the node says that the nonce is spent."""
@@ -200,6 +260,30 @@ class Sender:
                 )
                 return not any(offer.hash in block["transactions"] for block in blocks for offer in offers)
         return False
+
+
+def estimate_gas(
+    rpc: Rpc,
+    policy: Policy,
+    sender: Address,
+    to: Address | None,
+    data: bytes,
+    value: int = 0,
+    package: str = "parlour",
+) -> int:
+    """Raises the contract's `Refusal`, as `package` words it."""
+    call = {"from": sender, "data": "0x" + data.hex(), "value": hex(value)}
+    if to:
+        call["to"] = to
+    # A move is judged at the next block's time. An embedded node uses that time for `latest` too.
+    block = "latest" if policy.blocks_are_final else "pending"
+    estimate = partial(rpc.request, "eth_estimateGas", call, block)
+    try:
+        return int(lag.with_a_second_opinion(estimate, RpcError, may_lag=policy.node_may_lag), 16)
+    except RpcError as error:
+        if error.is_revert:
+            raise abi.refusal(error.data, package) from None
+        raise _explained(error) from None
 
 
 def _explained(error: RpcError) -> Exception:

@@ -51,6 +51,12 @@ class Access:
     rpc: Rpc = None
     deployment: DeploymentFile = None
     keystore: Keystore = None
+    own_gas: Annotated[
+        bool,
+        typer.Option(
+            "--own-gas", envvar="PARLOUR_OWN_GAS", help="Pay for a move that the sponsor does not send."
+        ),
+    ] = False
 
     @cached_property
     def api(self) -> "Api | None":
@@ -67,6 +73,7 @@ class Access:
             key=key.secret.hex() if key else None,
             rpc=self.rpc,
             deployment=self.deployment,
+            own_gas=self.own_gas,
         )
 
     @cached_property

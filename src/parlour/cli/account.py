@@ -64,8 +64,8 @@ def rename(access: Access, new_name: str, as_json: AsJson = False) -> None:
 @with_access
 def link(access: Access, as_json: AsJson = False) -> None:
     """Print the rejoin link, which opens this player in a browser. Whoever has it can play as them."""
-    if not access.api or access.account.connection.deployment.policy.sign_in != "name":
-        raise BadInput("A rejoin link is for an embedded chain. On a public one, connect a wallet.")
+    if not access.api or access.account.connection.policy.sign_in != "name":
+        raise BadInput("This arcade has no rejoin links, since its players connect a wallet.")
     rejoin = f"{access.api.link('')}#key={access.account.key.secret.hex()}"
     answer(as_json, {"link": rejoin}, rejoin)
 

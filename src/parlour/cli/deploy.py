@@ -53,7 +53,11 @@ def deploy(
         plan = deployer.upgrade_plan(token, chip)
     else:
         plan = deployer.new_plan(token, chip, network, seconds, relay)
-    if not deployer.progress.exists() and not deployer.still_to_create(plan):
+    if (
+        not deployer.progress.exists()
+        and not deployer.still_to_create(plan)
+        and not deployer.creates_the_forwarder
+    ):
         say(
             f"{file} exists, and has the newest edition of every game. For another deployment, name a new file."
         )

@@ -1,10 +1,11 @@
 """Deploying to a public chain. The plan is saved before anything is sent, so a run that is cut off resumes."""
 
 import json
+from functools import cached_property
 from pathlib import Path
 
 from parlour import games
-from parlour.chain import creations, drand, editions, layer_1
+from parlour.chain import creations, drand, editions, forwarder, layer_1
 from parlour.chain.abi import artifact
 from parlour.chain.creations import Creation
 from parlour.chain.deployment import Deployment
@@ -69,6 +70,18 @@ class Deployer:
         say(f"Resuming {self.progress}, with the settings that it began with.")
         return plan
 
+    @cached_property
+    def creates_the_forwarder(self) -> bool:
+        """One serves every deployment on a chain."""
+        if forwarder.exists(self._node):
+            return False
+        if not forwarder.can_be_created(self._node):
+            complain(
+                f"This chain has no CREATE2 factory at {forwarder.FACTORY}, so moves cannot be sponsored on it."
+            )
+            return False
+        return True
+
     def still_to_create(self, plan: Deployment) -> list[Creation]:
         wanted = creations.shared_creations(
             plan, drand.beacon_values(plan.drand, plan.drand.get("margin", 0))
@@ -82,11 +95,14 @@ class Deployer:
         pending = self.still_to_create(plan)
         gas, fees = sum(self._gas_of(pending)), self._sender(plan).fees()
         for_data = sum(layer_1.fee(self._node, len(each.code)) for each in pending)
+        if self.creates_the_forwarder:
+            gas += self._estimate(artifact("Forwarder").bare_creation())
+            for_data += layer_1.fee(self._node, len(forwarder.creation()))
         likely = gas * (fees.most + fees.tip) // 2 + for_data
         most = gas * fees.most + for_data
         held = self._number("eth_getBalance", self._key.address, "latest")
         say(
-            f"Creating {count(len(pending), 'contract')} on chain {plan.chain_id} takes about {gas:,} gas: "
+            f"Creating {count(len(pending) + self.creates_the_forwarder, 'contract')} on chain {plan.chain_id} takes about {gas:,} gas: "
             f"up to {most / 1e18:.6f} of its coin, and {likely / 1e18:.6f} at the present price."
         )
         if for_data:
@@ -107,9 +123,19 @@ class Deployer:
             plan = creations.with_transaction(plan, creation, hash)
             write_json(self.progress, plan.as_json())
             say(f"{creation.label} is at {creation.address}")
+        if self.creates_the_forwarder:
+            self._create_the_forwarder(sender)
         self.progress.chmod(0o644)
         self.progress.replace(self._file)
         say(f"Wrote {self._file}. It holds no secret, and players need it.")
+
+    def _create_the_forwarder(self, sender: Sender) -> None:
+        try:
+            sender.send(forwarder.FACTORY, forwarder.creation())
+        except Refusal:
+            if not forwarder.exists(self._node):  # Otherwise somebody else has just created it.
+                raise
+        say(f"The forwarder is at {forwarder.ADDRESS}")
 
     def _gas_of(self, pending: list[Creation]) -> list[int]:
         """By the chain's own estimates. A constructor that needs a contract which is yet to be made is left out."""
@@ -120,7 +146,7 @@ class Deployer:
             except RpcError as error:
                 if not error.is_revert:
                     raise Refusal(f"This chain cannot take {creation.label}: {error}") from None
-                estimates.append(self._estimate(creations.without_its_constructor(creation)))
+                estimates.append(self._estimate(creation.artifacts[0].bare_creation()))
         return estimates
 
     def _estimate(self, code: bytes) -> int:

@@ -3,10 +3,12 @@
 import gc
 import ipaddress
 import logging
+import re
 import resource
 import signal
 import sys
 from contextlib import closing, suppress
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
@@ -61,6 +63,12 @@ def up(
     rpc: Rpc = None,
     deployment: DeploymentFile = None,
     keystore: Keystore = None,
+    sponsor: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COIN", help="Pay for players' moves from the keeper's key, up to this much a day."
+        ),
+    ] = None,
     relay: Annotated[
         str | None, typer.Option(envvar="PARLOUR_RELAY", metavar="URL", help="Another drand relay.")
     ] = None,
@@ -85,6 +93,7 @@ def up(
     outlets: list[Outlet] = [Webhook.parse(webhook)] if webhook else []
     outlets += [AppriseService(url) for url in notify or ()]
     push_services = [added_by_the_host(url) for url in push_service or ()]
+    daily_budget = None if sponsor is None else _wei_in(sponsor)
     logging.basicConfig(format="%(asctime)s %(message)s")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _allow_many_connections()
@@ -93,12 +102,20 @@ def up(
         raise BadInput(
             "--allow-contracts is for the embedded chain. A public one takes any contract already."
         )
+    if daily_budget and not chain:
+        raise BadInput(
+            "--sponsor is for a public chain, with --rpc and --deployment. Here gas is free already."
+        )
     usual = "arcade-" + chain.deployment.id.replace(":", "-") if chain else "arcade"
     with (
         suppress(KeyboardInterrupt),
         closing(Folder(data or home() / usual)) as folder,
         listen(host, port) as socket,
-        closing(Arcade(folder, bots=bots, chain=chain, allows_contracts=allow_contracts)) as arcade,
+        closing(
+            Arcade(
+                folder, bots=bots, chain=chain, allows_contracts=allow_contracts, daily_budget=daily_budget
+            )
+        ) as arcade,
     ):
         for reason in arcade.left_out.values():
             complain(reason)
@@ -107,6 +124,11 @@ def up(
                 complain(
                     f"{game.title} has newer contracts than this deployment. `parlour deploy` adds them."
                 )
+        if arcade.sponsor and arcade.deployment.play_token and not arcade.policy.has_house:
+            complain(
+                "This deployment's play token takes no signed moves, so players need gas money to get and "
+                "approve chips. A new deployment's token takes them."
+            )
         port = socket.getsockname()[1]
         own, shared = _links(host, port)
         shared = [public_url] if public_url else shared
@@ -155,6 +177,13 @@ def _public_chain(
             "With no --keystore or PARLOUR_KEY there is no keeper, so players or another arcade must move games on."
         )
     return PublicChain(rpc, deployment, key, relay)
+
+
+def _wei_in(text: str) -> int:
+    wei = int(Decimal(text) * 10**18) if re.fullmatch(r"\s*(\d{1,9}|\d{0,9}\.\d{1,18})\s*", text) else 0
+    if wei < 10**10:
+        raise BadInput(f"--sponsor takes an amount of the chain's coin, such as 0.01, not {text!r}.")
+    return wei
 
 
 def _origin(option: str, url: str) -> str:

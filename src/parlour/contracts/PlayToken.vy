@@ -4,7 +4,8 @@
 @title Play chips
 @license MIT
 @notice A token of no value that is its own faucet. Players top themselves up, so there is no
-        minter to trust, and newcomers never queue for one account's nonce.
+        minter to trust, and newcomers never queue for one account's nonce. A top-up and an
+        approval may come as signed moves.
 """
 
 from ethereum.ercs import IERC20
@@ -12,6 +13,7 @@ from ethereum.ercs import IERC20Detailed
 from snekmate.auth import ownable
 from snekmate.tokens import erc20
 
+from parlour.contracts import forwarded
 from parlour.contracts import refusal
 
 implements: IERC20
@@ -19,7 +21,15 @@ implements: IERC20Detailed
 # The ERC-20 module insists on an owner. None of an owner's functions is exported.
 initializes: ownable
 initializes: erc20[ownable := ownable]
-exports: (erc20.IERC20, erc20.IERC20Detailed)
+exports: (
+    erc20.totalSupply,
+    erc20.balanceOf,
+    erc20.allowance,
+    erc20.transfer,
+    erc20.transferFrom,
+    erc20.IERC20Detailed,
+    forwarded.isTrustedForwarder,
+)
 
 DAY: constant(uint256) = 86400
 
@@ -42,8 +52,18 @@ def top_up():
     """
     @notice Brings the sender's balance up to the ration, once a day.
     """
-    held: uint256 = erc20.balanceOf[msg.sender]
-    if block.timestamp < self.next_top_up[msg.sender] or held >= RATION:
+    player: address = forwarded.sender()
+    held: uint256 = erc20.balanceOf[player]
+    if block.timestamp < self.next_top_up[player] or held >= RATION:
         refusal.because(refusal.ALREADY_TOPPED_UP)
-    self.next_top_up[msg.sender] = block.timestamp + DAY
-    erc20._mint(msg.sender, RATION - held)
+    self.next_top_up[player] = block.timestamp + DAY
+    erc20._mint(player, RATION - held)
+
+
+@external
+def approve(spender: address, amount: uint256) -> bool:
+    """
+    @notice Lets `spender` take that many units from the sender.
+    """
+    erc20._approve(forwarded.sender(), spender, amount)
+    return True

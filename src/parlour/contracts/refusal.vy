@@ -18,6 +18,9 @@ ALREADY_TOPPED_UP: constant(uint256) = 9
 NO_DRAW_YET: constant(uint256) = 10
 BAD_SIGNATURE: constant(uint256) = 11
 OTHER_ROOM: constant(uint256) = 12
+NOT_AS_SIGNED: constant(uint256) = 13
+MOVE_EXPIRED: constant(uint256) = 14
+WRONG_NONCE: constant(uint256) = 15
 
 # Of the crowdsourced upgrade.
 NOT_NOW: constant(uint256) = 20

@@ -4,9 +4,13 @@
 @license MIT
 @notice Every action names its player. The sender is that player, or a key that the player gave
         an expiry, a chip allowance and perhaps one room. What a game owes goes to the player alone.
+        Either of them may sign the action, and leave it to anyone to send through the forwarder.
 """
 
+from parlour.contracts import forwarded
 from parlour.contracts import refusal
+
+exports: forwarded.isTrustedForwarder
 
 
 event Authorized:
@@ -37,7 +41,7 @@ def authorize(key: address, expiry: uint64, allowance: uint128, room: uint64 = 0
     """
     self._grant(key, convert(room, uint256), convert(expiry, uint256), convert(allowance, uint256))
     if room != 0:
-        log LimitedToRoom(player=msg.sender, key=key, room=convert(room, uint256))
+        log LimitedToRoom(player=forwarded.sender(), key=key, room=convert(room, uint256))
     if msg.value != 0:
         send(key, msg.value)
 
@@ -77,6 +81,10 @@ def check(player: address, sender: address, cost: uint256, room: uint256 = ANY_R
     """
     if sender == player:
         return
+    if sender == forwarded.FORWARDER:
+        sender = forwarded.sender()
+        if sender == player:
+            return
     grant: uint256 = self.grants[player][sender]
     if grant == 0:
         refusal.because(refusal.NOT_YOUR_PLAYER)
@@ -92,5 +100,6 @@ def check(player: address, sender: address, cost: uint256, room: uint256 = ANY_R
 
 @internal
 def _grant(key: address, room: uint256, expiry: uint256, allowance: uint256):
-    self.grants[msg.sender][key] = room << 192 | expiry << 128 | allowance
-    log Authorized(player=msg.sender, key=key, expiry=expiry, allowance=allowance)
+    player: address = forwarded.sender()
+    self.grants[player][key] = room << 192 | expiry << 128 | allowance
+    log Authorized(player=player, key=key, expiry=expiry, allowance=allowance)

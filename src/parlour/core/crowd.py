@@ -37,10 +37,6 @@ class NotTheAuthor(Refusal, code=25):
     """That contract names somebody else as its author."""
 
 
-class TooLittleGas(Refusal, code=26):
-    """The transaction has too little gas to run the proposed contract fairly."""
-
-
 class NotYourCall(Refusal, code=27):
     """Only the earlier bidder calls the toss."""
 

@@ -15,6 +15,10 @@ class Unavailable(ParlourError):
     """The arcade, the chain or the data folder cannot be used now."""
 
 
+class Unsponsored(Unavailable):
+    """The arcade's sponsor will not pay for a move. The player can still send it with their own gas."""
+
+
 class Diverged(Unavailable):
     """The chain has an event that the rules do not know or refuse, so they can no longer follow the room."""
 
@@ -106,6 +110,22 @@ class NoDrawYet(Refusal, code=10):
 
 class BadSignature(Refusal, code=11):
     """That is not the beacon's signature for that round."""
+
+
+class NotAsSigned(Refusal, code=13):
+    """That move is not as its player signed it, or was signed for another chain, contract or room."""
+
+
+class MoveExpired(Refusal, code=14):
+    """The move's deadline passed before it reached the chain, so it was not played. Make it again."""
+
+
+class WrongNonce(Refusal, code=15):
+    """Another move of yours was played in this one's place. Look at the game before you make it again."""
+
+
+class TooLittleGas(Refusal, code=26):
+    """The transaction has too little gas to run the signed move, or the proposed contract, fairly."""
 
 
 def require_setting(name: str, value: int, low: int, high: int) -> None:

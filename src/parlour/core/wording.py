@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from typing import Any
 
 from parlour.core.types import ADDRESS, NOBODY, Seconds
@@ -51,3 +52,8 @@ def inert_cell(text: str) -> str:
 
 def claims(owed: Mapping[str, int]) -> list[str]:
     return [f"{player} can claim {count(chips, 'chip')}." for player, chips in owed.items() if chips]
+
+
+def coins(wei: int) -> str:
+    """An amount of a chain's coin, to three digits."""
+    return f"{Decimal(f'{wei / 1e18:.3g}'):f}"

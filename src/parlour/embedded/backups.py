@@ -13,7 +13,7 @@ from parlour.embedded.folder import FORMAT, LAST_BACKUP, address_if_running, req
 from parlour.storage import Damaged, explained, read_json, write_json
 
 # Records first, so that none is about a room that the journal's copy lacks.
-DATABASES = ("records.sqlite", "journal.sqlite")
+DATABASES = ("records.sqlite", "journal.sqlite", "spending.sqlite")
 
 
 def copy_folder(source: Path, target: Path) -> None:
@@ -60,7 +60,7 @@ def _copy(source: Path, target: Path, *, checks: bool = False) -> None:
             draft.mkdir(mode=0o700)
             for name in DATABASES:
                 if checks:
-                    _require_sound(source / name, is_needed=name == DATABASES[0] or _is_embedded(identity))
+                    _require_sound(source / name, is_needed=name in _needed_by(identity))
                 if (source / name).exists():
                     with (
                         closing(_reader(source / name)) as original,
@@ -71,8 +71,9 @@ def _copy(source: Path, target: Path, *, checks: bool = False) -> None:
             draft.rename(target)
 
 
-def _is_embedded(identity: Json) -> bool:
-    return bool((identity.get("deployment") or {}).get("embedded"))
+def _needed_by(identity: Json) -> tuple[str, ...]:
+    is_embedded = (identity.get("deployment") or {}).get("embedded")
+    return ("records.sqlite", "journal.sqlite") if is_embedded else ("records.sqlite",)
 
 
 def _require_sound(path: Path, *, is_needed: bool) -> None:

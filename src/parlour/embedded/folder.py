@@ -26,6 +26,7 @@ class Folder:
         self.journal = path / "journal.sqlite"
         self.records = path / "records.sqlite"
         self.index = path / "index.sqlite"
+        self.spending = path / "spending.sqlite"
         self.identity = path / "arcade.json"
         with explained(path):
             path.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -7,11 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
-from parlour.chain import layer_1
+from parlour.chain import forwarder, lag, layer_1, permits
+from parlour.chain.abi import artifact
 from parlour.chain.deployment import Contracts
 from parlour.chain.keys import Key
+from parlour.chain.rpc import RpcError
 from parlour.chain.sender import Receipt, Sender
-from parlour.core.errors import AlreadyToppedUp, BadInput, NoDrawYet, Refusal
+from parlour.core.errors import AlreadyToppedUp, BadInput, NoDrawYet, Refusal, Unsponsored
 from parlour.core.game.game import Game
 from parlour.core.moves import Call
 from parlour.core.names import folded
@@ -20,6 +22,7 @@ from parlour.core.types import Address, Chips, Seconds, keccak
 from parlour.core.wording import count
 from parlour.sdk import home
 from parlour.sdk.connection import Connection
+from parlour.sdk.sponsored import LIFETIME, SponsoredSender
 
 _SESSION_GAS = 10_000_000
 """Enough for a hundred plain moves, or a few secret ones."""
@@ -37,6 +40,9 @@ class Account:
         self.player = player or key.address
         self._sender = Sender(
             connection.rpc, connection.deployment.chain_id, key, connection.deployment.policy
+        )
+        self._sponsored = connection.sponsor and SponsoredSender(
+            connection, connection.sponsor, key, self._sender
         )
         self._serial = 0
         self._seed = seed
@@ -59,8 +65,9 @@ class Account:
             raise BadInput(f"{name} is a session key for another deployment.")
         account = cls(connection, kept.key, kept.player, seed=kept.seed)
         if account.player not in names and not kept.player:
-            if connection.deployment.policy.gas_is_free:
-                account.top_up()
+            if connection.policy.sign_in == "name":
+                with suppress(Unsponsored):  # The chips are asked for again when they are needed.
+                    account.top_up()
             if not taken:
                 account.rename(name)
         return account
@@ -132,6 +139,8 @@ class Account:
 
     def suggested_gas_money(self) -> int:
         """For a session key, at the present price of gas."""
+        if self.connection.policy.moves_are_free:
+            return 0
         return _SESSION_GAS * self._sender.fees().most + _SESSION_MOVES * self._layer_1_fee(_BYTES_IN_A_MOVE)
 
     def return_gas_money(self) -> None:
@@ -143,9 +152,17 @@ class Account:
     def send(self, call: Call, value: int = 0, *, at: Contracts | None = None) -> Receipt:
         contracts = self.connection.contracts(at)
         to, data = contracts.encode(call)
+        if self._sponsored and self._is_sponsored(to) and not value:
+            first_argument = int.from_bytes(data[4:36])
+            room = first_argument if first_argument == call.args.get("id") else 0
+            return self._sponsored.send(to, data, room=room, package=contracts.package)
         return self._sent(self._sender.send(to, data, value=value, package=contracts.package))
 
     def deploy(self, code: bytes) -> Receipt:
+        if self._sponsored and len(code) <= forwarder.LONGEST_CODE:
+            return self._sponsored.send(
+                forwarder.ADDRESS, artifact("Forwarder").encode("create", {"code": code})
+            )
         return self._sent(self._sender.send(None, code))
 
     def publish(self, topic: str, kind: str, body: str) -> None:
@@ -193,8 +210,11 @@ class Account:
         )
 
     def _sent(self, receipt: Receipt) -> Receipt:
-        self.connection.last_block = max(self.connection.last_block, receipt.block)
+        self.connection.note_a_block(receipt.block)
         return receipt
+
+    def _is_sponsored(self, contract: Address) -> bool:
+        return self.connection.sponsor is not None and contract in self.connection.sponsor.contracts
 
     def _approve(self, spender: Address, cost: Chips) -> None:
         deployment = self.connection.deployment
@@ -203,8 +223,30 @@ class Account:
             return
         if self.player != self.key.address:
             raise Refusal("The player has not let the game take that many chips. Start a new session.")
-        if allowed:  # Some tokens change an approval only from zero.
-            self.send(Call("Token", "approve", {"spender": spender, "amount": 0}))
         # Real chips are approved only as they are needed.
         amount = 2**256 - 1 if deployment.play_token else cost * deployment.chip
+        if self._approves_by_permit(spender, amount):
+            return
+        if allowed:  # Some tokens change an approval only from zero.
+            self.send(Call("Token", "approve", {"spender": spender, "amount": 0}))
         self.send(Call("Token", "approve", {"spender": spender, "amount": amount}))
+
+    def _approves_by_permit(self, spender: Address, units: int) -> bool:
+        """Somebody else's token takes no signed moves, but a sponsor can send it a permit."""
+        connection, token = self.connection, self.connection.deployment.contracts["Token"]
+        if not self._sponsored or self._is_sponsored(token):
+            return False
+        deadline = connection.now() + LIFETIME
+        data = lag.retry(
+            lambda: permits.call_to_permit(
+                connection.rpc, token, self.key, spender, units, deadline, connection.newest_block()
+            ),
+            on=RpcError,
+        )
+        if data is None:
+            return False
+        try:
+            self._sponsored.send(token, data)
+        except Refusal:  # Its permit is of another kind, as DAI's is.
+            return False
+        return True

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self
 from parlour.chain import lag
 from parlour.chain.deployment import Contracts, Edition
 from parlour.chain.sender import Receipt
-from parlour.core.errors import Refusal
+from parlour.core.errors import Refusal, Unavailable
 from parlour.core.fields import dump, map_players, with_addresses
 from parlour.core.game.game import Game
 from parlour.core.game.plan import Plan, plan, plan_opening
@@ -61,8 +61,7 @@ class Client(Generic[R]):
         call = plan_opening(game, room, edition.number)
         account.prepare_to_pay(edition.address, room.ledger.opening)
         receipt = account.send(call, at=Contracts.of(game, edition))
-        created = next(log for log in receipt.logs if log["address"].lower() == edition.address.lower())
-        client = cls(account, int(created["topics"][1], 16))
+        client = cls(account, _id_of_the_new_room(receipt, game, edition, account.player))
         client.receipt = receipt
         if connection.rooms_may_lag and account.can_talk:
             client._room()  # This waits until the arcade knows of the room, and so can take its talk.
@@ -221,3 +220,13 @@ def client_class(game: Game[R]) -> type[Client[R]]:
             if isinstance(value, type) and issubclass(value, Client) and vars(value).get("game") is game:
                 return value
     return type(f"{game.name.title()}Client", (Client,), {"game": game})
+
+
+def _id_of_the_new_room(receipt: Receipt, game: Game[Any], edition: Edition, creator: Address) -> int:
+    """A transaction may hold other players' moves too, so this looks for the event that names the creator."""
+    contract = Contracts.of(game, edition).artifact(game.contract.names[0])
+    for log in receipt.logs:
+        event = contract.decode_log(log) if log["address"].lower() == edition.address.lower() else None
+        if event and creator in event[1].values():
+            return int(log["topics"][1], 16)
+    raise Unavailable(f"The contract logged no new {game.noun} for {creator}.")

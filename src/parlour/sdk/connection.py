@@ -10,8 +10,10 @@ from parlour.chain import abi, drand, lag
 from parlour.chain.clock import BlockClock
 from parlour.chain.curve import Point
 from parlour.chain.deployment import Contracts, Deployment
+from parlour.chain.policy import Policy
 from parlour.chain.provider import Provider
 from parlour.chain.rpc import HttpRpc, Rpc, RpcError
+from parlour.chain.signed_moves import Fate, SignedMove, Sponsor
 from parlour.core.errors import BadInput
 from parlour.core.moves import Call
 from parlour.core.names import player_called
@@ -44,6 +46,19 @@ class Connection:
     """Of the latest transaction that was sent from here."""
     rooms_may_lag: bool = False
     """Whether a room can be shown as it was, so that the rules' refusal deserves a second opinion."""
+    sponsor: Sponsor | None = None
+    own_gas: bool = False
+    """Whether a move that the sponsor does not send is sent with the signing key's own gas."""
+
+    @property
+    def policy(self) -> Policy:
+        return self.deployment.policy_with(self.sponsor.contracts) if self.sponsor else self.deployment.policy
+
+    def note_a_block(self, number: int) -> None:
+        self.last_block = max(self.last_block, number)
+
+    def newest_block(self) -> int:
+        return max(self.last_block, int(self.rpc.request("eth_blockNumber"), 16))
 
     def read(self, call: Call, at: Contracts | None = None) -> Any:
         """Runs a call without sending it, on a state that holds every move that was sent from here."""
@@ -51,10 +66,9 @@ class Connection:
         to, data = contracts.encode(call)
 
         def run() -> Any:
+            block = hex(self.newest_block()) if self.deployment.policy.node_may_lag else "latest"
             try:
-                return self.rpc.request(
-                    "eth_call", {"to": to, "data": "0x" + data.hex()}, self._newest_block()
-                )
+                return self.rpc.request("eth_call", {"to": to, "data": "0x" + data.hex()}, block)
             except RpcError as error:
                 if error.is_revert:
                     raise abi.refusal(error.data, contracts.package) from None
@@ -80,10 +94,14 @@ class Connection:
         """The address of a player given by name or by address."""
         return player_called(who, self.names)
 
-    def _newest_block(self) -> str:
-        if self.deployment.policy.node_may_lag:
-            return hex(max(self.last_block, int(self.rpc.request("eth_blockNumber"), 16)))
-        return "latest"
+
+class _ArcadesSponsor:
+    def __init__(self, api: Api, contracts: list[Address]) -> None:
+        self._api = api
+        self.contracts = frozenset(contracts)
+
+    def offer(self, move: SignedMove, since: int) -> Fate:
+        return Fate.from_json(self._api.post("moves", move.as_json() | {"since": since}))
 
 
 def open_connection(url: str, rpc: str | None = None, deployment: Path | None = None) -> Connection:
@@ -103,6 +121,7 @@ def open_connection(url: str, rpc: str | None = None, deployment: Path | None = 
     rooms: Rooms = ChainRooms(node, served, None if served.embedded else path_for(served), api.now)
     if "policy" in about:  # An arcade of the first release has neither that nor the routes for rooms.
         rooms = ArcadeRooms(api, served)
+    sponsor = about.get("sponsor")
     return Connection(
         rpc=node,
         deployment=served,
@@ -113,6 +132,8 @@ def open_connection(url: str, rpc: str | None = None, deployment: Path | None = 
         house_settings=about["house_settings"],
         keeper=about.get("keeper"),
         rooms_may_lag=served.policy.node_may_lag,
+        sponsor=_ArcadesSponsor(api, sponsor["contracts"]) if sponsor else None,
+        last_block=sponsor["block"] if sponsor else 0,
     )
 
 

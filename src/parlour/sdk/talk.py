@@ -97,10 +97,7 @@ class Talk:
             for record in self._records.find(ARCADE, talk.KEYS, player):
                 if record.kind == talk.KEYS and self._signer(record) == player:
                     self._keys[player] = record.body.split()
-                elif (
-                    record.kind == talk.KEYS
-                    and self._account.connection.deployment.policy.sign_in == "wallet"
-                ):
+                elif record.kind == talk.KEYS and self._account.connection.deployment.policy.takes_wallets:
                     self._keys[player] = record.body.split()
                     self._smart_wallets.add(player)
         return self._keys.get(player, [])

@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 from parlour.admission.guard import Guard
 from parlour.admission.problems import Problem, problem
 from parlour.arcade.arcade import Arcade
-from parlour.arcade.http import advice, desk, events, general, page, players, records, rooms
+from parlour.arcade.http import advice, desk, events, general, moves, page, players, records, rooms
 from parlour.arcade.streams.streams import Streams
 from parlour.core.errors import BadInput, NoSuchRoom, ParlourError, Refusal
 
@@ -47,7 +47,7 @@ def build(
         app.add_exception_handler(kind, _explain)
     app.add_route("/rpc", partial(general.answer_rpc, arcade), ["POST"])  # Every move takes this shorter way.
     app.include_router(general.routes(arcade, public_url))
-    for module in (records, players, desk):
+    for module in (records, players, desk, moves):
         app.include_router(module.routes(arcade))
     app.include_router(events.routes(arcade, streams))
     for game in arcade.games.values():

@@ -13,6 +13,8 @@ from parlour.admission.invitations import code_of, has_the_present_code
 from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.notices import notices
+from parlour.arcade.sponsor.sponsor import ArcadeSponsor
+from parlour.chain import forwarder
 from parlour.chain.abi import NoArtifact, artifact
 from parlour.chain.transactions import Transaction
 from parlour.core.errors import Refusal
@@ -48,6 +50,15 @@ async def answer_rpc(arcade: Arcade, request: Request) -> Response:
     return Response(documents.encode(answer), media_type="application/json")
 
 
+def _terms_of(sponsor: ArcadeSponsor) -> Json:
+    """A node that lags could hide a player's last move, so they read from `block` on."""
+    return {
+        "forwarder": forwarder.ADDRESS,
+        "contracts": sorted(sponsor.contracts),
+        "block": sponsor.batches.last_block,
+    }
+
+
 def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
     router = APIRouter(tags=["Arcade"])
 
@@ -66,6 +77,7 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
             "deployment": arcade.deployment.id,
             "version": VERSION,
             "editions": len(arcade.deployment.editions),
+            "is_sponsored": arcade.sponsor is not None,
         }
 
     @router.get("/api/arcade")
@@ -74,7 +86,8 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
         return {
             "id": arcade.deployment.id,
             "deployment": documents.deployment(arcade.deployment),
-            "policy": asdict(arcade.deployment.policy),
+            "policy": asdict(arcade.policy),
+            "sponsor": arcade.sponsor and _terms_of(arcade.sponsor),
             "version": VERSION,
             "games": list(arcade.games),
             "catalogue": catalogue,

@@ -53,9 +53,7 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
         if show is None and more:
             rows += queries.rows(game.name, "unfinished", now, rows[-1]["id"], MOST_UNFINISHED)
         house_room = (
-            queries.row(arcade.first_room(game))
-            if game.bots.first_room and arcade.deployment.policy.has_house
-            else None
+            queries.row(arcade.first_room(game)) if game.bots.first_room and arcade.policy.has_house else None
         )
         if house_room and show in ("open", "quiet"):
             rows = [row for row in rows if row != house_room]

@@ -169,8 +169,9 @@ class Index:
                 self._take_in([], earlier)
             return True
 
-    def next_clock_change(self) -> float:
-        return self._clock_changes.next_time()
+    def next_clock_change(self, room_id: RoomId | None = None) -> float:
+        """In that room, or else in any."""
+        return self._clock_changes.time_of(room_id) if room_id else self._clock_changes.next_time()
 
     def pass_time(self, *, saves: bool = False) -> None:
         """Brings up to date the rooms that the clock has changed. The others cost nothing."""

@@ -14,7 +14,8 @@ _ALL = 2**62
 
 
 class OwnRooms:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, *, requests_are_free: bool) -> None:
+        self._requests_are_free = requests_are_free
         self._index = index
 
     def room(self, game: Game[R], id: int, block: int = 0) -> R:
@@ -41,4 +42,5 @@ class OwnRooms:
             if self._index.block < block:
                 raise lag.NodeIsBehind
 
-        lag.retry(catch_up)
+        if self._requests_are_free or self._index.block < block:
+            lag.retry(catch_up)

@@ -57,6 +57,12 @@ class Queries:
         query = "SELECT 1 FROM players WHERE player = ? AND room = coalesce(?, room) LIMIT 1"
         return bool(self._database.rows(query, player, room_id and str(room_id)))
 
+    def players_of_unfinished_rooms(self) -> list[Address]:
+        """Those of the oldest rooms first."""
+        query = """SELECT player FROM players JOIN rooms USING (room) WHERE NOT is_finished
+            GROUP BY player ORDER BY min(rooms.rowid)"""
+        return [player for (player,) in self._database.rows(query)]
+
     def settled_rooms_owing(self, players: Collection[Address]) -> list[RoomId]:
         query = """SELECT DISTINCT game, rooms.id FROM rooms, json_each(parts) AS part
             WHERE parts != '{}' AND part.key IN (SELECT value FROM json_each(?))"""

@@ -24,7 +24,7 @@ class Signatures:
 
     def is_by_a_smart_wallet(self, record: Record) -> bool:
         """It costs a request, so ask only of the one record in which a wallet names its other keys."""
-        if self._deployment.policy.sign_in != "wallet":
+        if not self._deployment.policy.takes_wallets:
             return False
         factory, making = NOBODY, b""
         try:

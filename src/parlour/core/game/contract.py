@@ -17,6 +17,8 @@ class Contract(Generic[R]):
     """The game's Python package. Its `.vy` files, artifacts, refusals and `client` module are found there."""
     names: tuple[str, ...]
     """The contracts to deploy, in order. The first holds the rooms and their chips."""
+    made_by_players: tuple[str, ...] = ()
+    """Contracts that a player deploys in the course of a game. A sponsor pays for these, and for no others."""
     edition: int = 1
 
     encode_settings: Callable[..., Json] = values

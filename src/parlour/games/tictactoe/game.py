@@ -24,6 +24,7 @@ GAME = Game(
     contract=Contract(
         package="parlour.games.tictactoe",
         names=("TicTacToe",),
+        made_by_players=("Level",),
         edition=2,
         encode_settings=wire.encode_settings,
         calls=wire.calls,

@@ -11,6 +11,7 @@
 
 from parlour.contracts import IBeacon
 from parlour.contracts import chips
+from parlour.contracts import forwarded
 from parlour.contracts import refusal
 from parlour.contracts import sessions
 from parlour.games.tanks.contracts import annex
@@ -198,7 +199,7 @@ def join(id: uint256, player: address, proof: DynArray[bytes32, 16], key: uint25
     sessions.check(player, msg.sender, doors.entry_fee, id)
     lobby.seat(id, doors, player, proof)
     if doors.secret:
-        if msg.sender != player:
+        if forwarded.sender() != player:
             refusal.because(refusals.OWNER_MUST_JOIN)
         extcall orders.VAULT.on_join(id, player, key)
     log Joined(id=id, player=player)

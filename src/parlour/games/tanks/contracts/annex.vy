@@ -4,6 +4,7 @@
 @license MIT
 """
 
+from parlour.contracts import forwarded
 from parlour.contracts import refusal
 from parlour.games.tanks.contracts import lobby
 from parlour.games.tanks.contracts import refusals
@@ -56,8 +57,9 @@ def charge(id: uint256, player: address, amount: uint256):
     """
     @dev Sessions and approvals are the game's, so one of each serves all three contracts.
     """
-    if amount != 0 or msg.sender != player:
-        extcall TANKS.charge(player, msg.sender, amount, id)
+    sender: address = forwarded.sender()
+    if amount != 0 or sender != player:
+        extcall TANKS.charge(player, sender, amount, id)
 
 
 @internal

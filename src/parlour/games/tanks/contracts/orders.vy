@@ -4,6 +4,7 @@
 @license MIT
 """
 
+from parlour.contracts import forwarded
 from parlour.contracts import refusal
 from parlour.contracts import sessions
 from parlour.games.tanks.contracts import board
@@ -274,7 +275,7 @@ def _shoot(id: uint256, player: address, target: address, shots: uint256):
     if field.truce_is_open:
         self._break_the_truce(id)
     if victim.in_treaty:
-        if msg.sender != player:  # A bond that a session key forfeits counts against its allowance.
+        if forwarded.sender() != player:  # A bond that a session key forfeits counts against its allowance.
             bond: uint256 = staticcall TREATIES.bond_between(id, player, target, field.epoch)
             sessions.check(player, msg.sender, bond, id)
         extcall TREATIES.on_shot(id, player, target, field.epoch, victim.hearts == 0)

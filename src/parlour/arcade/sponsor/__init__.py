@@ -1,0 +1,1 @@
+"""Paying for players' signed moves on a public chain."""

@@ -1,0 +1,195 @@
+"""Takes signed moves, checks each before it pays for it, and says what became of it."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Collection
+from concurrent.futures import Future
+from contextlib import suppress
+
+from parlour.arcade.desk.health import Check
+from parlour.arcade.sponsor.batches import Accepted, Batches, unless_in_doubt
+from parlour.arcade.sponsor.budget import Budget
+from parlour.arcade.sponsor.terms import Terms
+from parlour.chain import forwarder, layer_1
+from parlour.chain.interface import Chain
+from parlour.chain.keys import Key
+from parlour.chain.logs import LogReader, Mark, fetch_known
+from parlour.chain.sender import Receipt, Sender, estimate_gas
+from parlour.chain.signed_moves import Fate, SignedMove, fates_in
+from parlour.core.errors import MoveExpired, Refusal, Unsponsored, WrongNonce
+from parlour.core.types import Address, keccak
+from parlour.core.wording import coins
+
+log = logging.getLogger("parlour")
+
+LONGEST_WAIT = 8.0
+"""Seconds for which an offer waits for the move's fate. A page gives up on a request after 12."""
+GAS_AFTER_THE_CALL = 30_000
+PRICE_HOLDS_FOR = 5.0
+BLOCKS_SEARCHED = 5000
+WARN_AT = 0.8
+SECONDS_BETWEEN_WARNINGS = 3600.0
+
+
+class ArcadeSponsor:
+    """It keeps no move on disk. After a restart its player offers it again, and the chain says if it was played."""
+
+    def __init__(self, chain: Chain, key: Key, terms: Terms, budget: Budget) -> None:
+        self.contracts = terms.contracts
+        self._chain = chain
+        self._key = key
+        self._terms = terms
+        self._budget = budget
+        self._sender = Sender(chain.rpc, chain.deployment.chain_id, key, chain.deployment.policy)
+        self.batches = Batches(self._sender, budget)
+        self._latest: dict[Address, Accepted] = {}
+        """Each signer's, until its deadline."""
+        self._newly_seated: list[Address] = []
+        self._lock = threading.Lock()
+        self._price, self._priced_at = 0, -PRICE_HOLDS_FOR
+        self._held = self._balance()
+        self._looked_at_block = 0
+        self._warned_at = -SECONDS_BETWEEN_WARNINGS
+
+    def offer(self, move: SignedMove, since: int) -> Fate:
+        with suppress(TimeoutError):
+            return self.take(move, since).result(LONGEST_WAIT)
+        return Fate("waiting")
+
+    def take(self, move: SignedMove, since: int) -> Future[Fate]:
+        """Returns once the move is checked."""
+        if known := self._under_way(move):
+            return known
+        try:
+            self._terms.require_covered(move)
+            return (
+                self._accept(move) if (fate := self._fate_on_chain(move, since)) is None else _settled(fate)
+            )
+        except Unsponsored as error:
+            return _settled(Fate("declined", reason=str(error)))
+        except Refusal as refusal:
+            return _settled(unless_in_doubt(Fate("refused", code=refusal.code)))
+
+    def hear_of_movers(self, players: Collection[Address]) -> None:
+        self._newly_seated += players
+
+    def keep_house(self) -> None:
+        seated, self._newly_seated = self._newly_seated, []
+        if seated:
+            self._budget.note_seated(seated)
+        with self._lock:
+            now = self._chain.clock()
+            self._latest = {
+                signer: each
+                for signer, each in self._latest.items()
+                if each.move.deadline > now or not each.fate.done()
+            }
+        if self._looked_at_block != self.batches.last_block:
+            self._looked_at_block, self._held = self.batches.last_block, self._balance()
+            self.warn_if_low()
+
+    def warn_if_low(self) -> None:
+        if (warning := self._warning()) and time.monotonic() > self._warned_at + SECONDS_BETWEEN_WARNINGS:
+            self._warned_at = time.monotonic()
+            log.warning("%s", warning)
+
+    def health(self, name_of: Callable[[str], str]) -> Check:
+        self._held = self._balance()
+        spending, warning = self._budget.spending(), self._warning()
+        text = f"In the last 24 hours it has spent {coins(spending.total)} of {coins(self._budget.daily)}."
+        if spending.biggest_payers:
+            payers = ", ".join(f"{name_of(payer)} {coins(wei)}" for payer, wei in spending.biggest_payers)
+            text += f" The most went on: {payers}."
+        return Check("sponsor", not warning, f"{text} {warning or f'Its key holds {coins(self._held)}.'}")
+
+    def _warning(self) -> str | None:
+        if self._held < self._budget.daily:
+            return (
+                f"The sponsor's key holds {coins(self._held)}, which is less than a day's budget. "
+                f"Send coin to {self._key.address}."
+            )
+        if self._budget.spending().of_the_open_half > WARN_AT * self._budget.daily / 2:
+            return (
+                "The sponsor's budget is running out: most of the half that is open to anyone is spent. "
+                "After that, only seated players are paid for. A larger --sponsor gives more."
+            )
+        return None
+
+    def _under_way(self, move: SignedMove) -> Future[Fate] | None:
+        """A signer has one move under way at a time, since two with one nonce cannot both be played."""
+        latest = self._latest.get(move.signer)
+        if latest is None:
+            return None
+        is_the_same = latest.move.digest == move.digest
+        if not latest.fate.done():
+            return latest.fate if is_the_same else _settled(Fate("waiting"))
+        return latest.fate if is_the_same and latest.fate.result().state in ("played", "refused") else None
+
+    def _fate_on_chain(self, move: SignedMove, since: int) -> Fate | None:
+        """`None` if the move could be played now."""
+        header = fetch_known(self._chain.rpc, "eth_getBlockByNumber", "latest", False)
+        head = Mark(int(header["number"], 16), header["hash"])
+        standing = forwarder.standing(self._chain.rpc, move.signer, head.number)
+        if move.digest.startswith(standing.last_digest):
+            return self._find(move, max(since, head.number - BLOCKS_SEARCHED), head)
+        if standing.next_nonce > move.nonce:
+            return Fate("refused", code=WrongNonce.code)
+        if int(header["timestamp"], 16) > move.deadline:
+            return Fate("refused", code=MoveExpired.code)
+        return Fate("waiting") if standing.next_nonce < move.nonce else None
+
+    def _find(self, move: SignedMove, since: int, head: Mark) -> Fate:
+        """The receipt of a move that was played before a restart, or by somebody else."""
+        topics = ["0x" + keccak(b"Played(bytes32)").hex(), "0x" + move.digest.hex()]
+        reader = LogReader(
+            self._chain.rpc, {"address": [forwarder.ADDRESS.lower()], "topics": topics}, final=False
+        )
+        reached = Mark(max(0, since - 1), "")
+        while reached.number < head.number:
+            logs, reached = reader.read_a_part(reached, head)
+            if logs:
+                receipt = fetch_known(
+                    self._chain.rpc, "eth_getTransactionReceipt", logs[0]["transactionHash"]
+                )
+                return fates_in(Receipt.of(receipt))[move.digest]
+        return Fate("waiting")
+
+    def _accept(self, move: SignedMove) -> Future[Fate]:
+        rpc, price, payer = self._chain.rpc, self._highest_price(), self._terms.payer(move)
+        self._budget.require(payer, move.gas * price)  # Before the provider is asked to do more.
+        call = move.call_to_play()
+        gas = estimate_gas(
+            rpc,
+            self._chain.deployment.policy,
+            self._key.address,
+            forwarder.ADDRESS,
+            call,
+            package=self._terms.package_of(move),
+        )
+        gas += GAS_AFTER_THE_CALL
+        most = gas * price + layer_1.fee(rpc, len(call))
+        is_urgent = self._terms.is_urgent(move)
+        with self._lock:
+            if known := self._under_way(move):
+                return known
+            accepted = Accepted(move, gas, price, self._budget.reserve(payer, most), is_urgent)
+            accepted.fate.set_running_or_notify_cancel()  # A player who hangs up must not cancel it.
+            self._latest[move.signer] = accepted
+        self.batches.add(accepted)
+        return accepted.fate
+
+    def _highest_price(self) -> int:
+        """A third over the first offer leaves room to raise a stuck batch twice."""
+        if time.monotonic() > self._priced_at + PRICE_HOLDS_FOR:
+            self._price, self._priced_at = self._sender.fees().most * 4 // 3, time.monotonic()
+        return self._price
+
+    def _balance(self) -> int:
+        return int(self._chain.rpc.request("eth_getBalance", self._key.address, "latest"), 16)
+
+
+def _settled(fate: Fate) -> Future[Fate]:
+    future: Future[Fate] = Future()
+    future.set_result(fate)
+    return future
