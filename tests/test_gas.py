@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bench import gas, options
+from bench import gas, options, relayed
 
 
 @pytest.mark.parametrize("game", gas.FILES)
@@ -19,3 +19,8 @@ def test_gas_is_within_its_target_and_has_not_risen(game):
 def test_the_form_s_settings_add_little_and_actions_together_cost_less():
     assert max(usual for usual, _ in options.added_by_the_form().values()) <= options.MOST_ADDED
     assert max(options.each_of_three().values()) <= options.MOST_FOR_ONE_OF_THREE
+
+
+def test_a_relayed_shot_costs_less_than_its_own_transaction():
+    assert relayed.a_shot(games=1) <= relayed.MOST_IN_ONE_GAME
+    assert relayed.a_shot(games=10) <= relayed.MOST_IN_TEN_GAMES

@@ -47,7 +47,9 @@ def outside(tmp_path_factory):
         )
         resumed = run(*flags, "--yes", "--keystore", keystore, PARLOUR_PASSWORD="pw")
         assert "Resuming" in resumed.stdout and resumed.returncode == 0, resumed.stderr
-        assert transactions_of(outside, key) == len(Deployment.read(outside.file).addresses)
+        assert (
+            transactions_of(outside, key) == len(Deployment.read(outside.file).addresses) + 1
+        )  # The forwarder.
         yield outside
 
 

@@ -28,7 +28,7 @@ from parlour.arcade.passphrases import Passphrases
 from parlour.arcade.records import file as records_file
 from parlour.arcade.records.signatures import Signatures
 from parlour.arcade.records.store import RecordStore
-from parlour.arcade.sponsor.budget import Budget
+from parlour.arcade.sponsor import budget
 from parlour.arcade.sponsor.sponsor import ArcadeSponsor
 from parlour.arcade.sponsor.terms import Terms
 from parlour.arcade.worker import Worker
@@ -71,6 +71,7 @@ class Arcade:
         # Before the chain starts, and writes to its journal.
         refuse_if_newer(folder.records, len(records_file.MIGRATIONS))
         refuse_if_newer(folder.index, len(store.MIGRATIONS))
+        refuse_if_newer(folder.spending, len(budget.MIGRATIONS))
         self.folder = folder
         self._real_clock = real_clock
         self._workers: dict[str, Worker] = {}
@@ -230,9 +231,9 @@ class Arcade:
         if self.chain.keeper_key is None:
             raise BadInput("A sponsor pays from the keeper's key. Give --keystore, or set PARLOUR_KEY.")
         terms = Terms(self.chain, self.games, self.index, self.bot_keys.includes)
-        budget = Budget(self.folder.spending, daily_budget, self._real_clock)
-        stack.callback(budget.close)
-        sponsor = ArcadeSponsor(self.chain, self.chain.keeper_key, terms, budget)
+        books = budget.Budget(self.folder.spending, daily_budget, self._real_clock)
+        stack.callback(books.close)
+        sponsor = ArcadeSponsor(self.chain, self.chain.keeper_key, terms, books)
 
         def seat(players: Iterable[Address]) -> None:
             sponsor.hear_of_movers([each for each in players if not self._is_of_the_house(each)])

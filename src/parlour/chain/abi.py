@@ -125,7 +125,7 @@ def _find(package: str, folder: str, name: str) -> list[Path]:
 def refusal(revert_data: Any, package: str = "parlour") -> Refusal:
     if isinstance(revert_data, str) and revert_data.startswith(_REFUSED) and len(revert_data) == 74:
         return Refusal.with_code(int(revert_data[10:], 16), package)
-    return Refusal("The chain refused that. Check your chips, and that the token lets you send them.")
+    return Refusal.with_code(0)
 
 
 def _type(parameter: Json) -> str:

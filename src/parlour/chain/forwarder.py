@@ -8,7 +8,7 @@ from parlour.chain.abi import artifact
 from parlour.chain.rpc import Rpc, RpcError
 from parlour.core.types import Address, checksum, keccak
 
-ADDRESS = Address("0x97e5EA2b5194B178A7c3C2D8daC8C866e351E833")
+ADDRESS = Address("0x0eB66698c4aDcf76575aB20e40b8F210e494Af11")
 """As in forwarded.vy."""
 FACTORY = Address("0x4e59b44847b379578588920cA78FbF26c0B4956C")
 """The CREATE2 factory that nearly every EVM chain has. It takes a salt, and then creation code."""

@@ -14,8 +14,9 @@ from parlour.core.types import Address, Json, Seconds, checksum, keccak
 
 LONGEST_DATA = 20_480
 LONGEST_SIGNATURE = 2048
-LONGEST_BATCH = 6144
+LONGEST_CALLS = 3072
 """In bytes, all three as in Forwarder.vy."""
+MOST_IN_A_BATCH = 20
 
 _DOMAIN_TYPE = keccak(b"EIP712Domain(string name,string version,uint256 chainId,address verifyingContract)")
 _MOVE_TYPE = keccak(
@@ -76,13 +77,19 @@ class SignedMove:
 
     @property
     def fits_a_batch(self) -> bool:
-        return self.is_signed_by_a_key and len(self.packed()) <= LONGEST_BATCH
+        """A batch has narrow fields, and takes a move's room from its data."""
+        return (
+            self.is_signed_by_a_key
+            and len(self.call) <= LONGEST_CALLS
+            and self.room in (0, int.from_bytes(self.data[4:36]))
+            and self.nonce < 2**24
+            and self.deadline < 2**32
+        )
 
-    def packed(self) -> bytes:
-        """As `play_batch` takes it."""
-        terms = self.nonce.to_bytes(4) + self.deadline.to_bytes(5) + self.gas.to_bytes(3)
-        call = self.room.to_bytes(8) + len(self.data).to_bytes(2) + self.data
-        return bytes.fromhex(self.to[2:]) + terms + self.signature + call + bytes.fromhex(self.signer[2:])
+    @property
+    def call(self) -> bytes:
+        """As its contract gets it."""
+        return self.data + bytes.fromhex(self.signer[2:])
 
     def call_to_play(self) -> bytes:
         """The data of a transaction to the forwarder that plays this move alone."""
@@ -92,8 +99,34 @@ class SignedMove:
         return asdict(self) | {"data": "0x" + self.data.hex(), "signature": "0x" + self.signature.hex()}
 
 
+def fit_together(moves: list[SignedMove]) -> bool:
+    return (
+        len(moves) <= MOST_IN_A_BATCH
+        and all(move.fits_a_batch for move in moves)
+        and sum(len(move.call) for move in moves) <= LONGEST_CALLS
+    )
+
+
 def call_to_play_batch(moves: list[SignedMove]) -> bytes:
-    return artifact("Forwarder").encode("play_batch", {"moves": b"".join(move.packed() for move in moves)})
+    heads, last_contract = [], None
+    for move in moves:
+        fields = [
+            (0 if move.to == last_contract else int(move.to, 16), 160),
+            (move.nonce, 24),
+            (move.deadline, 32),
+            (move.gas, 24),
+            (len(move.data), 14),
+            (move.room != 0, 1),
+            (move.signature[64] == 28, 1),
+        ]
+        terms = 0
+        for value, bits in fields:
+            terms = terms << bits | value
+        heads.append({"terms": terms, "r": move.signature[:32], "s": move.signature[32:64]})
+        last_contract = move.to
+    return artifact("Forwarder").encode(
+        "play_batch", {"heads": heads, "calls": b"".join(move.call for move in moves)}
+    )
 
 
 class Fate(NamedTuple):
@@ -102,7 +135,7 @@ class Fate(NamedTuple):
     state: Literal["waiting", "played", "refused", "declined"]
     """A contract refuses, and a sponsor declines."""
     receipt: Receipt | None = None
-    """If it was played. It has this move's logs alone, and an even share of the transaction's gas."""
+    """If it was played. It has an even share of the transaction's gas, and a move's logs only if it is about no room."""
     code: int = 0
     """Of the refusal."""
     reason: str = ""
@@ -128,26 +161,23 @@ class Sponsor(Protocol):
         """Waits a few seconds for its fate. Offering it again is harmless. It was signed after the block `since`."""
 
 
-def fates_in(receipt: Receipt) -> dict[bytes, Fate]:
-    """By digest. The forwarder logs each move's fate after that move's own logs."""
-    endings: list[tuple[str, Json, Receipt]] = []
-    own = receipt._replace(logs=[])
-    for log in receipt.logs:
-        event = (
-            artifact("Forwarder").decode_log(log) if checksum(log["address"]) == forwarder.ADDRESS else None
-        )
-        if event is None:
-            own.logs.append(log)
-        elif event[0] == "Deployed":
-            own = own._replace(created=event[1]["contract"])
-        else:
-            endings.append((*event, own))
-            own = receipt._replace(logs=[])
-
+def fates_in(receipt: Receipt, moves: list[SignedMove]) -> list[Fate]:
+    """Of the moves that a successful transaction to the forwarder carried."""
+    plain = receipt._replace(gas=receipt.gas // len(moves), logs=[])
     fates: dict[bytes, Fate] = {}
-    for name, args, own in endings:
-        if name == "Played":
-            fates[args["digest"]] = Fate("played", own._replace(gas=receipt.gas // len(endings)))
-        else:  # A copy of a move that was played fails, and must not hide that.
-            fates.setdefault(args["digest"], Fate("refused", code=args["code"]))
-    return fates
+    enclosed = plain._replace(logs=[])
+    for log in receipt.logs:
+        is_ours = checksum(log["address"]) == forwarder.ADDRESS
+        match artifact("Forwarder").decode_log(log) if is_ours else None:
+            case ("Began", _):
+                enclosed = plain._replace(logs=[])
+            case ("Deployed", args):
+                enclosed = enclosed._replace(created=args["contract"])
+            case ("Ended", args):
+                fates[args["digest"]] = Fate("played", enclosed)
+                enclosed = plain._replace(logs=[])
+            case ("Failed", args):  # A copy of a move that was played fails, and must not hide that.
+                fates.setdefault(args["digest"], Fate("refused", code=args["code"]))
+            case _:
+                enclosed.logs.append(log)
+    return [fates.get(move.digest, Fate("played", plain)) for move in moves]

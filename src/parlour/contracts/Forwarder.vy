@@ -26,10 +26,26 @@ struct Move:
     deadline: uint256
 
 
-# One of these two follows the logs of each move in a batch.
-event Played:
+# A move of a batch, but for its data and its signer. The ABI's padding would cost a tenth more than this.
+struct Head:
+    # From the top bit down: to 160, nonce 24, deadline 32, gas 24, the data's size 14, whether it is about
+    # a room 1, and the signature's parity 1. A `to` of 0 stands for that of the move before.
+    terms: uint256
+    r: bytes32
+    s: bytes32
+
+
+# These two enclose the logs of a move that is about no room, so that its player can tell what it created.
+# A move in a room is told of by its own contract, and a log here would add a thirtieth to its cost.
+event Began:
     digest: indexed(bytes32)
 
+
+event Ended:
+    digest: indexed(bytes32)
+
+
+# A move of a batch that is not named by one of these was played.
 
 event Failed:
     digest: indexed(bytes32)
@@ -43,9 +59,8 @@ event Deployed:
 MAX_DATA: constant(uint256) = 20_480
 MAX_SIGNATURE: constant(uint256) = 2048
 MAX_CODE: constant(uint256) = 2048
-MAX_BATCH: constant(uint256) = 6144
-# The bytes of a packed move that come before its data.
-HEAD: constant(uint256) = 107
+MAX_MOVES: constant(uint256) = 20
+MAX_CALLS: constant(uint256) = 3072
 # More than it costs to get from the check of the gas to the call.
 GAS_TO_CALL: constant(uint256) = 15_000
 WALLET_SAYS_YES: constant(bytes4) = 0x1626ba7e
@@ -94,61 +109,72 @@ def play(move: Move, signature: Bytes[MAX_SIGNATURE]):
 
     call: Bytes[MAX_DATA + 20] = concat(move.data, convert(move.signer, bytes20))
     self._require_gas(move.gas)
+    if move.room == 0:
+        log Began(digest=digest)
     raw_call(move.to, call, gas=move.gas)
-    self._use_up(move.signer, move.nonce, digest)
+    if move.room == 0:
+        log Ended(digest=digest)
+    self.accounts[move.signer] = (move.nonce + 1) << 224 | convert(digest, uint256) >> 32
 
 
 @external
 @nonreentrant
-def play_batch(moves: Bytes[MAX_BATCH]):
+def play_batch(heads: DynArray[Head, MAX_MOVES], calls: Bytes[MAX_CALLS]):
     """
     @notice Plays short moves that keys have signed. One that is refused fails alone.
-    @param moves One after another, each packed as these bytes, since the ABI's padding would cost a tenth more:
-                 to 20, nonce 4, deadline 5, gas 3, r 32, s 32, v 1, room 8, the data's size 2, the data, signer 20.
+    @param calls Each move's data and then its signer, one after another.
     """
     domain: bytes32 = self._domain()
-    at: uint256 = 0
-    for _: uint256 in range(MAX_BATCH // HEAD):
-        if at == len(moves):
-            return
-        terms: uint256 = extract32(moves, at, output_type=uint256)
-        to: address = convert(terms >> 96, address)
-        nonce: uint256 = terms >> 64 & (2**32 - 1)
-        deadline: uint256 = terms >> 24 & (2**40 - 1)
-        limit: uint256 = terms & (2**24 - 1)
-        r: bytes32 = extract32(moves, unsafe_add(at, 32))
-        s: bytes32 = extract32(moves, unsafe_add(at, 64))
-        more: uint256 = extract32(moves, unsafe_add(at, 96), output_type=uint256)
-        room: uint256 = more >> 184 & (2**64 - 1)
-        size: uint256 = more >> 168 & (2**16 - 1)
-        start: uint256 = unsafe_add(at, HEAD)
-        at = unsafe_add(start, unsafe_add(size, 20))
-        last_word: uint256 = extract32(moves, unsafe_sub(at, 32), output_type=uint256)
-        signer: address = convert(last_word & (2**160 - 1), address)
-
-        data_hash: bytes32 = keccak256(slice(moves, start, size))
-        digest: bytes32 = self._digest(
-            domain, keccak256(abi_encode(MOVE_TYPE, signer, to, room, data_hash, limit, nonce, deadline))
+    to: address = empty(address)
+    end: uint256 = 0
+    for head: Head in heads:
+        if head.terms >= 2**96:
+            to = convert(head.terms >> 96, address)
+        nonce: uint256 = head.terms >> 72 & (2**24 - 1)
+        deadline: uint256 = head.terms >> 40 & (2**32 - 1)
+        limit: uint256 = head.terms >> 16 & (2**24 - 1)
+        size: uint256 = head.terms >> 2 & (2**14 - 1)
+        start: uint256 = end
+        end = unsafe_add(start, unsafe_add(size, 20))
+        room: uint256 = 0
+        if head.terms & 2 != 0:
+            room = extract32(calls, unsafe_add(start, 4), output_type=uint256)
+        signer: address = convert(
+            extract32(calls, unsafe_sub(end, 32), output_type=uint256) & (2**160 - 1), address
         )
-        if signer == empty(address) or ecrecover(digest, more >> 248, r, s) != signer:
-            log Failed(digest=digest, code=refusal.NOT_AS_SIGNED)
-        elif room != 0 and (size < 36 or room != extract32(moves, unsafe_add(start, 4), output_type=uint256)):
+
+        data_hash: bytes32 = keccak256(slice(calls, start, size))
+        move: bytes32 = keccak256(abi_encode(MOVE_TYPE, signer, to, room, data_hash, limit, nonce, deadline))
+        digest: bytes32 = keccak256(concat(b"\x19\x01", domain, move))
+        if (
+            signer == empty(address)
+            or ecrecover(digest, unsafe_add(27, head.terms & 1), head.r, head.s) != signer
+        ):
             log Failed(digest=digest, code=refusal.NOT_AS_SIGNED)
         elif block.timestamp > deadline:
             log Failed(digest=digest, code=refusal.MOVE_EXPIRED)
         elif nonce != self.accounts[signer] >> 224:
             log Failed(digest=digest, code=refusal.WRONG_NONCE)
         else:
-            self._require_gas(limit)
+            if room == 0:
+                log Began(digest=digest)
+            if msg.gas < unsafe_add(unsafe_add(limit, limit // 63), GAS_TO_CALL):
+                refusal.because(refusal.TOO_LITTLE_GAS)
             succeeded: bool = False
             reply: Bytes[36] = b""
             succeeded, reply = raw_call(
-                to, slice(moves, start, unsafe_add(size, 20)), gas=limit, max_outsize=36, revert_on_failure=False
+                to,
+                slice(calls, start, unsafe_add(size, 20)),
+                gas=limit,
+                max_outsize=36,
+                revert_on_failure=False,
             )
-            if succeeded:
-                self._use_up(signer, nonce, digest)
-            else:
+            if not succeeded:
                 log Failed(digest=digest, code=self._code_in(reply))
+                continue
+            self.accounts[signer] = unsafe_add(nonce, 1) << 224 | convert(digest, uint256) >> 32
+            if room == 0:
+                log Ended(digest=digest)
 
 
 @external
@@ -201,12 +227,6 @@ def _require_gas(limit: uint256):
     """
     if msg.gas < limit * 64 // 63 + GAS_TO_CALL:
         refusal.because(refusal.TOO_LITTLE_GAS)
-
-
-@internal
-def _use_up(signer: address, nonce: uint256, digest: bytes32):
-    self.accounts[signer] = (nonce + 1) * 2**224 | convert(digest, uint256) >> 32
-    log Played(digest=digest)
 
 
 @internal

@@ -6,7 +6,7 @@
 @dev Its address is the same on every chain, and only its own code can be created there (CREATE2).
 """
 
-FORWARDER: constant(address) = 0x97e5EA2b5194B178A7c3C2D8daC8C866e351E833
+FORWARDER: constant(address) = 0x0eB66698c4aDcf76575aB20e40b8F210e494Af11
 
 
 @external
@@ -26,4 +26,4 @@ def sender() -> address:
     """
     if msg.sender != FORWARDER:
         return msg.sender
-    return convert(convert(slice(msg.data, len(msg.data) - 20, 20), bytes20), address)
+    return convert(slice(msg.data, unsafe_sub(len(msg.data), 20), 20), address)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
 from parlour.core.errors import NoDrawYet, Refusal
+from parlour.core.errors import TooLittleGas as TooLittleGas
 from parlour.core.room import Ledger
 from parlour.core.types import NOBODY, WEEK, Address, Chips, Seconds
 

@@ -39,6 +39,8 @@ class Refusal(ParlourError):
     @classmethod
     def with_code(cls, code: int, package: str = "parlour") -> "Refusal":
         """Two games may use one code, so it is looked up among the shared codes and those of one package."""
+        if code == 0:  # The failure was not one of our refusals, so it is most likely the token's.
+            return Refusal("The chain refused that. Check your chips, and that the token lets you send them.")
         return refusals_of(package).get(code, Refusal)()
 
     @classmethod

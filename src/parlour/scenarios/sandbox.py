@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
+from parlour.chain import forwarder
 from parlour.chain.abi import artifact
 from parlour.chain.keys import Key
 from parlour.chain.sender import Sender
@@ -49,6 +50,12 @@ class Sandbox:
             for edition in self.connection.deployment.editions:
                 account.send(Call("Token", "approve", {"spender": edition.address, "amount": 2**256 - 1}))
         return self._accounts[key.address]
+
+    def add_the_forwarder(self) -> None:
+        """So that signed moves can be played."""
+        self.node.anvil.rpc.request(
+            "anvil_setCode", forwarder.ADDRESS, "0x" + artifact("Forwarder").runtime.hex()
+        )
 
     def wait(self, seconds: Seconds) -> None:
         self.node.clock.skip(seconds)

@@ -86,7 +86,7 @@ class SponsoredSender:
         """It is the very same move, so it is played once even if the sponsor sends it too."""
         with suppress(WrongNonce, Unavailable):
             receipt = self._own_sender.send(forwarder.ADDRESS, move.call_to_play(), package=package)
-            return fates_in(receipt)[move.digest]
+            return fates_in(receipt, [move])[0]
         return Fate("waiting")
 
     def _can_never_be_played(self, move: SignedMove) -> bool:

@@ -4,7 +4,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from parlour.games.pots import GAME, Allocate, Claim, Collect, Fund, Reallocate, Settings, Settle
 from parlour.games.pots.rules.settings import MAX_CHIPS
 from parlour.kit import Twins
-from parlour.scenarios.sandbox import Sandbox
+from tests.support.signed import sandbox_with_a_relay
 from tests.support.twins import depth, people_called
 
 PEOPLE, PLAYERS = people_called("host", "ann", "bob", "cy")
@@ -28,7 +28,7 @@ settings = st.builds(
 class Tables(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.sandbox = Sandbox([GAME])
+        self.sandbox = sandbox_with_a_relay([GAME])
         self.tables = []
 
     @initialize(each=st.tuples(settings, settings, settings))

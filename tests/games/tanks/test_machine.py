@@ -7,7 +7,7 @@ from parlour.games.tanks import GAME, Goods, Settings
 from parlour.games.tanks.rules import combat, treaties
 from parlour.games.tanks.rules.actions import Order
 from parlour.kit import Twins
-from parlour.scenarios.sandbox import Sandbox
+from tests.support.signed import sandbox_with_a_relay
 from tests.support.twins import depth, people_called
 
 PEOPLE, PLAYERS = people_called("host", "ann", "bob", "cy", "di")
@@ -48,7 +48,7 @@ class Battles(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.sandbox, self.twins = Sandbox([GAME]), None
+        self.sandbox, self.twins = sandbox_with_a_relay([GAME]), None
 
     @initialize(
         settings=settings,

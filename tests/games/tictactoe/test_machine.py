@@ -8,8 +8,8 @@ from parlour.games import tictactoe as do
 from parlour.games.tictactoe import GAME, Settings
 from parlour.games.tictactoe.rules import layouts
 from parlour.kit import Twins
-from parlour.scenarios.sandbox import Sandbox
 from tests.support.matches import ANN, BOB, CY, G1, G2, HOST, OTTO, PEOPLE, XENA
+from tests.support.signed import sandbox_with_a_relay
 from tests.support.twins import depth
 
 everyone = st.sampled_from(list(PEOPLE.keys))
@@ -33,7 +33,7 @@ settings = st.builds(
 class Matches(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.sandbox, self.twins = Sandbox([GAME]), None
+        self.sandbox, self.twins = sandbox_with_a_relay([GAME]), None
 
     @initialize(settings=settings, seated=st.sampled_from([2, 2, 2, 2, 1]))
     def open_match(self, settings, seated):

@@ -49,14 +49,15 @@ export function App() {
             <b>The host:</b> {hostsNotice.value}
           </p>
         )}
-        {isForPlayers && arcade.policy.sign_in === "wallet" && (
+        {isForPlayers && arcade.policy.sign_in === "name" && !room && <Welcome />}
+        {isForPlayers && arcade.policy.takes_wallets && (
           <Later load={() => import("./wallet/WalletBar")}>
             {({ WalletBar }) => <WalletBar room={room} />}
           </Later>
         )}
-        {isForPlayers && arcade.policy.sign_in === "name" && !room && <Welcome />}
         <Page key={path.value} first={first} second={second} room={room} />
       </main>
+      {arcade.sponsor && <Later load={() => import("./sponsor/OwnGas")}>{({ OwnGas }) => <OwnGas />}</Later>}
       {openDialogs.value === 0 && <Toasts />}
     </>
   );

@@ -44,6 +44,14 @@ export interface Edition {
   contracts: Record<string, Address>;
 }
 
+export interface Sponsor {
+  forwarder: Address;
+  /** Those whose signed moves it pays for. */
+  contracts: Address[];
+  /** Of its latest batch, when this page was loaded. */
+  block: number;
+}
+
 interface Arcade {
   id: string;
   deployment: {
@@ -58,9 +66,12 @@ interface Arcade {
     blocks_are_final: boolean;
     node_may_lag: boolean;
     gas_is_free: boolean;
+    moves_are_free: boolean;
+    takes_wallets: boolean;
     has_house: boolean;
     sign_in: "name" | "wallet";
   };
+  sponsor: Sponsor | null;
   games: string[];
   catalogue: Record<string, Game>;
   /** Games that have rooms here, and are not installed now. */
@@ -88,10 +99,12 @@ export async function openArcade() {
 
 /** A new chain or a new release can appear at the old address, and what this page holds is then out of date. */
 export async function reloadIfReplaced() {
-  const health = await api<{ deployment: string; version: string; editions: number }>("health");
+  type Health = { deployment: string; version: string; editions: number; is_sponsored: boolean };
+  const health = await api<Health>("health");
   const isSame =
     health.deployment === arcade.id &&
     health.version === arcade.version &&
+    health.is_sponsored === Boolean(arcade.sponsor) &&
     health.editions === arcade.deployment.editions.length;
   if (!isSame) location.reload();
 }

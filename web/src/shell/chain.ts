@@ -16,7 +16,9 @@ import { api, Refused } from "./api";
 import { arcade } from "./arcade";
 import type { Contract } from "./contracts";
 import { despiteLag, knownBlock, type Receipt, rpc } from "./rpc";
-import { quoteFees, transact } from "./sending";
+import { inTurn, quoteFees, transact } from "./sending";
+import type { MoveSigner } from "./sponsor/moves";
+import { isSponsored } from "./sponsor/unpaid";
 
 /** `args` are matched to the function's parameters by name. */
 export interface Call {
@@ -47,8 +49,11 @@ export async function encode({ contract, name, args = {} }: Call) {
 
 export async function read<T>(call: Call): Promise<T> {
   const { entry, to, data } = await encode(call);
-  const reply = await despiteLag(10, async () => rpc<Hex>("eth_call", { to, data }, await latestBlock()));
-  return decodeFunctionResult({ abi: [entry], data: reply }) as T;
+  return decodeFunctionResult({ abi: [entry], data: await callAtTheHead(to, data) }) as T;
+}
+
+export function callAtTheHead(to: Address, data: Hex, retries = 10) {
+  return despiteLag(retries, async () => rpc<Hex>("eth_call", { to, data }, await latestBlock()));
 }
 
 async function latestBlock() {
@@ -56,14 +61,32 @@ async function latestBlock() {
   return toHex(Math.max(knownBlock, Number(await rpc<Hex>("eth_blockNumber"))));
 }
 
-export async function send(signer: LocalAccount, call: Call): Promise<Receipt> {
-  const { to, data } = await encode(call);
+export function send(signer: LocalAccount, call: Call): Promise<Receipt> {
+  if (isSponsored(call.contract.address)) return sendSponsored(keyAsMoveSigner(signer), call);
+  return explained(call, async () => {
+    const { to, data } = await encode(call);
+    return transact(signer, { to, data });
+  });
+}
+
+export function sendSponsored(signer: MoveSigner, call: Call): Promise<Receipt> {
+  return explained(call, async () => {
+    const [{ entry, to, data }, { play }] = [await encode(call), await import("./sponsor/moves")];
+    const room = entry.inputs[0]?.name === "id" ? Number(call.args?.id) : 0;
+    return inTurn(() => play(signer, { to, data, room }));
+  });
+}
+
+export function keyAsMoveSigner(key: LocalAccount): MoveSigner {
+  return { address: key.address, lifetime: 120, sign: (request) => key.signTypedData(request) };
+}
+
+/** Two games may use one code, so only here is its sentence known. */
+async function explained({ contract: { game } }: Call, sendIt: () => Promise<Receipt>) {
   try {
-    return await transact(signer, { to, data });
+    return await sendIt();
   } catch (error) {
-    const { game } = call.contract;
     if (!(error instanceof Refused) || !error.code || !game) throw error;
-    // Two games may use one code, so only here is its sentence known.
     throw new Refused(arcade.catalogue[game].refusals[error.code] ?? error.message, error.code);
   }
 }
@@ -72,7 +95,9 @@ export async function deploy(signer: LocalAccount, game: string, name: string, a
   const { abi, bytecode } = await artifact({ game, name });
   const inputs = abi.find((each) => each.type === "constructor")?.inputs ?? [];
   const data = encodeDeployData({ abi, bytecode, args: inOrder(inputs, args) });
-  return (await transact(signer, { data })).contractAddress as Address;
+  if (!arcade.sponsor) return (await transact(signer, { data })).contractAddress as Address;
+  const { create } = await import("./sponsor/moves");
+  return (await inTurn(() => create(keyAsMoveSigner(signer), data))).contractAddress as Address;
 }
 
 const LAYER_1_ORACLE = "0x420000000000000000000000000000000000000F";

@@ -50,7 +50,7 @@ let opening: Promise<void> = Promise.resolve();
 /** A newcomer's first chips come by themselves. Later ones are taken by choice, since that uses up the day's. */
 export function openPurse(player: Player) {
   const open = async () => {
-    if (arcade.policy.gas_is_free && (await readRation(player)).from === 0) await topUp(player);
+    if (!player.owner && (await readRation(player)).from === 0) await topUp(player);
   };
   const openOrRetry = (): Promise<void> =>
     open().catch((error) => (error instanceof Offline ? sleep(RETRY_SECONDS).then(openOrRetry) : undefined));

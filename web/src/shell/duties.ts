@@ -5,6 +5,7 @@ import { recount } from "./chips";
 import { extrasOf } from "./games";
 import { me, type Player } from "./player";
 import { Room } from "./room/room";
+import { isFreeToPlay } from "./sponsor/unpaid";
 import type { Part } from "./stream/news";
 import { listen } from "./stream/tab";
 import { complain, tell } from "./ui/Toasts";
@@ -25,6 +26,9 @@ export function attendToDuties() {
 export const roomName = ({ game, id }: { game: string; id: number }) =>
   `${arcade.catalogue[game].title}, ${arcade.catalogue[game].noun} ${id}`;
 
+/** Where a claim costs gas or needs a wallet, the player chooses when. */
+export const collectsByItself = (room: Room) => isFreeToPlay(room.edition) && !me.value?.owner;
+
 export async function claim(part: Part, player: Player) {
   const kind = arcade.catalogue[part.game].actions.find(({ traits }) => traits.includes("claims"));
   if (!kind) return;
@@ -42,7 +46,7 @@ async function attend(part: Part, player: Player) {
   underWay.add(room.topic);
   try {
     for (const verb of part.due) await (await extrasOf(part.game)).duties?.[verb]?.(room, player);
-    if (part.owed && arcade.policy.gas_is_free) await claim(part, player);
+    if (part.owed && collectsByItself(room)) await claim(part, player);
   } catch (error) {
     complainOnce(part, error);
   } finally {

@@ -1,5 +1,6 @@
 /** Opening a room: from the form, from "Play now", or as a rematch. */
 import { useEffect, useState } from "preact/hooks";
+import type { Address } from "viem";
 import type { Args } from "./abi";
 import { api, Refused } from "./api";
 import { arcade, type Field } from "./arcade";
@@ -11,6 +12,7 @@ import { type PlannedCall, requireTheSame } from "./plan";
 import { me, type Player, publish, requirePlayer } from "./player";
 import { Room, SPECTATOR } from "./room/room";
 import { go } from "./router";
+import type { Receipt } from "./rpc";
 import { isLive } from "./stream/tab";
 import { count } from "./words";
 
@@ -80,8 +82,7 @@ export async function openRoom(
 
   const contract = contractOf(editionOf(game));
   const receipt = await sendAsOwner(player, { contract, name: "create", args: draft.call.args }, draft.cost);
-  const created = receipt.logs.find((log) => log.address === contract.address.toLowerCase());
-  const room = new Room(game, Number(created?.topics[1]));
+  const room = new Room(game, idOfTheNewRoom(receipt, contract.address, player.address));
   try {
     await api(`${room.topic}?block=${Number(receipt.blockNumber)}`);
     await extras.afterOpening?.(room, player, draft.settings);
@@ -97,6 +98,16 @@ export async function openRoom(
     recount(player);
     go(`/${room.topic}`);
   }
+}
+
+/** A transaction may hold other players' moves too, so this looks for the event that names the creator. */
+function idOfTheNewRoom({ logs }: Receipt, contract: Address, creator: Address) {
+  const digits = creator.slice(2).toLowerCase();
+  const created = logs.find(
+    ({ address, topics, data }) =>
+      address === contract.toLowerCase() && [...topics, data].some((words) => words.includes(digits)),
+  );
+  return Number(created?.topics[1]);
 }
 
 /** The numbers that the form shows, chips among them, must be the ones that are signed. */

@@ -7,7 +7,7 @@ export interface Receipt {
   status: Hex;
   blockNumber: Hex;
   contractAddress: Address | null;
-  logs: { address: Address; topics: Hex[] }[];
+  logs: { address: Address; topics: Hex[]; data: Hex }[];
 }
 
 const REFUSED = keccak256(new TextEncoder().encode("Refused(uint256)")).slice(0, 10);

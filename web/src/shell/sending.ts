@@ -32,11 +32,18 @@ export const isInDoubt = signal(false);
 const landed = new Map<string, Hex>();
 let queue: Promise<unknown> = Promise.resolve();
 
-export function transact(signer: LocalAccount, payload: Payload): Promise<Receipt> {
-  const result = queue.then(() => sendOnce(signer, payload)).finally(() => (isInDoubt.value = false));
+export function noteAnOffer() {
+  offered += 1;
+}
+
+/** Each move needs the nonce that the one before it leaves. */
+export function inTurn(send: () => Promise<Receipt>): Promise<Receipt> {
+  const result = queue.then(send).finally(() => (isInDoubt.value = false));
   queue = result.catch(() => {});
   return result;
 }
+
+export const transact = (signer: LocalAccount, payload: Payload) => inTurn(() => sendOnce(signer, payload));
 
 export async function quoteFees(): Promise<Fees> {
   if (arcade.policy.gas_is_free) return { maxFeePerGas: 0n, maxPriorityFeePerGas: 0n };
@@ -46,11 +53,11 @@ export async function quoteFees(): Promise<Fees> {
 }
 
 /** A public node's `pending` block has the next block's time. */
-function estimate(from: Address, { to, data }: Payload): Promise<number> {
+export function estimate(from: Address, { to, data }: Payload): Promise<number> {
   return number("eth_estimateGas", { from, to, data }, arcade.policy.node_may_lag ? "pending" : "latest");
 }
 
-async function sendOnce(signer: LocalAccount, payload: Payload): Promise<Receipt> {
+export async function sendOnce(signer: LocalAccount, payload: Payload): Promise<Receipt> {
   const needed = await despiteLag(4, () => estimate(signer.address, payload));
   // The margin covers a move that grows dearer before it lands.
   const limit = Math.min(Math.floor(needed * 1.25) + 100_000, GAS_CAP);
@@ -75,7 +82,7 @@ async function land(from: Address, nonce: number, sign: (fees: Fees) => Promise<
   const since = mayBeLost() ? await number("eth_blockNumber") : 0;
   let [fees, pricedAt] = [await quoteFees(), performance.now()];
   const offers = [await sign(fees)];
-  offered += 1;
+  noteAnOffer();
   while (performance.now() < deadline) {
     try {
       const [spent, hashes] = [await offer(offers[0]), offers.map((raw) => keccak256(raw))];
@@ -119,13 +126,15 @@ async function offer(raw: Hex): Promise<boolean> {
     return false;
   } catch (error) {
     const { message } = error as Error;
-    if (/insufficient funds/i.test(message))
-      throw new Refused(
-        "Your session has too little gas money at the present price. Wait, or end it and start another.",
-      );
+    if (/insufficient funds/i.test(message)) throw new Refused(tooLittleGasMoney());
     if (!WAIT_AND_SEE.test(message)) throw error;
     return /nonce too low/i.test(message);
   }
+}
+
+function tooLittleGasMoney() {
+  if (arcade.sponsor) return "Your address has too little of this chain's coin to pay for that itself.";
+  return "Your session has too little gas money at the present price. Wait, or end it and start another.";
 }
 
 /** A missing receipt proves nothing, as the node may lag. Only the blocks themselves do. */

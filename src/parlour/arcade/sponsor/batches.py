@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from parlour.arcade.sponsor.budget import Budget
 from parlour.chain import forwarder
 from parlour.chain.sender import Receipt, Sender
-from parlour.chain.signed_moves import LONGEST_BATCH, Fate, SignedMove, call_to_play_batch, fates_in
+from parlour.chain.signed_moves import Fate, SignedMove, call_to_play_batch, fates_in, fit_together
 from parlour.chain.transactions import GAS_CAP
 from parlour.core.errors import MoveExpired, Refusal, WrongNonce
 from parlour.core.types import Json
@@ -99,10 +99,9 @@ class Batches:
         self.last_block = max(self.last_block, int(receipt["blockNumber"], 16))
         self._watched_until = time.monotonic() + WATCHED_FOR
         self._share_the_cost(batch, receipt)
-        fates = fates_in(Receipt.of(receipt))
-        for each in batch:
-            if each.move.digest in fates:
-                each.fate.set_result(unless_in_doubt(fates[each.move.digest]))
+        if receipt["status"] == "0x1":
+            for each, fate in zip(batch, fates_in(Receipt.of(receipt), moves), strict=True):
+                each.fate.set_result(unless_in_doubt(fate))
 
     def _share_the_cost(self, batch: list[Accepted], receipt: Json) -> None:
         """A receipt does not say what each move took, so they pay in proportion to what each could have."""
@@ -113,8 +112,4 @@ class Batches:
 
 
 def _fit_together(batch: list[Accepted]) -> bool:
-    return (
-        all(each.move.fits_a_batch for each in batch)
-        and sum(len(each.move.packed()) for each in batch) <= LONGEST_BATCH
-        and sum(each.gas for each in batch) <= GAS_CAP
-    )
+    return fit_together([each.move for each in batch]) and sum(each.gas for each in batch) <= GAS_CAP

@@ -17,7 +17,7 @@ from parlour.chain.keys import Key
 from parlour.chain.logs import LogReader, Mark, fetch_known
 from parlour.chain.sender import Receipt, Sender, estimate_gas
 from parlour.chain.signed_moves import Fate, SignedMove, fates_in
-from parlour.core.errors import MoveExpired, Refusal, Unsponsored, WrongNonce
+from parlour.core.errors import MoveExpired, Refusal, Unavailable, Unsponsored, WrongNonce
 from parlour.core.types import Address, keccak
 from parlour.core.wording import coins
 
@@ -95,7 +95,8 @@ class ArcadeSponsor:
             log.warning("%s", warning)
 
     def health(self, name_of: Callable[[str], str]) -> Check:
-        self._held = self._balance()
+        with suppress(Unavailable):  # The chain's own check says that the provider is down.
+            self._held = self._balance()
         spending, warning = self._budget.spending(), self._warning()
         text = f"In the last 24 hours it has spent {coins(spending.total)} of {coins(self._budget.daily)}."
         if spending.biggest_payers:
@@ -141,7 +142,9 @@ class ArcadeSponsor:
 
     def _find(self, move: SignedMove, since: int, head: Mark) -> Fate:
         """The receipt of a move that was played before a restart, or by somebody else."""
-        topics = ["0x" + keccak(b"Played(bytes32)").hex(), "0x" + move.digest.hex()]
+        if move.room:  # The forwarder logs nothing for it, and its player needs only a block that has it.
+            return Fate("played", Receipt(hash="", block=head.number, gas=0, logs=[], created=None))
+        topics = ["0x" + keccak(b"Ended(bytes32)").hex(), "0x" + move.digest.hex()]
         reader = LogReader(
             self._chain.rpc, {"address": [forwarder.ADDRESS.lower()], "topics": topics}, final=False
         )
@@ -152,7 +155,7 @@ class ArcadeSponsor:
                 receipt = fetch_known(
                     self._chain.rpc, "eth_getTransactionReceipt", logs[0]["transactionHash"]
                 )
-                return fates_in(Receipt.of(receipt))[move.digest]
+                return fates_in(Receipt.of(receipt), [move])[0]
         return Fate("waiting")
 
     def _accept(self, move: SignedMove) -> Future[Fate]:

@@ -37,7 +37,7 @@ export const boxSecret = async (player: Player) => hexToBytes(await derive(playe
 async function keysOf(player: Address): Promise<Keys | undefined> {
   if (!directory.has(player)) {
     const [record] = await findRecords("arcade", "keys", player);
-    const mayBeASmartWallet = arcade.policy.sign_in === "wallet"; // The arcade has asked the chain about those.
+    const mayBeASmartWallet = arcade.policy.takes_wallets; // The arcade has asked the chain about those.
     const isTheirs = record && (mayBeASmartWallet || (await signerOf(record)) === player);
     const [box, signer] = isTheirs ? record.body.split(" ") : [];
     if (box) directory.set(player, { box: hexToBytes(box as Hex), signer: signer as Address });

@@ -1,10 +1,11 @@
-/** What stands in for the welcome on a public chain. */
+/** On a public chain: connecting a wallet, and its session in the room that is showing. */
 import { useEffect, useState } from "preact/hooks";
 import { formatEther } from "viem";
 import { arcade, now } from "../arcade";
 import { chips } from "../chips";
 import { canLimitSessions, contractOf, editionOf } from "../contracts";
 import { me, type Player } from "../player";
+import { isSponsored } from "../sponsor/unpaid";
 import { useKept } from "../storage";
 import { NumberField, useNumber } from "../ui/NumberField";
 import { Switch } from "../ui/Switch";
@@ -50,7 +51,9 @@ export function WalletBar({ room }: { room?: Props["room"] }) {
       </div>
     );
   }
-  if (me.value && !room) return null;
+  if (player && !(player.owner && room)) return null;
+  const isOptional = arcade.policy.sign_in === "name";
+  if (!player && isOptional && wallets.value.length === 0) return null;
   return (
     <fieldset class="welcome" disabled={busy}>
       {me.value && room ? (
@@ -63,19 +66,13 @@ export function WalletBar({ room }: { room?: Props["room"] }) {
         />
       ) : (
         <>
-          <p>
-            <b>This arcade is on a public chain.</b>{" "}
-            {wallets.value.length
-              ? "Connect a wallet to play."
-              : "To play, open it in a browser that has a wallet."}{" "}
-            The contracts are not audited.
-          </p>
+          <p>{isOptional ? "Or play as your wallet. The host pays for the gas." : <WalletNeeded />}</p>
           <div class="row wrap">
             {wallets.value.map((wallet) => (
               <button
                 key={wallet.info.uuid}
                 type="button"
-                class="primary"
+                class={isOptional ? undefined : "primary"}
                 onClick={() => run(() => connectOrAsk(wallet))}
               >
                 Connect {wallet.info.name}
@@ -89,6 +86,19 @@ export function WalletBar({ room }: { room?: Props["room"] }) {
   );
 }
 
+function WalletNeeded() {
+  return (
+    <>
+      <b>This arcade is on a public chain.</b>{" "}
+      {wallets.value.length
+        ? "Connect a wallet to play."
+        : "To play, open it in a browser that has a wallet."}{" "}
+      {arcade.sponsor && "The host pays for the gas. "}
+      The contracts are not audited.
+    </>
+  );
+}
+
 interface Props {
   player: Player;
   room: { game: string; id: number };
@@ -99,6 +109,7 @@ interface Props {
 function SessionControls({ player, room, busy, run }: Props) {
   const edition = editionOf(room.game, room.id);
   const contract = contractOf(edition);
+  const needsGas = !isSponsored(contract.address);
   const { title, noun } = arcade.catalogue[room.game];
   const [onlyHere, setOnlyHere] = useState(canLimitSessions(edition));
   const [session, setSession] = useState<Session>();
@@ -111,7 +122,7 @@ function SessionControls({ player, room, busy, run }: Props) {
     const load = async () => {
       const found = await sessionOf(player, contract, canLimitSessions(edition)).catch(() => undefined);
       if (!found) return;
-      if (!coversThisRoom(found)) await suggestGasMoney().then(setSuggested, () => {});
+      if (needsGas && !coversThisRoom(found)) await suggestGasMoney().then(setSuggested, () => {});
       setSession(found);
     };
     load();
@@ -122,7 +133,11 @@ function SessionControls({ player, room, busy, run }: Props) {
   const stop = () =>
     run(() =>
       end(player, contract).then(() =>
-        tell("The session is over, and its gas money is back in your wallet."),
+        tell(
+          needsGas
+            ? "The session is over, and its gas money is back in your wallet."
+            : "The session is over.",
+        ),
       ),
     );
   if (coversThisRoom(session)) {
@@ -130,8 +145,8 @@ function SessionControls({ player, room, busy, run }: Props) {
       <>
         <p>
           <b>Your session</b> may spend {count(session.allowance, "chip")}{" "}
-          {session.room ? `in this ${noun}` : `in every ${noun}`}, for {span(session.expiry - now.value)}. It
-          has {Number(formatEther(session.gas)).toPrecision(2)} for gas.
+          {session.room ? `in this ${noun}` : `in every ${noun}`}, for {span(session.expiry - now.value)}.
+          {needsGas && ` It has ${Number(formatEther(session.gas)).toPrecision(2)} for gas.`}
         </p>
         <button type="button" onClick={stop}>
           End the session
@@ -157,16 +172,18 @@ function SessionControls({ player, room, busy, run }: Props) {
       <div class="row wrap session">
         <NumberField field={hours} />
         <NumberField field={allowance} />
-        <div class="setting number-field">
-          <label for="gas-money">Gas money</label>
-          <input
-            id="gas-money"
-            inputMode="decimal"
-            value={coin}
-            placeholder={suggested}
-            onInput={(event) => setCoin(event.currentTarget.value.trim())}
-          />
-        </div>
+        {needsGas && (
+          <div class="setting number-field">
+            <label for="gas-money">Gas money</label>
+            <input
+              id="gas-money"
+              inputMode="decimal"
+              value={coin}
+              placeholder={suggested}
+              onInput={(event) => setCoin(event.currentTarget.value.trim())}
+            />
+          </div>
+        )}
         <button
           type="button"
           class="primary"
@@ -176,7 +193,7 @@ function SessionControls({ player, room, busy, run }: Props) {
               start(player, contract, {
                 hours: hours.value ?? 0,
                 allowance: allowance.value ?? 0,
-                coin: coin || suggested,
+                coin: needsGas ? coin || suggested : "0",
                 room: onlyHere ? room.id : undefined,
               }),
             )
@@ -184,7 +201,7 @@ function SessionControls({ player, room, busy, run }: Props) {
         >
           Start a session
         </button>
-        {session.expiry > 0 && (
+        {needsGas && session.expiry > 0 && (
           <button type="button" onClick={stop}>
             Take back the gas money
           </button>

@@ -1,14 +1,5 @@
 /** Connecting a wallet, and finding the seed that the player's messages and secret points hang on. */
-import {
-  type Address,
-  concat,
-  type Hex,
-  keccak256,
-  recoverTypedDataAddress,
-  serializeTypedData,
-  slice,
-  toHex,
-} from "viem";
+import { type Address, type Hex, keccak256, recoverTypedDataAddress, toHex } from "viem";
 import { generatePrivateKey } from "viem/accounts";
 import {
   arbitrum,
@@ -25,7 +16,7 @@ import { Refused } from "../api";
 import { arcade } from "../arcade";
 import { become, findRecords, keptPlayers, playerOf, publish, seedRequest } from "../player";
 import { keysBody } from "../talk/messages";
-import { accountOf, ask, UnknownChain, type Wallet } from "./wallet";
+import { accountOf, ask, signTyped, spellings, UnknownChain, type Wallet } from "./wallet";
 
 /** The wallet cannot give the seed again, so it must come from the player's recovery code. */
 export class NeedsRecoveryCode extends Error {}
@@ -45,11 +36,6 @@ const WELL_KNOWN = [
   sepolia,
 ];
 
-const EIP712_DOMAIN = [
-  { name: "name", type: "string" },
-  { name: "version", type: "string" },
-] as const;
-
 export async function connect(wallet: Wallet, recovery?: Recovery) {
   const address = await accountOnOurChain(wallet);
   const [[named], [published]] = [
@@ -68,6 +54,7 @@ export async function connect(wallet: Wallet, recovery?: Recovery) {
     await publish(playerOf(player), "arcade", "keys", await keysBody(playerOf(player)), sign);
     return become(player);
   }
+  // A seed of the first release may come from either spelling.
   const candidates: Seed[] = recovery
     ? [{ seed: seedIn(recovery.code), needsCode: true }]
     : spellings(await signForTheSeed(wallet, address)).map((each) => ({
@@ -95,21 +82,7 @@ async function newSeed(wallet: Wallet, address: Address): Promise<Seed> {
   return { seed: generatePrivateKey(), needsCode: true };
 }
 
-function signForTheSeed(wallet: Wallet, address: Address) {
-  const request = seedRequest();
-  const typed = serializeTypedData({
-    ...request,
-    types: { ...request.types, EIP712Domain: EIP712_DOMAIN },
-  } as never);
-  return ask<Hex>(wallet, "eth_signTypedData_v4", address, typed);
-}
-
-/** Wallets end a signature in 27 or 28, or in 0 or 1. A new seed takes the first, and an old one may have either. */
-function spellings(signature: Hex): Hex[] {
-  if (signature.length !== 132) return [signature];
-  const parity = Number(slice(signature, 64)) % 27;
-  return [27 + parity, parity].map((v) => concat([slice(signature, 0, 64), toHex(v, { size: 1 })]));
-}
+const signForTheSeed = (wallet: Wallet, address: Address) => signTyped(wallet, address, seedRequest());
 
 function seedIn(code: string): Hex {
   const digits = code.replace(/[\s-]|^\s*0x/gi, "").toLowerCase();

@@ -2,13 +2,16 @@
 import { type Address, formatEther, type Hex, parseEther } from "viem";
 import { Refused } from "../api";
 import { arcade, now } from "../arcade";
-import { type Call, layer1Fee, read, returnGas } from "../chain";
+import { type Call, keyAsMoveSigner, layer1Fee, read, returnGas } from "../chain";
 import { countChips } from "../chips";
 import { type Contract, token } from "../contracts";
 import type { Player } from "../player";
 import { rpc } from "../rpc";
-import { quoteFees } from "../sending";
-import { accountOf, sendFrom, type Wallet, wallets } from "./wallet";
+import { inTurn, quoteFees } from "../sending";
+import { play } from "../sponsor/moves";
+import { isSponsored } from "../sponsor/unpaid";
+import { signPermit } from "./permits";
+import { accountOf, sendFrom, transactFrom, type Wallet, wallets } from "./wallet";
 
 export interface Session {
   expiry: number;
@@ -60,7 +63,8 @@ export async function start(player: Player, contract: Contract, { hours, allowan
   if (!/^\d+(\.\d{1,18})?$/.test(coin))
     throw new Refused("Gas money is an amount of the chain's coin, such as 0.002.");
   const owner = await walletOf(player);
-  if (BigInt(await rpc<Hex>("eth_getBalance", player.address, "latest")) <= parseEther(coin)) {
+  const held = BigInt(await rpc<Hex>("eth_getBalance", player.address, "latest"));
+  if (!isSponsored(contract.address) && held <= parseEther(coin)) {
     throw new Refused("Your wallet has too little of this chain's coin for gas.");
   }
   await prepareWalletToPay(player, contract, allowance);
@@ -80,6 +84,10 @@ export async function sendByWallet(player: Player, call: Call, cost: number) {
   return sendFrom(...(await walletOf(player)), call);
 }
 
+export async function transactByWallet(player: Player, transaction: { to: Address; data: Hex }) {
+  return transactFrom(...(await walletOf(player)), transaction);
+}
+
 async function prepareWalletToPay(player: Player, contract: Contract, chips: number) {
   if (chips <= 0) return;
   const owner = await walletOf(player);
@@ -91,9 +99,22 @@ async function prepareWalletToPay(player: Player, contract: Contract, chips: num
   const approved = await read<bigint>({ contract: token(), name: "allowance", args });
   const approve = (units: bigint) =>
     sendFrom(...owner, { contract: token(), name: "approve", args: { spender, amount: units } });
-  if (approved < amount) {
-    if (approved > 0n) await approve(0n); // Some tokens change an approval only from zero.
-    await approve(amount);
+  if (approved >= amount || (await approvesByPermit(player, spender, amount))) return;
+  if (approved > 0n) await approve(0n); // Some tokens change an approval only from zero.
+  await approve(amount);
+}
+
+/** Somebody else's token takes no signed moves, but a sponsor can send it a permit. */
+async function approvesByPermit(player: Player, spender: Address, amount: bigint) {
+  if (!isSponsored(spender) || isSponsored(token().address)) return false;
+  const data = await signPermit(...(await walletOf(player)), spender, amount);
+  if (!data) return false;
+  try {
+    await inTurn(() => play(keyAsMoveSigner(player.signer), { to: token().address, data, room: 0 }));
+    return true;
+  } catch (error) {
+    if (error instanceof Refused) return false; // Its permit is of another kind, as DAI's is.
+    throw error;
   }
 }
 

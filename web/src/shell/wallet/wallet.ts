@@ -1,10 +1,22 @@
 /** The player's own wallet, found by EIP-6963. It signs only what a session key cannot. */
 import { signal } from "@preact/signals";
-import { type Address, getAddress, type Hex, toHex } from "viem";
+import {
+  type Address,
+  concat,
+  getAddress,
+  getTypesForEIP712Domain,
+  type Hex,
+  isErc6492Signature,
+  serializeTypedData,
+  slice,
+  type TypedDataDefinition,
+  toHex,
+} from "viem";
 import { Refused, sleep } from "../api";
 import { arcade } from "../arcade";
-import { type Call, encode } from "../chain";
+import { type Call, encode, sendSponsored } from "../chain";
 import { learnOfBlock, type Receipt, rpc } from "../rpc";
+import { isSponsored } from "../sponsor/unpaid";
 
 export interface Wallet {
   info: { uuid: string; name: string; rdns: string };
@@ -55,8 +67,44 @@ export async function accountOf(wallet: Wallet): Promise<Address> {
   return getAddress(account);
 }
 
+export function signTyped(wallet: Wallet, from: Address, request: TypedDataDefinition): Promise<Hex> {
+  const types = { ...request.types, EIP712Domain: getTypesForEIP712Domain(request) };
+  return ask<Hex>(wallet, "eth_signTypedData_v4", from, serializeTypedData({ ...request, types } as never));
+}
+
+/** Wallets end a signature in 27 or 28, or in 0 or 1. The first is the usual one, and comes first here. */
+export function spellings(signature: Hex): Hex[] {
+  if (signature.length !== 132) return [signature];
+  const parity = Number(slice(signature, 64)) % 27;
+  return [27 + parity, parity].map((v) => concat([slice(signature, 0, 64), toHex(v, { size: 1 })]));
+}
+
+/** A smart wallet that is not yet on the chain, which therefore cannot check its signature (ERC-6492). */
+class NotOnChain extends Error {}
+
+/** The wallet signs and the sponsor sends, where that can be done. Otherwise the wallet sends. */
 export async function sendFrom(wallet: Wallet, from: Address, call: Call, value = 0n) {
-  const { to, data } = await encode(call);
+  const sign = async (request: TypedDataDefinition) => {
+    const signature = await signTyped(wallet, from, request);
+    if (isErc6492Signature(signature)) throw new NotOnChain();
+    return spellings(signature)[0];
+  };
+  if (isSponsored(call.contract.address) && value === 0n) {
+    try {
+      return await sendSponsored({ address: from, lifetime: 300, sign }, call);
+    } catch (error) {
+      if (!(error instanceof NotOnChain)) throw error;
+    }
+  }
+  return transactFrom(wallet, from, await encode(call), value);
+}
+
+export async function transactFrom(
+  wallet: Wallet,
+  from: Address,
+  { to, data }: { to: Address; data: Hex },
+  value = 0n,
+) {
   const chainId = toHex(arcade.deployment.chain_id);
   const hash = await ask<Hex>(wallet, "eth_sendTransaction", {
     from,

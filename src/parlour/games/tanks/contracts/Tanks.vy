@@ -215,7 +215,7 @@ def start(id: uint256):
         refusal.because(refusals.CANNOT_START)
     doors: store.Lobby = store.lobby(id)
     draw: uint256 = staticcall BEACON.draw(doors.closes)
-    field: store.Field = store.field(id)
+    field: store.Field = store.field(id, False)
     terms: store.Terms = store.terms(id)
     tank: store.Tank = empty(store.Tank)
     tank.hearts = terms.hearts
@@ -242,7 +242,7 @@ def spawn(id: uint256):
     """
     @notice Puts a heart on the board, by the draw for the moment at which it fell due. Open to anyone.
     """
-    field: store.Field = combat.field(id)
+    field: store.Field = store.field(id)
     terms: store.Terms = store.terms(id)
     if terms.heart_every == 0 or block.timestamp < terms.heart_due or field.epochs_left <= field.endgame:
         refusal.because(refusals.NO_HEART_DUE)
@@ -267,7 +267,7 @@ def standing(id: uint256) -> annex.Standing:
     """
     return annex.Standing(
         phase=lobby.phase(id),
-        epoch=store.field(id).epoch,
+        epoch=store.field(id, False).epoch,
         seated=store.lobby(id).seated,
         alive=store.game(id).alive,
         deaths=store.terms(id).deaths,
@@ -280,9 +280,9 @@ def tank(id: uint256, player: address) -> store.Tank:
     """
     @return The player's tank, with its points and its range as they are now.
     """
-    field: store.Field = store.field(id)
+    field: store.Field = store.field(id, False)
     tank: store.Tank = combat.tank(field, player)
-    tank.range_ += combat.extra_range(field)
+    tank.range_ += combat.extra_range(field.epochs_left, field.endgame)
     return tank
 
 
@@ -336,7 +336,7 @@ def exchange(id: uint256, player: address, offerer: address, pays: uint256[2], g
     @notice Both halves of a trade, as one action of `player`. Each half is points, then hearts.
     """
     self._require_annex()
-    field: store.Field = combat.field(id)
+    field: store.Field = store.field(id)
     tank: store.Tank = combat.actor(field, player, 1)
     other: store.Tank = combat.target(field, tank, offerer, False)
     combat.target(field, other, player, False)
@@ -370,7 +370,7 @@ def end(id: uint256):
     """
     self._require_annex()
     game: store.Game = store.game(id)
-    game.max_epochs = store.field(id).epoch
+    game.max_epochs = store.field(id, False).epoch
     store.save_game(id, game)
 
 
@@ -380,7 +380,7 @@ def seal(id: uint256, player: address, deposit: uint256, withdraw: uint256, slot
     @notice The public part of a secret transfer. Slots are living tanks in range, by rising seat.
     """
     self._require_annex()
-    field: store.Field = combat.field(id)
+    field: store.Field = store.field(id)
     if not field.secret:
         refusal.because(refusals.NOT_SECRET)
     tank: store.Tank = combat.actor(field, player, min(len(slots), 1))

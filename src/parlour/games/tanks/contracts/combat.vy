@@ -17,17 +17,6 @@ MOST_DEATHS: constant(uint256) = 2**30 - 1
 
 @internal
 @view
-def field(id: uint256) -> store.Field:
-    field: store.Field = store.field(id)
-    if field.epochs_left == 0:
-        refusal.because(refusals.NOT_PLAYING)
-    if field.pause != 0:
-        refusal.because(refusals.PAUSED)
-    return field
-
-
-@internal
-@view
 def tank(field: store.Field, player: address) -> store.Tank:
     """
     @dev With the points of the epochs that have begun since it was saved, less one for a curse.
@@ -52,9 +41,10 @@ def actor(field: store.Field, player: address, actions: uint256) -> store.Tank:
     tank: store.Tank = self.tank(field, player)
     if tank.hearts == 0:
         refusal.because(refusals.TANK_IS_DEAD)
-    if field.has_timer and actions != 0:
-        self._use_timer(field.id, tank.acted, actions)
-        tank.acted = block.timestamp
+    if field.has_timer:
+        if actions != 0:
+            self._use_timer(field.id, tank.acted, actions)
+            tank.acted = block.timestamp
     return tank
 
 
@@ -65,22 +55,24 @@ def target(field: store.Field, actor: store.Tank, player: address, may_be_dead: 
     if tank.seat == actor.seat:
         refusal.because(refusals.NOT_YOURSELF)
     distance: uint256 = board.distance(field.hex, actor.column, actor.row, tank.column, tank.row)
-    if distance > actor.range_ and distance > actor.range_ + self.extra_range(field):
-        refusal.because(refusals.OUT_OF_RANGE)
-    if tank.hearts == 0 and not may_be_dead:
-        refusal.because(refusals.TARGET_IS_DEAD)
+    if distance > actor.range_:
+        if distance > actor.range_ + self.extra_range(field.epochs_left, field.endgame):
+            refusal.because(refusals.OUT_OF_RANGE)
+    if tank.hearts == 0:
+        if not may_be_dead:
+            refusal.because(refusals.TARGET_IS_DEAD)
     return tank
 
 
 @internal
 @pure
-def extra_range(field: store.Field) -> uint256:
+def extra_range(epochs_left: uint256, endgame: uint256) -> uint256:
     """
     @dev One more cell for every tank as the endgame begins, and another each second epoch.
     """
-    if field.epochs_left == 0 or field.epochs_left > field.endgame:
+    if epochs_left == 0 or epochs_left > endgame:
         return 0
-    return (field.endgame - field.epochs_left) // 2 + 1
+    return (endgame - epochs_left) // 2 + 1
 
 
 @internal

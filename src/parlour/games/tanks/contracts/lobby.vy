@@ -168,7 +168,7 @@ def claim(id: uint256, player: address) -> uint256:
 @view
 def phase(id: uint256) -> uint256:
     if store.game(id).started != 0:
-        return PLAYING if store.field(id).epochs_left != 0 else OVER
+        return PLAYING if store.field(id, False).epochs_left != 0 else OVER
     lobby: store.Lobby = store.lobby(id)
     if lobby.seats == 0:
         refusal.because(refusal.NO_SUCH_ROOM)

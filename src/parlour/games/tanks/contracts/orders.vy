@@ -183,7 +183,7 @@ def vote(id: uint256, player: address, target: address):
     @notice A dead tank votes, once an epoch, to deny a living one the next epoch's point.
     """
     sessions.check(player, msg.sender, 0, id)
-    field: store.Field = combat.field(id)
+    field: store.Field = store.field(id)
     if field.jury.epoch != field.epoch:
         # The game has room for one verdict, so the last one is written into its tank first.
         if field.jury.seat != 0:
@@ -219,7 +219,7 @@ def resign(id: uint256, player: address):
     @notice A living tank dies with no killer, and for good: it does not vote, and is not revived.
     """
     sessions.check(player, msg.sender, 0, id)
-    field: store.Field = combat.field(id)
+    field: store.Field = store.field(id)
     tank: store.Tank = combat.actor(field, player, 0)
     tank.hearts = 0
     tank.voted = store.RESIGNED
@@ -232,7 +232,7 @@ def resign(id: uint256, player: address):
 
 @internal
 def _move(id: uint256, player: address, path: DynArray[int256[2], MAX_STEPS]):
-    field: store.Field = combat.field(id)
+    field: store.Field = store.field(id)
     tank: store.Tank = combat.actor(field, player, len(path))
     if len(path) == 0:
         refusal.because(refusal.BAD_AMOUNT)
@@ -258,7 +258,7 @@ def _move(id: uint256, player: address, path: DynArray[int256[2], MAX_STEPS]):
 
 @internal
 def _shoot(id: uint256, player: address, target: address, shots: uint256):
-    field: store.Field = combat.field(id)
+    field: store.Field = store.field(id)
     tank: store.Tank = combat.actor(field, player, shots)
     victim: store.Tank = combat.target(field, tank, target, False)
     if field.epoch < field.cease_fire:
@@ -288,7 +288,7 @@ def _shoot(id: uint256, player: address, target: address, shots: uint256):
 
 @internal
 def _give(id: uint256, player: address, target: address, points: uint256, hearts: uint256):
-    field: store.Field = combat.field(id)
+    field: store.Field = store.field(id)
     tank: store.Tank = combat.actor(field, player, 1)
     friend: store.Tank = combat.target(field, tank, target, hearts != 0)
     if (points == 0) == (hearts == 0):
@@ -316,7 +316,7 @@ def _give(id: uint256, player: address, target: address, points: uint256, hearts
 
 @internal
 def _buy_heart(id: uint256, player: address):
-    field: store.Field = combat.field(id)
+    field: store.Field = store.field(id)
     tank: store.Tank = combat.actor(field, player, 1)
     price: uint256 = store.game(id).heart_price
     if price == 0:
@@ -330,7 +330,7 @@ def _buy_heart(id: uint256, player: address):
 
 @internal
 def _upgrade(id: uint256, player: address):
-    field: store.Field = combat.field(id)
+    field: store.Field = store.field(id)
     tank: store.Tank = combat.actor(field, player, 1)
     tank.range_ += 1
     price: uint256 = store.upgrade_price(id)

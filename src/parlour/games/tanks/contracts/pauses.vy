@@ -45,14 +45,14 @@ def pause(id: uint256, player: address, until: uint256):
             and only the timekeeper can bring that forward.
     """
     sessions.check(player, msg.sender, 0, id)
-    field: store.Field = store.field(id)
+    field: store.Field = store.field(id, False)
     if field.epochs_left == 0:
         refusal.because(refusals.NOT_PLAYING)
     timekeeper: address = self.timekeepers[id]
     if timekeeper == empty(address) or (player != timekeeper and player != store.lobby(id).creator):
         refusal.because(refusals.NOT_THE_TIMEKEEPER)
     terms: store.Terms = store.terms(id)
-    resumes: uint256 = block.timestamp + field.pause
+    resumes: uint256 = max(block.timestamp, store.game(id).acted)
     latest: uint256 = min(block.timestamp + LONGEST_PAUSE, resumes + terms.pause_left)
     if until <= (block.timestamp if player == timekeeper else resumes) or until > latest:
         refusal.because(refusals.BAD_PAUSE)
@@ -70,7 +70,7 @@ def pause(id: uint256, player: address, until: uint256):
 @external
 @view
 def is_paused(id: uint256) -> bool:
-    return store.field(id).pause != 0
+    return store.game(id).acted > block.timestamp
 
 
 @internal

@@ -7,6 +7,9 @@
      and a row from 0, so a hex board's are its signed coordinates plus its size.
 """
 
+from parlour.contracts import refusal
+from parlour.games.tanks.contracts import refusals
+
 
 struct Game:
     hex: bool
@@ -49,7 +52,6 @@ struct Field:
     cease_fire: uint256
     endgame: uint256
     truce_is_open: bool
-    pause: uint256  # The seconds of it that are left.
 
 
 struct Lobby:
@@ -170,7 +172,7 @@ def save_game(id: uint256, it: Game):
 
 @internal
 @view
-def field(id: uint256) -> Field:
+def field(id: uint256, must_be_in_play: bool = True) -> Field:
     word: uint256 = self.games[id]
     started: uint256 = word >> 56 & (2**36 - 1)
     max_epochs: uint256 = word >> 36 & (2**20 - 1) if started != 0 else 0
@@ -178,6 +180,11 @@ def field(id: uint256) -> Field:
     now: uint256 = max(block.timestamp, word >> 126 & (2**36 - 1))
     epoch: uint256 = unsafe_div(unsafe_sub(now, started), word >> 11 & (2**25 - 1))
     epoch = min(epoch, max_epochs)
+    if must_be_in_play:
+        if epoch == max_epochs:
+            refusal.because(refusals.NOT_PLAYING)
+        if now != block.timestamp:
+            refusal.because(refusals.PAUSED)
     return Field(
         id=id,
         epoch=epoch,
@@ -194,7 +201,6 @@ def field(id: uint256) -> Field:
         cease_fire=word >> 238 & (2**8 - 1),
         endgame=word >> 246 & (2**9 - 1),
         truce_is_open=word & 1 << 10 != 0,
-        pause=unsafe_sub(now, block.timestamp),
     )
 
 
