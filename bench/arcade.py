@@ -1,145 +1,165 @@
-"""The arcade under load, beside bare anvil: `python -m bench.arcade [ACTIONS_OF_HISTORY]`.
+"""The arcade under load, beside bare anvil: `python -m bench.arcade [FOLDER]`.
 
-Everything runs on this machine's loopback, so the load's own clients share its cores.
+The folder is one that `bench.history` has filled. Everything runs on this machine's loopback, so the load's
+own clients share its cores.
 """
 
 import asyncio
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-import psutil
 import uvloop
 
-from bench.floods import Flood, floods, keep_up
-from bench.history import KEYS, Stage
-from bench.line import Line
+from bench.floods import SOURCE, Flood, floods, keep_up
+from bench.history import KEYS, SQUADS, Order, Stage
+from bench.hosting import running, show
+from bench.line import Line, call
+from bench.pages import Page
+from parlour.chain.keys import Key
 from parlour.chain.transactions import Transaction
 from parlour.embedded.anvil import Anvil
 
-PARLOUR = (sys.executable, "-m", "parlour")
-WAVES = 10
-SPECTATORS = 500
-RATE, SECONDS = 20, 15
+WAVES = 25
+SECONDS = 10
+Waves = Sequence[Sequence[Transaction]]
 
 
-async def throughput(port: int, path: str, waves: Sequence[Sequence[Transaction]]) -> float:
-    """Each player waits for the answer to one action before sending the next."""
+async def throughput(port: int, waves: Waves, last_room: str) -> float:
+    """Each player waits for the answer to one action before sending the next. It ends when the index has them all."""
 
     async def player(line: Line, own: Sequence[Transaction]) -> None:
         for transaction in own:
-            await line.send(path, transaction)
+            await line.send("/rpc", transaction)
 
     lines, started = [await Line().open(port) for _ in KEYS], time.monotonic()
     await asyncio.gather(*map(player, lines, zip(*waves, strict=True)))
+    await lines[0].get(f"/api/{last_room}")
     return len(waves) * len(KEYS) / (time.monotonic() - started)
 
 
-async def delay(port: int, topic: str, actions: Sequence[Transaction], flood: Flood | None) -> float:
-    """The 95th percentile, in seconds, from sending an action to the last spectator having it."""
-    sent, seen = [0.0] * len(actions), [0.0] * len(actions)
+async def bare_throughput(port: int, waves: Waves) -> float:
+    """Anvil at its best: the same clients and transactions, and one block for each wave."""
+    lines, started = [await Line().open(port) for _ in KEYS], time.monotonic()
+    for wave in waves:
+        await asyncio.gather(*(line.send("/", each) for line, each in zip(lines, wave, strict=True)))
+        await lines[0].post("/", call("evm_mine"))
+    return len(waves) * len(KEYS) / (time.monotonic() - started)
 
-    async def steps(line: Line) -> int:
-        await line.reader.readuntil(b'"steps":')
-        return int((await line.reader.readuntil(b","))[:-1])
 
-    async def watch(line: Line, first: int) -> None:
-        had = 0
-        while had < len(actions):
-            has = await steps(line) - first
-            seen[had:has] = [time.monotonic()] * (has - had)
-            had = has
+@dataclass
+class Crowd:
+    """Pages at one address, all in one game. Its seated players take turns to tap."""
 
-    async def act(n: int, line: Line) -> None:
-        await asyncio.sleep(n / RATE)
-        sent[n] = time.monotonic()
-        await line.send("/rpc", actions[n])
+    stage: Stage
+    topic: str
+    seated: Sequence[Key]
+    spectators: int
+    rate: int
+    moves: list[tuple[Order, Transaction]]
 
-    spectators = [await Line().open(port) for _ in range(SPECTATORS)]
-    for line in spectators:
-        line.ask_for(f"/api/{topic}/events")
-    firsts, players = [await steps(line) for line in spectators], [await Line().open(port) for _ in actions]
-    flooding = asyncio.create_task(keep_up(flood, port, topic)) if flood else None
-    await asyncio.wait_for(
-        asyncio.gather(*map(watch, spectators, firsts), *map(act, range(len(actions)), players)), 120
+    @classmethod
+    def of(cls, stage: Stage, id: int, seated: Sequence[Key], *, pages: int, rate: int) -> "Crowd":
+        gifts = stage.gifts([id], [seated])
+        orders = [gifts[n % len(gifts)] for n in range(rate * SECONDS)]
+        return cls(
+            stage,
+            f"tanks/{id}",
+            seated,
+            pages - len(seated),
+            rate,
+            [(each, stage.sign(each)) for each in orders],
+        )
+
+    async def delays(self, port: int, flood: Flood | None) -> tuple[float, float]:
+        """The 95th percentile, in ms, until the last page has a move: from its transaction, and from its tap."""
+        tapped, sent, seen = ([0.0] * len(self.moves) for _ in range(3))
+
+        async def watch(page: Page) -> None:
+            first = page.steps
+            while (had := page.steps - first) < len(self.moves):
+                await page.hear_of_moves()
+                seen[had : page.steps - first] = [time.monotonic()] * (page.steps - first - had)
+
+        async def play(seat: int) -> None:
+            for number in range(seat, len(self.moves), len(self.seated)):
+                await asyncio.sleep(start + number / self.rate - time.monotonic())
+                tapped[number] = time.monotonic()
+                await pages[seat].prepare(self.stage, self.moves[number][0])
+                sent[number] = time.monotonic()
+                await pages[seat].send(self.moves[number][1])
+
+        players = [*(key.address for key in self.seated), *[None] * self.spectators]
+        pages = [await Page(self.topic, player).open(port) for player in players]
+        other = asyncio.create_task(keep_up(flood, port, self.topic) if flood else look_in(port))
+        start = time.monotonic()
+        await asyncio.wait_for(asyncio.gather(*map(watch, pages), *map(play, range(len(self.seated)))), 300)
+        assert other.cancel(), other.exception()
+        for page in pages:
+            page.close()
+        return percentile_95(sorted(sent), seen), percentile_95(sorted(tapped), seen)
+
+
+def percentile_95(starts: list[float], ends: list[float]) -> float:
+    return (
+        1000 * sorted(end - start for start, end in zip(starts, ends, strict=True))[len(starts) * 95 // 100]
     )
-    if flooding:
-        assert flooding.cancel(), flooding.exception()
-    for line in spectators + players:
-        line.writer.close()
-    return sorted(end - start for start, end in zip(sent, seen, strict=True))[len(actions) * 95 // 100]
 
 
-@contextmanager
-def running(data: Path) -> Iterator[tuple[int, float, psutil.Process]]:
-    """The port, the seconds until it was ready, and the process."""
-    started = time.monotonic()
-    with subprocess.Popen(
-        [*PARLOUR, "up", "--data", str(data), "--port", "0"], stdout=subprocess.PIPE, text=True
-    ) as up:
-        assert up.stdout
-        try:
-            port = int(up.stdout.readline().rpartition(":")[2])
-            yield port, time.monotonic() - started, psutil.Process(up.pid)
-        finally:
-            up.terminate()
-            up.wait()
+async def look_in(port: int) -> None:
+    """Another address is about, so the arcade must share its time."""
+    line = await Line().open(port, SOURCE)
+    while True:
+        await line.get("/api/health")
+        await asyncio.sleep(1)
 
 
-def bare_anvil(stage: Stage, waves: Sequence[Sequence[Transaction]]) -> float:
-    """With the same state, and mining each transaction as it comes, which is its default."""
-    anvil = Anvil(stage.folder.genesis, stage.node.anvil.snapshot())
-    try:
-        anvil.rpc.request("evm_setAutomine", True)
-        started = time.monotonic()
-        uvloop.run(throughput(anvil.port, "/", waves))
-        for _ in range(10_000):  # It answers before it mines.
-            if anvil.rpc.request("txpool_status") == {"pending": "0x0", "queued": "0x0"}:
-                break
-            time.sleep(0.01)
-        return len(waves) * len(KEYS) / (time.monotonic() - started)
-    finally:
-        anvil.stop()
-
-
-def show(what: str, figure: float, unit: str) -> None:
-    print(f"{what:<36}{figure:8,.{int(unit == 's')}f} {unit}", flush=True)
-
-
-def measure(data: Path, history: int) -> None:
+def measure(data: Path) -> None:
     stage = Stage(data)
-    stage.play(history)
-    ids = stage.start_battles()
-    topic = f"tanks/{ids[0]}"
-    waves = [[stage.sign(*order) for order in stage.gifts(ids)] for _ in range(WAVES)]
-    trials = [
-        (name, flood, [stage.sign(*stage.gifts(ids)[n % 16]) for n in range(RATE * SECONDS)])
-        for name, flood in ({"nothing": None} | floods(stage, topic)).items()
-    ]
     show("history", stage.actions, "actions")
-    show("bare anvil", bare_anvil(stage, waves), "actions a second")
+    ids, (large,) = stage.start_battles(), stage.start_battles([KEYS[:100]], range=100)
+    waves = [[stage.sign(order) for order in stage.gifts(ids)] for _ in range(WAVES)]
+    topic = f"tanks/{ids[0]}"
+    trials = [
+        ("500 pages", Crowd.of(stage, ids[0], SQUADS[0], pages=500, rate=20), None),
+        ("100 seated players", Crowd.of(stage, large, KEYS[:100], pages=100, rate=5), None),
+        *(
+            (
+                f"500 pages, in a flood of {name}",
+                Crowd.of(stage, ids[0], SQUADS[0], pages=500, rate=20),
+                flood,
+            )
+            for name, flood in floods(stage, topic).items()
+        ),
+    ]
+    anvil = Anvil(stage.folder.genesis, stage.node.anvil.snapshot())
     stage.close()
-    with running(data) as (_, ready, _):
-        show("start, with no index", ready, "s")
-    with running(data) as (port, ready, process):
-        show("restart", ready, "s")
-        show("the arcade", uvloop.run(throughput(port, "/rpc", waves)), "actions a second")
-        for name, flood, actions in trials:
-            show(f"delay, in a flood of {name}", 1000 * uvloop.run(delay(port, topic, actions, flood)), "ms")
-        family = (process, *process.children(recursive=True))
-        show("memory", sum(each.memory_info().rss for each in family) / 2**20, "MB")
-        process.kill()
-    with running(data) as (_, ready, _):
-        show("restart after a kill", ready, "s")
+    bare = uvloop.run(bare_throughput(anvil.port, waves))
+    anvil.stop()
+
+    with running(data) as arcade:
+        show("start, indexing what is new", arcade.seconds_to_start, "s")
+    with running(data) as arcade:
+        show("restart", arcade.seconds_to_start, "s")
+        show("memory, with anvil", arcade.megabytes(), "MB")
+        ours = uvloop.run(throughput(arcade.port, waves, topic))
+        show("bare anvil", bare, "actions a second")
+        show("the arcade", ours, f"actions a second, {ours / bare:.0%}")
+        for name, crowd, flood in trials:
+            from_sending, from_the_tap = uvloop.run(crowd.delays(arcade.port, flood))
+            show(f"delay to {name}", from_sending, f"ms; {from_the_tap:,.0f} ms from the tap")
+        show("memory after that", arcade.megabytes(), "MB")
+        arcade.process.kill()
+    with running(data) as arcade:
+        show("restart after a kill", arcade.seconds_to_start, "s")
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        measure(Path(folder), int(sys.argv[1]) if len(sys.argv) > 1 else 0)
+    with tempfile.TemporaryDirectory() as empty:
+        measure(Path(sys.argv[1] if len(sys.argv) > 1 else empty))
 
 
 if __name__ == "__main__":

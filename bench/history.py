@@ -1,15 +1,23 @@
-"""Fills a data folder with play, as fast as the chain takes it. `bench.arcade` measures on top of this."""
+"""Fills a data folder with play, as fast as the chain takes it: `python -m bench.history FOLDER ACTIONS`.
 
-from collections.abc import Iterable
-from itertools import product
+It prints what a block costs as the history grows. `bench.arcade` measures on top of such a folder.
+"""
+
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from itertools import cycle, product
 from pathlib import Path
+from statistics import median
 from typing import Any
+
+import psutil
 
 from parlour.chain import transactions
 from parlour.chain.abi import artifact
 from parlour.chain.keys import Key
 from parlour.core.moves import values
-from parlour.core.types import Json, keccak
+from parlour.core.types import Address, Json, keccak
 from parlour.embedded.chain import EmbeddedChain
 from parlour.embedded.folder import Folder
 from parlour.games import catalogue, pots, tanks, tictactoe
@@ -19,6 +27,7 @@ from parlour.games.tictactoe.contracts import wire as match_wire
 
 KEYS = [Key(keccak(b"bench %d" % n)) for n in range(200)]
 SEATS = 16
+MILESTONES = (0, 100_000, 250_000, 500_000, 1_000_000)
 SQUADS = [KEYS[n : n + SEATS] for n in range(0, len(KEYS), SEATS)]
 Order = tuple[Key, str, str, Json]
 
@@ -29,45 +38,54 @@ class Stage:
         self.chain = EmbeddedChain(self.folder, catalogue().values())
         self.node, self.contracts = self.chain.node, self.chain.deployment.contracts
         self.nonces = {key.address: self.node.journal.nonce(key.address) for key in KEYS}
-        self.actions = 0
-        self.send((key, "Token", "top_up", {}) for key in KEYS)
-        self.send(
-            (key, "Token", "approve", {"spender": self.contracts["Pots"], "amount": 2**200}) for key in KEYS
-        )
+        if not self.actions:
+            self.send((key, "Token", "top_up", {}) for key in KEYS)
+            self.send(
+                (key, "Token", "approve", {"spender": self.contracts["Pots"], "amount": 2**200})
+                for key in KEYS
+            )
 
-    def sign(
-        self, key: Key, contract: str, function: str, args: Json, gas: int = 150_000
-    ) -> transactions.Transaction:
-        data, nonce = (
-            artifact(contract).encode(function, {"player": key.address} | args),
-            self.nonces[key.address],
-        )
+    @property
+    def actions(self) -> int:
+        return sum(self.nonces.values())
+
+    def encode(self, key: Key, contract: str, function: str, args: Json) -> tuple[Address, bytes]:
+        return self.contracts[contract], artifact(contract).encode(function, {"player": key.address} | args)
+
+    def sign(self, order: Order, gas: int = 150_000) -> transactions.Transaction:
+        key, (to, data) = order[0], self.encode(*order)
         self.nonces[key.address] += 1
-        to, chain_id = self.contracts[contract], self.node.chain_id
         return transactions.sign(
-            key, chain_id=chain_id, nonce=nonce, gas=gas, to=to, data=data, fees=transactions.Fees()
+            key,
+            chain_id=self.node.chain_id,
+            nonce=self.nonces[key.address] - 1,
+            gas=gas,
+            to=to,
+            data=data,
+            fees=transactions.Fees(),
         )
 
     def send(self, orders: Iterable[Order], gas: int = 400_000) -> list[Json]:
-        signed = [self.sign(*order, gas=gas) for order in orders]
+        signed = [self.sign(order, gas) for order in orders]
         receipts = [waiting.result() for waiting in [self.node.sequencer.submit(each) for each in signed]]
         assert all(receipt["status"] == "0x1" for receipt in receipts)
-        self.actions += len(receipts)
         return receipts
 
     def create(self, contract: str, creators: Iterable[Key], settings: Json) -> list[int]:
         receipts = self.send((key, contract, "create", {"settings": settings}) for key in creators)
         return [int(receipt["logs"][0]["topics"][1], 16) for receipt in receipts]
 
-    def start_battles(self) -> list[int]:
-        settings = resolve(tanks.Settings(seats=SEATS, range=40, points=5000, heart_every=0))
-        ids = self.create("Tanks", [squad[0] for squad in SQUADS], tank_wire.encode_settings(settings))
+    def start_battles(self, squads: Sequence[Sequence[Key]] = SQUADS, **changes: Any) -> list[int]:
+        chosen: Json = {"seats": len(squads[0]), "range": 40, "points": 5000, "heart_every": 0} | changes
+        settings = tank_wire.encode_settings(resolve(tanks.Settings(**chosen)))
+        ids = self.create("Tanks", [squad[0] for squad in squads], settings)
         self.send(
             (key, "Tanks", "join", {"id": id, "proof": [], "key": (0, 0)})
-            for id, squad in zip(ids, SQUADS, strict=True)
+            for id, squad in zip(ids, squads, strict=True)
             for key in squad
         )
-        self.send([(SQUADS[-1][0], "Tanks", "begin", {"id": ids[-1]})])
+        if len(squads[-1]) < len(squads[0]):
+            self.send([(squads[-1][0], "Tanks", "begin", {"id": ids[-1]})])
         genesis, now = self.folder.genesis.time, self.node.now()
         self.node.clock.skip(2)
         self.send([(KEYS[0], "Token", "approve", {"spender": KEYS[0].address, "amount": 1})])
@@ -76,31 +94,44 @@ class Stage:
             (KEYS[0], "Beacon", "relay", {"round": n, "signature": self.chain.signature(n, wanted=True)})
             for n in rounds
         )
-        self.send(((KEYS[n], "Tanks", "start", {"id": id}) for n, id in enumerate(ids)), gas=2_000_000)
+        self.send(
+            ((KEYS[n], "Tanks", "start", {"id": id}) for n, id in enumerate(ids)),
+            gas=100_000 * len(squads[0]) // 2 + 1_200_000,
+        )
         return ids
 
-    def gifts(self, ids: list[int]) -> list[Order]:
+    def gifts(self, ids: list[int], squads: Sequence[Sequence[Key]] = SQUADS) -> list[Order]:
         """One action for each player, which is legal in any order."""
         return [
             (key, "Tanks", "give", {"id": id, "target": squad[n - 1].address, "points": 1, "hearts": 0})
-            for id, squad in zip(ids, SQUADS, strict=True)
+            for id, squad in zip(ids, squads, strict=True)
             for n, key in enumerate(squad)
         ]
 
     def play(self, actions: int) -> None:
-        """Half in tank games of 16, and a quarter each at tables of 10 and in matches."""
-        for share, wave in ((0.5, self._battles), (0.75, self._tables), (1, self._matches)):
-            while self.actions < share * actions:
-                wave()
+        """Half in tank games of 16, and a quarter each at tables of 10 and in matches. Only the tables never end."""
+        waves = cycle((self._battles, self._tables, self._battles, self._matches))
+        while self.actions < actions:
+            next(waves)()
+
+    def seconds_for_a_block(self) -> float:
+        """With one move in it."""
+        times = []
+        for _ in range(9):
+            started = time.monotonic()
+            self.send([(KEYS[0], "Token", "approve", {"spender": KEYS[0].address, "amount": 1})])
+            times.append(time.monotonic() - started)
+        return median(times)
 
     def close(self) -> None:
         self.chain.close()
         self.folder.close()
 
     def _battles(self) -> None:
-        ids = self.start_battles()
+        ids = self.start_battles(epoch=60, max_epochs=10)
         for _ in range(24):
             self.send(self.gifts(ids))
+        self.node.clock.skip(600)
 
     def _tables(self) -> None:
         settings = pots.Settings(
@@ -137,3 +168,26 @@ class Stage:
         rim = [cell for cell in product(range(9), range(9)) if not (min(cell) >= 3 and max(cell) <= 5)]
         for turn, cell in enumerate(rim[:52]):
             everywhere(turn, "play", {"cell": cell})
+        everywhere(0, "resign", {})
+
+
+def main() -> None:
+    stage, actions = Stage(Path(sys.argv[1])), int(sys.argv[2])
+    print(f"{'actions':>10}{'a block':>12}{'anvil':>10}{'journal':>10}")
+    for milestone in (each for each in MILESTONES if stage.actions - 10_000 < each <= actions):
+        stage.play(milestone)
+        block, memory = (
+            stage.seconds_for_a_block(),
+            psutil.Process(stage.node.anvil.process.pid).memory_info().rss,
+        )
+        size = stage.folder.journal.stat().st_size
+        print(
+            f"{stage.actions:>10,}{block * 1000:>9.0f} ms{memory / 2**20:>7.0f} MB{size / 2**20:>7.0f} MB",
+            flush=True,
+        )
+    stage.play(actions)
+    stage.close()
+
+
+if __name__ == "__main__":
+    main()

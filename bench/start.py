@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from bench.arcade import PARLOUR, running
+from bench.hosting import PARLOUR, running
 from parlour.arcade.http.page import ROOT
 
 
@@ -26,11 +26,11 @@ def main() -> None:
     print(f"parlour --help        {seconds(*PARLOUR, '--help'):6.2f} s")
     with tempfile.TemporaryDirectory() as folder:
         for start in ("up, the first time", "up, again"):
-            with running(Path(folder)) as (port, ready, _):
-                print(f"{start:<22}{ready:6.2f} s")
+            with running(Path(folder)) as arcade:
+                print(f"{start:<22}{arcade.seconds_to_start:6.2f} s")
                 if "again" in start:
                     print(
-                        f"parlour pots show 1   {seconds(*PARLOUR, 'pots', 'show', '1', '--url', f'127.0.0.1:{port}'):6.2f} s"
+                        f"parlour pots show 1   {seconds(*PARLOUR, 'pots', 'show', '1', '--url', arcade.url):6.2f} s"
                     )
     sizes = {path.name: len(gzip.compress(path.read_bytes())) / 1000 for path in ROOT.glob("assets/*.js")}
     first = sum(size for name, size in sizes.items() if name in (ROOT / "index.html").read_text())

@@ -7,7 +7,7 @@ from parlour.arcade.http import rooms as routes
 from parlour.arcade.index import store
 from parlour.core.room import RoomId
 from parlour.games import pots, tictactoe
-from parlour.storage import Database
+from parlour.storage.database import Database
 from tests.support.arcades import Hosted, eventually
 
 

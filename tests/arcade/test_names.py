@@ -6,7 +6,7 @@ from parlour.arcade.records.orders import Orders
 from parlour.core.errors import BadInput, Refusal
 from parlour.core.types import WEEK
 from parlour.games import pots
-from parlour.storage import Database
+from parlour.storage.database import Database
 
 
 @pytest.fixture

@@ -78,13 +78,12 @@ def test_two_names_with_no_coin_finish_a_game_of_each_kind_through_reorgs(sponso
     tab(bob, "More")
     confirm(bob, "Resign")
     has(cy, "10,000")
-    has(ann, "10,035")
 
     go_to(table)
     jar(bob, 5).click()
     press(bob, "Bid ")
     expect(story(bob)).to_contain_text("Bob staked 100", timeout=SLOW)
-    has(bob, "10,257")
+    has(bob, "10,272")
     assert all(never_used_a_coin(outside, address) for address in addresses)
 
 

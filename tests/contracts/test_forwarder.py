@@ -157,6 +157,13 @@ def test_no_amount_of_gas_makes_a_move_fail_or_uses_it_up(table, way):
     assert table.alone(table.funding(ANN, nonce=1, gas=2**24 - 1)) == TooLittleGas
 
 
+def test_a_batch_may_begin_with_a_call_that_has_no_arguments(table):
+    token, newcomer = table.sandbox.connection.deployment.contracts["Token"], Key(b"n" * 32)
+    top_up = table.funding(newcomer, to=token, room=0, data=artifact("Token").encode("top_up", {}))
+    assert table.batch(top_up, table.funding(ANN)) == ["played", "played"]
+    assert table.sandbox.connection.chips(newcomer.address) > 0
+
+
 def test_a_smart_wallet_signs_for_itself(table):
     factory = Deployed(table.client.account, "tests/support/SmartWallet.vy")
     wallet = checksum(factory.read("make", owner=ANN.address))

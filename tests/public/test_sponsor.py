@@ -18,6 +18,7 @@ from parlour.embedded.folder import Folder
 from parlour.games import pots, tanks
 from parlour.sdk.account import Account
 from tests.support.arcades import eventually, run
+from tests.support.matches import LAYOUT
 from tests.support.outside import API_KEY, Outside
 from tests.support.sponsored import coin_of, launch, never_used_a_coin
 
@@ -59,7 +60,7 @@ def test_each_game_is_finished_by_command_with_no_coin_through_reorgs(outside, t
         id = opened("bob", "tanks create --seats 2 --size 2 --points 2 --hearts 3 --entry-fee 50 --secret")
         for name in ("bob", "cy"):
             command(name, f"tanks join {id}")
-        eventually(lambda: arcade.get(f"tanks/{id}")["phase"] != "lobby", 60)
+        eventually(lambda: arcade.get(f"tanks/{id}")["phase"] == "playing", 60)
         command("cy", f"tanks give {id} --target bob --points 1")
         reorg()
         assert "won" in eventually_accepted("bob", f"tanks shoot {id} --target cy --shots 3")
@@ -77,9 +78,10 @@ def test_each_game_is_finished_by_command_with_no_coin_through_reorgs(outside, t
             command(name, f"tictactoe join {id}")
         for number, cell in enumerate(["0,0", "1,0", "0,1", "1,1", "0,2"]):
             command(("di", "eve")[number % 2], f"tictactoe play {id} --cell {cell}")
-        command("fay", f"tictactoe propose {id}")
+        (tmp_path / "level.txt").write_text("\n".join(LAYOUT))
+        command("fay", f"tictactoe propose {id} --layout {tmp_path / 'level.txt'}")
         command("eve", f"tictactoe resign {id}")
-        assert "chips" in command("di", f"tictactoe claim {id}")
+        assert "claimed 10 chips" in command("fay", f"tictactoe claim {id}")
         assert arcade.get(f"tictactoe/{id}")["phase"] == "over"
 
     with (
@@ -179,7 +181,9 @@ def test_a_thousand_fresh_keys_neither_pass_the_budget_nor_shut_out_a_seated_pla
     ):
         ann = Account(arcade.connection, Key.generate())
         ann.top_up()
-        table = pots.Pots.create(ann, pots.Settings(funds=1))
+        table = pots.Pots.create(ann, pots.Settings(funds=0))
+        table.fund(1)
+        outside.until_every_node_has()
         fates = [fate for wave in range(10) for fate in pool.map(open_a_game, range(wave, 1000, 10))]
         assert {fate.state for fate in fates} == {"played", "declined"}
         assert budget * 0.4 < 10**18 - coin_of(outside, keeper.address) < budget / 2

@@ -17,8 +17,8 @@ from tests.support.releases import unpack_home
 # Dies by SIGKILL just after the nth of the writes that an upgrade makes: a block, the identity or a migration.
 DYING = """
 import os, signal, sys
-from parlour import storage
 from parlour.embedded import folder, journal
+from parlour.storage.database import Database
 
 left = int(sys.argv.pop(1))
 
@@ -34,7 +34,7 @@ def then_die(write):
 
 journal.Journal.commit = then_die(journal.Journal.commit)
 folder.Folder.keep = then_die(folder.Folder.keep)
-storage.Database.__init__ = then_die(storage.Database.__init__)
+Database.__init__ = then_die(Database.__init__)
 
 from pathlib import Path
 from parlour.arcade.arcade import Arcade

@@ -53,10 +53,11 @@ class Reachable:
 
 
 class Hosted(Reachable):
-    def __init__(self, data, *, bots, games=None, real_clock=time.time, **options):
+    def __init__(self, data, *, bots, games=None, real_clock=time.time, invite=None, **options):
         self.data = data
         self.folder = Folder(data)
         self.arcade = Arcade(self.folder, bots=bots, bot_seed=1, games=games, real_clock=real_clock)
+        self.arcade.set_invite(invite)
         socket = listen("127.0.0.1", 0)
         self.url = f"http://127.0.0.1:{socket.getsockname()[1]}"
         ready = threading.Event()

@@ -20,7 +20,8 @@ RPC_SECONDS_PER_BYTE = 5e-6
 
 
 def client_of(request: Request) -> str:
-    return request.client.host if request.client else ""
+    client = request.scope.get("client")
+    return str(client[0]) if client else ""
 
 
 class Guard:
@@ -34,21 +35,23 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         request = Request(scope)
-        share = request.state.share = self._shares.of(client_of(request))
-        if refusal := self._refusal(request, share):
+        client = client_of(request)
+        share = request.state.share = self._shares.of(client)
+        if refusal := self._refusal(request, client, share):
             return await refusal(scope, receive, send)
         if not await self._shares.turn(share):
             return await problem(503, "The arcade is stopping.")(scope, receive, send)
-        return await self._serve(share, scope, receive, send)
+        return await self._serve(share, request, receive, send)
 
-    def _refusal(self, request: Request, share: Share) -> Response | None:
-        if share.waiting >= MOST_WAITING or not self._requests_by_address.take(client_of(request)):
+    def _refusal(self, request: Request, client: str, share: Share) -> Response | None:
+        if share.waiting >= MOST_WAITING or not self._requests_by_address.take(client):
             return problem(429, "Too many requests. Slow down.", {"Retry-After": "1"})
         if int(request.headers.get("content-length", 0)) > _largest_body(request.scope):
             return problem(413, _too_large(request.scope))
         return answer_at_the_door(request, self._codes)
 
-    async def _serve(self, share: Share, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _serve(self, share: Share, request: Request, receive: Receive, send: Send) -> None:
+        scope = request.scope
         size, is_rpc, charging = 0, scope["path"] == "/rpc", ExitStack()
 
         async def receive_and_count() -> Message:
@@ -65,7 +68,7 @@ class Guard:
         async def send_and_stop_charging(message: Message) -> None:
             if message["type"] == "http.response.start":  # A stream is free once it has begun.
                 charging.close()
-                message["headers"] = [*message.get("headers", ()), *cookie_for(Request(scope), self._codes)]
+                message["headers"] = [*message.get("headers", ()), *cookie_for(request, self._codes)]
             await send(message)
 
         with charging:

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 SHARE = 0.2
-"""Of each second, for one address, while any other is active."""
+"""Of each second, for one address, while any other is active and the arcade has no time to spare."""
+BUSY = 0.7
+"""The arcade has time to spare while it works for less than this much of each second."""
 BURST = 0.25
 ACTIVE_FOR = 60.0
 """Seconds after its last request for which an address counts as active."""
@@ -16,7 +18,8 @@ ACTIVE_FOR = 60.0
 class Share:
     """One address's share. While one of its requests is being served, all that the process does is charged to it."""
 
-    def __init__(self) -> None:
+    def __init__(self, of_each_second: float = SHARE) -> None:
+        self._rate = of_each_second
         self.waiting = 0
         self.asked_at = time.monotonic()
         self.queue = asyncio.Lock()
@@ -46,20 +49,19 @@ class Share:
     def charge(self, seconds: float) -> None:
         self._left -= seconds
 
-    def forgive(self) -> None:
+    def cap_the_debt(self, seconds: float) -> None:
         self._update_balance()
-        self._left = max(0.0, self._left)
+        self._left = max(-seconds, self._left)
 
     def seconds_in_debt(self) -> float:
         self._update_balance()
-        return max(0.0, -self._left / SHARE)
+        return max(0.0, -self._left / self._rate)
 
     def _update_balance(self) -> None:
         now = time.monotonic()
-        process_time = (
-            time.process_time() if self._being_served else self._process_time
-        )  # It is slow to read.
-        earned = SHARE * (now - self._updated_at)
+        # The process's time is slow to read, so an idle share leaves it be.
+        process_time = time.process_time() if self._being_served else self._process_time
+        earned = self._rate * (now - self._updated_at)
         spent = process_time - self._process_time
         self._left = min(BURST, self._left + earned - spent)
         self._updated_at, self._process_time = now, process_time
@@ -69,6 +71,8 @@ class Shares:
     def __init__(self, closing: Callable[[], bool]) -> None:
         self._closing = closing
         self._by_address: OrderedDict[str, Share] = OrderedDict()
+        self._whole_arcade = Share(BUSY)
+        self._whole_arcade.begin()
 
     def of(self, client: str) -> Share:
         share = self._by_address.get(client) or self._by_address.setdefault(client, Share())
@@ -79,7 +83,7 @@ class Shares:
         return share
 
     async def turn(self, share: Share) -> bool:
-        """Lets in one of an address's requests for each pass of the event loop, and none while it is in debt.
+        """Lets in one of an address's requests for each pass of the event loop, and none while it must wait.
 
         Returns false if the arcade stops first.
         """
@@ -87,11 +91,18 @@ class Shares:
         try:
             async with share.queue:
                 await asyncio.sleep(0)
-                while len(self._by_address) > 1 and (wait := share.seconds_in_debt()):
+                while wait := self._seconds_to_wait(share):
                     if self._closing():
                         return False
                     await asyncio.sleep(min(max(wait, 0.001), 0.25))
-                share.forgive()
+                share.cap_the_debt(0)
                 return True
         finally:
             share.waiting -= 1
+
+    def _seconds_to_wait(self, share: Share) -> float:
+        """An address may have more than its share while it is alone, or while the arcade has time to spare."""
+        if len(self._by_address) == 1 or not share.seconds_in_debt():
+            return 0
+        self._whole_arcade.cap_the_debt(BURST)
+        return min(share.seconds_in_debt(), self._whole_arcade.seconds_in_debt())

@@ -11,6 +11,7 @@ from typing import Any
 from parlour import games as installed
 from parlour.arcade.desk import backups, health
 from parlour.arcade.desk.desk import Desk
+from parlour.arcade.desk.file_check import FileCheck
 from parlour.arcade.doorkeeper import Doorkeeper
 from parlour.arcade.follower import Follower
 from parlour.arcade.house import BotKeys, HouseBots
@@ -46,7 +47,7 @@ from parlour.embedded.folder import Folder
 from parlour.sdk.account import Account
 from parlour.sdk.client import client_class
 from parlour.sdk.connection import Connection
-from parlour.storage import refuse_if_newer
+from parlour.storage.database import refuse_if_newer
 
 log = logging.getLogger("parlour")
 
@@ -156,10 +157,11 @@ class Arcade:
         return f"{title or game.title}, {game.noun} {room_id.id}"
 
     def health(self) -> list[health.Check]:
+        trouble = self.chain.trouble or self.chain.advice
         chain = health.Check(
             "chain",
-            not self.chain.trouble,
-            self.chain.trouble or f"It is read up to block {self.index.block:,} of {self.index.head:,}.",
+            not trouble,
+            trouble or f"It is read up to block {self.index.block:,} of {self.index.head:,}.",
         )
         keeper = health.Check("keeper", False, "There is none. Start the arcade with a key.")
         bots = health.Check("bots", True, "They are off.")
@@ -177,6 +179,8 @@ class Arcade:
             for name, worker in self._workers.items()
             if worker.trouble
         ]
+        if self._file_check.trouble:
+            failing.append(health.Check("files", False, self._file_check.trouble))
         sponsor = (
             [self.sponsor.health(lambda payer: self.records.names.get(Address(payer), payer))]
             if self.sponsor
@@ -253,6 +257,8 @@ class Arcade:
         self._start(stack, "desk", self.records.follow_orders, 1.0)
         self._start(stack, "notifier", self.notices.work, 0.5)
         self._start(stack, "housekeeper", self._keep_house, 60.0)
+        self._file_check = FileCheck(self.folder)
+        self._start(stack, "check of the files", self._file_check.work, 600.0)
         if self.chain.keeper_key:
             account = Account(self.connection, self.chain.keeper_key)
             if self.policy.has_house:

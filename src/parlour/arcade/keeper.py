@@ -87,6 +87,7 @@ class Keeper:
         for due in chores:
             try:
                 self._send(snapshot, due)
+                break  # The other rooms have their turn. The change brings this one back for its next chore.
             except NoDrawYet:
                 self._look_after(room_id, 0)
             except Refusal as refusal:  # Most often, somebody else did it first.

@@ -34,6 +34,7 @@ class PublicChain:
     """Browsers reach the provider through this, so that they never see its URL."""
 
     failure: Exception | None = None
+    advice: str | None = None
 
     def __init__(
         self, url: str, deployment: Deployment, keeper_key: Key | None, relay: str | None = None

@@ -13,7 +13,7 @@ from parlour.core.errors import BadInput, ParlourError, Unavailable
 from parlour.core.game.game import Game
 from parlour.core.moves import Call, from_args
 from parlour.core.types import Address, Json
-from parlour.storage import read_json
+from parlour.storage.json_files import read_json
 
 FORMAT = 2
 

@@ -8,7 +8,7 @@ from parlour.chain.abi import artifact
 from parlour.chain.rpc import Rpc, RpcError
 from parlour.core.types import Address, checksum, keccak
 
-ADDRESS = Address("0x0eB66698c4aDcf76575aB20e40b8F210e494Af11")
+ADDRESS = Address("0xbfd503746a487901700F49d5D908d67646FEBEA4")
 """As in forwarded.vy."""
 FACTORY = Address("0x4e59b44847b379578588920cA78FbF26c0B4956C")
 """The CREATE2 factory that nearly every EVM chain has. It takes a salt, and then creation code."""
@@ -58,7 +58,10 @@ class Standing(NamedTuple):
 def standing(rpc: Rpc, signer: Address, block: int) -> Standing:
     question = artifact("Forwarder").encode("account", {"signer": signer})
     ask = partial(rpc.request, "eth_call", {"to": ADDRESS, "data": "0x" + question.hex()}, hex(block))
-    nonce, digest = artifact("Forwarder").decode("account", lag.retry(ask, on=RpcError))
+    reply = lag.retry(ask, on=RpcError)
+    if reply == "0x":  # The forwarder is newer than that block.
+        return Standing(0, bytes(28))
+    nonce, digest = artifact("Forwarder").decode("account", reply)
     return Standing(nonce, digest.to_bytes(28))
 
 

@@ -29,6 +29,10 @@ class Chain(Protocol):
     def trouble(self) -> str | None:
         """Why it cannot be reached just now, if it cannot."""
 
+    @property
+    def advice(self) -> str | None:
+        """What its host should do about it, if anything."""
+
     def clock(self) -> float:
         """The chain's time."""
 

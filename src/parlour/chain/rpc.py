@@ -31,6 +31,10 @@ class RpcError(ParlourError):
         return {"code": self.code, "message": str(self)} | ({} if self.data is None else {"data": self.data})
 
 
+class Unreachable(Unavailable):
+    """The connection failed, or was cut."""
+
+
 class QuotaSpent(Unavailable):
     def __init__(self) -> None:
         super().__init__(QUOTA_SPENT)
@@ -79,7 +83,7 @@ class HttpRpc:
         try:
             response = self._http.post(self._url, json=body)
         except httpx.HTTPError as error:
-            raise Unavailable(f"No answer from {self._host} ({type(error).__name__}).") from None
+            raise Unreachable(f"No answer from {self._host} ({type(error).__name__}).") from None
         if response.status_code == 402:
             raise QuotaSpent
         try:

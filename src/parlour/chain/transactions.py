@@ -98,14 +98,14 @@ def _decode(raw: bytes) -> Transaction:
         nonce, _, gas, to, _, data = body
         chain_id = (parity - 35) // 2 if parity >= 35 else None
         parity = (parity + 1) % 2
-        body += [] if chain_id is None else [chain_id, 0, 0]
+        body += [] if chain_id is None else [rlp.sedes.big_endian_int.serialize(chain_id), b"", b""]
     if not isinstance(to, bytes) or len(to) not in (0, 20):
         raise ValueError("the recipient is not an address")
     signature = int.from_bytes(r).to_bytes(32) + int.from_bytes(s).to_bytes(32) + parity.to_bytes(1)
     return Transaction(
         raw=raw,
         hash="0x" + keccak(raw).hex(),
-        sender=signer(keccak(prefix + rlp.encode(body)), signature),
+        sender=signer(keccak(prefix + rlp.encode(body, infer_serializer=False, cache=False)), signature),
         chain_id=chain_id,
         nonce=int.from_bytes(nonce),
         gas=int.from_bytes(gas),

@@ -20,7 +20,7 @@ from parlour.core.errors import BadInput, Refusal
 from parlour.core.fields import parse_address
 from parlour.core.types import Address, Json
 from parlour.core.wording import count
-from parlour.storage import write_json
+from parlour.storage.json_files import write_json
 from parlour.typed_files import read_text
 
 

@@ -39,7 +39,7 @@ def _desk(data: Path | None) -> Iterator["Desk"]:
     from parlour.arcade.records.names import Names
     from parlour.arcade.records.orders import Orders
     from parlour.arcade.records.visits import Visits
-    from parlour.storage import Database, format_of
+    from parlour.storage.database import Database, format_of
 
     folder = _folder(data)
     if format_of(folder / "records.sqlite") < len(file.MIGRATIONS):
@@ -47,7 +47,7 @@ def _desk(data: Path | None) -> Iterator["Desk"]:
             f"{folder} is from an earlier release. Start it once with `parlour up`, which upgrades it."
         )
     with ExitStack() as stack:
-        records = stack.enter_context(closing(Database(folder / "records.sqlite", file.MIGRATIONS)))
+        records = stack.enter_context(closing(file.open_file(folder / "records.sqlite")))
         rooms = None
         if format_of(folder / "index.sqlite") == len(store.MIGRATIONS):
             rooms = Queries(

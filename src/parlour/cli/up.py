@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from parlour.arcade.public_chain import PublicChain
 
 
+_STOPS = (signal.SIGINT, signal.SIGTERM)
+
+
 def up(
     data: Data = None,
     host: Annotated[str, typer.Option(help="0.0.0.0 opens it to the local network.")] = "127.0.0.1",
@@ -95,7 +98,8 @@ def up(
     push_services = [added_by_the_host(url) for url in push_service or ()]
     daily_budget = None if sponsor is None else _wei_in(sponsor)
     logging.basicConfig(format="%(asctime)s %(message)s")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in _STOPS:
+        signal.signal(stop, _stop_once)
     _allow_many_connections()
     chain = _public_chain(rpc, deployment, keystore, relay)
     if chain and allow_contracts:
@@ -148,7 +152,6 @@ def up(
         server = Server(
             arcade,
             public_url=next(iter(shared), None),
-            invite=invite,
             trusted_proxies=proxies,
             origins=origins,
             on_ready=lambda: _announce(own + query, [link + query for link in shared], desk, folder.path),
@@ -159,6 +162,13 @@ def up(
             if not isinstance(failure, ParlourError):
                 raise failure
             raise Unavailable(f"{failure} The arcade has stopped, and every acknowledged move is safe.")
+
+
+def _stop_once(*_: object) -> None:
+    """A second Ctrl-C would break into the closing of the files."""
+    for stop in _STOPS:
+        signal.signal(stop, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def _public_chain(

@@ -139,9 +139,7 @@ def play_batch(heads: DynArray[Head, MAX_MOVES], calls: Bytes[MAX_CALLS]):
         room: uint256 = 0
         if head.terms & 2 != 0:
             room = extract32(calls, unsafe_add(start, 4), output_type=uint256)
-        signer: address = convert(
-            extract32(calls, unsafe_sub(end, 32), output_type=uint256) & (2**160 - 1), address
-        )
+        signer: address = convert(slice(calls, unsafe_add(start, size), 20), address)
 
         data_hash: bytes32 = keccak256(slice(calls, start, size))
         move: bytes32 = keccak256(abi_encode(MOVE_TYPE, signer, to, room, data_hash, limit, nonce, deadline))

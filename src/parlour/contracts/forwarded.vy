@@ -6,7 +6,7 @@
 @dev Its address is the same on every chain, and only its own code can be created there (CREATE2).
 """
 
-FORWARDER: constant(address) = 0x0eB66698c4aDcf76575aB20e40b8F210e494Af11
+FORWARDER: constant(address) = 0xbfd503746a487901700F49d5D908d67646FEBEA4
 
 
 @external

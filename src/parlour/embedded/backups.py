@@ -1,6 +1,7 @@
 """Copying an arcade's folder, and putting a copy back."""
 
-import os
+import secrets
+import shutil
 import sqlite3
 import tempfile
 import time
@@ -10,7 +11,10 @@ from pathlib import Path
 from parlour.core.errors import BadInput, Unavailable
 from parlour.core.types import Json
 from parlour.embedded.folder import FORMAT, LAST_BACKUP, address_if_running, require_an_arcade
-from parlour.storage import Damaged, explained, read_json, write_json
+from parlour.storage.database import reader, require_sound
+from parlour.storage.failures import Damaged, explained
+from parlour.storage.json_files import read_json, write_json
+from parlour.storage.tally import Tally
 
 # Records first, so that none is about a room that the journal's copy lacks.
 DATABASES = ("records.sqlite", "journal.sqlite", "spending.sqlite")
@@ -62,13 +66,18 @@ def _copy(source: Path, target: Path, *, checks: bool = False) -> None:
                 if checks:
                     _require_sound(source / name, is_needed=name in _needed_by(identity))
                 if (source / name).exists():
-                    with (
-                        closing(_reader(source / name)) as original,
-                        closing(sqlite3.connect(draft / name)) as copy,
-                    ):
-                        original.backup(copy)
-            write_json(draft / "arcade.json", identity)
+                    _copy_a_database(source / name, draft / name)
+            write_json(draft / "arcade.json", identity | {"copy": secrets.token_hex(8)})
             draft.rename(target)
+
+
+def _copy_a_database(source: Path, target: Path) -> None:
+    if Tally(source).path.exists():  # Before the database, so that the copy is never behind it.
+        shutil.copy(Tally(source).path, Tally(target).path)
+    with closing(reader(source)) as original, closing(sqlite3.connect(target)) as copy:
+        original.backup(copy)
+        # So that it can be read from a disk that cannot be written.
+        copy.execute("PRAGMA journal_mode = DELETE")
 
 
 def _needed_by(identity: Json) -> tuple[str, ...]:
@@ -77,24 +86,7 @@ def _needed_by(identity: Json) -> tuple[str, ...]:
 
 
 def _require_sound(path: Path, *, is_needed: bool) -> None:
-    if not path.exists() or not path.stat().st_size:
-        if is_needed:
-            raise Damaged(path, "it is missing or empty")
-        return
-    with explained(path), closing(_reader(path)) as database:
-        (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
-    if verdict != "ok":
-        raise Damaged(path, verdict.splitlines()[-1])
-
-
-def _reader(path: Path) -> sqlite3.Connection:
-    """SQLite writes beside a file even to read it, unless it is told that nothing can change there."""
-    is_frozen = not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
-    with explained(path):
-        database = sqlite3.connect(f"{path.resolve().as_uri()}?immutable={int(is_frozen)}", uri=True)
-        try:
-            database.execute("PRAGMA schema_version")
-        except BaseException:
-            database.close()
-            raise
-    return database
+    if path.exists() and path.stat().st_size:
+        require_sound(path)
+    elif is_needed:
+        raise Damaged(path, "it is missing or empty")

@@ -14,7 +14,10 @@ from parlour.embedded.deploying import deploy_edition, deploy_token_and_beacon
 from parlour.embedded.folder import Folder
 from parlour.embedded.gateway import Gateway
 from parlour.embedded.node import Node
-from parlour.storage import Damaged
+from parlour.storage.database import format_of
+from parlour.storage.failures import Damaged
+
+SLOW_BLOCK = 0.25
 
 
 class EmbeddedChain:
@@ -28,6 +31,8 @@ class EmbeddedChain:
             )
         if folder.deployment and not (folder.journal.exists() and folder.journal.stat().st_size):
             raise Damaged(folder.journal, "it is missing or empty")
+        if folder.deployment and not format_of(folder.journal):
+            raise Damaged(folder.journal, "it holds no chain, or has lost its -wal file")
         self.rpc = self.node = Node(folder.genesis, folder.journal)
         self.not_deployed: dict[str, str] = {}
         """By game, why its installed edition could not be added."""
@@ -49,6 +54,14 @@ class EmbeddedChain:
     @property
     def failure(self) -> Exception | None:
         return self.node.sequencer.failure
+
+    @property
+    def advice(self) -> str | None:
+        """Anvil hashes all of its storage for each block, so blocks slow down as rooms pile up."""
+        seconds = self.node.seconds_for_a_block
+        if seconds < SLOW_BLOCK:
+            return None
+        return f"Each move now takes {seconds:.1f} s, as the chain has grown. Move to a public chain, or start a new folder."
 
     def block_to_show(self, asked: int) -> int:
         """Every reader sees each move that has been acknowledged."""

@@ -12,7 +12,8 @@ from parlour.chain.keys import Key
 from parlour.core.errors import BadInput, Unavailable
 from parlour.core.types import Json, keccak
 from parlour.embedded import anvil
-from parlour.storage import Damaged, explained, read_json, write_json
+from parlour.storage.failures import Damaged, explained
+from parlour.storage.json_files import read_json, write_json
 
 FORMAT = 2
 LAST_BACKUP = "last-backup"
@@ -91,6 +92,8 @@ class Folder:
         try:
             self.genesis = anvil.Genesis(int(identity["chain_id"]), int(identity["genesis_time"]))
             self._secret = bytes.fromhex(identity["secret"])
+            self.copy: str = identity.get("copy", "")
+            """Each backup has its own, by which a client knows that the arcade has gone back to one."""
             stored = identity["deployment"]
             self.deployment = Deployment.from_json(stored) if stored else None
         except (KeyError, ValueError, TypeError) as error:

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from parlour.chain import transactions
 from parlour.chain.transactions import Transaction
 from parlour.core.types import Address, Json, Seconds
 from parlour.embedded.anvil import Block
-from parlour.storage import Damaged, Database
+from parlour.storage.database import Database
+from parlour.storage.failures import Damaged
 
 _SCHEMA = """
 CREATE TABLE blocks (number INTEGER PRIMARY KEY, hash TEXT UNIQUE, time INTEGER, header BLOB);
@@ -39,8 +41,8 @@ class Snapshot(NamedTuple):
 class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._database = Database(path, [_SCHEMA])
-        self._database.require_sound()
+        self._database = Database(path, [_SCHEMA], tally="SELECT max(number) FROM blocks")
+        self._database.check_unless_large()
         last = self._database.rows("SELECT number, hash, time FROM blocks ORDER BY number DESC LIMIT 1")
         self.head = Head(*last[0]) if last else Head(-1, "", 0)
         self._nonces: dict[Address, int] = dict(self._database.rows("SELECT sender, next FROM nonces"))
@@ -85,6 +87,11 @@ class Journal:
                 "SELECT raw FROM transactions WHERE block = ? ORDER BY position", row[0]
             )
             yield Head(*row), [raw for (raw,) in raws]
+
+    def chain_id(self) -> int | None:
+        """That which its first transaction was signed for."""
+        rows = self._database.rows("SELECT raw FROM transactions ORDER BY block, position LIMIT 1")
+        return transactions.decode(rows[0][0]).chain_id if rows else None
 
     def snapshot(self) -> Snapshot | None:
         rows = self._database.rows("SELECT block, state FROM snapshot")
@@ -139,4 +146,6 @@ class Journal:
 
 
 def _pack(value: Json) -> bytes:
-    return zlib.compress(json.dumps(value, separators=(",", ":")).encode(), level=1)
+    # Clearing larger tables would take most of the time.
+    packer = zlib.compressobj(level=1, wbits=11, memLevel=3)
+    return packer.compress(json.dumps(value, separators=(",", ":")).encode()) + packer.flush()

@@ -18,6 +18,7 @@ from parlour.embedded.filters import Filters
 from parlour.embedded.journal import Journal
 from parlour.embedded.replica import Replica
 from parlour.embedded.sequencer import Sequencer
+from parlour.storage.failures import Foreign
 
 MOST_LOGS = 10_000
 MOST_CHOICES = 64
@@ -32,6 +33,8 @@ class Node:
         with ExitStack() as stack:
             self.journal = Journal(journal)
             stack.callback(self.journal.close)
+            if self.journal.chain_id() not in (None, genesis.chain_id):
+                raise Foreign(journal)
             self._replica = Replica(genesis, self.journal)
             stack.callback(self._replica.stop)
             self.clock = Clock(self.journal.clock(), self.journal.save_clock, running=clock_runs)
@@ -72,6 +75,10 @@ class Node:
     @property
     def anvil(self) -> Anvil:
         return self._replica.anvil
+
+    @property
+    def seconds_for_a_block(self) -> float:
+        return self._replica.seconds_for_a_block
 
     def busy_for_this_thread(self) -> float:
         """Seconds of work so far, here and in anvil."""

@@ -3,15 +3,18 @@
 import threading
 import time
 import zlib
+from collections import deque
 from collections.abc import Callable, Sequence
+from statistics import median
 from typing import Any, TypeVar
 
+from parlour.chain.rpc import RpcError, Unreachable
 from parlour.chain.transactions import Transaction
 from parlour.core.errors import Unavailable
 from parlour.core.types import Seconds
-from parlour.embedded.anvil import Anvil, Block, Genesis
+from parlour.embedded.anvil import Anvil, Block, Genesis, why_it_did_not_start
 from parlour.embedded.journal import Journal, Snapshot
-from parlour.storage import Damaged
+from parlour.storage.failures import Damaged
 
 T = TypeVar("T")
 
@@ -20,8 +23,18 @@ REPLAY_BUDGET = 6.0
 REPLAY_AFTER_A_STOP = 1.0
 RESENDING = 0.001
 """Seconds that a replay adds for each transaction."""
+DIED_TWICE = "anvil, which runs the embedded chain, died twice running. The machine may be short of memory."
 BLOCKS_PER_PROCESS = 3000
 """Anvil grows with each block, so after this many it is started again from a snapshot."""
+
+
+class Halted(RpcError):
+    """It is an answer, so a client gives its player the cause at once, and does not wait for a restart."""
+
+    def __init__(self, cause: object) -> None:
+        super().__init__(
+            f"The arcade has stopped, and needs its host. {cause} Look at the game once it is back."
+        )
 
 
 class Replica:
@@ -31,10 +44,14 @@ class Replica:
         self._lock = threading.Lock()  # Held from mining to journalling, so no read sees what could be lost.
         self.asked = threading.local()
         self._stopped = False
+        self._cause = ""
         self._unsaved_work = 0.0
+        self._block_times = deque([0.0], maxlen=50)
         self._start()
-        if journal.head.number < 0:
-            journal.commit(Block(self.anvil.rpc.request("eth_getBlockByNumber", "0x0", False), [], {}), {})
+
+    @property
+    def seconds_for_a_block(self) -> float:
+        return median(self._block_times)
 
     def ask(self, method: str, *params: Any) -> Any:
         with self._lock:
@@ -49,7 +66,8 @@ class Replica:
         with self._lock:
             started = time.monotonic()
             block = self._surviving(lambda: self.anvil.mine([each.raw for each in transactions], now))
-            self._unsaved_work += time.monotonic() - started + RESENDING * len(transactions)
+            self._block_times.append(time.monotonic() - started)
+            self._unsaved_work += self._block_times[-1] + RESENDING * len(transactions)
             self._commit(block, transactions)
             return block
 
@@ -74,18 +92,22 @@ class Replica:
     def _commit(self, block: Block, offered: Sequence[Transaction], snapshot: Snapshot | None = None) -> None:
         try:
             self._journal.commit(block, {each.hash: each for each in offered}, snapshot)
-        except BaseException:
+        except BaseException as error:
+            self._cause = str(error)
             self._stopped = True  # Anvil is now ahead of the journal, so it must answer nobody.
             raise
 
     def _surviving(self, work: Callable[[], T]) -> T:
         if self._stopped:
-            raise Unavailable("The chain has stopped.")
+            raise Halted(self._cause) if self._cause else Unavailable("The chain has stopped.")
         try:
             return work()
         except Unavailable:
             self._restart()
+        try:
             return work()
+        except Unreachable:
+            raise Unavailable(DIED_TWICE) from None
 
     def _restart(self) -> None:
         self.anvil.stop()
@@ -100,11 +122,17 @@ class Replica:
             raise Unavailable(f"Cannot load the snapshot in {self._journal.path}: {error}") from error
         started = time.monotonic()
         try:
+            if self._journal.head.number < 0:
+                self._journal.commit(
+                    Block(self.anvil.rpc.request("eth_getBlockByNumber", "0x0", False), [], {}), {}
+                )
             for head, transactions in self._journal.blocks_after(self._first_block):
                 if self.anvil.replay(transactions, head.time) != head.hash:
                     raise Damaged(self._journal.path, f"block {head.number} does not replay to its hash")
-        except BaseException:
+        except BaseException as error:
             self._stopped = True
             self.anvil.stop()
+            if isinstance(error, Unreachable):
+                raise Unavailable(why_it_did_not_start("")) from None
             raise
         self._unsaved_work = time.monotonic() - started

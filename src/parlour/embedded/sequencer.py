@@ -13,7 +13,7 @@ from parlour.core.types import Address, Json
 from parlour.embedded.anvil import BLOCK_GAS
 from parlour.embedded.clock import Clock
 from parlour.embedded.journal import Journal
-from parlour.embedded.replica import Replica
+from parlour.embedded.replica import Halted, Replica
 
 MOST_PER_SENDER = 64
 MOST_SENDERS = 4096
@@ -49,7 +49,7 @@ class Sequencer:
         """The future has the receipt once the block is journalled. Sending one twice is harmless."""
         with self._lock:
             if self._stopping:
-                raise Unavailable(str(self.failure or "The arcade is stopping."))
+                raise self._why_it_stopped()
             queue = self._waiting.get(transaction.sender, [])
             for waiting in queue:
                 if waiting.transaction.hash == transaction.hash:
@@ -100,7 +100,10 @@ class Sequencer:
         with self._lock:
             self._stopping = True
             for waiting in [waiting for queue in self._waiting.values() for waiting in queue]:
-                self._finish(waiting, Unavailable(str(self.failure or "The arcade is stopping.")))
+                self._finish(waiting, self._why_it_stopped())
+
+    def _why_it_stopped(self) -> Exception:
+        return Halted(self.failure) if self.failure else Unavailable("The arcade is stopping.")
 
     def _let_a_crowd_gather(self) -> None:
         """A block costs the same however little it holds, so under load it waits while more keep coming."""

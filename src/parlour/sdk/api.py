@@ -43,6 +43,9 @@ class Api:
     def now(self) -> Seconds:
         return int(self.get("health")["clock"])
 
+    def copy(self) -> str:
+        return str(self.get("health").get("copy", ""))
+
     def signature(self, round: int) -> tuple[int, int] | None:
         signature = self.get(f"beacon/{round}")["signature"]
         return (int(signature[:64], 16), int(signature[64:], 16)) if signature else None

@@ -47,6 +47,7 @@ class Client(Generic[R]):
         """Of this client's last call to the game."""
         self._last_note = 0
         self._last_message = 0
+        self._copy: str | None = None
 
     @classmethod
     def create(cls, account: Account, settings: Any = None) -> Self:
@@ -179,6 +180,10 @@ class Client(Generic[R]):
         return [Call(self.game.contract.names[0], function, {"id": self.id, "player": self.player})]
 
     def _news(self) -> News:
+        copy = self.connection.copy()
+        if self._copy not in (None, copy):  # What was read may be gone, so the story is told from its start.
+            self._last_note = self._last_message = 0
+        self._copy = copy
         notes = self.connection.rooms.notes(self.game, self.id, self._last_note)
         messages = self.messages(self._last_message) if self.account.can_talk else []
         if notes:

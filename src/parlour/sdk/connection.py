@@ -46,6 +46,8 @@ class Connection:
     """Of the latest transaction that was sent from here."""
     rooms_may_lag: bool = False
     """Whether a room can be shown as it was, so that the rules' refusal deserves a second opinion."""
+    copy: Callable[[], str] = str
+    """It changes when the host restores a backup."""
     sponsor: Sponsor | None = None
     own_gas: bool = False
     """Whether a move that the sponsor does not send is sent with the signing key's own gas."""
@@ -128,6 +130,7 @@ def open_connection(url: str, rpc: str | None = None, deployment: Path | None = 
         now=api.now,
         rooms=rooms,
         records=api,
+        copy=api.copy,
         signature=api.signature,
         house_settings=about["house_settings"],
         keeper=about.get("keeper"),

@@ -11,7 +11,8 @@ from parlour.chain.keys import Key
 from parlour.core.errors import BadInput
 from parlour.core.names import check_name, folded
 from parlour.core.types import Address, Json
-from parlour.storage import Damaged, read_json, write_json
+from parlour.storage.failures import Damaged
+from parlour.storage.json_files import read_json, write_json
 
 FORMAT = 1
 

@@ -11,7 +11,8 @@ from parlour.chain.progress import Progress
 from parlour.chain.rpc import Rpc
 from parlour.core.types import Json, keccak, words
 from parlour.sdk.home import home
-from parlour.storage import Damaged, Database, explained
+from parlour.storage.database import Database
+from parlour.storage.failures import Damaged, explained
 
 MIGRATIONS = [
     """

@@ -72,6 +72,8 @@ interface Arcade {
     sign_in: "name" | "wallet";
   };
   sponsor: Sponsor | null;
+  /** It changes when the host restores a backup. */
+  copy: string;
   games: string[];
   catalogue: Record<string, Game>;
   /** Games that have rooms here, and are not installed now. */
@@ -97,13 +99,20 @@ export async function openArcade() {
   setInterval(tick, 200);
 }
 
-/** A new chain or a new release can appear at the old address, and what this page holds is then out of date. */
+/** A new chain, a restored one or a new release can appear at the old address, and what this page holds is then out of date. */
 export async function reloadIfReplaced() {
-  type Health = { deployment: string; version: string; editions: number; is_sponsored: boolean };
+  type Health = {
+    deployment: string;
+    version: string;
+    editions: number;
+    is_sponsored: boolean;
+    copy: string;
+  };
   const health = await api<Health>("health");
   const isSame =
     health.deployment === arcade.id &&
     health.version === arcade.version &&
+    health.copy === arcade.copy &&
     health.is_sponsored === Boolean(arcade.sponsor) &&
     health.editions === arcade.deployment.editions.length;
   if (!isSame) location.reload();

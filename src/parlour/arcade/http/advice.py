@@ -1,11 +1,13 @@
 """The routes that apply one game's rules for a page that holds none. They change nothing: moves go to the chain."""
 
+from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, Field
 
+from parlour.admission.turns import Turns
 from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.doorkeeper import BANNED
@@ -37,9 +39,16 @@ class Draft(BaseModel):
     joins: bool = Field(False, description="Whether the creator means to take a seat.")
 
 
-def routes(arcade: Arcade, game: Game[Any]) -> APIRouter:
+def routes(arcade: Arcade, game: Game[Any], previews: Turns) -> APIRouter:
     router = APIRouter(prefix=f"/api/{game.name}", tags=[game.title])
     newest_edition = arcade.deployment.newest_edition(game.name).number
+
+    async def take_a_turn(request: Request, id: Id, block: AfterBlock = 0) -> AsyncIterator[None]:
+        await indexed(arcade, request, block)
+        async with previews.of(f"{game.name}/{id}", request.state.share):
+            yield
+
+    in_turn = [Depends(take_a_turn, scope="function")]
 
     def cost_of_a_seat(room: Any) -> Chips:
         joins = [kind() for kind in game.rules.actions if Trait.JOINS in kind.traits]
@@ -75,16 +84,15 @@ def routes(arcade: Arcade, game: Game[Any]) -> APIRouter:
             arcade, answer | opened | {"seat_cost": seat_cost, "about": game.about(room.settings)}
         )
 
-    @router.get("/{id}/advice")
+    @router.get("/{id}/advice", dependencies=in_turn)
     async def advise(id: Id, player: str) -> Response:
         """What a player could do now."""
         snapshot = arcade.index.snapshot(RoomId(game.name, id))
         return documents.reply(arcade, game.advice(snapshot.room, parse_address(player), snapshot.time))
 
-    @router.post("/{id}/plan")
-    async def plan_an_action(request: Request, id: Id, body: Wanted, block: AfterBlock = 0) -> Response:
+    @router.post("/{id}/plan", dependencies=in_turn)
+    async def plan_an_action(id: Id, body: Wanted) -> Response:
         """The calls that an action takes, what it would do and what it costs, or why it would be refused."""
-        await indexed(arcade, request, block)
         snapshot = arcade.index.snapshot(RoomId(game.name, id))
         snapshot.require_playable()
         game.contract.from_records(snapshot.room, partial(arcade.records.find, str(snapshot.room_id)))
@@ -95,10 +103,9 @@ def routes(arcade: Arcade, game: Game[Any]) -> APIRouter:
         view = game.view(planned.after, snapshot.time)
         return documents.reply(arcade, documents.plan(planned) | {"view": view})
 
-    @router.post("/{id}/preview")
-    async def preview(request: Request, id: Id, body: Preview, block: AfterBlock = 0) -> Response:
+    @router.post("/{id}/preview", dependencies=in_turn)
+    async def preview(id: Id, body: Preview) -> Response:
         """What exactly these actions would do and cost now, or why they would be refused."""
-        await indexed(arcade, request, block)
         player = parse_address(body.player)
         if not body.actions:
             raise BadInput("Give at least one action.")

@@ -3,20 +3,18 @@
 import asyncio
 from dataclasses import asdict
 from importlib.metadata import version
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Path, Request, Response
+from fastapi import APIRouter, HTTPException, Path, Request
 
 from parlour import typed_files
-from parlour.admission.guard import client_of
-from parlour.admission.invitations import code_of, has_the_present_code
+from parlour.admission.invitations import code_of
 from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.notices import notices
 from parlour.arcade.sponsor.sponsor import ArcadeSponsor
 from parlour.chain import forwarder
 from parlour.chain.abi import NoArtifact, artifact
-from parlour.chain.transactions import Transaction
 from parlour.core.errors import Refusal
 from parlour.core.types import Json, words
 
@@ -39,17 +37,6 @@ def contract_document(name: str, package: str) -> Json:
     return {"abi": [*found.abi, REFUSED], "bytecode": "0x" + found.bytecode.hex()}
 
 
-async def answer_rpc(arcade: Arcade, request: Request) -> Response:
-    has_the_code = has_the_present_code(request, arcade.records.orders)
-
-    def admit(transaction: Transaction) -> None:
-        if arcade.records.orders.banned or not has_the_code:
-            arcade.doorkeeper.check_call(transaction.to, transaction.data, has_the_code)
-
-    answer = await arcade.chain.answer(await request.body(), client_of(request), admit)
-    return Response(documents.encode(answer), media_type="application/json")
-
-
 def _terms_of(sponsor: ArcadeSponsor) -> Json:
     """A node that lags could hide a player's last move, so they read from `block` on."""
     return {
@@ -66,7 +53,7 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
 
     @router.get("/api/health")
     async def health() -> Json:
-        """`clock` is the chain's time, which stops while the arcade is down."""
+        """`clock` is the chain's time, which stops while the arcade is down. `copy` changes when a backup is restored."""
         clock = arcade.chain.clock()
         return {
             "ok": True,
@@ -78,6 +65,7 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
             "version": VERSION,
             "editions": len(arcade.deployment.editions),
             "is_sponsored": arcade.sponsor is not None,
+            "copy": arcade.folder.copy,
         }
 
     @router.get("/api/arcade")
@@ -87,6 +75,7 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
             "id": arcade.deployment.id,
             "deployment": documents.deployment(arcade.deployment),
             "policy": asdict(arcade.policy),
+            "copy": arcade.folder.copy,
             "sponsor": arcade.sponsor and _terms_of(arcade.sponsor),
             "version": VERSION,
             "games": list(arcade.games),
@@ -124,10 +113,5 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
         """A round's signature, which is `null` until it is out."""
         signature = arcade.chain.signature(round, wanted=False)
         return {"round": round, "signature": words(*signature).hex() if signature else None}
-
-    @router.post("/rpc", response_model=None)
-    async def rpc(request: Request) -> Any:
-        """Ethereum's JSON-RPC, as far as a player needs it."""
-        return await answer_rpc(arcade, request)
 
     return router

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
+from parlour.admission.turns import Turns
 from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.http.general import ContractName, contract_document, indexed
@@ -29,10 +30,9 @@ AfterBlock = Annotated[int, Query(description="Answer only once this block is in
 Before = Annotated[int, Query(ge=0, le=LARGEST, description="Give only those with a lower number.")]
 
 
-def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
+def routes(arcade: Arcade, streams: Streams, game: Game[Any], replays: Turns) -> APIRouter:
     router = APIRouter(prefix=f"/api/{game.name}", tags=[game.title])
     index = arcade.index
-    one_replay = asyncio.Lock()  # Live games come first.
 
     def existing(id: int) -> RoomId:
         index.require(RoomId(game.name, id))
@@ -97,9 +97,9 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any]) -> APIRouter:
         return streams.open(request, Reader({room_id: Place(last_event_id)}, wants_whole_states=True))
 
     @router.get("/{id}/replay")
-    async def replay(id: Id, step: Annotated[int, Query(ge=0)]) -> Response:
+    async def replay(request: Request, id: Id, step: Annotated[int, Query(ge=0)]) -> Response:
         """The room as it was just after that many moves, with its story so far."""
-        async with one_replay:
+        async with replays.of(f"{game.name}/{id}", request.state.share):
             past = await asyncio.to_thread(index.replay, RoomId(game.name, id), step)
         return documents.reply(arcade, documents.past_state(arcade, past) | {"notes": past.notes()})
 

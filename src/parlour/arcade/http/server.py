@@ -4,6 +4,7 @@ import errno
 import socket
 import sys
 from collections.abc import Callable, Sequence
+from types import FrameType
 
 import uvicorn
 
@@ -36,14 +37,12 @@ class Server(uvicorn.Server):
         arcade: Arcade,
         *,
         public_url: str | None = None,
-        invite: str | None = None,
         trusted_proxies: Sequence[str] = (),
         origins: Sequence[str] = (),
         on_ready: Callable[[], None] = lambda: None,
     ) -> None:
         # Importing py_ecc raises this limit so far that deeply nested JSON would overflow the C stack.
         sys.setrecursionlimit(min(sys.getrecursionlimit(), 3000))
-        arcade.set_invite(invite)
         config = uvicorn.Config(
             TrackResponses(app.build(arcade, public_url, closing=lambda: self.should_exit, origins=origins)),
             log_level="warning",
@@ -59,6 +58,11 @@ class Server(uvicorn.Server):
         super().__init__(config)
         self._arcade = arcade
         self._on_ready: Callable[[], None] | None = on_ready
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """At a second Ctrl-C, uvicorn would cancel what is running, with a traceback for each."""
+        if not self.should_exit:
+            super().handle_exit(sig, frame)
 
     async def on_tick(self, counter: int) -> bool:
         if self._on_ready:  # Any sooner, and a stop that follows at once would skip uvicorn's shutdown.

@@ -7,7 +7,7 @@ from typing import Any
 
 from parlour.arcade.index.entry import NOTES_KEPT, STEPS_BETWEEN_CHECKPOINTS, Entry
 from parlour.arcade.index.queries import Queries
-from parlour.arcade.index.store import Additions, Store
+from parlour.arcade.index.store import Additions, Listing, Store
 from parlour.chain.deployment import Deployment
 from parlour.core.game.game import Game
 from parlour.core.room import RoomId
@@ -30,6 +30,8 @@ class Entries:
         self._settled: OrderedDict[RoomId, Entry] = OrderedDict()
         self._unlisted: set[RoomId] = set()
         """Rooms that have changed since their row was saved."""
+        self._listed: dict[RoomId, Listing] = {}
+        """As last saved. A game's clock may tick each second for days, and seldom changes its row."""
         self._unsaved: set[RoomId] = set()
         """Rooms that have had a move since their latest checkpoint."""
         self._saved_at = time.monotonic()
@@ -74,11 +76,13 @@ class Entries:
         self.live.pop(room_id, None)
         self._settled.pop(room_id, None)
         self._unlisted.discard(room_id)
+        self._listed.pop(room_id, None)
         self._unsaved.discard(room_id)
 
     def save(self, added: Additions, *, everything: bool = False) -> None:
         """Saves the rows that have changed, lets go of what has settled, and now and then takes checkpoints."""
         listings = [self.live[room_id].listing(added) for room_id in self._unlisted]
+        listings = [listing for listing in listings if listing != self._listed.get(listing.room_id)]
         settled = {listing.room_id for listing in listings if listing.parts is not None}
         to_save = set(settled)
         if everything or time.monotonic() > self._saved_at + SECONDS_BETWEEN_CHECKPOINTS:
@@ -89,8 +93,10 @@ class Entries:
                 listings, [(room_id, self.live[room_id].checkpoint()) for room_id in to_save]
             )
         self._unlisted.clear()
+        self._listed |= {listing.room_id: listing for listing in listings}
         self._unsaved -= to_save
         for room_id in settled:
+            del self._listed[room_id]
             self._keep_a_while(self.live.pop(room_id))
 
     def _keep_a_while(self, entry: Entry) -> None:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from parlour.core.room import RoomId
 from parlour.core.types import Address, Json, Seconds
-from parlour.storage import Database
+from parlour.storage.database import Database
 
 Shelf = Literal["open", "playing", "quiet", "finished", "unfinished", "all"]
 """A room that can be joined is open, until nothing has happened in it for a while. Then it is quiet."""

@@ -11,7 +11,7 @@ from parlour.chain.logs import Mark
 from parlour.core.errors import Unavailable
 from parlour.core.room import RoomId
 from parlour.core.types import Address, Json, Seconds
-from parlour.storage import Database
+from parlour.storage.database import Database
 
 MIGRATIONS = [
     """
@@ -83,7 +83,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         try:
             self.database = Database(path, MIGRATIONS, durable=False)
-            self.database.require_sound()
+            self.database.check_unless_large()
         except Unavailable:
             for suffix in ("", "-wal", "-shm"):
                 Path(f"{path}{suffix}").unlink(missing_ok=True)

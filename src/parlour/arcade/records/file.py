@@ -1,5 +1,10 @@
 """The formats of records.sqlite."""
 
+from pathlib import Path
+
+from parlour.core.errors import Unavailable
+from parlour.storage.database import Database
+
 MIGRATIONS = [
     """
     CREATE TABLE records (
@@ -16,3 +21,13 @@ MIGRATIONS = [
     CREATE TABLE subscriptions (endpoint TEXT PRIMARY KEY, player TEXT, subscription TEXT)
     """,
 ]
+
+
+def open_file(path: Path) -> Database:
+    if path.exists() and not path.stat().st_size:
+        raise Unavailable(
+            f"{path} is empty, so every name and message is lost. Put a backup in place with `parlour restore`. "
+            f"To go on without them, delete it and any {path.stem}.tally."
+        )
+    count = "SELECT (SELECT total(seq) FROM sqlite_sequence) + (SELECT count(*) FROM orders)"
+    return Database(path, MIGRATIONS, tally=count)

@@ -7,7 +7,7 @@ from parlour.arcade.records.orders import Orders
 from parlour.core.records import READ_MARKS, Record
 from parlour.core.talk import SAY, WHISPER
 from parlour.core.types import Address, Json
-from parlour.storage import Database
+from parlour.storage.database import Database
 
 MESSAGES_SERVED = 200
 

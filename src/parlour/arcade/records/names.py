@@ -10,7 +10,7 @@ from parlour.arcade.records.orders import Orders
 from parlour.core.errors import Refusal
 from parlour.core.names import BOT_NAMES, BOT_SUFFIX, check_name, folded
 from parlour.core.types import WEEK, Address, Json, Seconds
-from parlour.storage import Database
+from parlour.storage.database import Database
 
 HELD_FOR = WEEK
 MOST_HELD = 3

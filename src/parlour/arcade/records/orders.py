@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field
 
 from parlour.core.types import Address, Json
-from parlour.storage import Database
+from parlour.storage.database import Database
 
 
 @dataclass

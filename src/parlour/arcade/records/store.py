@@ -10,7 +10,7 @@ from typing import Any
 from parlour.admission import limits
 from parlour.admission.meter import Meter
 from parlour.arcade.index.index import Index
-from parlour.arcade.records.file import MIGRATIONS
+from parlour.arcade.records.file import open_file
 from parlour.arcade.records.messages import Messages
 from parlour.arcade.records.names import Names
 from parlour.arcade.records.orders import Orders
@@ -32,7 +32,7 @@ from parlour.core.records import (
 )
 from parlour.core.room import RoomId
 from parlour.core.types import Address, Json, Seconds
-from parlour.storage import Database
+from parlour.storage.failures import Foreign
 
 _SHOWN_TO_OTHERS = (talk.SAY, talk.WHISPER, NAME, TITLE)
 
@@ -51,7 +51,8 @@ class RecordStore:
         self._index = index
         self._games = games
         self._lock = threading.RLock()
-        self.database = Database(path, MIGRATIONS)
+        self.database = open_file(path)
+        self._require_that_they_are_this_arcade_s()
         self.orders = Orders(self.database)
         self.orders.refresh()
         self.naming = Names(self.database, self.orders, now, is_of_the_house)
@@ -136,6 +137,17 @@ class RecordStore:
             self.visits.save()
         finally:
             self.database.close()
+
+    def _require_that_they_are_this_arcade_s(self) -> None:
+        """A signature covers the deployment's id, so another arcade's records do not pass as signed."""
+        rows = self.database.rows("SELECT * FROM records WHERE topic = ? AND kind = ? LIMIT 20", ARCADE, NAME)
+        names = [Record(*row[1:]) for row in rows]
+        signers = (
+            self._signatures.signer(name) in (name.player, *self._session_signers(name)) for name in names
+        )
+        if names and not any(signers):
+            self.database.close()
+            raise Foreign(self.database.path)
 
     def _of_room(self, topic: str) -> Json:
         """What a room's document shows of its records."""

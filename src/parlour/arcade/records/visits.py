@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 
 from parlour.core.types import Address
-from parlour.storage import Database
+from parlour.storage.database import Database
 
 
 class Visits:

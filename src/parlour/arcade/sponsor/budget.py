@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from parlour.core.errors import Unsponsored
 from parlour.core.types import DAY, WEEK
-from parlour.storage import Database
+from parlour.storage.database import Database
 
 MIGRATIONS = [
     """
@@ -47,7 +47,7 @@ class Budget:
         self._half = daily // GWEI // 2
         self._clock = clock
         self._database = Database(path, MIGRATIONS)
-        self._database.require_sound()
+        self._database.check_unless_large()
 
     def reserve(self, payer: str, wei: int) -> int:
         """Returns the expense's id. Raises `Unsponsored`."""

@@ -24,7 +24,7 @@ NEAR = 30
 
 
 def contracts_that_take_signed_moves(rpc: Rpc, deployment: Deployment) -> frozenset[Address]:
-    if not forwarder.exists(rpc):
+    if not any(forwarder.exists(rpc) for _ in range(3)):  # A node that lags may lack a new one.
         raise BadInput("This chain has no forwarder, which a sponsor needs. `parlour deploy` creates it.")
     found = {deployment.contracts["Beacon"]}  # It never asks who calls.
     if deployment.play_token and forwarder.is_trusted_by(rpc, deployment.contracts["Token"]):

@@ -46,9 +46,8 @@ class Reader:
             events, self.backlog = self.backlog, b""
             try:
                 await self.connection.send_more(events)
-            except (
-                RuntimeError
-            ):  # Its connection has just closed, which must not stop the writing to the others.
+            except RuntimeError:
+                # Its connection has just closed, which must not stop the writing to the others.
                 self.is_done.set()
         elif len(self.backlog) > LARGEST_BACKLOG:
             self.is_done.set()

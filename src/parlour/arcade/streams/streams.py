@@ -1,7 +1,6 @@
 """Every open stream. One task writes to them all, since waking a task for each would cost more than the writing."""
 
 import asyncio
-import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -120,7 +119,9 @@ class Streams:
     async def _welcome(self, readers: list[Reader]) -> None:
         for reader in readers:
             for room_id in reader.places:
-                self._channels.setdefault(room_id, Channel(self._arcade, room_id)).readers.add(reader)
+                if room_id not in self._channels:
+                    self._channels[room_id] = Channel(self._arcade, room_id)
+                self._channels[room_id].readers.add(reader)
             if reader.player:
                 self._by_player.setdefault(reader.player, set()).add(reader)
         for reader in readers:
@@ -181,16 +182,8 @@ class Streams:
 
     def _clock(self) -> bytes:
         """`orders` changes when the host does something, and a page then asks again for names, talk and the notice."""
-        return event(
-            "clock",
-            json.dumps(
-                {
-                    "clock": round(self._arcade.chain.clock(), 2),
-                    "orders": self._arcade.records.orders.number,
-                    "trouble": self._arcade.chain.trouble,
-                }
-            ).encode(),
-        )
+        chain, orders = self._arcade.chain, self._arcade.records.orders.number
+        return _event("clock", {"clock": round(chain.clock(), 2), "orders": orders, "trouble": chain.trouble})
 
     def _forget(self, reader: Reader) -> None:
         self._readers.discard(reader)

@@ -10,22 +10,30 @@ export function useRoom<V extends View, A>(game: string, id: number) {
   return room;
 }
 
+/** In a busy room, every page would otherwise ask again at every move. */
+const REPLAN_EVERY_MS = 1000;
+
 /** What the action would do now, or why it would be refused. It follows the room as that changes. */
 export function usePlan<V extends View>(room: Room<V>, wanted: Action | null) {
   const [answer, setAnswer] = useState<{ asked: string; plan?: Plan<V>; problem?: string }>();
   const action = room.isPast.value ? null : wanted;
   const asked = JSON.stringify(action);
   const [view, player] = [room.view.value, me.value?.address ?? SPECTATOR];
+  const latest = useRef({ asked: "", at: 0 });
   useEffect(() => {
     if (!action) return;
-    let isWanted = true;
-    room.plan(player, action).then(
-      (plan) => isWanted && setAnswer({ asked, plan }),
-      (error) => isWanted && setAnswer({ asked, problem: error.message }),
-    );
-    return () => {
-      isWanted = false;
+    const ask = () => {
+      const request = { asked, at: performance.now() };
+      latest.current = request;
+      room.plan(player, action).then(
+        (plan) => latest.current === request && setAnswer({ asked, plan }),
+        (error) => latest.current === request && setAnswer({ asked, problem: error.message }),
+      );
     };
+    const wait = latest.current.asked === asked ? latest.current.at + REPLAN_EVERY_MS - performance.now() : 0;
+    if (wait <= 0) return ask();
+    const timer = setTimeout(ask, wait);
+    return () => clearTimeout(timer);
   }, [asked, view, player, isLive.value]);
   return answer?.asked === asked ? answer : undefined;
 }

@@ -1,0 +1,53 @@
+"""An arcade that runs as its own process, as a host starts it."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+PARLOUR = (sys.executable, "-m", "parlour")
+
+
+@dataclass
+class Running:
+    port: int
+    seconds_to_start: float
+    process: psutil.Process
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def family(self) -> list[psutil.Process]:
+        """With anvil."""
+        return [self.process, *self.process.children(recursive=True)]
+
+    def cpu_seconds(self) -> float:
+        return sum(sum(each.cpu_times()[:2]) for each in self.family())
+
+    def megabytes(self) -> float:
+        return sum(each.memory_info().rss for each in self.family()) / 2**20
+
+
+@contextmanager
+def running(data: Path) -> Iterator[Running]:
+    started = time.monotonic()
+    with subprocess.Popen(
+        [*PARLOUR, "up", "--data", str(data), "--port", "0"], stdout=subprocess.PIPE, text=True
+    ) as up:
+        assert up.stdout
+        try:
+            port = int(up.stdout.readline().rpartition(":")[2])
+            yield Running(port, time.monotonic() - started, psutil.Process(up.pid))
+        finally:
+            up.terminate()
+            up.wait()
+
+
+def show(what: str, figure: float, unit: str) -> None:
+    print(f"{what:<52}{figure:10,.{0 if figure >= 20 else 2}f} {unit}", flush=True)

@@ -1,0 +1,1 @@
+"""Files that survive a crash, each with the version of its format."""
