@@ -34,9 +34,8 @@ def visit(browser):
 
     def visit(url, name=None, *, phone=False, **options):
         size = screens.PHONE if phone else screens.WIDE
-        motion = (
-            "no-preference" if os.environ.get("PARLOUR_SHOTS") else "reduce"
-        )  # Animating is slow with no GPU.
+        # Animating is slow with no GPU.
+        motion = "no-preference" if os.environ.get("PARLOUR_SHOTS") else "reduce"
         contexts.append(browser.new_context(viewport=size, has_touch=phone, reduced_motion=motion, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(20_000)

@@ -30,9 +30,8 @@ def test_each_refusal_has_the_same_code_and_name_in_vyper_and_python():
 def test_each_contract_fits_on_any_chain():
     for path in SOURCES:
         if path.stem[0].isupper():
-            assert len(artifact(path.stem).runtime) + 32 * 8 <= 24_576, (
-                path.stem
-            )  # Immutables follow the code.
+            # Immutables follow the code.
+            assert len(artifact(path.stem).runtime) + 32 * 8 <= 24_576, path.stem
             assert len(artifact(path.stem).bytecode) <= 49_152
 
 

@@ -47,9 +47,8 @@ def outside(tmp_path_factory):
         )
         resumed = run(*flags, "--yes", "--keystore", keystore, PARLOUR_PASSWORD="pw")
         assert "Resuming" in resumed.stdout and resumed.returncode == 0, resumed.stderr
-        assert (
-            transactions_of(outside, key) == len(Deployment.read(outside.file).addresses) + 1
-        )  # The forwarder.
+        # The forwarder.
+        assert transactions_of(outside, key) == len(Deployment.read(outside.file).addresses) + 1
         yield outside
 
 
@@ -153,10 +152,11 @@ def test_a_move_lands_once_when_it_is_dropped_stuck_or_raced(outside, monkeypatc
             offered.append(request["params"][0])
         return request["method"] == "eth_sendRawTransaction" and not until()
 
+    # Dropped once; then never let through.
     for until in (
         lambda: len(offered) > 1,
         lambda: len(set(offered)) > 2,
-    ):  # Dropped once; then never let through.
+    ):
         offered.clear()
         outside.swallow = lambda request, until=until: swallow(request, until)
         table.fund(1)

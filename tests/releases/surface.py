@@ -65,9 +65,8 @@ def members(name, value):
         yield f"{name}.{attribute}"
         if inspect.isclass(value) and callable(method := getattr(kind, attribute, None)):
             yield from signature(f"{name}.{attribute}", method)
-    if inspect.isclass(value) and not name.endswith(
-        (".Table", ".Battle", ".Match")
-    ):  # Only rules make rooms.
+    # Only rules make rooms.
+    if inspect.isclass(value) and not name.endswith((".Table", ".Battle", ".Match")):
         yield from signature(name, value)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from parlour.core.errors import Refusal, Unavailable
+from parlour.core.errors import BadInput, Refusal, Unavailable
 from parlour.games import catalogue
 from parlour.games.pots import Pots
 from parlour.scenarios import file, runner
@@ -86,3 +86,19 @@ def test_an_unreadable_file_exits_2(tmp_path, content, cause):
     done = run("scenario", path, "--on", "model")
     assert done.returncode == 2
     assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        lambda many: {"steps": [{"do": "move", "path": [[1, 1] for _ in many], "refused": True}]},
+        lambda many: {"steps": [{"do": "act-together", "actions": [{"do": "move", "path": [*many]}]}]},
+        lambda many: {"steps": [{"expect": {"owed": {f"player {n}": 0 for n in many}}}]},
+        lambda many: {"steps": [], "settings": {"guests": [f"guest {n}" for n in many]}},
+    ],
+    ids=["path", "nested", "names", "settings"],
+)
+def test_a_million_values_are_refused_before_any_is_read(tmp_path, part):
+    (path := tmp_path / "large.json").write_text(json.dumps({"game": "tanks"} | part(range(10**6))))
+    with pytest.raises(BadInput, match="holds at most 10,000 values"):
+        file.read(path)

@@ -159,3 +159,9 @@ def run(*arguments, url=None, input=None, **environment):
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def fails_to_start(data, cause, *flags):
+    done = run("up", "--data", data, *(flags or ("--port", 0)))
+    assert done.returncode == 1
+    assert cause in done.stderr

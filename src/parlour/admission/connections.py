@@ -71,9 +71,8 @@ class Connection(asyncio.Protocol):
             piece = data[start : start + _SLICE]
             self._head_size += len(piece)
             if not self.is_pipelined:
-                with suppress(
-                    httptools.HttpParserError, httptools.HttpParserUpgrade
-                ):  # uvicorn answers those.
+                # uvicorn answers those.
+                with suppress(httptools.HttpParserError, httptools.HttpParserUpgrade):
                     self._parser.feed_data(piece)
                 self._http.data_received(piece)
             if self._head_size > LARGEST_HEAD:

@@ -17,6 +17,8 @@ from parlour.games import game_called, installed
 HOST = "host"
 BYSTANDER = "a bystander"
 LARGEST = 50 * 2**20
+MOST_VALUES = 10_000
+"""In one step, or in the settings. No legal action comes near it."""
 HIGHEST_ID = 2**53
 LONGEST_GAME = 1000 * YEAR
 
@@ -85,6 +87,7 @@ def parse(data: Any) -> Scenario:
     game = game_called(data["game"])
     if not isinstance(data.get("settings", {}), dict):
         raise BadInput('"settings" must be an object.')
+    _require_few_values(data.get("settings"), '"settings"')
     if type(id := data.get("id", 1)) is not int or not 1 <= id <= HIGHEST_ID:
         raise BadInput(f'"id" must be from 1 to {HIGHEST_ID:,}.')
     people = People()
@@ -104,6 +107,7 @@ def parse(data: Any) -> Scenario:
 
 
 def _step(game: Game[Any], step: Any, people: People) -> Act | Wait | Expect:
+    _require_few_values(step, "a step")
     match step:
         case {"wait": seconds, **rest} if not rest:
             if isinstance(seconds, str):
@@ -129,3 +133,16 @@ def _step(game: Game[Any], step: Any, people: People) -> Act | Wait | Expect:
                 raise BadInput('"draw" takes a whole number that fits in 256 bits.')
             return Act(people.address(by), game.parse_action(action, people.address), refused, draw)
     raise BadInput('a step is an action with "do", or has "wait" or "expect" alone.')
+
+
+def _require_few_values(data: Any, what: str) -> None:
+    count, unseen = 0, [data]
+    while unseen:
+        value = unseen.pop()
+        if isinstance(value, dict):
+            value = list(value.values())
+        if isinstance(value, list):
+            count += len(value)
+            if count > MOST_VALUES:
+                raise BadInput(f"{what} holds at most {MOST_VALUES:,} values, counting those in its lists.")
+            unseen += value

@@ -78,9 +78,8 @@ class LogStore:
 
         try:
             return lag.retry(lambda: fetch(max(at_least, self._tip().number)))
-        except (
-            lag.NodeIsBehind
-        ):  # Lag would have passed by now, so the chain may have been replaced by a shorter one.
+        except lag.NodeIsBehind:
+            # Lag would have passed by now, so the chain may have been replaced by a shorter one.
             self._roll_back()
             return fetch(at_least)
 

@@ -44,9 +44,8 @@ def test_one_chip_cannot_be_moved_for_nothing(sandbox, fair_play, refusal):
 
 @pytest.mark.parametrize(("fair_play", "length"), [(False, 100 + 9 * 59), (True, 200)])
 def test_late_moves_hold_a_round_open(sandbox, fair_play, length):
-    sandbox.wait(
-        -(sandbox.node.now() + 130) % 2**25
-    )  # The contract keeps only 25 bits of a round's first end.
+    # The contract keeps only 25 bits of a round's first end.
+    sandbox.wait(-(sandbox.node.now() + 130) % 2**25)
     settings = Settings(duration=100, extend=60, bid_cap=100, max_reallocations=9, fair_play=fair_play)
     twins = Twins(GAME, settings, PEOPLE, sandbox)
     for _ in range(2):  # The next round has its whole overtime again.

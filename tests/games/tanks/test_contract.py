@@ -225,6 +225,5 @@ def test_an_action_costs_the_same_with_200_tanks_as_with_8(sandbox):
         sandbox.wait(500)
         assert twins.act(b, do.Claim()) is NothingToClaim
         assert twins.must(players[seats - 1], do.Claim()) < 2**23
-    assert costs[1] == pytest.approx(
-        costs[0], abs=100
-    )  # An address or a cell may have a zero byte more or less.
+    # An address or a cell may have a zero byte more or less.
+    assert costs[1] == pytest.approx(costs[0], abs=100)

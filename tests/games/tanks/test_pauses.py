@@ -116,9 +116,8 @@ class Week:
 
     def go_to(self, real_time):
         self.hosted.skip(round(real_time - self.real_time()))
-        self.hosted.arcade.index.touch(
-            RoomId("tanks", 1)
-        )  # The keeper's own timer knows nothing of the jump.
+        # The keeper's own timer knows nothing of the jump.
+        self.hosted.arcade.index.touch(RoomId("tanks", 1))
 
     def is_paused(self):
         return self.hosted.get("tanks/1")["paused_until"] is not None

@@ -43,8 +43,7 @@ def _prototype(letter: str) -> str:
     """The library lists each of Unicode's pairs both ways. The prototype is the one that has most in its list."""
     from confusable_homoglyphs.confusables import confusables_data
 
-    spelt = (
-        letter if letter in confusables_data else f"\u200e{letter}\u200e"
-    )  # So it keeps right-to-left letters.
+    # So it keeps right-to-left letters.
+    spelt = letter if letter in confusables_data else f"\u200e{letter}\u200e"
     alike = [spelt, *(each["c"] for each in confusables_data.get(spelt, ()))]
     return max(alike, key=lambda each: (len(confusables_data.get(each, ())), len(each), each)).strip("\u200e")

@@ -107,9 +107,8 @@ class Battle(Room):
         """A pause moves the start by its length, and holds the game's clock at the moment when it goes on."""
         if self.started is None:
             return 0
-        time = (
-            now if now > self.paused_until else self.paused_until
-        )  # `max` and `min` are slow on so hot a path.
+        # `max` and `min` are slow on so hot a path.
+        time = now if now > self.paused_until else self.paused_until
         epoch = (time - self.started) // self.settings.epoch
         return epoch if epoch < self.last_epoch else self.last_epoch
 
