@@ -30,6 +30,10 @@ class Running:
     def cpu_seconds(self) -> float:
         return sum(sum(each.cpu_times()[:2]) for each in self.family())
 
+    def megabytes_written(self) -> float:
+        """To the disk. Only Linux counts this."""
+        return float(sum(each.io_counters().write_bytes for each in self.family()) / 2**20)
+
     def megabytes(self) -> float:
         return sum(each.memory_info().rss for each in self.family()) / 2**20
 

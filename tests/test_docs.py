@@ -48,5 +48,13 @@ def test_the_guide_shows_the_examples_and_the_fields_as_they_are():
 
 def test_each_link_leads_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), (page, target)
+        for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / file if file else page
+            assert target.exists(), (page, file)
+            if heading:
+                assert heading in anchors_in(target), (page, file, heading)
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]

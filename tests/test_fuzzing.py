@@ -1,4 +1,4 @@
-"""Whatever comes in gets an answer or a named refusal. The guest-list and layout parsers are fuzzed beside their tests."""
+"""Whatever comes in gets an answer or a named refusal."""
 
 import httpx
 import pytest

@@ -87,8 +87,13 @@ def test_two_names_with_no_coin_finish_a_game_of_each_kind_through_reorgs(sponso
     assert all(never_used_a_coin(outside, address) for address in addresses)
 
 
-def test_house_bots_play_and_a_player_pays_for_a_move_that_the_sponsor_cannot(sponsored, visit, look):
+def test_house_bots_play_and_a_player_pays_for_a_move_that_the_sponsor_cannot(
+    sponsored, visit, look, request
+):
     outside, arcade = sponsored
+    request.addfinalizer(
+        lambda: outside.node.request("anvil_setBalance", outside.keeper.address, hex(10**18))
+    )
     page = visit(f"{arcade.url}/pots/1", "Di", phone=True)
     address = account_of(arcade, page).player
     outside.node.request("anvil_setBalance", outside.keeper.address, "0x0")

@@ -1,12 +1,18 @@
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
+import httpx
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import parlour
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.public_chain import PublicChain
+from parlour.chain import forwarder
+from parlour.chain.abi import artifact
 from parlour.chain.deployment import Contracts, Deployment
 from parlour.chain.keys import Key
 from parlour.chain.signed_moves import SignedMove
@@ -209,3 +215,56 @@ def test_a_thousand_fresh_keys_neither_pass_the_budget_nor_shut_out_a_seated_pla
             "only for moves in this arcade's games"
             in arcade.sponsor.offer(elsewhere.signed_by(ann.key), 0).reason
         )
+
+
+def test_whatever_is_signed_and_offered_is_answered_and_no_nonsense_is_played(outside, tmp_path, monkeypatch):
+    monkeypatch.setattr(outside, "faults", 0)
+    keeper, deployment, key = outside.funded(), Deployment.read(outside.file), Key.generate()
+    calls = [
+        (deployment.contracts[name], artifact(name).encode(function, {"player": key.address, "id": 7}))
+        for name, function in [("Pots", "claim"), ("Tanks", "upgrade"), ("TicTacToe", "resign")]
+    ]
+    calls += [
+        (forwarder.ADDRESS, artifact("Forwarder").encode("create", {"code": b"\x00"})),
+        (key.address, b""),
+    ]
+
+    @settings(max_examples=60)
+    @given(
+        call=st.sampled_from(calls),
+        kept=st.integers(0, 100),
+        added=st.binary(max_size=40),
+        room=st.sampled_from([0, 7, 2**63 - 1]),
+        gas=st.sampled_from([0, 100_000, 2**24 - 1]),
+        nonce=st.sampled_from([0, 0, 1, 2**32 - 1]),
+        lifetime=st.sampled_from([-60, 60, 60, 10**9]),
+        forged=st.none() | st.binary(max_size=70),
+    )
+    def offer(call, kept, added, room, gas, nonce, lifetime, forged):
+        fields = {
+            "chain_id": deployment.chain_id,
+            "signer": key.address,
+            "to": call[0],
+            "room": room,
+            "gas": gas,
+        }
+        fields |= {"nonce": nonce, "deadline": int(time.time()) + lifetime}
+        move = SignedMove(**fields, data=call[1][:kept] + added).signed_by(key)
+        signature = move.signature if forged is None else forged
+        body = fields | {"data": "0x" + move.data.hex(), "signature": "0x" + signature.hex(), "since": 0}
+        answer = http.post("/api/moves", json=body)
+        assert answer.status_code == 200, answer.text
+        assert answer.json()["state"] in ("refused", "declined", "waiting")
+
+    with (
+        launch(outside, tmp_path / "data", keeper, "--no-bots") as arcade,
+        httpx.Client(base_url=arcade.url, timeout=30) as http,
+    ):
+        offer()
+    assert (
+        forwarder.standing(
+            outside.node, key.address, int(outside.node.request("eth_blockNumber"), 16)
+        ).next_nonce
+        == 0
+    )
+    assert "Traceback" not in arcade.errors

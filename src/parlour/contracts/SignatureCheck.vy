@@ -23,12 +23,3 @@ def __init__(
     if not wallet.is_contract and factory != empty(address):
         raw_call(factory, making)
     assert staticcall IWallet(wallet).isValidSignature(digest, signature) == VALID
-
-
-@external
-@pure
-def longest() -> uint256:
-    """
-    @return The most bytes in a signature.
-    """
-    return LONGEST

@@ -23,6 +23,11 @@ def check_name(name: str) -> None:
         raise BadInput("A name cannot start or end with a space, or have two in a row.")
 
 
+def stand_in_name(player: Address) -> str:
+    """For a player who has none."""
+    return f"Player {player[-4:]}"
+
+
 def folded(name: str) -> str:
     """Names that fold to the same text count as one."""
     return unicodedata.normalize("NFKC", name).casefold()
@@ -39,4 +44,4 @@ def player_called(who: str, names: Callable[[], Mapping[Address, str]]) -> Addre
         for address, name in known.items():
             if folded(name) == wanted:
                 return address
-    raise BadInput(f"Nobody here is called {who!r}. Give a player's name or address.")
+    raise BadInput(f"Nobody here is called {who[:40]!r}. Give a player's name or address.")

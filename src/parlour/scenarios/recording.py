@@ -12,6 +12,7 @@ from parlour.core.changes import changes
 from parlour.core.fields import as_json
 from parlour.core.game.game import Game
 from parlour.core.moves import Note
+from parlour.core.names import stand_in_name
 from parlour.core.talk import Message
 from parlour.core.types import ADDRESS, Json, Seconds
 from parlour.scenarios.export import Transcript
@@ -34,11 +35,10 @@ _PAGE = """<!doctype html>
 def as_a_page(transcript: Transcript) -> str:
     built = files("parlour") / "_built" / "recording"
     script = (built / "recording.js").read_text("utf-8")
-    template: jinja2.Template = jinja2.Template(_PAGE, autoescape=True)
-    template.environment.policies["json.dumps_kwargs"] = {
-        "separators": (",", ":")
-    }  # The order of keys is that of the seats.
-    return template.render(
+    environment = jinja2.Environment(autoescape=True)
+    # By default `tojson` sorts keys, and their order is that of the seats.
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment.from_string(_PAGE).render(
         title=transcript.game.title,
         style=(built / "recording.css").read_text("utf-8"),
         script=script.replace("</script", r"<\/script"),
@@ -49,27 +49,30 @@ def as_a_page(transcript: Transcript) -> str:
 def _recording(transcript: Transcript) -> Json:
     """The first state, and for each later step what it changed."""
     game = transcript.game
-    states: list[Json] = []
+    first: Json = {}
+    latest: Json = {}
     steps: list[list[Json]] = []
     notes: list[Json] = []
     players = set()
     for step, (state, told) in enumerate(_moments(transcript)):
-        if states:
-            steps.append(list(changes(states[-1], state)))
-        states[1:] = [state]
+        if step == 0:
+            first = state
+        else:
+            steps.append(list(changes(latest, state)))
+        latest = state
         for note in told:
             players.update(ADDRESS.findall(note.text))
             notes.append(
                 json.loads(json.dumps(note._asdict(), default=as_json))
                 | {"number": len(notes) + 1, "step": step, "time": state["clock"]}
             )
-    players.update(ADDRESS.findall(json.dumps(states)))
+    players.update(ADDRESS.findall(json.dumps([first, latest])))
     return {
         "game": game.name,
         "about": {"title": game.title, "noun": game.noun, "pitch": game.pitch},
-        "names": {player: transcript.names.get(player, f"Player {player[-4:]}") for player in sorted(players)}
+        "names": {player: transcript.names.get(player, stand_in_name(player)) for player in sorted(players)}
         | {transcript.opening.creator: transcript.names.get(transcript.opening.creator, "The host")},
-        "first": states[0],
+        "first": first,
         "steps": steps,
         "notes": notes,
     }

@@ -3,13 +3,13 @@
 from parlour.admission.invitations import check_code
 from parlour.arcade.index.queries import Queries
 from parlour.arcade.records.messages import Messages
-from parlour.arcade.records.names import Names, stand_in_name
+from parlour.arcade.records.names import Names
 from parlour.arcade.records.orders import Orders
 from parlour.arcade.records.visits import Visits
 from parlour.core.errors import BadInput
-from parlour.core.names import BOT_SUFFIX, folded
+from parlour.core.names import BOT_SUFFIX, folded, player_called, stand_in_name
 from parlour.core.room import RoomId
-from parlour.core.types import ADDRESS, Address, Json, checksum
+from parlour.core.types import Address, Json
 
 LISTED = 100
 LONGEST_NOTICE = 300
@@ -158,12 +158,7 @@ class Desk:
         return self._names.current[player]
 
     def _player(self, who: str) -> Address:
-        if ADDRESS.fullmatch(who):
-            return checksum(who)
-        for player, name in list(self._names.current.items()):
-            if folded(name) == folded(who):
-                return player
-        raise BadInput(f"Nobody here is called {who[:40]!r}. Give a member's name or address.")
+        return player_called(who, self._names.current.copy)
 
 
 def _is_a_number(text: str) -> bool:

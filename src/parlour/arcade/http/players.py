@@ -11,9 +11,9 @@ from parlour.arcade.arcade import Arcade
 from parlour.arcade.http.general import indexed
 from parlour.arcade.index.entry import no_part
 from parlour.arcade.league import END_OF_TIME, Season
-from parlour.arcade.records.names import stand_in_name
 from parlour.core.errors import BadInput
 from parlour.core.fields import parse_address
+from parlour.core.names import stand_in_name
 from parlour.core.room import RoomId
 from parlour.core.types import DAY, Address, Json
 

@@ -17,7 +17,7 @@ DESCRIPTION: Json = {
         "summary": "Rpc",
         "description": "Ethereum's JSON-RPC, as far as a player needs it.",
         "operationId": "rpc_rpc_post",
-        "requestBody": {"content": {"application/json": {"schema": {}}}},
+        "requestBody": {"required": True, "content": {"application/json": {"schema": {}}}},
         "responses": {
             "200": {
                 "description": "The reply, which may be an error.",

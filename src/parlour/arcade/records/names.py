@@ -19,10 +19,6 @@ KEPT_BACK = ("You", "Everyone", "Nobody", "The house", "The host", *BOT_NAMES)
 _STAND_IN = re.compile("player [0-9a-f]{4}")
 
 
-def stand_in_name(player: Address) -> str:
-    return f"Player {player[-4:]}"
-
-
 class Names:
     def __init__(
         self,
