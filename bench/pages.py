@@ -19,6 +19,7 @@ class Page:
         self.player = player
         self.steps = 0
         self.bytes_heard = 0
+        self.has_the_abi = False
 
     async def open(self, port: int) -> "Page":
         self.stream, self.requests = await Line().open(port), await Line().open(port)
@@ -47,6 +48,9 @@ class Page:
             f"/api/{self.topic}/plan?block=0", {"player": key.address, "action": action}
         )
         assert "calls" in json.loads(planned), planned
+        if not self.has_the_abi:
+            await self.requests.get("/api/tanks/contracts/Tanks")
+            self.has_the_abi = True
         to, data = stage.encode(*order)
         await self.requests.post(
             "/rpc",

@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
+import parlour
 from bench.history import SQUADS, Stage
 from bench.pages import Page
 from tests.support.arcades import Hosted, awaited, eventually
@@ -55,6 +56,7 @@ def test_a_benchmark_s_page_asks_for_all_that_a_real_one_does(tmp_path, visit):
         awaited(imitate())
         imitated_stream, *imitated_move = overheard.take()
 
+        parlour.connect(hosted.url, key=squad[0].secret.hex()).rename("Ann")
         spectator = visit(f"{hosted.url}/{topic}")
         player = visit(f"{hosted.url}/{topic}#key={squad[0].secret.hex()}")
         for page in (spectator, player):

@@ -8,8 +8,9 @@ from typing import Any
 from parlour.core.errors import BadInput, Unavailable, refusals_of
 from parlour.core.game.game import Game
 
-_COMMANDS_AND_ROUTES = """account api arcade assets backup beacon bot contracts deploy export health host mcp
-    players records restore rpc scenario simulate standings text tournament up verify""".split()
+_COMMANDS_AND_ROUTES = """account api arcade assets backup beacon bot contracts deploy desk events export health
+    host looking mcp moves names notice players push records restore rpc scenario simulate standings text
+    tournament up verify visits""".split()
 
 
 def installed() -> list[str]:
