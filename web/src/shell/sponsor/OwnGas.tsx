@@ -1,11 +1,13 @@
 /** Tells the player that the sponsor has not paid for a move, and lets them pay. */
-import { Refused } from "../api";
+import { Refused, sleep } from "../api";
 import { arcade } from "../arcade";
 import { me, type Player } from "../player";
 import { sendOnce } from "../sending";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { type Unpaid, unpaid } from "./unpaid";
+
+const SECONDS_FOR_THE_SPONSOR_TO_REPORT = 5;
 
 export function OwnGas() {
   const [move, player] = [unpaid.value, me.value];
@@ -38,12 +40,16 @@ export function OwnGas() {
   );
 }
 
-async function pay(player: Player, { transaction }: Unpaid) {
+async function pay(player: Player, move: Unpaid) {
+  const { transaction } = move;
   try {
     if (player.owner) await (await import("../wallet/session")).transactByWallet(player, transaction);
     else await sendOnce(player.signer, transaction);
   } catch (error) {
-    // The sponsor is about to report a contract's refusal, or that it was quicker.
     if (!(error instanceof Refused && error.code)) throw error;
+    // The sponsor is about to report the contract's refusal, or that it was quicker. If it reports neither,
+    // the node that refused was behind, and the player can try again.
+    await sleep(SECONDS_FOR_THE_SPONSOR_TO_REPORT);
+    if (unpaid.value === move) throw new Refused("The chain is not ready for that move yet. Try again.");
   }
 }

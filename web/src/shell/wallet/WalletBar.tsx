@@ -66,7 +66,13 @@ export function WalletBar({ room }: { room?: Props["room"] }) {
         />
       ) : (
         <>
-          <p>{isOptional ? "Or play as your wallet. The host pays for the gas." : <WalletNeeded />}</p>
+          <p>
+            {isOptional ? (
+              "You can play with a wallet, or with just a name. The host pays the gas."
+            ) : (
+              <WalletNeeded />
+            )}
+          </p>
           <div class="row wrap">
             {wallets.value.map((wallet) => (
               <button
