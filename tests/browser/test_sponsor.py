@@ -122,7 +122,7 @@ def test_a_wallet_is_welcome_and_needs_no_gas_money(sponsored, visit, look):
     wallet = LaconicWallet(outside, Key.generate())
     table = pots.Pots.create(arcade.player("dealer"))
     page = wallet.open(visit, f"{arcade.url}/{table.topic}", phone=True)
-    expect(page.get_by_text("Or play as your wallet")).to_be_visible()
+    expect(page.get_by_text("You can play with a wallet, or with just a name")).to_be_visible()
     look(page, "sponsor-welcome", must_fit=False)
     press(page, "Connect Test Wallet")
     expect(page.get_by_label("Hours")).to_be_visible()

@@ -191,11 +191,12 @@ def test_the_index_rolls_back_what_a_reorg_undoes(outside, tmp_path):
     outside.until_every_node_has()
     table = pots.Pots(bob, table.id)
     table.fund(7)
-    assert OwnRooms(index).room(pots.GAME, table.id, table.receipt.block).pool == table.room().pool == 7
+    own_rooms = OwnRooms(index, requests_are_free=True)  # So each read asks the chain, with no follower.
+    assert own_rooms.room(pots.GAME, table.id, table.receipt.block).pool == table.room().pool == 7
     assert (len(index.rooms_of(bob.player)), len(index.queries.notes(room_id, 99, 99))) == (1, 2)
     undone = index.snapshot(room_id).event_id
     outside.undo(table.receipt.block)
-    eventually(lambda: OwnRooms(index).room(pots.GAME, table.id).pool == table.room().pool == 0)
+    eventually(lambda: own_rooms.room(pots.GAME, table.id).pool == table.room().pool == 0)
     assert index.snapshot(room_id).notes_after(undone) is None, "an open page gets the whole state"
     assert (len(index.rooms_of(bob.player)), len(index.queries.notes(room_id, 99, 99))) == (0, 1)
 
@@ -229,7 +230,10 @@ def test_standings_follow_a_reorg(outside, tmp_path):
 def test_a_reorg_in_the_middle_of_a_read_starts_it_again(outside, tmp_path, monkeypatch, reader):
     table, deployment = pots.Pots.create(player(outside)), Deployment.read(outside.file)
     rpc = Provider(outside.url)
-    rooms = OwnRooms(index_of(outside, rpc, tmp_path)) if reader == "index" else ChainRooms(rpc, deployment)
+    if reader == "index":
+        rooms = OwnRooms(index_of(outside, rpc, tmp_path), requests_are_free=True)
+    else:
+        rooms = ChainRooms(rpc, deployment)
     outside.until_every_node_has()
     table.fund(7)
     doomed, real = [table.receipt.block], rpc.request

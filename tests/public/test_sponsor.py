@@ -87,7 +87,10 @@ def test_each_game_is_finished_by_command_with_no_coin_through_reorgs(outside, t
         (tmp_path / "level.txt").write_text("\n".join(LAYOUT))
         command("fay", f"tictactoe propose {id} --layout {tmp_path / 'level.txt'}")
         command("eve", f"tictactoe resign {id}")
-        assert "claimed 10 chips" in command("fay", f"tictactoe claim {id}")
+        fay = parlour.connect(arcade.url, name="fay")
+        eventually(
+            lambda: arcade.get(f"tictactoe/{id}")["net"][fay.player] == 0, 60
+        )  # The keeper refunds her.
         assert arcade.get(f"tictactoe/{id}")["phase"] == "over"
 
     with (
@@ -221,7 +224,10 @@ def test_whatever_is_signed_and_offered_is_answered_and_no_nonsense_is_played(ou
     monkeypatch.setattr(outside, "faults", 0)
     keeper, deployment, key = outside.funded(), Deployment.read(outside.file), Key.generate()
     calls = [
-        (deployment.contracts[name], artifact(name).encode(function, {"player": key.address, "id": 7}))
+        (
+            deployment.contracts[name],
+            artifact(name).encode(function, {"player": key.address, "id": 7, "rounds": []}),
+        )
         for name, function in [("Pots", "claim"), ("Tanks", "upgrade"), ("TicTacToe", "resign")]
     ]
     calls += [
