@@ -1,7 +1,8 @@
 import resource
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
+import psutil
 import pytest
 
 from bench.history import Stage
@@ -38,6 +39,25 @@ def test_kill_9_of_anvil_is_mended_without_a_restart(tmp_path):
         running = arcade.descendants()
     assert (arcade.process.returncode, arcade.errors) == (0, "")
     eventually(lambda: all(map(is_gone, running)), 5)
+
+
+def test_an_anvil_that_is_killed_while_it_replaces_another_is_replaced_too(tmp_path):
+    def kill_the_successor_of(first):
+        with suppress(StopIteration, psutil.Error):
+            if (successor := arcade.anvil()) != first:
+                successor.kill()
+                return True
+        return False
+
+    with Launched(tmp_path, "--no-bots") as arcade:
+        with Funders(arcade) as funders:
+            funders.progress()
+            first = arcade.anvil()
+            first.kill()
+            eventually(lambda: kill_the_successor_of(first))
+            funders.progress()
+        funders.check(arcade)
+    assert (arcade.process.returncode, arcade.errors) == (0, "")
 
 
 @pytest.mark.parametrize("harm", ["deleted", "garbled"])

@@ -110,8 +110,14 @@ class Replica:
             raise Unavailable(DIED_TWICE) from None
 
     def _restart(self) -> None:
+        """It tries twice, since whatever killed one anvil may also catch the next while that starts."""
         self.anvil.stop()
-        self._start()
+        was_stopped = self._stopped
+        try:
+            self._start()
+        except Unavailable:
+            self._stopped = was_stopped
+            self._start()
 
     def _start(self) -> None:
         snapshot = self._journal.snapshot()
