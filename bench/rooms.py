@@ -8,15 +8,17 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
+import httpx
 import uvloop
 
 import parlour
 from bench.history import KEYS, SQUADS, Order, Stage
 from bench.hosting import PARLOUR, Running, running, show
-from bench.line import Line
+from bench.line import Line, call
 from bench.pages import Page
 from parlour.chain.keys import Key
 from parlour.chain.transactions import Transaction
@@ -29,6 +31,8 @@ from parlour.sdk.account import Account
 LONG_GAME, REPLAYED = 20_000, 12_000
 FRAMES, COMMANDS, ANSWERS = 100, 10, 8
 IDLE_ROOMS, IDLE_SECONDS = 3000, 120
+SETTLING_SECONDS = 600
+"""After the last block. By then the clock is saved as seldom as it ever will be."""
 
 
 async def stream_bytes(port: int, topic: str, moves: Sequence[Transaction]) -> tuple[float, float]:
@@ -141,12 +145,22 @@ def open_rooms(stage: Stage, rooms: int) -> None:
         stage.send(orders)
 
 
+def wait_until_settled(arcade: Running) -> None:
+    """The house bots first bid at the tables, which takes minutes."""
+    last_block, since = "", time.monotonic()
+    while time.monotonic() < since + SETTLING_SECONDS:
+        block = httpx.post(f"{arcade.url}/rpc", json=call("eth_blockNumber")).json()["result"]
+        if block != last_block:
+            last_block, since = block, time.monotonic()
+        time.sleep(5)
+
+
 def idle(data: Path, rooms: int) -> None:
     stage = Stage(data)
     open_rooms(stage, rooms)
     stage.close()
     with running(data) as arcade:
-        time.sleep(45)  # The keeper and the bots look at each live room once, after a start.
+        wait_until_settled(arcade)
         cpu, written = arcade.cpu_seconds(), arcade.megabytes_written()
         time.sleep(IDLE_SECONDS)
         share = (arcade.cpu_seconds() - cpu) / IDLE_SECONDS
@@ -154,12 +168,17 @@ def idle(data: Path, rooms: int) -> None:
         show(f"idle, with {rooms:,} rooms", 100 * share, f"% of a core, and {in_a_day:.0f} MB written a day")
 
 
+def idle_arcades(folder: Path) -> None:
+    with ThreadPoolExecutor() as pool:
+        for run in [pool.submit(idle, folder / f"idle {rooms}", rooms) for rooms in (0, IDLE_ROOMS)]:
+            run.result()
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         large_and_long_games(Path(folder, "games"))
         busy_bots(Path(folder, "bots"))
-        for rooms in (0, IDLE_ROOMS):
-            idle(Path(folder, f"idle {rooms}"), rooms)
+        idle_arcades(Path(folder))
 
 
 if __name__ == "__main__":

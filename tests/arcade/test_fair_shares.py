@@ -1,6 +1,10 @@
 """No room harms another."""
 
-from parlour.games import tanks
+import time
+
+from parlour.core.room import RoomId
+from parlour.core.types import DAY
+from parlour.games import tanks, tictactoe
 from tests.support.arcades import eventually
 
 
@@ -43,3 +47,26 @@ def test_the_keeper_stops_spawning_in_a_game_that_is_left_alone(hosted):
     hosted.skip(100)
     game.wait(0)
     assert game.wait(2) == ([], []) and len(game.room().hearts) == 8
+
+
+def test_a_bot_rests_in_a_quiet_room_and_wakes_at_a_move(hosted_with_bots):
+    ann, house = hosted_with_bots.player("ann"), hosted_with_bots.arcade.house_bots
+    match = tictactoe.TicTacToe.create(
+        ann, tictactoe.Settings((hosted_with_bots.player("gov").player,), move_time=DAY)
+    )
+    match.join()
+    match.invite_bots()
+    room_id = RoomId("tictactoe", match.id)
+    eventually(lambda: match.view()["phase"] == "playing")
+
+    def are_resting_after_a_quiet_hour():
+        bots = dict(house._players[room_id])
+        for bot in bots.values():
+            bot.room_changed_at = time.monotonic() - 3600
+        return all(
+            3000 < house._turns.time_of((room_id, number)) - time.monotonic() < 4000 for number in bots
+        )
+
+    eventually(are_resting_after_a_quiet_hour)
+    match.play(1, 1)
+    eventually(lambda: "O" in str(match.view()["board"]))

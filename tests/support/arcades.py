@@ -92,6 +92,8 @@ class Hosted(Reachable):
             return not house._changed_rooms and all(turns.get(part) == head for part in parts)
 
         with patch.object(house, "_take_turn", take_turn_and_note_it):
+            for room_id in list(house._players):
+                house._hear_of_a_change(room_id)  # Bots look at a quiet room seldom.
             eventually(is_resting, 60)
 
     def insider(self):

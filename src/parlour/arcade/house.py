@@ -1,6 +1,7 @@
 """The house bots. Each game says which of them play, and they do as any strategy would."""
 
 import logging
+import math
 import threading
 import time
 from collections import deque
@@ -57,6 +58,7 @@ class _Player:
     strategy: str
     random: Random
     memory: Json = field(default_factory=dict)
+    room_changed_at: float = field(default_factory=time.monotonic)
 
 
 class HouseBots:
@@ -90,12 +92,14 @@ class HouseBots:
             self._hear_of_a_change(room_id)
 
     def work(self) -> None:
-        self._go_round()
+        """It returns after a second at most, so that the arcade can stop."""
         deadline = time.monotonic() + 1
+        self._line_up()
         while self._waiting and time.monotonic() < deadline:
-            self._go_round()
+            self._serve_the_next_room()
+            self._line_up()
 
-    def _go_round(self) -> None:
+    def _line_up(self) -> None:
         for room_id in self._changed_rooms.take_due(time.monotonic()):
             try:
                 self._assign(room_id)
@@ -105,20 +109,21 @@ class HouseBots:
                 log.exception("No house bots could be assigned to %s.", room_id)
         for room_id, number in self._turns.take_due(time.monotonic()):
             self._waiting.setdefault(room_id, deque()).append(number)
-        # One turn for each room, so that a crowded one holds up no other.
-        for room_id in list(self._waiting):
-            number = self._waiting[room_id].popleft()
-            if not self._waiting[room_id]:
-                del self._waiting[room_id]
-            if self._connection.sponsor:
-                self._free_hands.acquire()
-                threading.Thread(
-                    target=self._play_and_free_a_hand, args=(room_id, number), daemon=True
-                ).start()
-            else:
-                started = time.monotonic()
-                self._play(room_id, number)
-                time.sleep(min(0.05, time.monotonic() - started))  # People's requests come first.
+
+    def _serve_the_next_room(self) -> None:
+        """It gets one turn and goes to the back, so that a crowded room holds up no other."""
+        room_id = next(iter(self._waiting))
+        bots = self._waiting.pop(room_id)
+        number = bots.popleft()
+        if bots:
+            self._waiting[room_id] = bots
+        if self._connection.sponsor:
+            self._free_hands.acquire()
+            threading.Thread(target=self._play_and_free_a_hand, args=(room_id, number), daemon=True).start()
+        else:
+            started = time.monotonic()
+            self._play(room_id, number)
+            time.sleep(min(0.05, time.monotonic() - started))  # People's requests come first.
 
     def _play_and_free_a_hand(self, room_id: RoomId, number: int) -> None:
         try:
@@ -129,7 +134,7 @@ class HouseBots:
     def _play(self, room_id: RoomId, number: int) -> None:
         if player := self._players.get(room_id, {}).get(number):
             self._take_turn(room_id, number, player)
-            self._schedule_a_turn(room_id, number)
+            self._schedule_a_turn(room_id, number, self._rest(room_id, player))
 
     @property
     def rooms_in_play(self) -> int:
@@ -138,8 +143,20 @@ class HouseBots:
     def _hear_of_a_change(self, room_id: RoomId) -> None:
         self._changed_rooms.add(room_id, 0)
 
-    def _schedule_a_turn(self, room_id: RoomId, number: int) -> None:
-        self._turns.add((room_id, number), time.monotonic() + self._timing.uniform(*PAUSE))
+    def _schedule_a_turn(self, room_id: RoomId, number: int, rest: float = 0) -> None:
+        self._turns.add((room_id, number), time.monotonic() + max(self._timing.uniform(*PAUSE), rest))
+
+    def _rest(self, room_id: RoomId, player: _Player) -> float:
+        """A bot looks at a quiet room less and less often, but more often as the room's next deadline nears."""
+        quiet_for = time.monotonic() - player.room_changed_at
+        until_the_deadline = self._index.next_clock_change(room_id) - self._connection.now()
+        return min(quiet_for, until_the_deadline / 4)
+
+    def _wake(self, room_id: RoomId, number: int, player: _Player) -> None:
+        player.room_changed_at = time.monotonic()
+        seconds_to_its_turn = self._turns.time_of((room_id, number)) - time.monotonic()
+        if max(PAUSE) < seconds_to_its_turn < math.inf:
+            self._schedule_a_turn(room_id, number)
 
     def _assign(self, room_id: RoomId) -> None:
         snapshot = self._index.snapshot(room_id)
@@ -149,6 +166,7 @@ class HouseBots:
         for number, strategy in game.assign_bots(snapshot.room, snapshot.time, self._house(room_id)).items():
             if number in before and before[number].strategy == strategy:
                 players[number] = before[number]
+                self._wake(room_id, number, before[number])
             else:
                 seed = None if self._seed is None else f"{self._seed} {room_id} {number} {snapshot.steps}"
                 players[number] = _Player(game, strategy, Random(seed))
