@@ -2,6 +2,7 @@
 
 import time
 
+from parlour.arcade.agenda import Agenda
 from parlour.core.room import RoomId
 from parlour.core.types import DAY
 from parlour.games import tanks, tictactoe
@@ -70,3 +71,14 @@ def test_a_bot_rests_in_a_quiet_room_and_wakes_at_a_move(hosted_with_bots):
     eventually(are_resting_after_a_quiet_hour)
     match.play(1, 1)
     eventually(lambda: "O" in str(match.view()["board"]))
+
+
+def test_a_worker_with_much_to_do_leaves_the_rest_for_its_next_run():
+    agenda = Agenda()
+    for room in range(5):
+        agenda.add(room, room)
+    taken = []
+    for room in agenda.take_due_for_a_second(9):
+        taken.append(room)
+        time.sleep(1)
+    assert (taken, agenda.take_due(9)) == ([0], [1, 2, 3, 4])

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import httpx
+
 from parlour.games import catalogue
 
 # Most requests name things that exist, so that they get past the first check.
@@ -69,3 +71,17 @@ def test_every_answer_is_as_the_openapi_file_says(hosted, tmp_path):
     answers = set((tmp_path / "answers.txt").read_text().splitlines())
     assert {"POST /api/records 200", "POST /api/visits 200", "POST /api/desk/acts 200"} <= answers
     assert {"POST /api/pots/{id}/plan 200", "POST /api/pots/{id}/plan 409"} & answers
+
+
+def test_a_wrong_method_is_told_the_right_ones(hosted):
+    for method, path, allowed in [
+        ("GET", "/api/moves", "POST"),
+        ("GET", "/api/pots/1/plan", "POST"),
+        ("PUT", "/api/records", "GET, POST"),
+        ("PUT", "/api/pots/settings", "POST"),
+        ("POST", "/pots/1", "GET, HEAD"),
+    ]:
+        reply = httpx.request(method, hosted.url + path)
+        assert (reply.status_code, reply.headers["allow"]) == (405, allowed), path
+    assert httpx.get(f"{hosted.url}/api/nothing").status_code == 404
+    assert httpx.post(f"{hosted.url}/rpc").status_code == 400

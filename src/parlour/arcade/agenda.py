@@ -3,8 +3,9 @@
 import heapq
 import math
 import threading
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from itertools import count
+from time import monotonic
 from typing import Generic, TypeVar
 
 K = TypeVar("K", bound=Hashable)
@@ -37,10 +38,21 @@ class Agenda(Generic[K]):
     def take_due(self, now: float) -> list[K]:
         """The earliest first."""
         due = []
+        while (key := self._take_one(now)) is not None:
+            due.append(key)
+        return due
+
+    def take_due_for_a_second(self, now: float) -> Iterator[K]:
+        """One by one, until the caller has spent a second on them. The rest wait, so that a worker can stop."""
+        deadline = monotonic() + 1
+        while monotonic() < deadline and (key := self._take_one(now)) is not None:
+            yield key
+
+    def _take_one(self, now: float) -> K | None:
         with self._lock:
             while self._heap and self._heap[0][0] <= now:
                 time, _, key = heapq.heappop(self._heap)
                 if self._times.get(key) == time:  # Otherwise it was moved to an earlier time, and taken then.
                     del self._times[key]
-                    due.append(key)
-        return due
+                    return key
+        return None

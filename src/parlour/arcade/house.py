@@ -92,7 +92,7 @@ class HouseBots:
             self._hear_of_a_change(room_id)
 
     def work(self) -> None:
-        """It returns after a second at most, so that the arcade can stop."""
+        """It returns soon, whatever is left to do, so that the arcade can stop."""
         deadline = time.monotonic() + 1
         self._line_up()
         while self._waiting and time.monotonic() < deadline:
@@ -100,7 +100,7 @@ class HouseBots:
             self._line_up()
 
     def _line_up(self) -> None:
-        for room_id in self._changed_rooms.take_due(time.monotonic()):
+        for room_id in self._changed_rooms.take_due_for_a_second(time.monotonic()):
             try:
                 self._assign(room_id)
             except (NoSuchRoom, Diverged):

@@ -49,7 +49,7 @@ class Keeper:
             self._hear_of_a_change(room_id)
 
     def work(self) -> None:
-        for room_id in self._agenda.take_due(time.monotonic()):
+        for room_id in self._agenda.take_due_for_a_second(time.monotonic()):
             self.troubles.pop(room_id, None)
             try:
                 self._attend(self._index.snapshot(room_id))

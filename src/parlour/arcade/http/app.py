@@ -49,6 +49,7 @@ def build(
     )
     for kind in failures.FORESEEN:
         app.add_exception_handler(kind, failures.explain)
+    app.add_exception_handler(405, failures.wrong_method)
     app.include_router(general.routes(arcade, public_url))
     for module in (records, players, desk, moves):
         app.include_router(module.routes(arcade))

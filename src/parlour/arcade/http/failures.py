@@ -4,6 +4,7 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import compile_path
 
 from parlour.admission.problems import problem
 from parlour.core.errors import BadInput, NoSuchRoom, ParlourError, Refusal
@@ -23,3 +24,16 @@ async def explain(request: Request, error: Exception) -> Response:
     else:
         status, message = 400, "The request was cut short, or holds text that is not Unicode."
     return problem(status, message, error.headers if isinstance(error, HTTPException) else None)
+
+
+async def wrong_method(request: Request, error: Exception) -> Response:
+    """The router would name only the methods of the first route that fits the path."""
+    allowed = ", ".join(documented_methods(request) or ["GET", "HEAD"])
+    return problem(405, f"That route takes only {allowed}.", {"Allow": allowed})
+
+
+def documented_methods(request: Request) -> list[str]:
+    paths, path = request.app.openapi()["paths"], request.scope["path"]
+    if path not in paths:
+        path = next((template for template in paths if compile_path(template)[0].match(path)), None)
+    return [method.upper() for method in paths.get(path, ())]

@@ -12,6 +12,7 @@ from fastapi.responses import JSONResponse
 
 from parlour.admission.invitations import code_of
 from parlour.arcade.arcade import Arcade
+from parlour.arcade.http import failures
 from parlour.core.room import RoomId
 
 ROOT = Path(str(files("parlour"))) / "_built/web"
@@ -45,6 +46,8 @@ def routes(arcade: Arcade) -> APIRouter:
     @router.api_route("/{path:path}", methods=["GET", "HEAD"])
     async def page(request: Request, path: str) -> Response:
         if path not in assets and path.split("/")[0] in ("api", "assets", "rpc"):
+            if "POST" in failures.documented_methods(request):
+                raise HTTPException(405)
             raise HTTPException(404, "There is no such route. /openapi.json lists them.")
         name = path if path in assets else "index.html"  # The page has its own routes.
         zipped = "gzip" in request.headers.get("accept-encoding", "")

@@ -57,5 +57,6 @@ class RpcRoute:
             if orders.banned or not has_the_code:
                 self._arcade.doorkeeper.check_call(transaction.to, transaction.data, has_the_code)
 
-        answer = await self._arcade.chain.answer(await request.body(), client_of(request), admit)
-        return Response(documents.encode(answer), media_type="application/json")
+        body = await request.body()
+        answer = await self._arcade.chain.answer(body, client_of(request), admit)
+        return Response(documents.encode(answer), 200 if body else 400, media_type="application/json")
