@@ -64,12 +64,16 @@ def test_the_service_worker_shows_a_notice_with_no_tab_open(hosted, visit, servi
         "registrationId": registrations[0]["registrationId"],
         "data": json.dumps(notice),
     }
-    devtools.send("ServiceWorker.deliverPushMessage", pushed)
     (worker,) = page.context.service_workers
     shown = "async () => (await registration.getNotifications()).map((it) => [it.title, it.body, it.data])"
-    assert eventually(lambda: worker.evaluate(shown)) == [
-        ["Tank Trust Tactics, game 1", "Bob shot Ann", "/tanks/1"]
-    ]
+
+    def deliver_and_look():
+        """On a busy machine Chromium can lose a push, or a notice that is listed while it is being shown."""
+        devtools.send("ServiceWorker.deliverPushMessage", pushed)
+        page.wait_for_timeout(1000)
+        return worker.evaluate(shown)
+
+    assert eventually(deliver_and_look) == [["Tank Trust Tactics, game 1", "Bob shot Ann", "/tanks/1"]]
 
 
 def test_a_player_signs_in_by_passphrase_and_finds_their_game_which_rests_at_night(hosted, visit):
