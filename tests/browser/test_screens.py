@@ -93,6 +93,7 @@ def test_a_tank_game(hosted, visit):
     game = tanks.Tanks.create(account_of(hosted, page), settings)
     page.goto(f"{page.url.removesuffix('new')}{game.id}")
     enter(button(page, "Take a seat for 50 chips"))
+    expect(page.locator(".pace")).to_contain_text("1 of 3")  # The page has the first seat.
     rivals = [tanks.Tanks(hosted.player(name), game.id) for name in ("M" * 32, "Cy")]
     rivals[0].join()
     expect(page.locator(".pace")).to_contain_text("2 of 3")

@@ -108,9 +108,13 @@ def test_house_bots_play_and_a_player_pays_for_a_move_that_the_sponsor_cannot(
 
     outside.node.request("anvil_setBalance", address, hex(10**18))
     press(page, "Bid ")
-    for _ in ("the approval", "the stake"):
-        press(page, "Send it with my own gas")
-        expect(page.get_by_role("dialog")).to_have_count(0, timeout=SLOW)
+    # It pays for the approval and the stake, and also for a settlement if the table's empty round has run out.
+    staked = page.locator(".purse", has_text="9,900")
+    for _ in range(3):
+        expect(page.get_by_role("dialog").or_(staked).first).to_be_visible(timeout=SLOW)
+        if not staked.count():
+            press(page, "Send it with my own gas")
+            expect(page.get_by_role("dialog")).to_have_count(0, timeout=SLOW)
     has(page, "9,900")
     assert coin_of(outside, address) < 10**18
     outside.node.request("anvil_setBalance", outside.keeper.address, hex(10**18))
