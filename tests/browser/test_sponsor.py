@@ -39,6 +39,7 @@ def test_two_names_with_no_coin_finish_a_game_of_each_kind_through_reorgs(sponso
     )
     match = tictactoe.TicTacToe.create(host, tictactoe.Settings((host.player,), reward=5, bid_time=600))
     table = pots.Pots.create(host, pots.Settings(duration=15, extend=0))
+    host.publish(table.topic, "bots", "none")  # As the form does. A bot's bid would change what Bob wins.
     ann, bob = visit(arcade.url, "Ann", phone=True), visit(arcade.url, "Bob")
     addresses = [account_of(arcade, page).player for page in (ann, bob)]
 
