@@ -153,6 +153,7 @@ def test_a_player_is_told_when_the_sponsor_does_not_pay_and_can_pay_for_the_same
         assert coin_of(outside, key.address) == 10**18
         assert run("pots", "create", "--own-gas", **flags).returncode == 0
         assert coin_of(outside, key.address) < 10**18
+        outside.until_every_node_has()
         assert parlour.connect(arcade.url, key=key.secret.hex()).chips() == 9500
         health = run("host", "health", "--data", tmp_path / "data").stdout
         assert "In the last 24 hours it has spent" in health and keeper.address in health
