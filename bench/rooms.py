@@ -9,18 +9,19 @@ import tempfile
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
-import httpx
 import uvloop
 
 import parlour
 from bench.history import KEYS, SQUADS, Order, Stage
 from bench.hosting import PARLOUR, Running, running, show
-from bench.line import Line, call
+from bench.line import Line
 from bench.pages import Page
 from parlour.chain.keys import Key
+from parlour.chain.rpc import HttpRpc
 from parlour.chain.transactions import Transaction
 from parlour.core.moves import values
 from parlour.core.types import DAY
@@ -148,11 +149,12 @@ def open_rooms(stage: Stage, rooms: int) -> None:
 def wait_until_settled(arcade: Running) -> None:
     """The house bots first bid at the tables, which takes minutes."""
     last_block, since = "", time.monotonic()
-    while time.monotonic() < since + SETTLING_SECONDS:
-        block = httpx.post(f"{arcade.url}/rpc", json=call("eth_blockNumber")).json()["result"]
-        if block != last_block:
-            last_block, since = block, time.monotonic()
-        time.sleep(5)
+    with closing(HttpRpc(f"{arcade.url}/rpc")) as rpc:
+        while time.monotonic() < since + SETTLING_SECONDS:
+            block = rpc.request("eth_blockNumber")
+            if block != last_block:
+                last_block, since = block, time.monotonic()
+            time.sleep(5)
 
 
 def idle(data: Path, rooms: int) -> None:

@@ -88,9 +88,8 @@ def test_each_game_is_finished_by_command_with_no_coin_through_reorgs(outside, t
         command("fay", f"tictactoe propose {id} --layout {tmp_path / 'level.txt'}")
         command("eve", f"tictactoe resign {id}")
         fay = parlour.connect(arcade.url, name="fay")
-        eventually(
-            lambda: arcade.get(f"tictactoe/{id}")["net"][fay.player] == 0, 60
-        )  # The keeper refunds her.
+        # The keeper refunds her.
+        eventually(lambda: arcade.get(f"tictactoe/{id}")["net"][fay.player] == 0, 60)
         assert arcade.get(f"tictactoe/{id}")["phase"] == "over"
 
     with (
