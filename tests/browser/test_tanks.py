@@ -187,6 +187,7 @@ def test_three_people_whisper_and_make_a_pact_which_one_betrays_for_a_bounty(hos
 
 def test_points_pass_in_secret_and_pay_for_a_kill(hosted, visit, look):
     people = [("Ann", False), ("Bob", False), ("Cy", False), ("Di", True)]
+    hosted.skip(100)  # The beacon's round is a public count of seconds, which must not equal the gift.
     game, (ann, bob, cy, di), (_, b, c, _) = seat(hosted, visit, people, secret=True, points=37, hearts=50)
     spectator, sent = visit(f"{hosted.url}/{game.topic}"), []
     ann.on("request", lambda request: sent.append(f"{request.url} {request.post_data}"))
@@ -205,12 +206,12 @@ def test_points_pass_in_secret_and_pay_for_a_kill(hosted, visit, look):
     stored = b"".join(path.read_bytes() for path in hosted.data.glob("*.*"))
     journal = hosted.node.journal
     on_chain = [raw.hex() for _, raws in journal.blocks_after(0) for raw in raws if len(raw) < 5000]
-    public = "".join([*sent, *on_chain, json.dumps(journal.logs(0, 999, [], 999))])
+    public = [*sent, *on_chain, *map(json.dumps, journal.logs(0, 999, [], 999))]
     for secret in (seed, prover.secret_for(seed, game.id).to_bytes(32)):
-        assert secret.hex() not in public
+        assert secret.hex() not in "".join(public)
         assert secret not in stored
-    assert (37).to_bytes(32).hex() in public, "the deposit is public"
-    assert (23).to_bytes(32).hex() not in public
+    assert [each for each in public if (37).to_bytes(32).hex() in each], "the deposit is public"
+    assert [each for each in public if (23).to_bytes(32).hex() in each] == []
     assert not [request for request in sent if "preview" in request or "give" in request]
 
     press(cy, "Bluff")
