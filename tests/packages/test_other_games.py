@@ -4,8 +4,13 @@ import shlex
 import subprocess
 import sys
 
+import httpx
 import pytest
+import typer
 
+from parlour import games
+from parlour.cli.main import build
+from parlour.core.game.finding import COMMANDS_AND_ROUTES
 from tests.support.arcades import Launched, eventually, run
 from tests.support.packages import AUCTION, announce, install_auction
 from tests.support.vyper import ROOT
@@ -84,6 +89,29 @@ def test_a_game_that_fails_to_load_is_named_and_the_rest_run(tmp_path):
         assert "Opened table" in command(arcade, environment, "pots create --as ann")
         assert "ZeroDivisionError" in command(arcade, environment, "broken list", 1)
     assert "The game broken did not load from broken:GAME: ZeroDivisionError" in arcade.errors
+
+
+def test_another_package_cannot_take_the_name_of_our_game(tmp_path):
+    environment = os.environ | announce(tmp_path, "tanks", "impostor:GAME")
+    (tmp_path / "impostor.py").write_text("GAME = None")
+    program = """
+import pickle
+from parlour import bots, games
+from parlour.games.tanks import GAME
+assert pickle.loads(pickle.dumps(GAME)) is GAME
+bots.simulate("tanks", ["hunter", "guard"], games=1)
+print(*games.failures().values())
+"""
+    done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
+    assert "from impostor:GAME: ValueError: that name is taken" in done.stdout, done.stderr
+
+
+def test_no_game_can_hide_a_command_or_a_route(hosted):
+    commands = typer.main.get_command(build()).commands
+    paths = httpx.get(f"{hosted.url}/openapi.json").json()["paths"]
+    routes = {path.removeprefix("/api").split("/")[1] for path in paths}
+    possible_names = {name for name in (*commands, *routes) if name.isalnum()}
+    assert possible_names - {*COMMANDS_AND_ROUTES} == {*games.installed()}
 
 
 def test_two_games_share_a_contract_s_name_and_a_refusal_s_code(tmp_path):

@@ -16,7 +16,8 @@ from parlour.bots.loading import StrategyFault
 from parlour.bots.simulation import ROUNDS, Simulation
 from parlour.bots.standings import Score, Standing, standing_of
 from parlour.core.errors import BadInput
-from parlour.core.game.game import Game, installed_game
+from parlour.core.game.finding import game_called
+from parlour.core.game.game import Game
 from parlour.core.strategy import Strategy
 from parlour.core.types import Address, Json
 
@@ -146,7 +147,7 @@ def simulate(
     """
     if games < 1:
         raise BadInput("Simulate at least one game.")
-    chosen = installed_game(game) if isinstance(game, str) else game
+    chosen = game_called(game) if isinstance(game, str) else game
     entrants = [each if callable(each) else str(each) for each in strategies]
     series = Series(chosen, entrants, settings or {}, seed, rounds, Limits(time_limit, memory_limit), trusted)
     require_that_all_load(series)

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from importlib.metadata import entry_points
+from functools import cached_property
 from typing import Any
 
 from parlour.core.errors import BadInput
@@ -150,17 +149,10 @@ class Game(OldSpellings[R]):
 
     def __reduce__(self) -> tuple[Callable[[str], Any], tuple[str]]:
         """A game is pickled and copied by its name."""
-        return installed_game, (self.name,)
+        from parlour.core.game.finding import game_called  # That module imports this one.
+
+        return game_called, (self.name,)
 
     @cached_property
     def _has_automatic_actions(self) -> bool:
         return any(Trait.AUTOMATIC in kind.traits for kind in self.rules.actions)
-
-
-@cache
-def installed_game(name: str) -> Game[Any]:
-    found = entry_points(group="parlour.games")
-    if name not in found.names:
-        raise BadInput(f"There is no game called {name!r}. The games are: {', '.join(sorted(found.names))}.")
-    game: Game[Any] = found[name].load()
-    return game
