@@ -70,6 +70,9 @@ class _Tanks(GameEnv[Battle]):
         return np.array(features + [0] * 3 * (3 - len(near)), np.float32)
 
     def _choices(self, player: Address) -> Array | None:
+        return _unless_only_waiting(self._basic_mask(player))
+
+    def _basic_mask(self, player: Address) -> bytearray:
         battle, now = self.simulation.room, self.simulation.now
         tank, allowed = battle.tanks[player], [0]
         first = {other: _TARGETS + len(_PER_TARGET) * seat for seat, other in enumerate(battle.seats)}
@@ -95,12 +98,10 @@ class _Tanks(GameEnv[Battle]):
                     allowed.append(_UPGRADE)
             if settings.secret and secret.slots(battle, tank, now):
                 allowed.append(_BLUFF)
-        if len(allowed) == 1:
-            return None
-        mask = bytearray(len(self._no_actions))
+        mask = bytearray(_TARGETS + len(_PER_TARGET) * len(battle.seats))
         for index in allowed:
             mask[index] = 1
-        return np.frombuffer(mask, np.int8)
+        return mask
 
     def _action(self, player: Address, index: int) -> Action | None:
         battle = self.simulation.room
@@ -116,3 +117,7 @@ class _Tanks(GameEnv[Battle]):
             most = min(battle.points(tank, self.simulation.now), battle.tanks[target].hearts)
             return do.Shoot(target, 1 if kind == _SHOT or battle.settings.gap else most)
         return do.Vote(target) if kind == _VOTE else do.Give(target, int(kind == _POINT), int(kind == _HEART))
+
+
+def _unless_only_waiting(mask: bytearray) -> Array | None:
+    return np.frombuffer(mask, np.int8) if mask.count(1) > 1 else None

@@ -14,20 +14,19 @@ endgame, the sealed pool over 16, and the three nearest hearts as offsets over t
 The reward is that of `tanks_v0`, and 0.01 for each chip that was won or lost.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
 
 from parlour.core.moves import Action
-from parlour.core.types import Address
+from parlour.core.types import Address, Seconds
 from parlour.envs import tanks_v0
 from parlour.envs._base import Array, GameEnv
 from parlour.envs._parallel import ParallelGameEnv
 from parlour.games import tanks as do
 from parlour.games.tanks import Battle
 from parlour.games.tanks.rules import treaties
-from parlour.games.tanks.rules.battle import Treaty
 from parlour.games.tanks.rules.legal import bargaining
 
 __all__ = ["env", "parallel_env"]
@@ -54,25 +53,19 @@ class _TanksWithTreaties(tanks_v0._Tanks):
     def _features(self, player: Address) -> Array:
         battle, now = self.simulation.room, self.simulation.now
         me, side, epoch = battle.tanks[player], battle.board.side, battle.epoch(now)
-        (x, y), votes, standing = me.at, battle.tally(now), treaties.standing(battle, now)
-        bounties = {treaty.target for treaty in standing if treaty.kind == "bounty"}
+        (x, y), votes, my_reach = me.at, battle.tally(now), battle.reach(me, now)
+        ties = _ties_of(battle, player, now)
         features: list[float] = []
         for other in (player, *self._others(player)):
-            tank, between = battle.tanks[other], _between(standing, player, other)
-            pacts = [treaty for treaty in between if treaty.state == "in force"]
-            offerers = [treaty.offerer for treaty in between if treaty.state == "offered"]
+            tank = battle.tanks[other]
             distance, reach = battle.board.distance(me.at, tank.at), battle.reach(tank, now)
             points = battle.points(tank, now) if tank is me else battle.public_points(tank, now)
             features += (tank.hearts > 0, (tank.at[0] - x) / side, (tank.at[1] - y) / side)
-            features += (tank.hearts / _MANY, points / _MANY, reach / side, votes[other] / len(battle.tanks))
-            features += (distance <= battle.reach(me, now), distance <= reach)
-            features += (
-                bool(pacts),
-                any(pact.chips for pact in pacts),
-                other in offerers,
-                player in offerers,
-            )
-            features += (other in bounties, other in battle.truce)
+            features += (tank.hearts / _MANY, points / _MANY, reach / side)
+            features += (votes.get(other, 0) / len(battle.tanks), distance <= my_reach, distance <= reach)
+            features += (other in ties.pacts, other in ties.bonded_pacts)
+            features += (other in ties.offers_from, other in ties.offers_to)
+            features += (other in ties.bounties, other in battle.truce)
         features += (x / side, y / side, 1 - epoch / battle.settings.max_epochs)
         features += ((now - battle.time_of(epoch)) / battle.settings.epoch,)
         features += (battle.is_cease_fire(now), battle.is_endgame(now), battle.pool / _MANY)
@@ -83,24 +76,22 @@ class _TanksWithTreaties(tanks_v0._Tanks):
 
     def _choices(self, player: Address) -> Array | None:
         battle, now = self.simulation.room, self.simulation.now
-        mask, of_v0 = self._no_actions.copy(), super()._choices(player)
-        if of_v0 is not None:
-            mask[:_TRUCE] = of_v0[:_TRUCE]
-        standing, bargains = treaties.standing(battle, now), self._bargains(player)
-        mask[list(bargains)] = 1
+        me, ties = battle.tanks[player], _ties_of(battle, player, now)
+        of_v0, mask = self._basic_mask(player), bytearray(len(self._no_actions))
+        mask[:_TRUCE] = of_v0[:_TRUCE]
+        for index in self._bargains(player):
+            mask[index] = 1
         for n, other in enumerate(self._others(player)):
-            first, between = _OTHERS + _PER_OTHER * n, _between(standing, player, other)
-            if of_v0 is not None:
-                mask[first : first + _OF_V0] = of_v0[self._first_in_v0(other) :][:_OF_V0]
-            if any(treaty.state == "in force" and not treaty.chips for treaty in between):
+            first, first_in_v0 = _OTHERS + _PER_OTHER * n, self._first_in_v0(other)
+            mask[first : first + _OF_V0] = of_v0[first_in_v0 : first_in_v0 + _OF_V0]
+            if other in ties.pacts and other not in ties.bonded_pacts:
                 mask[first + tanks_v0._SHOT] = mask[first + tanks_v0._VOLLEY] = 0
             if battle.tanks[other].hearts:
-                mask[first + _BOUNTY] = not treaties.bounties_on(battle, other, now)
-                if battle.tanks[player].hearts and not between:
+                mask[first + _BOUNTY] = other not in ties.bounties
+                if me.hearts and not ties.has_any_with(other):
                     mask[first + _PACT] = mask[first + _BONDED_PACT] = 1
-                    mask[first + _TRADE] = battle.points(battle.tanks[player], now) >= 2
-        mask[0] = 1
-        return mask if mask[1:].any() else None
+                    mask[first + _TRADE] = battle.points(me, now) >= 2
+        return tanks_v0._unless_only_waiting(mask)
 
     def _action(self, player: Address, index: int) -> Action | None:
         if index < _TRUCE:
@@ -146,5 +137,32 @@ class _TanksWithTreaties(tanks_v0._Tanks):
         return tanks_v0._TARGETS + _OF_V0 * self.simulation.room.seats.index(other)
 
 
-def _between(standing: list[Treaty], one: Address, other: Address) -> list[Treaty]:
-    return [t for t in standing if t.kind != "bounty" and {t.offerer, t.target} == {one, other}]
+class _Ties(NamedTuple):
+    """The other players in each kind of treaty with one player, and all who have a bounty on them."""
+
+    pacts: set[Address]
+    bonded_pacts: set[Address]
+    offers_from: set[Address]
+    offers_to: set[Address]
+    bounties: set[Address]
+
+    def has_any_with(self, other: Address) -> bool:
+        return other in self.pacts or other in self.offers_from or other in self.offers_to
+
+
+def _ties_of(battle: Battle, player: Address, now: Seconds) -> _Ties:
+    ties = _Ties(set(), set(), set(), set(), set())
+    for treaty in treaties.standing(battle, now):
+        if treaty.kind == "bounty":
+            ties.bounties.add(treaty.target)
+        elif player in (treaty.offerer, treaty.target):
+            other = treaty.target if treaty.offerer == player else treaty.offerer
+            if treaty.state == "in force":
+                ties.pacts.add(other)
+                if treaty.chips:
+                    ties.bonded_pacts.add(other)
+            elif treaty.offerer == player:
+                ties.offers_to.add(other)
+            else:
+                ties.offers_from.add(other)
+    return ties
