@@ -112,11 +112,9 @@ class Replica:
     def _restart(self) -> None:
         """It tries twice, since whatever killed one anvil may also catch the next while that starts."""
         self.anvil.stop()
-        was_stopped = self._stopped
         try:
             self._start()
         except Unavailable:
-            self._stopped = was_stopped
             self._start()
 
     def _start(self) -> None:
@@ -135,10 +133,11 @@ class Replica:
             for head, transactions in self._journal.blocks_after(self._first_block):
                 if self.anvil.replay(transactions, head.time) != head.hash:
                     raise Damaged(self._journal.path, f"block {head.number} does not replay to its hash")
-        except BaseException as error:
+        except Unreachable:
+            self.anvil.stop()
+            raise Unavailable(why_it_did_not_start("")) from None
+        except BaseException:
             self._stopped = True
             self.anvil.stop()
-            if isinstance(error, Unreachable):
-                raise Unavailable(why_it_did_not_start("")) from None
             raise
         self._unsaved_work = time.monotonic() - started
