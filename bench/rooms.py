@@ -31,8 +31,8 @@ from parlour.sdk.account import Account
 
 LONG_GAME, REPLAYED = 20_000, 12_000
 FRAMES, COMMANDS, ANSWERS = 100, 10, 8
-IDLE_ROOMS, IDLE_SECONDS = 3000, 120
-SETTLING_SECONDS = 600
+IDLE_ROOMS, IDLE_SECONDS = 3000, 300
+SETTLING_SECONDS = 1200
 """After the last block. By then the clock is saved as seldom as it ever will be."""
 
 

@@ -164,4 +164,4 @@ def test_an_idle_clock_is_seldom_saved_and_a_move_brings_its_lease_back(monkeypa
         device[0] += 0.25
         assert clock.now() <= saved[-1]
     clock.tick()
-    assert (clock.now(), len(saved) < 130) == (3600, True) and saved[-1] <= 3600 + LEASE
+    assert (clock.now(), len(saved) < 70) == (3600, True) and saved[-1] <= 3600 + LEASE

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 LEASE = 2.0
-LONGEST_LEASE = 30.0
+LONGEST_LEASE = 60.0
 IDLE_PER_LEASE = 20
 
 
