@@ -1,5 +1,6 @@
 """The readers of one room. A slow one skips ahead to the whole state, and holds up nobody."""
 
+import asyncio
 from functools import cache
 
 from parlour.arcade import documents
@@ -12,6 +13,8 @@ from parlour.core.types import Address, Json
 
 SPECTATOR = Address("0x0000000000000000000000000000000000000001")
 """Everyone who has had no part in a room gets this address's advice."""
+WRITES_AT_ONCE = 25
+"""Then requests get a turn, so that a move does not wait for the last one to reach a large audience."""
 
 
 def event(name: str, data: bytes) -> bytes:
@@ -46,7 +49,7 @@ class Channel:
             lambda last_id: self._message(snapshot, {"changes": list(changes(self._state, state))}, last_id)
         )
         advice = cache(lambda player: self._advice(snapshot, player))
-        for reader in behind:
+        for number, reader in enumerate(behind, 1):
             place = reader.places[room_id]
             if reader.wants_whole_states:
                 events = whole(place.last_id)
@@ -59,6 +62,8 @@ class Channel:
                 events = event("room", message)
             place.last_id, place.revision = snapshot.event_id, snapshot.revision
             await reader.send(events)
+            if number % WRITES_AT_ONCE == 0:
+                await asyncio.sleep(0)
         self._revision, self._state = snapshot.revision, state
 
     def _whole(self, snapshot: Snapshot, state: Json, last_id: str | None) -> bytes:
