@@ -5,6 +5,7 @@ from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 import httpx
+from pydantic_core import from_json
 
 from parlour.core.errors import ParlourError, Unavailable
 from parlour.core.types import Json
@@ -87,7 +88,7 @@ class HttpRpc:
         if response.status_code == 402:
             raise QuotaSpent
         try:
-            reply = response.json()
+            reply = from_json(response.content)
         except ValueError:
             reply = None
         match reply:

@@ -1,10 +1,11 @@
 """The chain's only durable copy. Anvil is a cache of it."""
 
-import json
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from pydantic_core import from_json, to_json
 
 from parlour.chain import transactions
 from parlour.chain.transactions import Transaction
@@ -139,7 +140,7 @@ class Journal:
 
     def _unpack(self, packed: bytes) -> Json:
         try:
-            value: Json = json.loads(zlib.decompress(packed))
+            value: Json = from_json(zlib.decompress(packed))
         except zlib.error as error:
             raise Damaged(self.path, "a record fails its checksum") from error
         return value
@@ -148,4 +149,4 @@ class Journal:
 def _pack(value: Json) -> bytes:
     # Clearing larger tables would take most of the time.
     packer = zlib.compressobj(level=1, wbits=11, memLevel=3)
-    return packer.compress(json.dumps(value, separators=(",", ":")).encode()) + packer.flush()
+    return packer.compress(to_json(value)) + packer.flush()
