@@ -1,6 +1,6 @@
 """Loaded by Schemathesis. It makes valid requests true ones as well, so that they reach the code behind the checks.
 
-A record is signed, an action gets a verb of its game, and a call to /rpc gets a method.
+A record is signed, an action gets a verb of its game, a desk's act gets a subject, and a call to /rpc gets a method.
 """
 
 import os
@@ -22,6 +22,14 @@ KINDS = {
     "pots/1": "say whisper read title rematch bots".split(),
     "tanks/1": ["guests", "bots"],
     "tictactoe/1": ["openings", "bots"],
+}
+SUBJECTS = {
+    "rename": PLAYER.address,
+    "restore-name": PLAYER.address,
+    "unmute": PLAYER.address,
+    "show-messages": PLAYER.address,
+    "show-room": "pots/1",
+    "notice": "",
 }
 METHODS = "eth_chainId eth_call eth_getLogs eth_sendRawTransaction eth_feeHistory eth_newFilter".split()
 VALUES = [0, 1, 2, 100, -1, 2**256, "1", "", PLAYER.address, [0, 0], [[0, 1]], {}, None, True]
@@ -50,6 +58,9 @@ def before_call(context, case, **kwargs):
         case.body = signed(topic, random.choice(KINDS[topic]), case.body["body"])
     elif case.path == "/api/visits":
         case.body = signed("arcade", "visit", case.body["body"])
+    elif case.path == "/api/desk/acts" and random.random() < 0.7:
+        act = random.choice(list(SUBJECTS))
+        case.body = case.body | {"act": act, "subject": SUBJECTS[act]}
     elif case.path.endswith("/plan"):
         case.body = {"player": PLAYER.address, "action": an_action(case.path, case.body["action"])}
     elif case.path.endswith("/preview"):

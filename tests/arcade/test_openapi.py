@@ -79,9 +79,11 @@ def test_a_wrong_method_is_told_the_right_ones(hosted):
         ("GET", "/api/pots/1/plan", "POST"),
         ("PUT", "/api/records", "GET, POST"),
         ("PUT", "/api/pots/settings", "POST"),
+        ("GET", "/api/pots/settings", "POST"),
         ("POST", "/pots/1", "GET, HEAD"),
     ]:
         reply = httpx.request(method, hosted.url + path)
         assert (reply.status_code, reply.headers["allow"]) == (405, allowed), path
     assert httpx.get(f"{hosted.url}/api/nothing").status_code == 404
+    assert httpx.get(f"{hosted.url}/api/pots/one").status_code == 400
     assert httpx.post(f"{hosted.url}/rpc").status_code == 400

@@ -18,6 +18,8 @@ async def explain(request: Request, error: Exception) -> Response:
         status, message = error.status_code, str(error.detail)
     elif isinstance(error, RequestValidationError):
         first = error.errors()[0]
+        if first["loc"][0] == "path" and _is_another_routes_path(request):
+            return await wrong_method(request, error)
         status, message = 400, f"{first['loc'][-1]}: {first['msg']}."
     elif isinstance(error, ParlourError):
         status, message = next(code for kind, code in _STATUSES if isinstance(error, kind)), str(error)
@@ -37,3 +39,9 @@ def documented_methods(request: Request) -> list[str]:
     if path not in paths:
         path = next((template for template in paths if compile_path(template)[0].match(path)), None)
     return [method.upper() for method in paths.get(path, ())]
+
+
+def _is_another_routes_path(request: Request) -> bool:
+    """The router takes `GET /api/pots/settings` for a room whose id is "settings"."""
+    methods = documented_methods(request)
+    return bool(methods) and request.method not in methods
