@@ -16,12 +16,11 @@ import uvloop
 
 from bench.floods import SOURCE, Flood, floods, keep_up
 from bench.history import KEYS, SQUADS, Order, Stage
-from bench.hosting import running, show
+from bench.hosting import bare_anvil, running, show
 from bench.line import Line, call
 from bench.pages import Page
 from parlour.chain.keys import Key
 from parlour.chain.transactions import Transaction
-from parlour.embedded.anvil import Anvil
 
 WAVES = 25
 SECONDS = 10
@@ -135,10 +134,10 @@ def measure(data: Path) -> None:
             for name, flood in floods(stage, topic).items()
         ),
     ]
-    anvil = Anvil(stage.folder.genesis, stage.node.anvil.snapshot())
+    snapshot = stage.node.anvil.snapshot()
     stage.close()
-    bare = uvloop.run(bare_throughput(anvil.port, waves))
-    anvil.stop()
+    with bare_anvil(stage.folder.genesis, snapshot) as port:
+        bare = uvloop.run(bare_throughput(port, waves))
 
     with running(data) as arcade:
         show("start, indexing what is new", arcade.seconds_to_start, "s")

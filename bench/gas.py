@@ -23,6 +23,7 @@ from parlour.scenarios import file, runner
 from parlour.scenarios.sandbox import Sandbox
 from parlour.scenarios.stages import ModelStage
 from parlour.sdk.account import Account
+from parlour.sdk.home import Session
 
 SCENARIOS = Path(__file__).parent.parent / "tests/scenarios/files"
 SNAPSHOT = Path(__file__).with_name("gas.json")
@@ -100,8 +101,10 @@ def beyond_the_files() -> None:
         seconds, gas = time.monotonic() - started, players[0].send(proof).gas
         print(f"{'secret gift, 3 slots, 6 bits':<32}{gas:>10,}{1_200_000:>10,}  proved in {seconds:.2f} s")
         key = Key(b"s" * 32)
-        players[1].authorize(tanks.GAME, key.address, seconds=60, allowance=100)
-        session = Account(sandbox.connection, key, players[1].player)
+        players[1].authorize(tanks.GAME, key.address, seconds=60, allowance=100, room=game.id)
+        session = Account(
+            sandbox.connection, key, Session(players[1].player, sandbox.connection.deployment.id, {})
+        )
         for verb, args in (("upgrade", {}), ("donate", {"amount": 1})):
             call = Call("Tanks", verb, {"id": game.id, "player": session.player} | args)
             _, own, delegated = (sender.send(call).gas for sender in (players[1], players[1], session))

@@ -1,7 +1,9 @@
 """An arcade that runs as its own process, as a host starts it."""
 
+import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+
+from parlour.chain import lag
+from parlour.chain.rpc import HttpRpc, Unreachable
+from parlour.embedded import anvil
 
 PARLOUR = (sys.executable, "-m", "parlour")
 
@@ -55,3 +61,29 @@ def running(data: Path) -> Iterator[Running]:
 
 def show(what: str, figure: float, unit: str) -> None:
     print(f"{what:<52}{figure:10,.{0 if figure >= 20 else 2}f} {unit}", flush=True)
+
+
+@contextmanager
+def bare_anvil(genesis: anvil.Genesis, snapshot: bytes) -> Iterator[int]:
+    """The port of an anvil with the arcade's flags and state, which clients can reach by HTTP."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.NamedTemporaryFile(suffix=".json") as state:
+        state.write(anvil.trimmed(snapshot))
+        state.flush()
+        flags = [
+            "--port",
+            port,
+            "--chain-id",
+            genesis.chain_id,
+            "--timestamp",
+            genesis.time,
+            "--load-state",
+            state.name,
+        ]
+        with subprocess.Popen([anvil.PROGRAM, *anvil.FLAGS, *map(str, flags)]) as process:
+            try:
+                lag.retry(lambda: HttpRpc(f"http://127.0.0.1:{port}").request("eth_chainId"), Unreachable, 60)
+                yield port
+            finally:
+                process.kill()

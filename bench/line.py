@@ -23,7 +23,7 @@ class Line:
 
     async def post(self, path: str, body: object) -> bytes:
         content = json.dumps(body).encode()
-        head = f"POST {path} HTTP/1.1\r\nhost: bench\r\ncontent-type: application/json\r\ncontent-length: {len(content)}\r\n\r\n"
+        head = f"POST {path} HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\ncontent-length: {len(content)}\r\n\r\n"
         self.writer.write(head.encode() + content)
         return await self._reply()
 
@@ -32,7 +32,7 @@ class Line:
         assert b'"result"' in reply, reply
 
     def ask_for(self, path: str) -> None:
-        self.writer.write(f"GET {path} HTTP/1.1\r\nhost: bench\r\n\r\n".encode())
+        self.writer.write(f"GET {path} HTTP/1.1\r\nhost: localhost\r\n\r\n".encode())
 
     async def _reply(self) -> bytes:
         length = re.search(rb"content-length: (\d+)", await self.reader.readuntil(b"\r\n\r\n"))

@@ -6,7 +6,8 @@ from random import Random
 from parlour.chain import forwarder
 from parlour.chain.deployment import Contracts
 from parlour.chain.keys import Key
-from parlour.chain.sender import Receipt, Sender
+from parlour.chain.receipts import Receipt
+from parlour.chain.sending.sender import Sender
 from parlour.chain.signed_moves import SignedMove, call_to_play_batch, fates_in
 from parlour.core.fields import load
 from parlour.core.moves import Action, Call, Move

@@ -9,7 +9,6 @@ import tempfile
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 from random import Random
 
@@ -149,12 +148,12 @@ def open_rooms(stage: Stage, rooms: int) -> None:
 def wait_until_settled(arcade: Running) -> None:
     """The house bots first bid at the tables, which takes minutes."""
     last_block, since = "", time.monotonic()
-    with closing(HttpRpc(f"{arcade.url}/rpc")) as rpc:
-        while time.monotonic() < since + SETTLING_SECONDS:
-            block = rpc.request("eth_blockNumber")
-            if block != last_block:
-                last_block, since = block, time.monotonic()
-            time.sleep(5)
+    rpc = HttpRpc(f"{arcade.url}/rpc")
+    while time.monotonic() < since + SETTLING_SECONDS:
+        block = rpc.request("eth_blockNumber")
+        if block != last_block:
+            last_block, since = block, time.monotonic()
+        time.sleep(5)
 
 
 def idle(data: Path, rooms: int) -> None:

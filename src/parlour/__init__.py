@@ -8,12 +8,12 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from parlour.core.errors import BadInput, ParlourError, Refusal, Unavailable
+from parlour.core.errors import BadInput, MoveInDoubt, ParlourError, Refusal, Unavailable
 
 if TYPE_CHECKING:
     from parlour.sdk.account import Account
 
-__all__ = ["BadInput", "ParlourError", "Refusal", "Unavailable", "connect"]
+__all__ = ["BadInput", "MoveInDoubt", "ParlourError", "Refusal", "Unavailable", "connect"]
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -35,14 +35,12 @@ def connect(
     arcade's sponsor does not send is paid for by the key itself.
     """
     from parlour.chain.keys import Key
-    from parlour.sdk.account import Account
-    from parlour.sdk.connection import open_connection
+    from parlour.sdk.accounts import open_account, open_named_account
 
-    key = key or os.environ.get("PARLOUR_KEY")
-    if name is None and not key:
-        raise BadInput("Say who plays: give a name (--as NAME), or put a private key in PARLOUR_KEY.")
-    connection = open_connection(
-        url or os.environ.get("PARLOUR_URL") or DEFAULT_URL, rpc, Path(deployment) if deployment else None
-    )
-    connection.own_gas = own_gas
-    return Account(connection, Key.parse(str(key))) if name is None else Account.named(connection, name)
+    url = url or os.environ.get("PARLOUR_URL") or DEFAULT_URL
+    file = Path(deployment) if deployment else None
+    if name is not None:
+        return open_named_account(url, rpc, file, name, own_gas=own_gas)
+    if key := key or os.environ.get("PARLOUR_KEY"):
+        return open_account(url, rpc, file, Key.parse(key), own_gas=own_gas)
+    raise BadInput("Say who plays: give a name (--as NAME), or put a private key in PARLOUR_KEY.")

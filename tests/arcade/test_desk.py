@@ -1,27 +1,23 @@
 import json
-import time
 
 import httpx
 import pytest
 
 import parlour
-from parlour.arcade.desk.backups import back_up_if_due
 from parlour.chain.keys import Key
 from parlour.core.errors import ParlourError, Refusal
 from parlour.games import pots, tanks, tictactoe
-from parlour.sdk.account import Account
-from tests.support.arcades import Hosted, Launched, eventually, run
+from tests.support.arcades import Launched, eventually, run, session_of
 
 
 def order(hosted, act, subject="", detail=""):
-    headers = {"Authorization": f"Bearer {hosted.folder.desk_secret}"}
-    cookies = {"parlour_invite": hosted.arcade.records.orders.invite}
+    headers = {"Authorization": f"Bearer {hosted.arcade.desk_secret}"}
     body = {"act": act, "subject": subject, "detail": detail}
-    return httpx.post(f"{hosted.url}/api/desk/acts", json=body, headers=headers, cookies=cookies).json()
+    return httpx.post(f"{hosted.url}/api/desk/acts", json=body, headers=headers).json()
 
 
 def test_every_route_of_the_desk_refuses_without_the_secret_which_is_nowhere_else(hosted, caplog):
-    secret = hosted.folder.desk_secret
+    secret = hosted.arcade.desk_secret
     routes = httpx.get(f"{hosted.url}/openapi.json").json()["paths"]
     of_the_desk = [
         (method, path) for path, methods in routes.items() for method in methods if "/desk" in path
@@ -37,7 +33,7 @@ def test_every_route_of_the_desk_refuses_without_the_secret_which_is_nowhere_els
     served = [
         httpx.get(hosted.url + path).text for path in ("/", "/host", "/api/arcade", "/manifest.webmanifest")
     ]
-    stored = [path.read_bytes().decode("latin-1") for path in hosted.data.iterdir()]
+    stored = [path.read_bytes().decode("latin-1") for path in hosted.data.glob("*.*")]
     assert secret not in "".join([*served, *stored, caplog.text])
 
 
@@ -47,10 +43,10 @@ def test_a_ban_keeps_a_player_out_of_new_rooms_and_touches_no_chip(hosted):
     seated = pots.Pots(troll, table.id)
     seated.allocate(5, 100)
     key = Key.generate()
-    troll.authorize(tanks.GAME, key.address, seconds=3600, allowance=0)
+    troll.authorize(tanks.GAME, key.address, seconds=3600, allowance=0, all_rooms=True)
     lobby = tanks.Tanks.create(ann)
     order(hosted, "ban", "troll")
-    session = Account(troll.connection, key, troll.player)
+    session = session_of(troll, key)
     barred = [
         tanks.Tanks(troll, lobby.id).join,
         tanks.Tanks(session, lobby.id).join,
@@ -84,7 +80,7 @@ def test_the_commands_work_with_the_arcade_running_or_not(tmp_path):
 
     with Launched(data, "--no-bots", "--invite", "plum-tuesday") as arcade:
         old_link = f"{arcade.url}/?invite=plum-tuesday"
-        assert f"{arcade.url}/host?invite=plum-tuesday#" in arcade.banner
+        assert old_link in host("links")
         rude, lost = (parlour.connect(old_link, name=name) for name in ("rude", "lost"))
         table = pots.Pots.create(rude)
         table.set_title("rude title")
@@ -96,7 +92,7 @@ def test_the_commands_work_with_the_arcade_running_or_not(tmp_path):
         eventually(lambda: httpx.get(f"{arcade.url}/?invite=pear-thursday").is_success)
         with pytest.raises(Refusal, match="stopped you from writing"):
             table.say("more")
-        with pytest.raises(Refusal, match="has been replaced"):
+        with pytest.raises(Refusal, match="by invitation"):
             parlour.connect(old_link, name="newcomer")
         table.fund(1)
     host("rename", "rude", "Polite")
@@ -118,23 +114,10 @@ def test_the_commands_work_with_the_arcade_running_or_not(tmp_path):
     assert run("host", "ban", "nobody", "--data", data).returncode == 2
 
     with Launched(data, "--no-bots", "--invite", "plum-tuesday", port=arcade.port) as arcade:
-        assert "invite=pear-thursday" in arcade.banner
+        assert "invite=pear-thursday" in host("links") and "no longer used" in arcade.banner
         heir = parlour.connect(f"{arcade.url}/?invite=pear-thursday", key=Key.generate().secret.hex())
         heir.rename("lost")
         assert heir.connection.names()[rude.player] == "Polite"
         assert pots.Pots(heir, 2).messages() == []
-        assert "rude title" not in run("pots", "list", url=old_link).stdout
+        assert "rude title" not in str(heir.connection.api.get("pots"))
         assert lost.chips() == 10_000
-
-
-def test_a_backup_is_taken_each_day_and_the_last_few_are_kept(hosted):
-    hosted.player("ann")
-    order(hosted, "backups", "2")
-    (hosted.data / "backups/mine").mkdir(parents=True)
-    for hours in (0, 23, 25, 50, 51):
-        back_up_if_due(hosted.data, hosted.arcade.records.orders, time.time() + 3600 * hours)
-    *daily, mine = sorted((hosted.data / "backups").iterdir())
-    assert (len(daily), mine.name) == (2, "mine")
-    assert all(check.is_well for check in hosted.arcade.health())
-    with Hosted(daily[-1], bots=False) as restored:
-        assert "ann" in restored.arcade.records.names.values()

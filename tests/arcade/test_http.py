@@ -55,7 +55,7 @@ def test_a_preview_tells_the_outcome_or_the_refusal_and_changes_nothing(hosted):
 
     assert preview(pot=5, amount=100).json()["view"]["winning"] == [5]
     assert (no := preview(pot=5, amount=1)).status_code == 409
-    assert no.json() == {"error": "Bids are 100 to 200 chips now."}
+    assert no.json() == {"error": "Bids are 100 to 200 chips now.", "code": "bid_out_of_range"}
     assert preview(pot="five", amount=1).status_code == 400
     assert hosted.get("pots/1")["pots"] == [100] * 5
 

@@ -68,7 +68,7 @@ def test_a_player_who_asks_is_mentioned_and_a_link_says_whether_it_lets_anyone_i
     game = Tanks.create(ann)
     Tanks(bob, game.id).messages()
     game.say("a secret plan", to=bob.player)
-    hosted.arcade.set_invite("plum-tuesday")
+    hosted.order("invite", detail="plum-tuesday")
     Tanks.create(hosted.insider())
     post = eventually(lambda: next((each for each in service.posts if b"<@" in each.body), None))
     body = json.loads(post.body)

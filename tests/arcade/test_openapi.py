@@ -54,7 +54,7 @@ def test_every_answer_is_as_the_openapi_file_says(hosted, tmp_path):
     depth = int(os.environ.get("PARLOUR_DEPTH", 1))
     flags = f"""{CHECKS} --exclude-path-regex {ENDLESS} --max-examples {10 * depth} --seed {depth}
         --phases {"coverage,fuzzing" if depth > 1 else "fuzzing"} --max-redirects 0 --no-color""".split()
-    flags += ["--header", f"Authorization: Bearer {hosted.folder.desk_secret}"]
+    flags += ["--header", f"Authorization: Bearer {hosted.arcade.desk_secret}"]
     for_the_hooks = {
         "SCHEMATHESIS_HOOKS": str(Path(__file__).with_name("openapi_hooks.py")),
         "FUZZED_KEY": ann.key.secret.hex(),

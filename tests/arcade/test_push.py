@@ -4,9 +4,9 @@ import httpx
 import pytest
 
 import parlour
+from parlour.arcade.backups.copies import copy
 from parlour.arcade.notices import notices, services
 from parlour.core.errors import BadInput
-from parlour.embedded.backups import copy_folder
 from parlour.games import tanks, tictactoe
 from tests.support.arcades import Hosted, eventually
 from tests.support.inboxes import Device
@@ -44,7 +44,7 @@ def test_a_burst_is_one_notice_that_a_browser_can_open_also_from_a_backup(tmp_pa
         assert {"Ann shot Bob 2 times", "Bob is dead, and joins the jury"} <= set(notice["body"].splitlines())
         assert "wall" not in notice["body"]
         assert "Ann" not in eventually(lambda: choosy.notices(key))[0]["body"]
-        copy_folder(hosted.data, tmp_path / "backup")
+        copy(hosted.data, tmp_path / "backup")
 
     with Hosted(tmp_path / "backup", bots=False) as hosted:
         hosted.arcade.push.added_services = [service.url]

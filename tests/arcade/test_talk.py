@@ -8,6 +8,7 @@ from parlour.chain.keys import Key
 from parlour.core.errors import BadInput, Refusal
 from parlour.games.pots import Pots
 from parlour.sdk.account import Account
+from parlour.sdk.home import Session
 from tests.support.arcades import Hosted, run
 
 SECRET = "meet me at the median"
@@ -21,7 +22,7 @@ def test_a_private_message_outlives_a_restart_and_only_its_two_ends_can_read_it(
         bob.say("hello")
         ann.say(SECRET, to=bob.player)
         assert [message.text for message in cy.messages()] == ["hello"]
-        served = str(hosted.get("pots/1/talk", player=bob.player))
+        served = str(bob.connection.api.get("pots/1/talk", player=bob.player))
     kept = (
         b"".join(path.read_bytes() for path in tmp_path.glob("*.*"))
         + (served + "".join(capfd.readouterr())).encode()
@@ -52,7 +53,7 @@ def test_forged_and_replayed_messages_are_refused(hosted):
             httpx.post(f"{hosted.url}/api/records", json=asdict(replace(record, **change))).status_code == 409
         )
     with pytest.raises(Refusal, match="not signed"):
-        Account(ann.connection, Key.generate(), ann.player, seed=b"a guess").publish(
+        Account(ann.connection, Key.generate(), Session(ann.player, "", {}, b"a guess")).publish(
             "pots/1", "say", "Shoot me"
         )
     assert len(bob.messages()) == 1

@@ -1,5 +1,6 @@
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from urllib.parse import urlsplit
@@ -11,7 +12,7 @@ from tests.support import screens
 
 expect.set_options(timeout=20_000)
 # Under this name the page is on plain HTTP and no secure context, as it is on a local network.
-HOST = "parlour.test"
+HOST = socket.gethostname().lower().partition(".")[0] + ".local"
 FLAGS = [
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost",
     "--disable-background-networking",

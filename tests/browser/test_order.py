@@ -18,7 +18,7 @@ def test_a_host_deals_with_a_troll_who_still_collects(tmp_path, visit):
         expect(page.locator(".messages")).to_contain_text("you all stink")
         expect(visit(f"{hosted.url}/host#wrong").get_by_text("The desk opens by the link")).to_be_visible()
 
-        desk = visit(f"{hosted.url}/host#{hosted.folder.desk_secret}", phone=True)
+        desk = visit(f"{hosted.url}/host#{hosted.arcade.desk_secret}", phone=True)
         expect(desk.get_by_label("Public messages")).to_contain_text("<u>Troll</u> you all stink")
         assert desk.url.endswith("/host")
         survey(desk, "desk")

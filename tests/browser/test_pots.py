@@ -172,7 +172,7 @@ def test_an_invite_code_admits_only_those_with_the_link(tmp_path, visit):
     with Launched(tmp_path, "--invite", "plum-tuesday") as arcade:
         expect(visit(f"{arcade.url}/pots/1?invite=wrong").get_by_text("by invitation")).to_be_visible()
         assert "by invitation" in run("pots", "show", 1, url=arcade.url).stderr
-        assert httpx.post(f"{arcade.url}/rpc", json={"method": "eth_chainId"}).status_code == 403
+        assert httpx.post(f"{arcade.url}/rpc", json={"method": "eth_getLogs"}).status_code == 403
         link = run("account", "link", "--as", "ann", url=f"{arcade.url}/?invite=plum-tuesday").stdout.strip()
         page = visit(link)
         expect(page.locator(".purse")).to_have_text("10,000 chips")

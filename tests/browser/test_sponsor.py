@@ -4,12 +4,12 @@ from playwright.sync_api import expect
 import parlour
 from parlour.chain.keys import Key
 from parlour.chain.policy import PUBLIC
-from parlour.chain.sender import Sender
+from parlour.chain.sending.sender import Sender
 from parlour.games import pots, tanks, tictactoe
 from tests.support.arcades import eventually, run
 from tests.support.matches import X_WINS
-from tests.support.outside import Outside
-from tests.support.pages import account_of, cell, confirm, jar, press, select, story, tab
+from tests.support.outside import Outside, Treachery
+from tests.support.pages import account_of, cell, confirm, jar, press, select, story, tab, toasts
 from tests.support.sponsored import coin_of, launch, never_used_a_coin
 from tests.support.vyper import compiled
 from tests.support.wallets import LaconicWallet, Wallet
@@ -105,7 +105,7 @@ def test_house_bots_play_and_a_player_pays_for_a_move_that_the_sponsor_cannot(
     expect(page.get_by_text("too little of this chain's coin")).to_be_visible()
     look(page, "sponsor-own-gas")
     press(page, "Not now")
-    expect(page.get_by_text("Your move was not sent")).to_be_visible()
+    expect(page.get_by_text("not known yet whether your move will be played")).to_be_visible()
 
     outside.node.request("anvil_setBalance", address, hex(10**18))
     press(page, "Bid ")
@@ -120,6 +120,24 @@ def test_house_bots_play_and_a_player_pays_for_a_move_that_the_sponsor_cannot(
     assert coin_of(outside, address) < 10**18
     outside.node.request("anvil_setBalance", outside.keeper.address, hex(10**18))
     eventually(lambda: len(arcade.get("pots/1")["net"]) > 2, 60)
+
+
+def test_bids_through_a_treacherous_proxy_and_reloads_are_each_played_once(sponsored, visit, request):
+    outside, arcade = sponsored
+    request.addfinalizer(lambda: setattr(outside, "instead", lambda request: None))
+    host = arcade.player("croupier")
+    table = pots.Pots.create(host, pots.Settings(bid_cap=100))
+    host.publish(table.topic, "bots", "none")
+    page = visit(f"{arcade.url}/{table.topic}", "Flo")
+    account_of(arcade, page).prepare_to_pay("Pots", 1)
+    outside.instead = Treachery(outside)
+    jar(page, 5).click()
+    with page.expect_request("**/api/moves"):
+        press(page, "Bid ")
+    page.reload()
+    expect(toasts(page)).to_contain_text("Your earlier move, allocate in table", timeout=SLOW)
+    has(page, "9,900")
+    assert table.room().pots[4] == 200
 
 
 def test_a_wallet_is_welcome_and_needs_no_gas_money(sponsored, visit, look):

@@ -202,12 +202,13 @@ def test_points_pass_in_secret_and_pay_for_a_kill(hosted, visit, look):
         spectator.locator(".stats").all_text_contents()
     )
 
-    seed = account_of(hosted, ann).seed
+    account = account_of(hosted, ann)
+    seed = account.key.seed(hosted.arcade.deployment.id)
     stored = b"".join(path.read_bytes() for path in hosted.data.glob("*.*"))
     journal = hosted.node.journal
     on_chain = [raw.hex() for _, raws in journal.blocks_after(0) for raw in raws if len(raw) < 5000]
     public = [*sent, *on_chain, *map(json.dumps, journal.logs(0, 999, [], 999))]
-    for secret in (seed, prover.secret_for(seed, game.id).to_bytes(32)):
+    for secret in (seed, prover.secret_from(account.secret(prover.purpose_of_the_key(game.id))).to_bytes(32)):
         assert secret.hex() not in "".join(public)
         assert secret not in stored
     assert [each for each in public if (37).to_bytes(32).hex() in each], "the deposit is public"

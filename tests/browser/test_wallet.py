@@ -147,7 +147,7 @@ def test_a_smart_wallet_is_given_a_recovery_code_plays_and_can_claim_without_it(
     assert (message, message.is_proved) == ((wallet.address, None, "hello"), False)
     with pytest.raises(parlour.Refusal, match="only the host vouches"):
         game.say("secret", to=wallet.address)
-    forged = replace(bob.sign("arcade", "keys", f"0x{'1' * 64} {bob.player}"), player=wallet.address)
+    forged = replace(bob.signer.sign("arcade", "keys", f"0x{'1' * 64} {bob.player}"), player=wallet.address)
     with pytest.raises(parlour.Refusal, match="not signed"):
         bob.connection.records.add(forged)
     game.cancel()

@@ -70,7 +70,7 @@ def test_an_arcade_that_is_down_is_named():
     assert "No arcade answers" in done.stderr
 
 
-def test_up_on_every_interface_prints_the_local_address_and_a_qr_code(tmp_path):
+def test_up_on_every_interface_is_by_invitation_and_prints_the_local_address(tmp_path):
     own = [
         ip.ip
         for adapter in ifaddr.get_adapters()
@@ -78,12 +78,14 @@ def test_up_on_every_interface_prints_the_local_address_and_a_qr_code(tmp_path):
         if ip.is_IPv4 and ip.ip != "127.0.0.1"
     ]
     with Launched(tmp_path, "--host", "0.0.0.0") as arcade:
-        if shared := arcade.get("arcade")["public_url"]:
+        assert "by invitation" in arcade.banner
+        code = json.loads(run("host", "links", "--json", "--data", tmp_path).stdout)["invite"]
+        if shared := arcade.get("arcade", invite=code)["public_url"]:
             assert shared in [f"http://{address}:{arcade.port}" for address in own]
             assert shared in arcade.banner
-    with Launched(tmp_path, "--public-url", "https://games.example.org/") as arcade:
-        assert "Send your friends https://games.example.org\n" in arcade.banner
-        assert "█" in arcade.banner
+    with Launched(tmp_path, "--public-url", "https://games.example.org/", "--open") as arcade:
+        assert "reach it at https://games.example.org\n" in arcade.banner
+        assert arcade.get("arcade")["invite"] is None
 
 
 def test_help_imports_neither_the_chain_nor_the_server():

@@ -8,7 +8,7 @@ from parlour.chain import forwarder
 from parlour.chain.abi import artifact
 from parlour.chain.deployment import Contracts
 from parlour.chain.keys import Key
-from parlour.chain.sender import Receipt
+from parlour.chain.sending.steps import follow
 from parlour.chain.signed_moves import SignedMove, call_to_play_batch, fates_in
 from parlour.core.errors import MoveExpired, NotAsSigned, NotYourPlayer, Refusal, TooLittleGas, WrongNonce
 from parlour.core.game.plan import plan_opening
@@ -127,7 +127,7 @@ def test_a_move_that_is_replayed_altered_expired_or_meant_for_another_place_is_r
 def test_a_refused_move_fails_alone_and_is_not_used_up(table):
     too_soon = table.funding(BOB, player=ANN.address)
     assert table.batch(too_soon, table.funding(ANN, 7)) == [NotYourPlayer, "played"]
-    table.client.account.authorize(pots.GAME, BOB.address, seconds=60, allowance=5)
+    table.client.account.authorize(pots.GAME, BOB.address, seconds=60, allowance=5, all_rooms=True)
     assert (table.batch(too_soon), table.funded()) == (["played"], 12)
 
 
@@ -149,11 +149,11 @@ def test_no_amount_of_gas_makes_a_move_fail_or_uses_it_up(table, way):
     move = table.funding(ANN)
     data = move.call_to_play() if way == "alone" else call_to_play_batch([move])
     for gas in range(30_000, 400_000, 7_000):
-        receipt = table.sender.send_within(forwarder.ADDRESS, data, gas=gas, highest_price=0)
-        if receipt["status"] == "0x1":
+        sent = table.sender.sign(forwarder.ADDRESS, data, gas=gas)
+        if follow(sent) == "played":
             break
     assert gas > move.gas
-    assert (fates_in(Receipt.of(receipt), [move])[0].state, table.funded()) == ("played", 5)
+    assert (fates_in(sent.receipt, [move])[0].state, table.funded()) == ("played", 5)
     assert table.alone(table.funding(ANN, nonce=1, gas=2**24 - 1)) == TooLittleGas
 
 

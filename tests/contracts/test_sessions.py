@@ -7,6 +7,7 @@ from parlour.core.types import DAY
 from parlour.games.pots import GAME, Allocate, Pots, Settings
 from parlour.scenarios.sandbox import PLENTY
 from parlour.sdk.account import Account
+from tests.support.arcades import session_of
 
 
 @pytest.fixture
@@ -17,8 +18,8 @@ def owner(sandbox):
 @pytest.fixture
 def session(sandbox, owner):
     key = Key(b"s" * 32)
-    owner.authorize(GAME, key.address, seconds=600, allowance=250)
-    return Pots(Account(sandbox.connection, key, owner.player), Pots.create(owner, Settings(bid_cap=100)).id)
+    owner.authorize(GAME, key.address, seconds=600, allowance=250, all_rooms=True)
+    return Pots(session_of(owner, key), Pots.create(owner, Settings(bid_cap=100)).id)
 
 
 def test_a_session_key_plays_with_its_owner_s_chips_and_wins_for_its_owner(sandbox, owner, session):
@@ -33,7 +34,7 @@ def test_a_session_key_plays_with_its_owner_s_chips_and_wins_for_its_owner(sandb
 def test_coin_that_is_sent_with_a_grant_goes_to_the_key(sandbox, owner):
     key = Key(b"s" * 32)
     sandbox.node.anvil.rpc.request("anvil_setBalance", owner.player, hex(100))
-    owner.authorize(GAME, key.address, seconds=600, allowance=0, gas_money=60)
+    owner.authorize(GAME, key.address, seconds=600, allowance=0, gas_money=60, all_rooms=True)
     assert (owner.gas_money(), Account(sandbox.connection, key).gas_money()) == (40, 60)
 
 
@@ -65,7 +66,7 @@ def test_a_key_spends_its_allowance_and_no_more(session):
 
 
 def test_a_stranger_cannot_act_for_a_player(sandbox, owner, session):
-    stranger = Pots(Account(sandbox.connection, Key.generate(), owner.player), session.id)
+    stranger = Pots(session_of(owner, Key.generate()), session.id)
     with pytest.raises(NotYourPlayer):
         stranger.submit(stranger.room(), Allocate(1, 100))
 

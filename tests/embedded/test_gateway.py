@@ -6,7 +6,7 @@ from eth_account import Account as Wallet
 
 from parlour.chain import transactions
 from parlour.chain.keys import Key
-from parlour.chain.rpc import HttpRpc, RpcError
+from parlour.chain.rpc import HttpRpc, RpcError, outcome_of, request_for
 from parlour.embedded import tips
 from parlour.games.pots import Pots
 from parlour.sdk.account import Account
@@ -78,7 +78,9 @@ def test_each_forbidden_request_is_refused_alone_and_in_a_batch(hosted, rpc):
     for call, cause in forbidden:
         with pytest.raises(RpcError, match=cause):
             rpc.request(*call)
-    *refused, chain_id = rpc.batch([call for call, _ in forbidden] + [("eth_chainId",)])
+    calls = [call for call, _ in forbidden] + [("eth_chainId",)]
+    batch = httpx.post(f"{hosted.url}/rpc", json=[request_for(call[0], call[1:]) for call in calls])
+    *refused, chain_id = map(outcome_of, batch.json())
     assert all(isinstance(answer, RpcError) for answer in refused)
     assert int(chain_id, 16) == hosted.arcade.deployment.chain_id
 

@@ -8,7 +8,6 @@ import pytest
 from web3 import Web3
 
 import parlour
-from parlour.chain.rpc import RpcError
 from parlour.embedded import anvil
 from parlour.games import pots
 from parlour.kit import deploy
@@ -134,7 +133,7 @@ def test_a_host_can_allow_another_origin_and_a_builder_s_contracts(hosted, ann, 
         contract = deploy(arcade.player("ann"), ROOT / "tests/support/Shifty.vy")
         contract.send("teach", author=ann.player, manner=0, reply=b"")
         assert contract.read("author") == ann.player
-    with pytest.raises(RpcError, match="--allow-contracts"):
+    with pytest.raises(parlour.Refusal, match="--allow-contracts"):
         deploy(ann, ROOT / "tests/support/Shifty.vy").send("teach", author=ann.player, manner=0, reply=b"")
 
 

@@ -15,7 +15,7 @@ from parlour.arcade import follower
 from parlour.arcade.index.index import Index
 from parlour.chain.deployment import Deployment
 from parlour.chain.logs import Implausible, LogReader, Mark
-from parlour.chain.rpc import QuotaSpent
+from parlour.core.errors import QuotaSpent
 from parlour.games import catalogue, pots, tanks
 from tests.support.aged import DAY_OF_BLOCKS, Aged
 from tests.support.arcades import PARLOUR, Launched, eventually, run
@@ -175,7 +175,7 @@ def test_a_session_s_gas_money_allows_for_a_layer_1_fee(old, tmp_path):
     old.charge_for_layer_1(10**15)
     assert ann.suggested_gas_money() > without + 9 * 10**16
     flags = ["--rpc", old.url, "--deployment", old.file]
-    for line in ("account session pots helper --allowance 0", "account revoke pots helper"):
+    for line in ("account session pots helper --allowance 0 --all-rooms", "account revoke pots helper"):
         done = run(*line.split(), *flags, PARLOUR_KEY=ann.key.secret.hex())
         assert done.returncode == 0, done.stderr
     assert ann.gas_money() > 10**18 - 5 * 10**15

@@ -15,9 +15,9 @@ from parlour.arcade.index.index import Index
 from parlour.arcade.index.own_rooms import OwnRooms
 from parlour.arcade.league import League, Season
 from parlour.arcade.public_chain import PublicChain
-from parlour.chain import sender
 from parlour.chain.deployment import Deployment
 from parlour.chain.provider import Provider
+from parlour.chain.sending import transaction
 from parlour.core.room import RoomId
 from parlour.games import catalogue, pots, tanks, tictactoe
 from parlour.sdk.chain_rooms import ChainRooms
@@ -143,7 +143,7 @@ def test_a_room_that_the_node_does_not_show_yet_is_asked_for_again(outside, monk
 
 
 def test_a_move_lands_once_when_it_is_dropped_stuck_or_raced(outside, monkeypatch):
-    monkeypatch.setattr(sender, "STUCK_AFTER", 2)
+    monkeypatch.setattr(transaction, "STUCK_AFTER", 2)
     ann = player(outside)
     table, offered = pots.Pots.create(ann, pots.Settings(funds=1)), []
 
@@ -173,7 +173,7 @@ def test_a_move_lands_once_when_it_is_dropped_stuck_or_raced(outside, monkeypatc
 def test_a_bot_s_session_key_plays_and_gives_its_gas_back(outside):
     ann = player(outside)
     table = pots.Pots.create(ann)
-    command(outside, ann, "account session pots helper --allowance 150")
+    command(outside, ann, f"account session pots helper --allowance 150 --room {table.id}")
     command(outside, ann, f"pots allocate {table.id} --pot 1 --amount 100 --as helper")
     assert "more than this session may still spend" in command(
         outside, ann, f"pots fund {table.id} --amount 51 --as helper", 1

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import parlour
-from parlour.chain import sender
 from parlour.chain.deployment import Deployment
 from parlour.chain.keys import Key
 from parlour.chain.rpc import HttpRpc
+from parlour.chain.sending import sender
 from parlour.cli.deploying import Deployer
 from parlour.games import pots, tanks, tictactoe
 from tests.support.arcades import run

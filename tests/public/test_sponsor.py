@@ -182,7 +182,7 @@ def test_a_thousand_fresh_keys_neither_pass_the_budget_nor_shut_out_a_seated_pla
         )
         return arcade.sponsor.take(move.signed_by(key), arcade.index.block).result(60)
 
-    chain = PublicChain(outside.url, deployment, keeper, outside.relay)
+    chain = PublicChain(outside.url, deployment, keeper, [outside.relay])
     with (
         closing(Folder(tmp_path / "data")) as folder,
         closing(Arcade(folder, bots=False, chain=chain, daily_budget=budget)) as arcade,

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import socket
 import subprocess
 import sys
 import threading
@@ -19,6 +20,8 @@ from parlour.arcade.http.server import Server, listen
 from parlour.chain.keys import Key
 from parlour.embedded.folder import Folder
 from parlour.sdk.account import Account
+from parlour.sdk.home import Session
+from parlour.sdk.sessions import session_for
 
 PARLOUR = (sys.executable, "-m", "parlour")
 
@@ -29,6 +32,11 @@ def eventually(condition, seconds=20):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def awaited(coroutine):
@@ -53,22 +61,32 @@ class Reachable:
 
 
 class Hosted(Reachable):
-    def __init__(self, data, *, bots, games=None, real_clock=time.time, invite=None, **options):
+    def __init__(
+        self, data, *, bots, games=None, real_clock=time.time, invite=None, backs_up=False, **options
+    ):
         self.data = data
         self.folder = Folder(data)
-        self.arcade = Arcade(self.folder, bots=bots, bot_seed=1, games=games, real_clock=real_clock)
-        self.arcade.set_invite(invite)
-        socket = listen("127.0.0.1", 0)
-        self.url = f"http://127.0.0.1:{socket.getsockname()[1]}"
+        self.arcade = Arcade(
+            self.folder, bots=bots, bot_seed=1, games=games, real_clock=real_clock, backs_up=backs_up
+        )
+        if invite:
+            self.order("invite", detail=invite)
+        listening = listen("127.0.0.1", 0)
+        self.url = f"http://127.0.0.1:{listening.getsockname()[1]}"
         ready = threading.Event()
         self.server = Server(self.arcade, on_ready=ready.set, **options)
-        self._thread = threading.Thread(target=self.server.run, args=([socket],), daemon=True)
+        self._thread = threading.Thread(target=self.server.run, args=([listening],), daemon=True)
         self._thread.start()
         assert ready.wait(20)
 
     @property
     def node(self):
         return self.arcade.chain.node
+
+    def order(self, act, subject="", detail=""):
+        done = self.arcade.desk.act(act, subject, detail)
+        self.arcade.records.follow_orders()
+        return done
 
     def skip(self, seconds):
         self.node.clock.skip(seconds)
@@ -145,6 +163,13 @@ class Launched(Reachable):
     def __exit__(self, *error):
         self.process.terminate()
         self.errors = self.process.communicate(timeout=30)[1]
+
+
+def session_of(owner, key, game=None, room=None):
+    """The account of a session key. With a game and a room, it has the secrets for that room."""
+    if game:
+        return Account(owner.connection, key, session_for(owner, game, key.address, room))
+    return Account(owner.connection, key, Session(owner.player, owner.connection.deployment.id, {}))
 
 
 def is_gone(process):

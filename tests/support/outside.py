@@ -18,7 +18,7 @@ from parlour.chain.rpc import HttpRpc
 from parlour.core.errors import Unavailable
 from parlour.core.types import words
 from parlour.embedded import anvil
-from tests.support.arcades import eventually, run
+from tests.support.arcades import eventually, free_port, run
 
 API_KEY = "sk-live-0123456789abcdef"
 BEACON_SECRET = 424242
@@ -37,6 +37,40 @@ RANGE_ERRORS = [
 ]
 
 
+def error_for(request, message, code=-32000):
+    return 200, {"jsonrpc": "2.0", "id": request["id"], "error": {"code": code, "message": message}}
+
+
+class Treachery:
+    """For `Outside.instead`: it takes a transaction and then answers with an error, or drops it."""
+
+    ERRORS = (
+        "could not replace existing tx",
+        "context deadline exceeded",
+        "Internal error",
+        "txpool is full",
+        "unknown transaction type",
+        "nonce too low",
+        "insufficient funds for gas * price + value",
+        "execution reverted",
+    )
+
+    def __init__(self, outside):
+        self._outside, self._random = outside, random.Random(1)
+        self.seen = Counter()
+
+    def __call__(self, request):
+        if request["method"] != "eth_sendRawTransaction":
+            return None
+        is_taken, answer = self._random.random() < 0.7, self._random.choice(["error", "error", "502", "hash"])
+        self.seen[is_taken, answer] += 1
+        if is_taken:
+            self._outside.forward(request)
+        if answer == "hash":
+            return 200, {"jsonrpc": "2.0", "id": request["id"], "result": "0x" + "0" * 64}
+        return (502, {}) if answer == "502" else error_for(request, self._random.choice(self.ERRORS))
+
+
 class Outside:
     _layer_1_fee = 0
 
@@ -46,6 +80,8 @@ class Outside:
         self.genesis = int(time.time()) - 100
         self.cap, self.quota_is_spent, self.requests = 5, False, Counter()
         self.faults, self.seen, self.swallow = 1.0, set(), lambda request: False
+        self.instead = lambda request: None
+        """Gives a status and a body to answer with, or `None` for the usual."""
         self._random, self._errors = random.Random(1), itertools.cycle(RANGE_ERRORS)
         self._bad_times = itertools.cycle(["0x0", None, hex(2**41)])
         self._http = httpx.Client(verify=False)
@@ -60,7 +96,7 @@ class Outside:
         )
 
     def _start_the_node(self, hardfork):
-        self.port = anvil._free_port()
+        self.port = free_port()
         flags = (
             f"--quiet --port {self.port} --block-time 1 --accounts 0 --chain-id 84532 --hardfork {hardfork}"
         )
@@ -171,14 +207,14 @@ class Outside:
                 request = request | {
                     "params": [hex(head - 2) if each == "latest" else each for each in params]
                 }
-        answer = self._forward(request)
+        answer = self.forward(request)
         for log in answer.get("result") or [] if method == "eth_getLogs" else []:
             log["blockTimestamp"] = next(self._bad_times)
             if log["blockTimestamp"] is None:
                 del log["blockTimestamp"]
         return answer
 
-    def _forward(self, request):
+    def forward(self, request):
         return self._http.post(f"http://127.0.0.1:{self.port}", json=request).json()
 
     def _handler(outside):
@@ -196,6 +232,8 @@ class Outside:
             def do_POST(self):
                 request = json.loads(self.rfile.read(int(self.headers["content-length"])))
                 outside.requests[request["method"]] += 1
+                if answer := outside.instead(request):
+                    return self.reply(*answer)
                 if outside.quota_is_spent:
                     return self.reply(402, {})
                 if outside._now_and_then("rate", 0.02):

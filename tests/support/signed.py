@@ -4,7 +4,7 @@ from random import Random
 
 from parlour.chain import forwarder
 from parlour.chain.keys import Key
-from parlour.chain.sender import Sender
+from parlour.chain.sending.sender import Sender
 from parlour.chain.signed_moves import call_to_play_batch, fates_in
 from parlour.scenarios.sandbox import Sandbox
 

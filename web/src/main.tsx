@@ -1,13 +1,13 @@
 import { render } from "preact";
 import { App } from "./shell/App";
 import { renewIfSubscribed } from "./shell/account/push";
-import { api } from "./shell/api";
+import { api, isProblem } from "./shell/api";
 import { openArcade } from "./shell/arcade";
 import { attendToDuties } from "./shell/duties";
 import { followNames } from "./shell/names";
 import { me, restorePlayer } from "./shell/player";
 import { startStream } from "./shell/stream/tab";
-import { startVisiting } from "./shell/visit";
+import { showThePass, startVisiting } from "./shell/visit";
 import "./shell/theme.css";
 import "./shell/shell.css";
 import "./shell/room/room.css";
@@ -22,14 +22,31 @@ addEventListener("vite:preloadError", () =>
   ),
 );
 
-async function start() {
+/** Returns whether the arcade has let this browser in. */
+async function enter() {
   try {
     await openArcade();
+  } catch (error) {
+    if (!isProblem(error, "not_invited")) throw error;
+    const { Door, knock } = await import("./shell/pages/Door");
+    if (!(await knock())) {
+      render(<Door />, root);
+      return false;
+    }
+    await openArcade();
+  }
+  return true;
+}
+
+async function start() {
+  try {
+    if (!(await enter())) return;
   } catch {
     render(<p class="notice">The arcade is not answering. This page will keep trying.</p>, root);
     setTimeout(start, 2000);
     return;
   }
+  showThePass();
   restorePlayer();
   startStream();
   followNames();

@@ -1,1 +1,1 @@
-"""Who is let in, and how much each may ask: limits, shares of the arcade's time, and invitations."""
+"""How much each visitor may ask: limits, and shares of the arcade's time."""

@@ -35,7 +35,7 @@ class Connection(asyncio.Protocol):
         self._http = AutoHTTPProtocol(config=config, app_state=state, **more)  # type: ignore[call-arg]
         self._proxies = config.forwarded_allow_ips
         self._parser = httptools.HttpRequestParser(self)
-        self._address = ""
+        self.address = ""
         self._head_size = 0
         self._arrival_timer: asyncio.TimerHandle | None = None
         self.is_answering = False
@@ -50,18 +50,21 @@ class Connection(asyncio.Protocol):
         self._transport = transport
         self._http.connection_made(transport)
         peer = transport.get_extra_info("peername")
-        self._address = peer[0] if peer else ""
-        self._open_by_address[self._address] += 1
+        self.address = peer[0] if peer else ""
+        self._open_by_address[self.address] += 1
         self._start_arrival_timer()
-        if self._open_by_address[self._address] > MOST_CONNECTIONS_PER_ADDRESS and not self._is_proxy():
+        if (
+            self._open_by_address[self.address] > MOST_CONNECTIONS_PER_ADDRESS
+            and not self.is_a_trusted_proxy()
+        ):
             self._refuse(HTTPStatus.TOO_MANY_REQUESTS, "Your address has too many connections open.")
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._http.connection_lost(exc)
         self._stop_arrival_timer()
-        self._open_by_address[self._address] -= 1
-        if not self._open_by_address[self._address]:
-            del self._open_by_address[self._address]
+        self._open_by_address[self.address] -= 1
+        if not self._open_by_address[self.address]:
+            del self._open_by_address[self.address]
 
     def data_received(self, data: bytes) -> None:
         self._start_arrival_timer()
@@ -126,10 +129,10 @@ class Connection(asyncio.Protocol):
             self._arrival_timer.cancel()
             self._arrival_timer = None
 
-    def _is_proxy(self) -> bool:
-        if not self._address:
+    def is_a_trusted_proxy(self) -> bool:
+        if not self.address:
             return False
-        return any(ip_address(self._address) in ip_network(proxy) for proxy in self._proxies)
+        return any(ip_address(self.address) in ip_network(proxy) for proxy in self._proxies)
 
     def _refuse(self, status: HTTPStatus, reason: str) -> None:
         if not self._transport.is_closing() and not self.is_answering:

@@ -8,7 +8,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from parlour import typed_files
 from parlour.admission import limits
-from parlour.admission.invitations import Codes, answer_at_the_door, cookie_for
 from parlour.admission.meter import Meter
 from parlour.admission.problems import problem
 from parlour.admission.shares import Share, Shares
@@ -25,8 +24,7 @@ def client_of(request: Request) -> str:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, codes: Codes, closing: Callable[[], bool]) -> None:
-        self._codes = codes
+    def __init__(self, app: ASGIApp, closing: Callable[[], bool]) -> None:
         self._app = app
         self._requests_by_address = Meter(limits.REQUESTS_BY_ADDRESS)
         self._shares = Shares(closing)
@@ -48,7 +46,7 @@ class Guard:
             return problem(429, "Too many requests. Slow down.", {"Retry-After": "1"})
         if int(request.headers.get("content-length", 0)) > _largest_body(request.scope):
             return problem(413, _too_large(request.scope))
-        return answer_at_the_door(request, self._codes)
+        return None
 
     async def _serve(self, share: Share, request: Request, receive: Receive, send: Send) -> None:
         scope = request.scope
@@ -68,7 +66,6 @@ class Guard:
         async def send_and_stop_charging(message: Message) -> None:
             if message["type"] == "http.response.start":  # A stream is free once it has begun.
                 charging.close()
-                message["headers"] = [*message.get("headers", ()), *cookie_for(request, self._codes)]
             await send(message)
 
         with charging:

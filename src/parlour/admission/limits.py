@@ -23,6 +23,10 @@ CREATION_GAS_BY_ADDRESS = Rate(per_second=100e3, burst=40e6)
 # On a public chain.
 PROVIDER_CALLS_BY_ADDRESS = Rate(per_second=50, burst=1000)
 PROVIDER_CALLS_AT_ONCE = 8
+PROVIDER_CALLS_BY_STRANGERS = Rate(per_second=0.1, burst=1000)
+"""All of them together, at an arcade that is by invitation."""
+CHORES_FOR_STRANGERS = Rate(per_second=1 / 3600, burst=24)
+"""That the keeper pays for, in rooms in which no member plays."""
 OFFERS_BY_ADDRESS = Rate(per_second=20, burst=1000)
 
 STREAMS = 4000

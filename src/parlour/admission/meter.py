@@ -26,6 +26,9 @@ class Meter:
     def allows(self, client: str) -> bool:
         return self._balance(client) > 0
 
+    def is_full(self, client: str) -> bool:
+        return self._balance(client) >= self._burst
+
     def charge(self, client: str, cost: float = 1) -> None:
         with self._lock:
             self._left[client] = (self._balance(client) - cost, time.monotonic())

@@ -9,7 +9,8 @@ from functools import partial
 from typing import Any
 
 from parlour import games as installed
-from parlour.arcade.desk import backups, health
+from parlour.arcade.backups import copies, daily
+from parlour.arcade.desk import health
 from parlour.arcade.desk.desk import Desk
 from parlour.arcade.desk.file_check import FileCheck
 from parlour.arcade.doorkeeper import Doorkeeper
@@ -64,6 +65,7 @@ class Arcade:
         real_clock: Callable[[], float] = time.time,
         allows_contracts: bool = False,
         daily_budget: int | None = None,
+        backs_up: bool = True,
     ) -> None:
         """Without a `chain`, it runs the folder's own. Without `games`, it serves those that are installed.
 
@@ -73,7 +75,11 @@ class Arcade:
         refuse_if_newer(folder.records, len(records_file.MIGRATIONS))
         refuse_if_newer(folder.index, len(store.MIGRATIONS))
         refuse_if_newer(folder.spending, len(budget.MIGRATIONS))
+        if chain:
+            folder.serve(chain.deployment)
+        copies.keep_a_way_back(folder)
         self.folder = folder
+        self.warnings = health.Warnings()
         self._real_clock = real_clock
         self._workers: dict[str, Worker] = {}
         self.left_out = installed.failures() if games is None else {}
@@ -86,7 +92,6 @@ class Arcade:
             self.chain = chain
             stack.callback(chain.close)
             self.deployment = chain.deployment
-            folder.serve(self.deployment)
             self.games = self._servable(games)
             self.bot_keys = BotKeys(folder.key)
             self.keeper_address = chain.keeper_key.address if chain.keeper_key else None
@@ -122,7 +127,9 @@ class Arcade:
                 keeper=self.keeper_address,
                 sponsor=self.sponsor,
             )
-            self.doorkeeper = Doorkeeper(self.deployment, self.games, self.index, self.records)
+            self.doorkeeper = Doorkeeper(
+                folder.secret("door"), self.deployment, self.games, self.index, self.records
+            )
             self.desk = Desk(
                 self.records.orders, self.records.naming, self.records.visits, self.index.queries
             )
@@ -134,6 +141,8 @@ class Arcade:
             self.mentions: Mentions | None = None
             self.index.on_movers.append(self.records.visits.note)
             self._start_workers(stack, bot_seed)
+            if backs_up:
+                self._start(stack, "daily backup", self._back_up_if_due, 60.0)
             self._stack = stack.pop_all()
 
     def close(self) -> None:
@@ -146,11 +155,9 @@ class Arcade:
             self.mentions = Mentions(news, outlet.discord, self.records, self.notices, self.push.is_looking)
         self._start(self._stack, "news", news.work, 0.5)
 
-    def set_invite(self, code: str | None) -> None:
-        """A code that was changed at the desk stands until `up` is given another than last time."""
-        if (code or "") != self.records.orders.invite_flag:
-            self.records.orders.give("invite-flag", detail=code or "")
-            self.records.follow_orders()
+    @property
+    def desk_secret(self) -> str:
+        return self.folder.desk_secret(self.records.orders.desk_salt)
 
     def name_of_room(self, room_id: RoomId) -> str:
         game, title = self.games[room_id.game], self.records.of_room(str(room_id))["title"]
@@ -181,6 +188,9 @@ class Arcade:
         ]
         if self._file_check.trouble:
             failing.append(health.Check("files", False, self._file_check.trouble))
+        if self.chain.beacon_trouble:
+            failing.append(health.Check("beacon", False, self.chain.beacon_trouble))
+        failing += [health.Check(part, False, text) for part, text in self.warnings.items()]
         sponsor = (
             [self.sponsor.health(lambda payer: self.records.names.get(Address(payer), payer))]
             if self.sponsor
@@ -192,7 +202,9 @@ class Arcade:
         """Gives the index a while to reach what a reader who knows of that block should see."""
         block = self.chain.block_to_show(block)
         for pause in lag.pauses(lag.CATCH_UP, first=0.1 if self.policy.node_may_lag else 0.002):
-            if self.index.block >= block:
+            if self.index.block >= block and not (
+                self.sponsor and self.sponsor.batches.is_undone(self.index.block)
+            ):
                 return
             self._hurry_the_index()
             await asyncio.sleep(pause)
@@ -226,6 +238,13 @@ class Arcade:
     def _is_of_the_house(self, player: Address) -> bool:
         return self.bot_keys.includes(player) or player == self.keeper_address
 
+    def _is_ours(self, player: Address) -> bool:
+        return (
+            self.deployment.policy.gas_is_free
+            or self._is_of_the_house(player)
+            or self.doorkeeper.is_member(player)
+        )
+
     def _start(self, stack: ExitStack, name: str, job: Callable[[], None], interval: float) -> Worker:
         worker = self._workers[name] = Worker(name, job, interval)
         stack.callback(worker.stop)
@@ -244,6 +263,7 @@ class Arcade:
 
         seat(self.index.fresh_queries().players_of_unfinished_rooms())
         self.index.on_movers.append(seat)
+        self.index.on_reorg.append(sponsor.batches.hear_of_a_reorg)
         sponsor.warn_if_low()
         self._start(stack, "sponsor", sponsor.batches.work, 0.05)
         self._start(stack, "sponsor's books", sponsor.keep_house, 1.0)
@@ -256,14 +276,15 @@ class Arcade:
         self._start(stack, "index's clock", self.index.pass_time, 0.1)
         self._start(stack, "desk", self.records.follow_orders, 1.0)
         self._start(stack, "notifier", self.notices.work, 0.5)
-        self._start(stack, "housekeeper", self._keep_house, 60.0)
+        self._start(stack, "housekeeper", self.records.visits.save, 60.0)
+        self._start(stack, "audit of the journal", self.chain.audit, 5.0)
         self._file_check = FileCheck(self.folder)
         self._start(stack, "check of the files", self._file_check.work, 600.0)
         if self.chain.keeper_key:
             account = Account(self.connection, self.chain.keeper_key)
             if self.policy.has_house:
                 self._open_first_rooms(account)
-            self._keeper = Keeper(account, self.index, self.house, self._real_clock)
+            self._keeper = Keeper(account, self.index, self.house, self._real_clock, self._is_ours)
             self._start(stack, "keeper", self._keeper.work, 0.25)
         if self.bots:
             self.house_bots = HouseBots(self.connection, self.index, self.bot_keys, self.house, bot_seed)
@@ -274,9 +295,8 @@ class Arcade:
         self.follower.hurry()
         self._workers["index"].wake()
 
-    def _keep_house(self) -> None:
-        self.records.visits.save()
-        backups.back_up_if_due(self.folder.path, self.records.orders, self._real_clock())
+    def _back_up_if_due(self) -> None:
+        daily.back_up_if_due(self.folder.path, self.records.orders, self._real_clock())
 
     def _open_first_rooms(self, keeper: Account) -> None:
         for game in self.games.values():

@@ -1,47 +1,111 @@
-"""Who may enter a room through this arcade. It never stops a player finishing a game, or claiming."""
+"""Who is let in, and who may enter a room. It never stops a member finishing a game, or claiming."""
 
-from collections.abc import Mapping
-from typing import Any
+import hmac
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from parlour.arcade.calls import GameCalls
 from parlour.arcade.index.index import Index
 from parlour.arcade.records.store import RecordStore
 from parlour.chain.deployment import Deployment
-from parlour.core.errors import Refusal
+from parlour.core.errors import NotInvited, NotYours, Refusal
 from parlour.core.game.game import Game
 from parlour.core.room import RoomId
 from parlour.core.types import Address
 
 BANNED = "The host has banned you from new rooms here. You can still finish your games and claim."
-OLD_LINK = (
-    "That invitation has been replaced, and is only for those who already play here. Ask for the new link."
-)
+
+
+class Visitor(NamedTuple):
+    """What a request has shown at the door."""
+
+    is_invited: bool
+    """It has the present code, or the arcade is open. It may then bring in new players."""
+    player: Address | None = None
+    """The member whose pass it has."""
+    session: Address | None = None
+    """The session key that the pass was given to, if not to the player themselves."""
+
+    @property
+    def is_let_in(self) -> bool:
+        return self.is_invited or self.player is not None
 
 
 class Doorkeeper:
     def __init__(
-        self, deployment: Deployment, games: Mapping[str, Game[Any]], index: Index, records: RecordStore
+        self,
+        secret: bytes,
+        deployment: Deployment,
+        games: Mapping[str, Game[Any]],
+        index: Index,
+        records: RecordStore,
     ) -> None:
+        self._secret = secret
         self._index = index
         self._records = records
+        self._is_the_only_way_in = deployment.embedded
         self._calls = GameCalls(deployment, games)
+        self.pass_cookie = f"parlour_pass_{self._stamp('cookie')[:8]}"
+        """Cookies take no notice of ports, so each arcade on a machine has a name of its own."""
+        self.ticket_for_wallets = self._stamp("wallets")
+        """It lets a wallet read a public chain through `/rpc`, and nothing else."""
+
+    def recognise(self, codes: Iterable[str], pass_: str) -> Visitor:
+        invite = self._records.orders.invite
+        is_invited = not invite or any(is_the_same(code, invite) for code in codes)
+        holder, _, stamp = pass_.rpartition(".")
+        if not holder or not is_the_same(stamp, self._stamp(holder)):
+            return Visitor(is_invited)
+        player, _, session = map(Address, holder.partition("-"))
+        if session and not self._records.sessions.in_force(player, session):
+            return Visitor(is_invited)
+        return Visitor(is_invited, player, session or None)
+
+    def pass_for(self, player: Address, session: Address | None) -> str:
+        holder = f"{player}-{session}" if session else player
+        return f"{holder}.{self._stamp(holder)}"
 
     def is_member(self, player: Address) -> bool:
-        return player in self._records.names or self._index.queries.has_a_part(player)
+        """Anyone can play on a public chain without this arcade, so there a part in a room makes no member."""
+        if player in self._records.names or self._records.knows(player):
+            return True
+        return self._is_the_only_way_in and self._index.queries.has_a_part(player)
 
-    def require_invited(self, player: Address, has_the_code: bool) -> None:
-        if not has_the_code and not self.is_member(player):
-            raise Refusal(OLD_LINK)
+    def require_invited(self, player: Address, visitor: Visitor) -> None:
+        if not visitor.is_invited and player != visitor.player and not self.is_member(player):
+            raise NotInvited
 
-    def require_welcome(self, player: Address, has_the_code: bool, room_id: RoomId | None = None) -> None:
-        """To act in that room or, with none, to open one or take a seat."""
-        self.require_invited(player, has_the_code)
-        if player in self._records.orders.banned and not (
-            room_id and self._index.queries.has_a_part(player, room_id)
+    def require_to_be(self, player: Address | None, visitor: Visitor, topic: str) -> None:
+        """For what is served to one player alone: in that room, their session key may have it too."""
+        if player is None or visitor.player != player:
+            raise NotYours
+        if visitor.session and not self._records.sessions.covers(player, visitor.session, topic):
+            raise NotYours
+
+    def check_call(self, sender: Address, to: Address | None, data: bytes, visitor: Visitor) -> None:
+        """A call to a game is judged by its `player`, so a session key changes nothing."""
+        banned = self._records.orders.banned
+        if visitor.is_invited and not banned:
+            return
+        call = self._calls.read(to, data)
+        if not visitor.is_let_in:  # Only its signature says who is there.
+            self.require_invited(sender, visitor)
+        if call is None:
+            if data and sender != visitor.session:
+                self.require_invited(sender, visitor)
+            return
+        self.require_invited(call.player, visitor)
+        if call.player in banned and not self._is_already_in(
+            call.player, None if call.takes_a_seat else call.room_id
         ):
             raise Refusal(BANNED)
 
-    def check_call(self, to: Address | None, data: bytes, has_the_code: bool) -> None:
-        """It goes by the call's `player`, so a session key changes nothing."""
-        if call := self._calls.read(to, data):
-            self.require_welcome(call.player, has_the_code, None if call.takes_a_seat else call.room_id)
+    def _is_already_in(self, player: Address, room_id: RoomId | None) -> bool:
+        return room_id is not None and self._index.queries.has_a_part(player, room_id)
+
+    def _stamp(self, text: str) -> str:
+        return hmac.digest(self._secret, text.encode(errors="replace"), "sha256")[:16].hex()
+
+
+def is_the_same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())

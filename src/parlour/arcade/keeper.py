@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from random import Random
 
+from parlour.admission import limits
+from parlour.admission.meter import Meter
 from parlour.arcade.agenda import Agenda
 from parlour.arcade.index.index import Index
 from parlour.arcade.index.snapshot import Snapshot
@@ -13,6 +15,7 @@ from parlour.core.game.chores import keepers_chores
 from parlour.core.game.parts import House
 from parlour.core.game.rules import Due
 from parlour.core.room import RoomId
+from parlour.core.types import Address
 from parlour.sdk.account import Account
 from parlour.sdk.client import client_class
 
@@ -33,7 +36,11 @@ class Keeper:
         index: Index,
         house: Callable[[RoomId], House],
         real_clock: Callable[[], float],
+        is_ours: Callable[[Address], bool],
     ) -> None:
+        """`is_ours` says for whose rooms its gas may be spent without limit."""
+        self._is_ours = is_ours
+        self._chores_for_strangers = Meter(limits.CHORES_FOR_STRANGERS)
         self._account = account
         self._index = index
         self._house = house
@@ -84,6 +91,9 @@ class Keeper:
             chores.append(Due(scheduled))
         if wait is not None:
             self._look_after(room_id, min(wait, LONGEST_WAIT))
+        if chores and not self._may_pay_for(snapshot):
+            self._look_after(room_id, RETRIES[-1])
+            return
         for due in chores:
             try:
                 self._send(snapshot, due)
@@ -95,6 +105,12 @@ class Keeper:
                     log.warning("The keeper could not %s in %s: %s", due.action.verb(), room_id, refusal)
         if chores:
             self._try_again_later(room_id)
+
+    def _may_pay_for(self, snapshot: Snapshot) -> bool:
+        """Anyone can open rooms on a public chain, so those that no member plays in get only a little of its gas."""
+        room = snapshot.room
+        players = {room.creator, *room.ledger.net, *snapshot.game.summary(room, snapshot.time).players}
+        return any(map(self._is_ours, players)) or self._chores_for_strangers.take("")
 
     def _send(self, snapshot: Snapshot, due: Due) -> None:
         client = client_class(snapshot.game)(self._account, snapshot.room_id.id)

@@ -26,7 +26,11 @@ class Passphrases:
         return any(record.body for record in self._records.find(ARCADE, SEALED_KEY, player))
 
     def sealed_key(self, player: Address, proof: bytes, client: str) -> str:
-        if not self._failures_by_address.allows(client) or not self._tries_by_player.take(player):
+        # Many people may share an address, so its failures hold up only the players who were guessed at.
+        is_guessing = not self._failures_by_address.allows(client) and not self._tries_by_player.is_full(
+            player
+        )
+        if is_guessing or not self._tries_by_player.take(player):
             raise Refusal("There have been too many tries. Wait ten minutes, or use your rejoin link.")
         for record in self._records.find(ARCADE, SEALED_KEY, player):
             expected, _, sealed = record.body.partition(" ")

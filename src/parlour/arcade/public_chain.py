@@ -1,7 +1,7 @@
 """An arcade's view of a chain that others run."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -16,7 +16,7 @@ from parlour.chain.curve import Point
 from parlour.chain.deployment import Deployment
 from parlour.chain.keys import Key
 from parlour.chain.provider import Provider
-from parlour.chain.rpc import RpcError
+from parlour.chain.rpc import TurnedAway
 from parlour.chain.transactions import Transaction
 
 # Each with the most parameters that it may have, which leaves no room for overrides.
@@ -37,13 +37,13 @@ class PublicChain:
     advice: str | None = None
 
     def __init__(
-        self, url: str, deployment: Deployment, keeper_key: Key | None, relay: str | None = None
+        self, url: str, deployment: Deployment, keeper_key: Key | None, relays: Sequence[str] = ()
     ) -> None:
         self.rpc = Provider(url)
         deployment.require_chain(self.rpc)
         self.deployment = deployment
         self.keeper_key = keeper_key
-        self._relay = drand.Relay(relay or deployment.drand["relay"], deployment.drand)
+        self._relays = drand.Relays(deployment.drand, relays)
         self._clock = BlockClock(self.rpc)
         self._requests_by_address = Meter(limits.PROVIDER_CALLS_BY_ADDRESS)
         self._lanes = Lanes(each=limits.PROVIDER_CALLS_AT_ONCE)
@@ -53,6 +53,10 @@ class PublicChain:
     @property
     def trouble(self) -> str | None:
         return self.rpc.trouble
+
+    @property
+    def beacon_trouble(self) -> str | None:
+        return self._relays.trouble
 
     def clock(self) -> float:
         return self._clock.now()
@@ -65,12 +69,15 @@ class PublicChain:
         self._on_a_move = callback
 
     def signature(self, round: int, *, wanted: bool) -> Point | None:
-        return self._relay.signature(round)
+        return self._relays.signature(round)
 
     async def answer(
-        self, body: bytes, client: str, admit: rpc_server.Admit = lambda transaction: None
+        self, body: bytes, client: str, admit: rpc_server.Admit = lambda method, transaction: None
     ) -> Any:
         return await rpc_server.serve(body, partial(self._pass_on, client, admit))
+
+    def audit(self) -> None:
+        """Others keep this chain, so there is nothing to check."""
 
     def close(self) -> None:
         self._callers.shutdown(wait=False, cancel_futures=True)
@@ -81,11 +88,13 @@ class PublicChain:
             raise rpc_server.no_such_method(method)
         if method == "eth_sendRawTransaction" and params:
             sent = _unwrapped(rpc_server.parse_transaction(params[0]))
-            admit(sent)
+            admit(method, sent)
             if sent.to and sent.data and sent.to not in self.deployment.addresses:
-                raise RpcError(
+                raise TurnedAway(
                     "A transaction must call one of the arcade's contracts, create one, or return gas money."
                 )
+        else:
+            admit(method, None)
         if method in ("eth_sendRawTransaction", "eth_getTransactionReceipt"):
             self._on_a_move()
         async with self._lanes.of(client):

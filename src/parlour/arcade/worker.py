@@ -38,11 +38,11 @@ class Worker:
             try:
                 self._job()
             except Exception as error:
-                self.trouble = str(error)
-                if not self._stop.is_set():
+                is_news, self.trouble = str(error) != self.trouble, str(error)
+                if is_news and not self._stop.is_set():
                     unforeseen = not isinstance(error, ParlourError)
                     log.warning("The %s will try again: %s", self._thread.name, error, exc_info=unforeseen)
-                pause = min(2 * pause, LONGEST_PAUSE)
+                pause = min(2 * pause, max(self._interval, LONGEST_PAUSE))
                 self._stop.wait(pause)
             else:
                 pause, self.trouble = self._interval, None

@@ -7,7 +7,8 @@ from parlour.chain.abi import Artifact, artifact, released_artifacts
 from parlour.chain.deployment import Deployment, Edition
 from parlour.chain.logs import fetch_known
 from parlour.chain.rpc import Rpc
-from parlour.chain.sender import NonceTaken, Sender
+from parlour.chain.sending.outbox import NonceTaken
+from parlour.chain.sending.sender import Sender
 from parlour.chain.transactions import created_address
 from parlour.core.errors import Refusal
 from parlour.core.game.game import Game

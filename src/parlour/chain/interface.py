@@ -30,6 +30,10 @@ class Chain(Protocol):
         """Why it cannot be reached just now, if it cannot."""
 
     @property
+    def beacon_trouble(self) -> str | None:
+        """Why draws cannot be had just now, if they cannot."""
+
+    @property
     def advice(self) -> str | None:
         """What its host should do about it, if anything."""
 
@@ -47,5 +51,8 @@ class Chain(Protocol):
 
     async def answer(self, body: bytes, client: str, admit: Admit) -> Any:
         """Serves a visitor's JSON-RPC request."""
+
+    def audit(self) -> None:
+        """Checks what the arcade keeps of the chain, if that is due."""
 
     def close(self) -> None: ...

@@ -8,8 +8,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from parlour.chain import lag
+from parlour.chain.provider import Throttled
 from parlour.chain.rpc import Rpc, RpcError
-from parlour.core.errors import Unavailable
+from parlour.core.errors import QuotaSpent, Unavailable
 from parlour.core.types import Json, keccak
 
 WIDEST = 100_000
@@ -117,7 +118,10 @@ class LogReader:
         return [log for header in reversed(recent) for log in self._of_block(header)]
 
     def _ranges(self, first: int, last: int, most_requests: float = math.inf) -> tuple[list[Json], int]:
-        """The logs, and the last block that was read. Providers word their caps differently, so any error narrows the range."""
+        """The logs, and the last block that was read.
+
+        Providers word their caps differently, or just time out, so nearly any failure narrows the range.
+        """
         logs: list[Json] = []
         requests = 0
         while first <= last and requests < most_requests:
@@ -126,7 +130,9 @@ class LogReader:
                 logs += self._rpc.request(
                     "eth_getLogs", self._query | {"fromBlock": hex(first), "toBlock": hex(end)}
                 )
-            except RpcError as error:
+            except (QuotaSpent, Throttled):
+                raise
+            except (RpcError, Unavailable) as error:
                 if end == first:
                     raise
                 self._narrow(end - first + 1, str(error))

@@ -6,20 +6,31 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-from parlour.chain.rpc import HttpRpc, QuotaSpent, RpcError
-from parlour.core.errors import BadInput, Unavailable
+import httpx
+
+from parlour.chain.rpc import HttpRpc, RpcError, TurnedAway
+from parlour.core.errors import BadInput, QuotaSpent, Unavailable
 from parlour.core.types import Json
 
 TRIES = 7
 TIMEOUT = 15.0
 _THROTTLED = re.compile(
-    r"rate.?limit|request rate|too many requests|capacity|per second|/second|over the limit on", re.IGNORECASE
+    r"rate.?limit|request rate|too many requests|capacity|quota|per second|/second|over the limit on",
+    re.IGNORECASE,
 )
-_OUT_OF_QUOTA = re.compile(r"(daily|monthly).*(exceeded|reached)|quota|out of credits", re.IGNORECASE)
+_SPENT_FOR_LONG = re.compile(
+    r"(daily|monthly).*(exceeded|reached)|(exceeded|reached).*(daily|monthly|per day|per month)|out of credits",
+    re.IGNORECASE,
+)
+"""A bare "quota exceeded" is also said of a limit by the minute, so it counts as throttling."""
+
+
+class Throttled(Unavailable):
+    """The provider has asked for fewer requests."""
 
 
 class Provider:
-    def __init__(self, url: str, cookies: dict[str, str] | None = None) -> None:
+    def __init__(self, url: str, arcade: httpx.Client | None = None) -> None:
         try:
             parts = urlsplit(url)
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
@@ -30,14 +41,15 @@ class Provider:
         """Why the last request got no answer, if it did not."""
         self.on_head: Callable[[Json], None] = lambda header: None
         """Called with each latest block that anyone asks for."""
-        self._rpc = HttpRpc(url, TIMEOUT, cookies)
+        self._rpc = HttpRpc(url, TIMEOUT, arcade)
         self._secrets = re.findall(r"[\w-]{8,}", f"{parts.password or ''} {parts.path} {parts.query}")
 
     def request(self, method: str, *params: Any) -> Any:
         try:
             answer = self._with_retries(method, *params)
         except Unavailable as error:
-            self.trouble = str(error)
+            if not _asks_for_many_blocks(method, params) or isinstance(error, QuotaSpent):
+                self.trouble = str(error)
             raise
         self.trouble = None
         if answer and method == "eth_getBlockByNumber" and params[:1] == ("latest",):
@@ -48,16 +60,19 @@ class Provider:
         for attempt in range(TRIES):
             try:
                 return self._rpc.request(method, *params)
-            except QuotaSpent:
+            except (QuotaSpent, TurnedAway):
                 raise
             except RpcError as error:
-                if _OUT_OF_QUOTA.search(str(error)):
+                words = self._without_secrets(str(error))
+                if _SPENT_FOR_LONG.search(words):
                     raise QuotaSpent from None
-                if error.code != 429 and not _THROTTLED.search(str(error)):
+                if error.code != 429 and not _THROTTLED.search(words):
                     data = error.data if re.fullmatch("0x[0-9a-f]*", str(error.data)) else None
-                    raise RpcError(self._without_secrets(str(error)), error.code, data) from None
-                trouble = Unavailable("The RPC provider is limiting our rate.")
+                    raise RpcError(words, error.code, data) from None
+                trouble: Unavailable = Throttled(f"The RPC provider is limiting our rate. It says: {words}")
             except Unavailable as error:
+                if _asks_for_many_blocks(method, params):  # Its caller does better to ask for fewer.
+                    raise
                 trouble = error
             time.sleep(0.1 * 2**attempt if attempt < TRIES - 1 else 0)
         raise trouble
@@ -66,3 +81,10 @@ class Provider:
         for secret in self._secrets:
             text = text.replace(secret, "...")
         return text
+
+
+def _asks_for_many_blocks(method: str, params: tuple[Any, ...]) -> bool:
+    match method, params:
+        case "eth_getLogs", [{"fromBlock": first, "toBlock": last}]:
+            return bool(first != last)
+    return False

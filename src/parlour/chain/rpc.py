@@ -7,13 +7,8 @@ from urllib.parse import urlsplit
 import httpx
 from pydantic_core import from_json
 
-from parlour.core.errors import ParlourError, Unavailable
+from parlour.core.errors import NotInvited, ParlourError, QuotaSpent, Unavailable
 from parlour.core.types import Json
-
-QUOTA_SPENT = (
-    "The RPC provider's quota is spent, so the chain cannot be reached until it is renewed or another "
-    "provider is used. Chips are safe, but deadlines keep running."
-)
 
 
 class RpcError(ParlourError):
@@ -32,57 +27,74 @@ class RpcError(ParlourError):
         return {"code": self.code, "message": str(self)} | ({} if self.data is None else {"data": self.data})
 
 
+class TurnedAway(RpcError):
+    """An arcade's answer to a transaction that it neither holds nor has passed on."""
+
+    DATA = "turned_away"
+
+    def __init__(self, message: str, code: int = -32003) -> None:
+        super().__init__(message, code, self.DATA)
+
+
+class Halted(RpcError):
+    """An arcade's answer once its embedded chain has stopped for good, so that a client does not wait."""
+
+    DATA = "halted"
+
+    def __init__(self, message: str, code: int = -32000) -> None:
+        super().__init__(message, code, self.DATA)
+
+
 class Unreachable(Unavailable):
     """The connection failed, or was cut."""
-
-
-class QuotaSpent(Unavailable):
-    def __init__(self) -> None:
-        super().__init__(QUOTA_SPENT)
 
 
 class Rpc(Protocol):
     def request(self, method: str, *params: Any) -> Any: ...
 
 
-def http_client(url: str, timeout: float = 30, cookies: dict[str, str] | None = None) -> httpx.Client:
-    """Plain HTTP skips loading the certificates, which is slow, and any proxy, which is wrong on a LAN."""
+def request_for(method: str, params: Sequence[Any], id: int = 1) -> Json:
+    return {"jsonrpc": "2.0", "id": id, "method": method, "params": params}
+
+
+def outcome_of(reply: Any) -> Any:
+    """A reply's result, or its error as an `RpcError`."""
+    match reply:
+        case {"error": {"message": str(message), "data": TurnedAway.DATA, "code": int(code)}}:
+            return TurnedAway(message, code)
+        case {"error": {"message": str(message), "data": Halted.DATA}}:
+            return Halted(message)
+        case {"error": {"message": str(message)} as error}:
+            return RpcError(message, error.get("code", -32000), error.get("data"))
+        case {"result": result}:
+            return result
+    raise Unavailable("The node does not speak JSON-RPC.")
+
+
+def http_client(url: str, timeout: float = 30) -> httpx.Client:
+    """A client for one address. Plain HTTP skips the certificates, which load slowly, and any proxy."""
     secure = url.startswith("https:")
-    return httpx.Client(timeout=timeout, verify=secure, trust_env=secure, cookies=cookies)
+    return httpx.Client(timeout=timeout, verify=secure, trust_env=secure)
 
 
 class HttpRpc:
-    def __init__(self, url: str, timeout: float = 30, cookies: dict[str, str] | None = None) -> None:
-        """Only an arcade is given `cookies`. A provider's own words are not passed on, since they may hold its key."""
+    def __init__(self, url: str, timeout: float = 30, arcade: httpx.Client | None = None) -> None:
+        """For an arcade's `/rpc`, `arcade` is the client that has been let in there."""
         self._url = url
-        self._is_an_arcade = cookies is not None
+        self._timeout = timeout
+        self._is_an_arcade = arcade is not None
         self._host = urlsplit(url).netloc.rpartition("@")[2]  # The rest of a URL may hold an API key.
-        self._http = http_client(url, timeout, cookies)
+        self._http = arcade or http_client(url)
 
     def request(self, method: str, *params: Any) -> Any:
-        result = self._outcome(self._post({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
+        result = outcome_of(self._post(request_for(method, params)))
         if isinstance(result, RpcError):
             raise result
         return result
 
-    def batch(self, calls: Sequence[tuple[Any, ...]]) -> list[Any]:
-        """Takes `(method, *params)` tuples. An error is returned in its call's place, not raised."""
-        if not calls:
-            return []
-        replies = self._post(
-            [
-                {"jsonrpc": "2.0", "id": n, "method": call[0], "params": call[1:]}
-                for n, call in enumerate(calls)
-            ]
-        )
-        return [self._outcome(reply) for reply in sorted(replies, key=lambda reply: reply["id"])]
-
-    def close(self) -> None:
-        self._http.close()
-
-    def _post(self, body: Any) -> Any:
+    def _post(self, body: Json) -> Any:
         try:
-            response = self._http.post(self._url, json=body)
+            response = self._http.post(self._url, json=body, timeout=self._timeout)
         except httpx.HTTPError as error:
             raise Unreachable(f"No answer from {self._host} ({type(error).__name__}).") from None
         if response.status_code == 402:
@@ -90,20 +102,21 @@ class HttpRpc:
         try:
             reply = from_json(response.content)
         except ValueError:
-            reply = None
+            reply = response.text
         match reply:
-            case {"error": str(sentence)} if sentence == QUOTA_SPENT:
+            case {"error": str(), "code": "quota_spent"}:
                 raise QuotaSpent
+            case {"error": str(sentence), "code": "not_invited"} if self._is_an_arcade:
+                raise NotInvited(sentence)
             case {"error": str(sentence)} if self._is_an_arcade:
                 raise Unavailable(sentence)
-            case dict() | list() if response.status_code < 500 and response.status_code != 429:
+            case (
+                {"error": {"message": str(words)}}
+                | {"error": str(words)}
+                | {"message": str(words)}
+                | str(words)
+            ) if response.status_code == 429:
+                raise RpcError(words[:300], 429)  # Only its words tell a spent quota from a busy second.
+            case {"error": {"message": str()}} | {"result": _} if response.status_code < 500:
                 return reply
         raise Unavailable(f"{self._host} answered with HTTP {response.status_code} and no JSON-RPC reply.")
-
-    def _outcome(self, reply: Any) -> Any:
-        match reply:
-            case {"error": {"message": str(message)} as error}:
-                return RpcError(message, error.get("code", -32000), error.get("data"))
-            case {"result": result}:
-                return result
-        raise Unavailable(f"{self._host} does not speak JSON-RPC.")

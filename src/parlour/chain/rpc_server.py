@@ -2,17 +2,22 @@
 
 import asyncio
 import json
+import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from parlour.chain import transactions
-from parlour.chain.rpc import RpcError
-from parlour.core.errors import Refusal
+from parlour.chain.rpc import RpcError, TurnedAway
+from parlour.core.errors import NotInvited, Refusal, Unavailable
 from parlour.core.types import Json
 
+log = logging.getLogger("parlour")
+
 MOST_IN_BATCH = 1000
-Admit = Callable[[transactions.Transaction], None]
-"""Raises for a transaction that the arcade will not pass on."""
+LARGEST_TRANSACTION = 64 * 1024
+"""In bytes. The longest creation code that a chain takes is three quarters of that (EIP-3860)."""
+Admit = Callable[[str, transactions.Transaction | None], None]
+"""Given a call's method and any transaction in it, raises if the arcade will not pass it on."""
 Handler = Callable[[str, list[Any]], Awaitable[Any]]
 
 
@@ -28,9 +33,13 @@ async def serve(body: bytes, handler: Handler) -> Any:
     return await asyncio.gather(*(_answer(each, handler) for each in request))
 
 
+def over_the_limit(what: str) -> str:
+    return f"Over the limit on {what}. Wait a moment, then try again."
+
+
 def require_allowance(allowed: bool, what: str) -> None:
     if not allowed:
-        raise RpcError(f"Over the limit on {what}. Wait a moment, then try again.", -32005)
+        raise RpcError(over_the_limit(what), -32005)
 
 
 def no_such_method(method: str) -> RpcError:
@@ -38,10 +47,14 @@ def no_such_method(method: str) -> RpcError:
 
 
 def parse_transaction(raw: Any) -> transactions.Transaction:
+    if not isinstance(raw, str):
+        raise TurnedAway("A transaction is given as hex.", -32602)
+    if len(raw) > len("0x") + 2 * LARGEST_TRANSACTION:
+        raise TurnedAway(f"A transaction is at most {LARGEST_TRANSACTION // 1024} kB.", -32602)
     try:
         return transactions.decode(bytes.fromhex(raw.removeprefix("0x")))
-    except (ValueError, AttributeError) as error:
-        raise RpcError(f"Cannot read the transaction: {error}.", -32602) from None
+    except ValueError as error:
+        raise TurnedAway(f"Cannot read the transaction: {error}.", -32602) from None
 
 
 async def _answer(request: Any, handler: Handler) -> Json:
@@ -55,8 +68,15 @@ async def _answer(request: Any, handler: Handler) -> Json:
         return {"jsonrpc": "2.0", "id": id, "result": await handler(request["method"], params)}
     except RpcError as error:
         return _failure(id, error)
+    except (NotInvited, Unavailable):  # That holds for the whole request.
+        raise
     except Refusal as refusal:
-        return _failure(id, RpcError(str(refusal), -32003))
+        return _failure(id, TurnedAway(str(refusal)))
+    except Exception:
+        log.exception("A fault in Parlour made a call to %.64r fail.", request["method"])
+        return _failure(
+            id, RpcError("A fault in Parlour made that call fail. The host's log has it.", -32603)
+        )
 
 
 def _failure(id: int | str | None, error: RpcError) -> Json:

@@ -9,7 +9,11 @@ from eth_abi.abi import encode
 from parlour.chain import forwarder, keys
 from parlour.chain.abi import artifact
 from parlour.chain.keys import Key
-from parlour.chain.sender import Receipt
+from parlour.chain.logs import LogReader, Mark, fetch_known
+from parlour.chain.receipts import Receipt
+from parlour.chain.rpc import Rpc
+from parlour.chain.sending.steps import Sighting
+from parlour.core.errors import MoveExpired, WrongNonce
 from parlour.core.types import Address, Json, Seconds, checksum, keccak
 
 LONGEST_DATA = 20_480
@@ -98,6 +102,18 @@ class SignedMove:
     def as_json(self) -> Json:
         return asdict(self) | {"data": "0x" + self.data.hex(), "signature": "0x" + self.signature.hex()}
 
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        raw: Json = {name: bytes.fromhex(data[name][2:]) for name in ("data", "signature")}
+        return cls(**data | raw)
+
+    def blank(self, deadline: Seconds) -> Self:
+        """An unsigned move that does nothing but use up this one's nonce."""
+        question = artifact("Forwarder").encode("account", {"signer": self.signer})
+        return replace(
+            self, to=forwarder.ADDRESS, room=0, data=question, gas=10_000, deadline=deadline, signature=b""
+        )
+
 
 def fit_together(moves: list[SignedMove]) -> bool:
     return (
@@ -133,7 +149,7 @@ class Fate(NamedTuple):
     """What has become of a signed move."""
 
     state: Literal["waiting", "played", "refused", "declined"]
-    """A contract refuses, and a sponsor declines."""
+    """A contract refuses, and a sponsor declines. In either case others can still send the move."""
     receipt: Receipt | None = None
     """If it was played. It has an even share of the transaction's gas, and a move's logs only if it is about no room."""
     code: int = 0
@@ -148,6 +164,11 @@ class Fate(NamedTuple):
     def from_json(cls, data: Json) -> Self:
         receipt = Receipt(**data["receipt"]) if data["receipt"] else None
         return cls(data["state"], receipt, data["code"], data["reason"])
+
+
+def unless_in_doubt(fate: Fate) -> Fate:
+    """A move that is too late, or whose nonce is used, may have been played already. The chain settles that."""
+    return Fate("waiting") if fate.code in (WrongNonce.code, MoveExpired.code) else fate
 
 
 class Sponsor(Protocol):
@@ -181,3 +202,40 @@ def fates_in(receipt: Receipt, moves: list[SignedMove]) -> list[Fate]:
             case _:
                 enclosed.logs.append(log)
     return [fates.get(move.digest, Fate("played", plain)) for move in moves]
+
+
+class Trace(NamedTuple):
+    """What one block of the chain shows of a signed move."""
+
+    seen: Sighting
+    standing: forwarder.Standing
+    receipt: Receipt | None = None
+
+
+def trace(rpc: Rpc, move: SignedMove, since: int) -> Trace:
+    """Looks for a move that was signed after the block `since`. The forwarder remembers only a signer's last."""
+    header = fetch_known(rpc, "eth_getBlockByNumber", "latest", False)
+    head = Mark(int(header["number"], 16), header["hash"])
+    standing = forwarder.standing(rpc, move.signer, head.number)
+    if move.digest.startswith(standing.last_digest):
+        receipt = _find_the_receipt(rpc, move, since, head)
+        return Trace("played" if receipt else "nothing", standing, receipt)
+    if standing.next_nonce == move.nonce + 1:
+        return Trace("nonce taken", standing)
+    if standing.next_nonce > move.nonce:
+        return Trace("untraceable", standing)
+    return Trace("expired" if int(header["timestamp"], 16) > move.deadline else "nothing", standing)
+
+
+def _find_the_receipt(rpc: Rpc, move: SignedMove, since: int, head: Mark) -> Receipt | None:
+    if move.room:  # The forwarder logs nothing for it, and its player needs only a block that has it.
+        return Receipt(hash="", block=head.number, gas=0, logs=[], created=None)
+    topics = ["0x" + keccak(b"Ended(bytes32)").hex(), "0x" + move.digest.hex()]
+    reader = LogReader(rpc, {"address": [forwarder.ADDRESS.lower()], "topics": topics}, final=False)
+    reached = Mark(max(0, since - 1), "")
+    while reached.number < head.number:
+        logs, reached = reader.read_a_part(reached, head)
+        if logs:
+            receipt = fetch_known(rpc, "eth_getTransactionReceipt", logs[0]["transactionHash"])
+            return fates_in(Receipt.of(receipt), [move])[0].receipt
+    return None

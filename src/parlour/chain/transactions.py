@@ -25,6 +25,13 @@ class Fees(NamedTuple):
     most: int = 0
     tip: int = 0
 
+    def outbid(self, present: "Fees") -> "Fees":
+        """The fees of a replacement, which a node takes only if it pays an eighth more."""
+        return Fees(*(max(old * 9 // 8 + 1, new) for old, new in zip(self, present, strict=True)))
+
+    def capped(self, highest_price: float) -> "Fees":
+        return Fees(*(int(min(fee, highest_price)) for fee in self))
+
 
 @dataclass(frozen=True)
 class Transaction:
@@ -55,6 +62,25 @@ def sign(
     r, s = int.from_bytes(signature[:32]), int.from_bytes(signature[32:64])
     raw = b"\x02" + rlp.encode([*body, signature[64], r, s])
     return Transaction(raw, "0x" + keccak(raw).hex(), key.address, chain_id, nonce, gas, to, data)
+
+
+def fees_of(transaction: Transaction) -> Fees:
+    fields = as_json(transaction.raw)
+    return Fees(int(fields["maxFeePerGas"], 16), int(fields["maxPriorityFeePerGas"], 16))
+
+
+def repriced(key: Key, transaction: Transaction, fees: Fees) -> Transaction:
+    """The same call at the same nonce, with other fees."""
+    return sign(
+        key,
+        chain_id=transaction.chain_id or 0,
+        nonce=transaction.nonce,
+        gas=transaction.gas,
+        to=transaction.to,
+        data=transaction.data,
+        fees=fees,
+        value=int(as_json(transaction.raw)["value"], 16),
+    )
 
 
 def decode(raw: bytes) -> Transaction:
@@ -101,6 +127,8 @@ def _decode(raw: bytes) -> Transaction:
         body += [] if chain_id is None else [rlp.sedes.big_endian_int.serialize(chain_id), b"", b""]
     if not isinstance(to, bytes) or len(to) not in (0, 20):
         raise ValueError("the recipient is not an address")
+    if not isinstance(data, bytes):
+        raise ValueError("the data is not bytes")
     signature = int.from_bytes(r).to_bytes(32) + int.from_bytes(s).to_bytes(32) + parity.to_bytes(1)
     return Transaction(
         raw=raw,

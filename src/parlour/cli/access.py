@@ -60,9 +60,21 @@ class Access:
 
     @cached_property
     def api(self) -> "Api | None":
+        """The arcade, as the player if one is named. `None` for a game that is played straight on a chain."""
         from parlour.sdk.api import Api
 
-        return None if self.rpc or self.deployment else Api(self.url)
+        if self.rpc or self.deployment:
+            return None
+        if "account" in vars(self) or self._is_a_known_player():
+            return self.account.connection.api
+        return Api(self.url)
+
+    def _is_a_known_player(self) -> bool:
+        if self.name is None:
+            return bool(self.keystore or os.environ.get("PARLOUR_KEY"))
+        from parlour.sdk import home
+
+        return home.find(self.name) is not None
 
     @cached_property
     def account(self) -> "Account":
@@ -80,7 +92,7 @@ class Access:
     def connection(self) -> "Connection":
         from parlour.sdk.connection import open_connection
 
-        if "account" in vars(self):  # It has been opened, and knows the block of its last move.
+        if "account" in vars(self) or self._is_a_known_player():
             return self.account.connection
         return open_connection(self.url, self.rpc, self.deployment)
 

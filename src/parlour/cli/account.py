@@ -8,11 +8,11 @@ import typer
 from parlour.cli import inbox
 from parlour.cli.access import Access, with_access
 from parlour.cli.options import AsJson, GameName
-from parlour.cli.output import answer, say
+from parlour.cli.output import answer, complain, say
 from parlour.core.errors import AlreadyToppedUp, BadInput
 from parlour.core.fields import parse_address
 from parlour.core.times import read_time
-from parlour.core.types import ADDRESS
+from parlour.core.types import ADDRESS, Address
 from parlour.core.wording import count, span
 from parlour.games import game_called
 
@@ -28,6 +28,7 @@ app.command()(inbox.claim)
 @with_access
 def show(access: Access, as_json: AsJson = False) -> None:
     """Show a player's name, address and chips."""
+    _warn_of_old_sessions(access.account.key.address)
     _describe(access.account, as_json)
 
 
@@ -37,6 +38,7 @@ def list_keys(as_json: AsJson = False) -> None:
     from parlour.sdk import home
 
     keys = [{"name": name, "address": kept.key.address} for name, kept in home.all_keys().items()]
+    _warn_of_old_sessions()
     lines = "\n".join(f"{key['address']}  {key['name']}" for key in keys)
     answer(as_json, keys, lines or "No keys yet. `--as NAME` makes one.")
 
@@ -64,6 +66,8 @@ def rename(access: Access, new_name: str, as_json: AsJson = False) -> None:
 @with_access
 def link(access: Access, as_json: AsJson = False) -> None:
     """Print the rejoin link, which opens this player in a browser. Whoever has it can play as them."""
+    if access.account.signer.is_a_session:
+        raise BadInput("A session key has no rejoin link.")
     if not access.api or access.account.connection.policy.sign_in != "name":
         raise BadInput("This arcade has no rejoin links, since its players connect a wallet.")
     rejoin = f"{access.api.link('')}#key={access.account.key.secret.hex()}"
@@ -103,36 +107,50 @@ def session(
             show_default="10 million gas at the present price",
         ),
     ] = None,
-    room: Annotated[int | None, typer.Option(min=1, metavar="ID", help="Only for this room.")] = None,
+    room: Annotated[int | None, typer.Option(min=1, metavar="ID", help="The room that it plays.")] = None,
+    all_rooms: Annotated[
+        bool,
+        typer.Option(
+            "--all-rooms", help="Let it play every room of the game, but with none of your secrets."
+        ),
+    ] = False,
 ) -> None:
-    """Make a key that plays one game for you. What it wins is paid to you."""
+    """Make a key that plays one room for you. What it wins is paid to you."""
     from parlour.chain.keys import Key
-    from parlour.sdk import home
-    from parlour.sdk.talk import Talk
+    from parlour.sdk import home, sessions
 
     seconds = 3600 * hours if lasts is None else read_time(lasts)
     if seconds < 1:
         raise BadInput("A session lasts at least a second.")
-    owner, deployment = access.account, access.account.connection.deployment
-    kept = home.save(key_name, home.SavedKey(Key.generate(), owner.player, owner.seed, deployment.id))
-    if (kept.player, kept.deployment) != (owner.player, deployment.id):
-        raise BadInput(f"Another key is already called {key_name} here, and was kept. Pick another name.")
+    if room is None and not all_rooms:
+        raise BadInput("Say which room the key may play, with --room ID. --all-rooms lets it play any.")
+    owner, deployment, played = access.account, access.account.connection.deployment, game_called(game)
+    earlier = home.find(key_name)
+    key = earlier.key if earlier else Key.generate()
+    session = sessions.session_for(owner, played, key.address, room)
+    if earlier:
+        if not earlier.session or earlier.session[:2] != (owner.player, deployment.id):
+            raise BadInput(f"Another key is already called {key_name} here, and was kept. Pick another name.")
+        session = session._replace(secrets={**earlier.session.secrets, **session.secrets})
+    if home.save(key_name, home.SavedKey(key, session)).key.address != key.address:
+        raise BadInput(f"Another key has just been called {key_name} here. Pick another name.")
     if gas is None or deployment.policy.gas_is_free:
         gas_money = owner.suggested_gas_money()
     else:
         gas_money = int(gas * 10**18)
     owner.authorize(
-        game_called(game),
-        kept.key.address,
+        played,
+        key.address,
         seconds=seconds,
         allowance=allowance,
         gas_money=gas_money,
         room=room,
+        all_rooms=all_rooms,
     )
-    Talk(owner, "").publish_keys()
-    say(f"Play with --as {key_name}, for {span(seconds)} and {count(allowance, 'chip')}.")
-    if room is None and (editions := len(deployment.editions_of(game))) > 1:
-        say(f"It has that allowance in each of the game's {editions} editions. --room limits it to one room.")
+    scope = played.name if all_rooms else f"{played.name}/{room}"
+    sessions.let_it_talk(owner, key.address, scope, owner.connection.now() + seconds)
+    where = f"any {played.noun}" if all_rooms else f"{played.noun} {room}"
+    say(f"Play {where} with --as {key_name}, for {span(seconds)} and {count(allowance, 'chip')}.")
 
 
 @app.command()
@@ -143,14 +161,30 @@ def revoke(
     key: Annotated[str, typer.Argument(help="The session key's name or address.")],
 ) -> None:
     """End a session and, if its key is on this machine, take back its gas money."""
-    from parlour.sdk import home
+    from parlour.sdk import home, sessions
     from parlour.sdk.account import Account
 
     owner, kept = access.account, None if ADDRESS.fullmatch(key) else home.find(key)
-    owner.revoke(game_called(game), kept.key.address if kept else parse_address(key))
-    if kept and kept.player == owner.player:
-        Account(owner.connection, kept.key, owner.player).return_gas_money()
+    address = kept.key.address if kept else parse_address(key)
+    owner.revoke(game_called(game), address)
+    sessions.silence(owner, game_called(game), address)
+    if kept and kept.session and kept.session.player == owner.player:
+        Account(owner.connection, kept.key, kept.session).return_gas_money()
     say("The session is over.")
+    _warn_of_old_sessions(owner.player)
+
+
+def _warn_of_old_sessions(player: Address | None = None) -> None:
+    """Tells of that player's session keys on this machine, or of anybody's, that hold too much."""
+    from parlour.sdk import home
+
+    for name, kept in home.all_keys().items():
+        if (
+            kept.session
+            and player in (None, kept.session.player)
+            and (warning := home.warning_about(name, kept))
+        ):
+            complain(warning)
 
 
 def _describe(account: "Account", as_json: bool) -> None:

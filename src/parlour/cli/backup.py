@@ -1,5 +1,6 @@
 """`parlour backup` and `parlour restore`."""
 
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -14,10 +15,10 @@ def backup(
     data: Data = None,
 ) -> None:
     """Copy an arcade, running or not."""
-    from parlour.embedded.backups import copy_folder
+    from parlour.arcade.backups.copies import back_up
     from parlour.sdk.home import home
 
-    copy_folder(data or home() / "arcade", target)
+    back_up(data or home() / "arcade", target, time.time())
     say(f"Copied. Open it with `parlour up --data {target}`, and keep it private.")
 
 
@@ -26,10 +27,8 @@ def restore(
     data: Data = None,
 ) -> None:
     """Put a backup in place of an arcade that is stopped, and keep what it replaces."""
-    from parlour.embedded import backups
+    from parlour.arcade.backups import restoring
     from parlour.sdk.home import home
 
-    replaced = backups.restore(backup, data or home() / "arcade")
-    say("Restored. Start it with `parlour up` as before.")
-    if replaced:
-        say(f"What was there is now in {replaced}. Never run it beside the restored one.")
+    news = restoring.restore(backup, data or home() / "arcade")
+    say("\n".join(["Restored. Start it with `parlour up` as before.", *news]))

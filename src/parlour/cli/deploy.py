@@ -27,7 +27,10 @@ def deploy(
     chip: Annotated[
         int | None, typer.Option(min=1, max=2**128, help="Its units in a chip. By default, a whole token.")
     ] = None,
-    relay: Annotated[str | None, typer.Option(metavar="URL", help="A drand relay.")] = None,
+    relay: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="drand relays, with commas. By default, four public ones."),
+    ] = None,
     network: Annotated[
         Path | None, typer.Option("--drand", metavar="FILE", help="Another drand network's /info.")
     ] = None,

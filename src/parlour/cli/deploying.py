@@ -13,7 +13,7 @@ from parlour.chain.keys import Key
 from parlour.chain.policy import PUBLIC
 from parlour.chain.provider import Provider
 from parlour.chain.rpc import RpcError
-from parlour.chain.sender import Sender
+from parlour.chain.sending.sender import Sender
 from parlour.chain.transactions import created_address
 from parlour.cli.output import complain, say
 from parlour.core.errors import BadInput, Refusal
@@ -51,7 +51,7 @@ class Deployer:
             embedded=False,
             first_block=self._number("eth_blockNumber"),
             first_nonce=nonce,
-            drand=beacon | {"margin": margin, "relay": relay or drand.RELAY},
+            drand=beacon | {"margin": margin, "relay": relay or drand.PUBLIC_RELAYS[0]},
         )
         return self._with_the_editions_it_lacks(plan, nonce + len(self.still_to_create(plan)))
 

@@ -1,5 +1,6 @@
 """`parlour host`: the desk in a terminal. A running arcade takes up each act within a second."""
 
+import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -8,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from parlour import DEFAULT_URL
+from parlour.cli import links
 from parlour.cli.options import AsJson, Data
 from parlour.cli.output import answer, say
 from parlour.core.errors import Unavailable
@@ -39,10 +42,14 @@ def _desk(data: Path | None) -> Iterator["Desk"]:
     from parlour.arcade.records.names import Names
     from parlour.arcade.records.orders import Orders
     from parlour.arcade.records.visits import Visits
+    from parlour.embedded.folder import FORMAT
     from parlour.storage.database import Database, format_of
+    from parlour.storage.json_files import read_json
 
     folder = _folder(data)
-    if format_of(folder / "records.sqlite") < len(file.MIGRATIONS):
+    if read_json(folder / "arcade.json", FORMAT)["format"] < FORMAT or format_of(
+        folder / "records.sqlite"
+    ) < len(file.MIGRATIONS):
         raise Unavailable(
             f"{folder} is from an earlier release. Start it once with `parlour up`, which upgrades it."
         )
@@ -144,13 +151,14 @@ def log(data: Data = None, as_json: AsJson = False) -> None:
 def health(data: Data = None, as_json: AsJson = False) -> None:
     """Say how the chain, the keeper, the bots, the disk and the backups are."""
     from parlour.arcade.desk.health import Check, of_the_folder
-    from parlour.embedded.folder import address_if_running, desk_secret_of
+    from parlour.embedded.folder import desk_secret_of, is_running, last_addresses
     from parlour.sdk.api import Api
 
     folder = _folder(data)
-    if url := address_if_running(folder):
+    if is_running(folder) and (addresses := last_addresses(folder)):
         with _desk(data) as desk:
-            checks = Api(f"{url}/?invite={desk.invite}", bearer=desk_secret_of(folder)).get("desk")["health"]
+            secret = desk_secret_of(folder, desk.secret_salt)
+        checks = Api(addresses.own, bearer=secret).get("desk")["health"]
     else:
         checks = [
             check._asdict()
@@ -200,10 +208,42 @@ def notice(
     _act(data, "notice", detail=text)
 
 
+@app.command("links")
+def show_links(data: Data = None, as_json: AsJson = False) -> None:
+    """Show the link to send your friends, and the secret one to your desk."""
+    from parlour.embedded.folder import Addresses, desk_secret_of, last_addresses
+
+    folder = _folder(data)
+    with _desk(data) as desk:
+        invite, secret = desk.invite, desk_secret_of(folder, desk.secret_salt)
+    found = links.links_to(last_addresses(folder) or Addresses(DEFAULT_URL, []), invite, secret)
+    if as_json:
+        say(json.dumps(found._asdict() | {"invite": invite or None}))
+    else:
+        say(f"On this machine: {found.own}")
+        links.show(found)
+
+
 @app.command()
-def invite(code: str, data: Data = None) -> None:
-    """Change the invite code. Members stay in."""
+def invite(
+    code: Annotated[str, typer.Argument(help="By default, a random one.", show_default=False)] = "",
+    data: Data = None,
+) -> None:
+    """Set a new invite code, which newcomers need. Members stay in."""
     _act(data, "invite", detail=code)
+
+
+@app.command("open")
+def open_to_all(data: Data = None) -> None:
+    """Let in anyone who can reach the arcade, with no code."""
+    _act(data, "open")
+
+
+@app.command()
+def new_secret(data: Data = None) -> None:
+    """Change the desk's secret, so that its old link stops working."""
+    _act(data, "desk-secret")
+    say("`parlour host links` shows the new one.")
 
 
 @app.command()
@@ -214,5 +254,5 @@ def backups(
     ] = None,
     data: Data = None,
 ) -> None:
-    """Have the arcade take a backup every day."""
+    """Say how many daily backups to keep, and where."""
     _act(data, "backups", str(keep), str(to.resolve()) if to else "")

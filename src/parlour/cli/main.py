@@ -1,4 +1,4 @@
-"""Exit status: 0 done, 1 refused by the rules or the chain, 2 wrong use or unreadable input."""
+"""Exit status: 0 done, 1 refused by the rules or the chain, 2 wrong use or unreadable input, 3 not known yet."""
 
 import sys
 from importlib.metadata import version
@@ -9,7 +9,7 @@ import typer
 from parlour import games
 from parlour.cli import account, backup, botkit, deploy, host, mcp, rooms, scenario, standings, up, verify
 from parlour.cli.output import complain, say
-from parlour.core.errors import BadInput, ParlourError
+from parlour.core.errors import BadInput, MoveInDoubt, ParlourError
 
 COMMANDS = (
     up.up,
@@ -73,4 +73,6 @@ def main() -> None:
         build(next(iter(sys.argv[1:]), None))(prog_name="parlour")
     except ParlourError as error:
         complain(str(error))
+        if isinstance(error, MoveInDoubt):
+            sys.exit(3)
         sys.exit(2 if isinstance(error, BadInput) else 1)

@@ -1,5 +1,7 @@
 """A game's commands, made from its settings and its actions."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,7 +11,7 @@ from parlour.cli import talk
 from parlour.cli.access import Access, with_access
 from parlour.cli.options import AsJson, Id, given, with_options_of
 from parlour.cli.output import answer, complain
-from parlour.core.errors import BadInput
+from parlour.core.errors import BadInput, ParlourError
 from parlour.core.fields import load
 from parlour.core.game.game import Game
 from parlour.core.game.plan import suggestions
@@ -42,11 +44,14 @@ def commands(game: Game[Any]) -> typer.Typer:
             edition = account.connection.deployment.newest_edition(game.name)
             typed = suggestions(game, wishes, edition.number) | typed
         settings: Any = load(game.rules.settings, typed, account.connection.resolve)
-        client = client_class(game).create(account, settings)
-        about = game.about(client.room().settings)
-        link = access.api and access.api.link(client.topic)
-        opened = f"Opened {game.noun} {client.id}" + (f": {link}" if link else ".")
-        answer(as_json, {"id": client.id, "url": link, "about": about}, f"{opened}\n{about}")
+        with account.outbox.turn():  # So that a command which is killed before it has told can be run again.
+            client = client_class(game).create(account, settings)
+            about = ""
+            with _after_a_move():
+                about = game.about(client.room().settings)
+            link = access.api and access.api.link(client.topic)
+            opened = f"Opened {game.noun} {client.id}" + (f": {link}" if link else ".")
+            answer(as_json, {"id": client.id, "url": link, "about": about}, f"{opened}\n{about}")
 
     @with_access
     def list_rooms(access: Access, as_json: AsJson = False) -> None:
@@ -92,18 +97,34 @@ def _add_action(app: typer.Typer, game: Game[Any], kind: type[Action]) -> None:
             name: account.connection.now() + wait for name, wait in typed.items() if isinstance(wait, FromNow)
         }
         action = load(kind, typed, partial(_player_called, client))
-        notes = [note.text for note in client.act(action)]
-        assert client.receipt
-        is_unread = account.connection.rooms.needs_a_long_read()  # Only a claim can leave it so.
-        view: Json = {"names": {}} if is_unread else access.view(game, id, client.receipt.block)
-        told = with_names("\n".join(f"{note}." for note in notes), view["names"] | account.connection.names())
-        answer(
-            as_json, view | {"gas": client.receipt.gas, "transaction": client.receipt.hash}, told or "Done."
-        )
+        view: Json = {"names": {}}
+        names: Json = {}
+        with account.outbox.turn():
+            notes = [note.text for note in client.act(action)]
+            assert client.receipt
+            with _after_a_move():
+                if not account.connection.rooms.needs_a_long_read():  # Only a claim can leave it so.
+                    view = access.view(game, id, client.receipt.block)
+                names = view["names"] | account.connection.names()
+            told = with_names("\n".join(f"{note}." for note in notes), names)
+            answer(
+                as_json,
+                view | {"gas": client.receipt.gas, "transaction": client.receipt.hash},
+                told or "Done.",
+            )
         for note in client.attend():
-            complain(with_names(f"{note.text}.", view["names"]))
+            complain(with_names(f"{note.text}.", names))
 
     app.command(kind.verb(), help=kind.__doc__)(with_access(with_options_of(kind, act)))
+
+
+@contextmanager
+def _after_a_move() -> Iterator[None]:
+    """A move that was played is reported as played, although the reading that follows it fails."""
+    try:
+        yield
+    except ParlourError as error:
+        complain(f"The move was played, but the game could not be read afterwards. {error}")
 
 
 def _player_called(client: "Client[Any]", typed: str) -> Address:

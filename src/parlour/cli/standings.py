@@ -1,17 +1,20 @@
 """`parlour standings`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from parlour import DEFAULT_URL
+from parlour.cli.access import Access, with_access
 from parlour.cli.options import AsCsv, AsJson, GameName
 from parlour.cli.output import answer, say_as_csv
 
 COLUMNS = ("name", "rating", "skill", "uncertainty", "games", "wins", "chips", "player")
 
 
+@with_access
 def standings(
+    access: Access,
     game: GameName,
     since: Annotated[
         str | None, typer.Option(metavar="YYYY-MM-DD", help="A season's first day, in UTC.")
@@ -20,14 +23,13 @@ def standings(
     bots: Annotated[bool, typer.Option("--bots", help="Rate the games with house bots instead.")] = False,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
-    url: Annotated[str, typer.Option(envvar="PARLOUR_URL", help="The arcade's address.")] = DEFAULT_URL,
 ) -> None:
     """Show who is best at a game."""
     from urllib.parse import quote
 
-    from parlour.sdk.api import Api
-
-    rows = Api(url).get(f"standings/{quote(game, safe='')}", since=since, until=until, bots=bots)["standings"]
+    api = replace(access, rpc=None, deployment=None).api  # Only an arcade keeps standings.
+    assert api
+    rows = api.get(f"standings/{quote(game, safe='')}", since=since, until=until, bots=bots)["standings"]
     if as_csv:
         return say_as_csv(COLUMNS, rows)
     lines = [

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 import typer
 
+from parlour.cli import links
 from parlour.cli.access import DeploymentFile, Keystore, Rpc, unlock
 from parlour.cli.options import Data
 from parlour.cli.output import complain, say
@@ -29,7 +30,9 @@ _STOPS = (signal.SIGINT, signal.SIGTERM)
 
 def up(
     data: Data = None,
-    host: Annotated[str, typer.Option(help="0.0.0.0 opens it to the local network.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(help="0.0.0.0 lets the local network reach it, by invitation.")
+    ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
     public_url: Annotated[str | None, typer.Option(help="The address of a tunnel or reverse proxy.")] = None,
     trusted_proxy: Annotated[
@@ -39,9 +42,14 @@ def up(
     invite: Annotated[
         str | None,
         typer.Option(
-            envvar="PARLOUR_INVITE", metavar="CODE", help="Admit only those whose link has this code."
+            envvar="PARLOUR_INVITE",
+            metavar="CODE",
+            help="Choose the code that newcomers need. It is remembered.",
         ),
     ] = None,
+    opens: Annotated[
+        bool, typer.Option("--open", help="Let in anyone who can reach it, with no code. It is remembered.")
+    ] = False,
     allow_origin: Annotated[
         list[str] | None, typer.Option(metavar="URL", help="Let a page at that address use /rpc and /api.")
     ] = None,
@@ -73,19 +81,20 @@ def up(
         ),
     ] = None,
     relay: Annotated[
-        str | None, typer.Option(envvar="PARLOUR_RELAY", metavar="URL", help="Another drand relay.")
+        list[str] | None,
+        typer.Option(envvar="PARLOUR_RELAY", metavar="URL", help="Use this drand relay. Repeatable."),
     ] = None,
 ) -> None:
     """Host an arcade, and print its link."""
     gc.disable()  # A start makes many objects and little garbage, so collecting would only slow it.
-    from parlour.admission.invitations import check_code
     from parlour.arcade.arcade import Arcade
     from parlour.arcade.http.server import Server, listen
+    from parlour.arcade.invitations import check_code, follow_the_flags
     from parlour.arcade.notices.news import Links
     from parlour.arcade.notices.outlets import AppriseService, Outlet, Webhook
     from parlour.arcade.notices.services import added_by_the_host
     from parlour.chain.editions import is_lacking
-    from parlour.embedded.folder import Folder, note_the_address
+    from parlour.embedded.folder import Folder, note_the_addresses
     from parlour.sdk.home import home
 
     public_url = public_url and _origin("--public-url", public_url)
@@ -93,6 +102,10 @@ def up(
     proxies = [_network(proxy) for proxy in trusted_proxy or ()]
     if invite is not None:
         check_code(invite)
+        if opens:
+            raise BadInput(
+                "--open and an invite code contradict each other. Drop one, or unset PARLOUR_INVITE."
+            )
     outlets: list[Outlet] = [Webhook.parse(webhook)] if webhook else []
     outlets += [AppriseService(url) for url in notify or ()]
     push_services = [added_by_the_host(url) for url in push_service or ()]
@@ -101,7 +114,7 @@ def up(
     for stop in _STOPS:
         signal.signal(stop, _stop_once)
     _allow_many_connections()
-    chain = _public_chain(rpc, deployment, keystore, relay)
+    chain = _public_chain(rpc, deployment, keystore, relay or [])
     if chain and allow_contracts:
         raise BadInput(
             "--allow-contracts is for the embedded chain. A public one takes any contract already."
@@ -133,28 +146,28 @@ def up(
                 "This deployment's play token takes no signed moves, so players need gas money to get and "
                 "approve chips. A new deployment's token takes them."
             )
-        port = socket.getsockname()[1]
-        own, shared = _links(host, port)
-        shared = [public_url] if public_url else shared
-        arcade.set_invite(invite)
-        query = f"/?invite={arcade.records.orders.invite}" if arcade.records.orders.invite else ""
+        listens_at, port = socket.getsockname()[:2]
+        addresses, orders = links.addresses_of(host, port, public_url), arcade.records.orders
+        is_exposed = bool(public_url or proxies) or not ipaddress.ip_address(listens_at).is_loopback
+        if news := follow_the_flags(orders, invite=invite, opens=opens, is_exposed=is_exposed):
+            say(news)
+        arcade.records.follow_orders()
         arcade.push.added_services = push_services
         if public_url and public_url.startswith("https://"):
             arcade.push.contact = f"https://{urlsplit(public_url).hostname}"
         for outlet in outlets:
-            arcade.send_news(outlet, Links(next(iter(shared), own), invite_in_news))
-        if outlets and query and not invite_in_news:
+            arcade.send_news(outlet, Links(next(iter(addresses.shared), addresses.own), invite_in_news))
+        if outlets and orders.invite and not invite_in_news:
             complain(
                 "The news's links lack the invite code, so they open only for members. --invite-in-news adds it."
             )
-        desk = f"{public_url or own}/host{query[1:]}#{folder.desk_secret}"
-        note_the_address(folder.path, own)
+        note_the_addresses(folder.path, addresses)
         server = Server(
             arcade,
-            public_url=next(iter(shared), None),
+            links=addresses.shared,
             trusted_proxies=proxies,
             origins=origins,
-            on_ready=lambda: _announce(own + query, [link + query for link in shared], desk, folder.path),
+            on_ready=lambda: links.announce(addresses, orders.invite, arcade.desk_secret, folder.path),
         )
         _favour_latency()
         server.run([socket])
@@ -172,7 +185,7 @@ def _stop_once(*_: object) -> None:
 
 
 def _public_chain(
-    rpc: str | None, file: Path | None, keystore: Path | None, relay: str | None
+    rpc: str | None, file: Path | None, keystore: Path | None, relays: list[str]
 ) -> "PublicChain | None":
     from parlour.arcade.public_chain import PublicChain
     from parlour.chain.deployment import Deployment
@@ -186,7 +199,7 @@ def _public_chain(
         complain(
             "With no --keystore or PARLOUR_KEY there is no keeper, so players or another arcade must move games on."
         )
-    return PublicChain(rpc, deployment, key, relay)
+    return PublicChain(rpc, deployment, key, relays)
 
 
 def _wei_in(text: str) -> int:
@@ -223,35 +236,3 @@ def _favour_latency() -> None:
     gc.freeze()  # Or each full collection would walk all that the index has loaded.
     gc.enable()
     sys.setswitchinterval(0.0001)  # Each of a move's hundreds of writes waits this long for a busy thread.
-
-
-def _links(host: str, port: int) -> tuple[str, list[str]]:
-    """This machine's link, and those for other devices, the likeliest first."""
-    import ifaddr
-
-    if host not in ("0.0.0.0", "::"):
-        link = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-        return link, [] if host in ("localhost", "::1") or host.startswith("127.") else [link]
-    addresses = [
-        ip.ip
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str) and not ip.ip.startswith(("127.", "169.254."))
-        if not adapter.name.startswith(("docker", "br-", "veth", "virbr"))
-    ]
-    addresses.sort(key=lambda address: not address.startswith("192.168."))
-    own = f"http://[::1]:{port}" if host == "::" else f"http://127.0.0.1:{port}"
-    return own, [] if host == "::" else [f"http://{address}:{port}" for address in addresses]
-
-
-def _announce(own: str, shared: list[str], desk: str, data: Path) -> None:
-    import segno
-
-    say(f"Parlour is ready at {own}")
-    if shared:
-        say(f"Send your friends {' or '.join(shared)}")
-        segno.make_qr(shared[0]).terminal(compact=True, border=2)
-    else:
-        say("Only this machine can reach it. For friends on your network, add --host 0.0.0.0")
-    say(f"Your desk, which is for you alone: {desk}")
-    say(f"Its data is in {data}. Press Ctrl-C to stop.")

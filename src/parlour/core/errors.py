@@ -1,5 +1,6 @@
 """What can go wrong, in words for the player. Input that cannot be read is not an illegal move."""
 
+import re
 from typing import ClassVar
 
 
@@ -15,7 +16,23 @@ class Unavailable(ParlourError):
     """The arcade, the chain or the data folder cannot be used now."""
 
 
-class Unsponsored(Unavailable):
+class QuotaSpent(Unavailable):
+    def __init__(self, message: str | None = None) -> None:
+        super().__init__(
+            message
+            or "The RPC provider's quota is spent, so the chain cannot be reached until it is renewed or "
+            "another provider is used. Chips are safe, but deadlines keep running."
+        )
+
+
+class MoveInDoubt(Unavailable):
+    """A signed move has left, and the chain has not yet said whether it was played.
+
+    Asking for the same move again is safe: that offers the same signed bytes, and never signs another.
+    """
+
+
+class Unsponsored(MoveInDoubt):
     """The arcade's sponsor will not pay for a move. The player can still send it with their own gas."""
 
 
@@ -28,10 +45,14 @@ class Refusal(ParlourError):
 
     code: ClassVar[int] = 0
 
-    def __init_subclass__(cls, *, code: int) -> None:
-        """`code` is what the contract reverts with, and the docstring is the sentence for it."""
-        cls.code = code
-        _REFUSALS.append(cls)
+    def __init_subclass__(cls, *, code: int | None) -> None:
+        """`code` is what the contract reverts with, and the docstring is the sentence for it.
+
+        A refusal that comes from the arcade, and from no contract, has `None`.
+        """
+        if code is not None:
+            cls.code = code
+            _REFUSALS.append(cls)
 
     def __init__(self, detail: str | None = None) -> None:
         super().__init__(detail or type(self).__doc__)
@@ -60,6 +81,31 @@ def refusals_of(package: str) -> dict[int, type[Refusal]]:
                 raise TypeError(f"{kind.__name__} has the code of {by_code[kind.code].__name__}")
             by_code[kind.code] = kind
     return by_code
+
+
+def code_of(error: ParlourError) -> str:
+    """The name by which programs know a kind of error, such as `not_invited`."""
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", type(error).__name__).lower()
+
+
+class NotInvited(Refusal, code=None):
+    """This arcade is by invitation. Ask its host for the link, which ends in ?invite= and a code."""
+
+
+class NotYours(Refusal, code=None):
+    """That is served only to the player whom it is about."""
+
+
+class KeptAlready(Refusal, code=None):
+    """That very record is kept already, so it is no newer."""
+
+
+class StaleSerial(Refusal, code=None):
+    """A record is no newer than one that is kept already."""
+
+    def __init__(self, latest: int) -> None:
+        super().__init__(f"That record is no newer than one already kept. Its serial must be above {latest}.")
+        self.latest = latest
 
 
 class NotYourPlayer(Refusal, code=1):

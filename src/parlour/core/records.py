@@ -18,6 +18,8 @@ PREFERENCES = "preferences"
 """The kind of record in which a player's page keeps whom they have muted, sealed to themselves."""
 READ_MARKS = "read"
 """The kind of record that holds, as JSON, the last message that a player has read in each channel of a room."""
+VISIT = "visit"
+"""The kind of record with which a player shows an arcade who they are."""
 ARCADE = "arcade"
 """The topic of records that belong to no room. A room's topic is `pots/1`."""
 

@@ -20,7 +20,7 @@ class RoomId(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self | None:
-        found = re.fullmatch("([a-z0-9]+)/(0|[1-9][0-9]*)", text)
+        found = re.fullmatch("([a-z0-9]+)/(0|[1-9][0-9]{0,18})", text)
         return cls(found[1], int(found[2])) if found else None
 
 

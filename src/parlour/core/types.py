@@ -16,6 +16,7 @@ WEEK = 7 * DAY
 YEAR = 365 * DAY
 ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{40}\b")
 INVITE_COOKIE = "parlour_invite"
+PASS_HEADER = "parlour-pass"
 NOBODY = Address("0x" + "0" * 40)
 
 

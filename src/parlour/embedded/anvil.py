@@ -2,29 +2,36 @@
 
 import gzip
 import json
+import random
 import re
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
-from parlour.chain.rpc import HttpRpc, RpcError
+from parlour.chain.rpc import RpcError
 from parlour.core.errors import Unavailable
 from parlour.core.types import Json, Seconds
 from parlour.embedded import tips
+from parlour.embedded.ipc import IpcRpc
 
 PROGRAM = str(files("parlour") / "_built/anvil")
 VERSION = "1.7.1"
 BLOCK_GAS = 100_000_000
 
 # Later forks slow down as blocks pile up, and without pruning anvil writes gigabytes.
-_FLAGS = f"""--quiet --no-cors --host 127.0.0.1 --hardfork cancun --prune-history --transaction-block-keeper 2
+FLAGS = f"""--quiet --no-cors --hardfork cancun --prune-history --transaction-block-keeper 2
     --accounts 0 --no-mining --order fifo --base-fee 0 --gas-price 0 --disable-min-priority-fee
     --gas-limit {BLOCK_GAS} --disable-default-create2-deployer --disable-console-log""".split()
+
+_PORTS_THAT_BROWSERS_BLOCK = (1719, 1720, 1723, 3659, 6566, 6665, 6666, 6667, 6668, 6669, 6697, 10080)
+"""From the Fetch standard's list of bad ports, less the late additions that Chromium still opens."""
 
 # A sibling of anvil waits on our end of a pipe, which closes however we die, then ends their group.
 _TETHER = 'exec 3<&0; (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@"'
@@ -50,26 +57,33 @@ class Block(NamedTuple):
 
 
 class Anvil:
+    """Whoever can reach anvil can rewrite the chain, so this holds the only connection to it."""
+
     def __init__(self, genesis: Genesis, snapshot: bytes | None = None) -> None:
-        self.port = port = _free_port()
-        self.rpc = HttpRpc(f"http://127.0.0.1:{port}")
-        flags = [*_FLAGS, "--port", port, "--chain-id", genesis.chain_id, "--timestamp", genesis.time]
-        with tempfile.NamedTemporaryFile(suffix=".json") as state, tempfile.TemporaryFile() as errors:
+        started = time.monotonic()
+        host, port = address_out_of_reach(sys.platform)
+        flags = [*FLAGS, "--host", host, "--port", port]
+        flags += ["--chain-id", genesis.chain_id, "--timestamp", genesis.time]
+        # The socket's name goes with this folder, and then nobody else can connect.
+        with tempfile.TemporaryDirectory() as private, tempfile.TemporaryFile() as errors:
+            ipc, state = Path(private, "ipc"), Path(private, "state.json")
             if snapshot:
-                state.write(_trimmed(snapshot))
-                state.flush()
-                flags += ["--load-state", state.name]
+                state.write_bytes(trimmed(snapshot))
+                flags += ["--load-state", state]
             self.process = subprocess.Popen(
-                ["/bin/sh", "-c", _TETHER, "tether", PROGRAM, *map(str, flags)],
+                ["/bin/sh", "-c", _TETHER, "tether", PROGRAM, *map(str, flags), f"--ipc={ipc}"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
                 start_new_session=True,
             )
-            if not self._answers_as(genesis.chain_id):
-                self.stop()
+            rpc = self._connect(ipc)
+            if rpc is None:
+                self._end_the_process()
                 errors.seek(0)
                 raise Unavailable(why_it_did_not_start(errors.read(500).decode(errors="replace").strip()))
+            self.rpc = rpc
+        self.seconds_to_start = time.monotonic() - started
 
     @property
     def alive(self) -> bool:
@@ -103,7 +117,10 @@ class Anvil:
         return bytes.fromhex(self.rpc.request("anvil_dumpState")[2:])
 
     def stop(self) -> None:
+        self._end_the_process()
         self.rpc.close()
+
+    def _end_the_process(self) -> None:
         self.process.kill()
         self.process.communicate()
 
@@ -111,14 +128,14 @@ class Anvil:
         if tips.draw_on_the_faucet(transactions):
             self.rpc.request("anvil_setBalance", tips.FAUCET.address, hex(tips.MOST))
 
-    def _answers_as(self, chain_id: int) -> bool:
+    def _connect(self, ipc: Path) -> IpcRpc | None:
         deadline = time.monotonic() + 60
         while self.alive and time.monotonic() < deadline:
             try:
-                return int(self.rpc.request("eth_chainId"), 16) == chain_id
-            except Unavailable:
-                time.sleep(0.01)
-        return False
+                return IpcRpc(ipc)
+            except OSError:
+                time.sleep(0.005)
+        return None
 
 
 def why_it_did_not_start(complaint: str) -> str:
@@ -126,13 +143,22 @@ def why_it_did_not_start(complaint: str) -> str:
     return f"anvil, which runs the embedded chain, did not start. {remedy} It said: {complaint or 'nothing'}"
 
 
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+def address_out_of_reach(platform: str) -> tuple[str, int]:
+    """A host and a port for anvil, which insists on listening for TCP.
+
+    Linux lets a program listen at the loopback's broadcast address, and lets none connect to it. Elsewhere
+    the port is one that no browser will open.
+    """
+    if platform == "linux":
+        return "127.255.255.255", 0
+    for port in random.sample(_PORTS_THAT_BROWSERS_BLOCK, len(_PORTS_THAT_BROWSERS_BLOCK)):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return "127.0.0.1", port
+    raise Unavailable("This machine runs too many embedded chains at once. Stop one of them.")
 
 
-def _trimmed(snapshot: bytes) -> bytes:
-    """The journal answers for the past. The EVM needs only the blocks that `blockhash` can name."""
+def trimmed(snapshot: bytes) -> bytes:
+    """A snapshot as anvil loads it, with only the blocks that `blockhash` can name. The journal has the rest."""
     state = json.loads(gzip.decompress(snapshot))
     blocks = sorted(state["blocks"], key=lambda block: int(block["header"]["number"], 16))
     return json.dumps(state | {"blocks": blocks[-257:], "transactions": []}).encode()

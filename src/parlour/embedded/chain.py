@@ -9,6 +9,7 @@ from parlour.chain.keys import Key
 from parlour.chain.rpc_server import Admit
 from parlour.core.errors import BadInput, ParlourError
 from parlour.core.game.game import Game
+from parlour.embedded.audit import Audit
 from parlour.embedded.beacon import HostBeacon
 from parlour.embedded.deploying import deploy_edition, deploy_token_and_beacon
 from parlour.embedded.folder import Folder
@@ -22,6 +23,7 @@ SLOW_BLOCK = 0.25
 
 class EmbeddedChain:
     trouble: str | None = None
+    beacon_trouble: str | None = None
 
     def __init__(self, folder: Folder, games: Iterable[Game[Any]], *, allows_contracts: bool = False) -> None:
         """Starts the chain, and deploys whatever edition of the games it lacks."""
@@ -49,6 +51,7 @@ class EmbeddedChain:
             self.node.close()
             raise
         self.keeper_key: Key | None = folder.key("keeper")
+        self._audit = Audit(self.node, folder.genesis, folder.path)
         self._gateway = Gateway(self.node, self.deployment.addresses, allows_contracts=allows_contracts)
 
     @property
@@ -79,6 +82,9 @@ class EmbeddedChain:
 
     async def answer(self, body: bytes, client: str, admit: Admit) -> Any:
         return await self._gateway.handle(body, client, admit)
+
+    def audit(self) -> None:
+        self._audit.check_if_due()
 
     def close(self) -> None:
         self.node.close()

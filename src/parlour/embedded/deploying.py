@@ -10,7 +10,7 @@ from parlour.chain.creations import Creation
 from parlour.chain.deployment import Deployment
 from parlour.chain.keys import Key
 from parlour.chain.policy import EMBEDDED
-from parlour.chain.sender import Sender
+from parlour.chain.sending.sender import Sender
 from parlour.core.errors import Unavailable
 from parlour.core.game.game import Game
 from parlour.core.types import Json

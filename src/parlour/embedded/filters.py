@@ -10,6 +10,7 @@ from typing import Any
 from parlour.chain.rpc import RpcError
 from parlour.core.types import Json
 from parlour.embedded.journal import Journal
+from parlour.embedded.params import LogQuery
 
 MOST = 2000
 """Past that, the one that was polled longest ago is dropped."""
@@ -18,24 +19,26 @@ MOST_BLOCKS = 256
 
 @dataclass
 class _Filter:
-    query: Json | None
+    query: LogQuery | None
     """`None` for one of blocks."""
     next_block: int
 
 
 class Filters:
-    def __init__(self, journal: Journal, logs: Callable[[Json], list[Json]]) -> None:
+    def __init__(self, journal: Journal, logs: Callable[[LogQuery], list[Json]]) -> None:
         self._journal = journal
         self._logs = logs
         self._filters: OrderedDict[str, _Filter] = OrderedDict()
         self._lock = threading.Lock()
 
-    def add(self, query: Json | None) -> str:
-        if query is not None:
-            query = {key: query[key] for key in ("address", "topics", "fromBlock", "toBlock") if key in query}
-            self._logs(query | {"fromBlock": "latest"})  # Raises for one that is malformed or too large.
-            if len(str(query)) > 25_000:
-                raise ValueError("that filter is too large")
+    def add_for_logs(self, query: LogQuery) -> str:
+        query.pop("blockHash", None)
+        return self._add(query)
+
+    def add_for_blocks(self) -> str:
+        return self._add(None)
+
+    def _add(self, query: LogQuery | None) -> str:
         id = hex(secrets.randbits(128))
         with self._lock:
             self._filters[id] = _Filter(query, self._journal.head.number + 1)

@@ -3,9 +3,11 @@
 import fcntl
 import os
 import secrets
+import stat
 import time
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 from parlour.chain.deployment import Deployment
 from parlour.chain.keys import Key
@@ -14,8 +16,10 @@ from parlour.core.types import Json, keccak
 from parlour.embedded import anvil
 from parlour.storage.failures import Damaged, explained
 from parlour.storage.json_files import read_json, write_json
+from parlour.storage.privacy import close_to_others
 
-FORMAT = 2
+FORMAT = 3
+RELEASE = version("parlour")
 LAST_BACKUP = "last-backup"
 """An empty file, whose time says when that was."""
 
@@ -34,6 +38,7 @@ class Folder:
             self._lock = os.open(path, os.O_RDONLY)
         try:
             self._take_lock()
+            self._close_to_others()
             self._read(self._stored() if self.identity.exists() else self._create_identity())
         except BaseException:
             self.close()
@@ -42,16 +47,20 @@ class Folder:
     def secret(self, purpose: str) -> bytes:
         return keccak(self._secret + purpose.encode())
 
-    @property
-    def desk_secret(self) -> str:
-        return _desk_secret(self._secret)
+    def desk_secret(self, salt: str) -> str:
+        return self.secret(f"desk{salt}").hex()[:40]
 
     def key(self, purpose: str) -> Key:
         return Key(self.secret(purpose))
 
     def keep(self, deployment: Deployment) -> None:
-        write_json(self.identity, self._stored() | {"format": FORMAT, "deployment": deployment.as_json()})
+        write_json(self.identity, self._stored() | {"deployment": deployment.as_json()})
         self.deployment = deployment
+
+    def note_the_upgrade(self) -> None:
+        """Marks the folder as this release's. Earlier ones refuse it from then on."""
+        write_json(self.identity, self._stored() | {"format": FORMAT, "release": RELEASE})
+        self.release: str | None = RELEASE
 
     def serve(self, deployment: Deployment) -> None:
         """Ties the folder to its one deployment, whose id its names and messages are signed for."""
@@ -71,6 +80,13 @@ class Folder:
                 f"Another arcade is already running on {self.path}. Stop it, or give this one its own --data."
             ) from None
 
+    def _close_to_others(self) -> None:
+        with explained(self.path):
+            if self.path.stat().st_mode & stat.S_ISVTX:
+                raise BadInput(f"All users share {self.path}. Give --data a folder of the arcade's own.")
+            for path in (self.path, self.identity, *self.path.glob("*.sqlite*")):
+                close_to_others(path)
+
     def _stored(self) -> Json:
         return read_json(self.identity, FORMAT)
 
@@ -79,7 +95,8 @@ class Folder:
             raise Damaged(self.path, f"{self.identity.name} is missing")
         identity = {
             "format": FORMAT,
-            "made_by": {"parlour": version("parlour"), "anvil": anvil.VERSION},
+            "release": RELEASE,
+            "made_by": {"parlour": RELEASE, "anvil": anvil.VERSION},
             "chain_id": 2**30 + secrets.randbelow(2**30),
             "genesis_time": int(time.time()),
             "secret": secrets.token_hex(32),
@@ -94,36 +111,52 @@ class Folder:
             self._secret = bytes.fromhex(identity["secret"])
             self.copy: str = identity.get("copy", "")
             """Each backup has its own, by which a client knows that the arcade has gone back to one."""
+            self.release = identity.get("release")
+            """The last to have run it. Formats 1 and 2 do not say."""
             stored = identity["deployment"]
             self.deployment = Deployment.from_json(stored) if stored else None
         except (KeyError, ValueError, TypeError) as error:
             raise Damaged(self.identity, f"cannot read {error}") from error
 
 
-def note_the_address(data: Path, url: str) -> None:
-    """So that `parlour host` can ask a running arcade how it is."""
+class Addresses(NamedTuple):
+    """Where an arcade listens."""
+
+    own: str
+    shared: list[str]
+    """For other devices, the likeliest first."""
+
+
+def note_the_addresses(data: Path, addresses: Addresses) -> None:
+    """Leaves them for `parlour host`."""
     with explained(data / "address"):
-        (data / "address").write_text(url)
+        (data / "address").write_text("\n".join([addresses.own, *addresses.shared]))
+        close_to_others(data / "address")
 
 
-def address_if_running(data: Path) -> str | None:
+def last_addresses(data: Path) -> Addresses | None:
+    lines = (data / "address").read_text().split() if (data / "address").exists() else []
+    return Addresses(lines[0], lines[1:]) if lines else None
+
+
+def is_running(data: Path) -> bool:
     folder = os.open(data, os.O_RDONLY)
     try:
         fcntl.flock(folder, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except BlockingIOError:
-        return (data / "address").read_text() if (data / "address").exists() else ""
+        return True
     finally:
         os.close(folder)
-    return None
+    return False
 
 
-def desk_secret_of(data: Path) -> str:
-    """It takes no lock."""
-    return _desk_secret(bytes.fromhex(read_json(data / "arcade.json", FORMAT)["secret"]))
+def secret_of(data: Path) -> str:
+    """The secret that an arcade and its backups share, read without taking the folder's lock."""
+    return str(read_json(data / "arcade.json", FORMAT).get("secret"))
 
 
-def _desk_secret(secret: bytes) -> str:
-    return keccak(secret + b"desk").hex()[:40]
+def desk_secret_of(data: Path, salt: str) -> str:
+    return keccak(bytes.fromhex(secret_of(data)) + b"desk" + salt.encode()).hex()[:40]
 
 
 def require_an_arcade(data: Path) -> None:

@@ -10,8 +10,8 @@ from typing import Any
 from parlour.admission import limits
 from parlour.admission.meter import Lanes, Meter
 from parlour.chain import transactions
-from parlour.chain.rpc import RpcError
-from parlour.chain.rpc_server import Admit, parse_transaction, require_allowance, serve
+from parlour.chain.rpc import RpcError, TurnedAway
+from parlour.chain.rpc_server import Admit, over_the_limit, parse_transaction, require_allowance, serve
 from parlour.chain.transactions import GAS_CAP, Transaction
 from parlour.core.types import Address, Json
 from parlour.embedded import tips
@@ -37,15 +37,16 @@ class Gateway:
         self._lanes = Lanes(each=1)
         self._faucet = asyncio.Lock()
 
-    async def handle(self, body: bytes, client: str, admit: Admit = lambda transaction: None) -> Any:
+    async def handle(self, body: bytes, client: str, admit: Admit = lambda method, transaction: None) -> Any:
         return await serve(body, partial(self._answer, client, admit))
 
     async def _answer(self, client: str, admit: Admit, method: str, params: list[Any]) -> Any:
         require_allowance(self._requests_by_address.take(client), "requests from this address")
         if method == "eth_sendRawTransaction" and len(params) == 1:
             transaction = parse_transaction(params[0])
-            admit(transaction)
+            admit(method, transaction)
             return await self._send_with_any_tip(transaction, client)
+        admit(method, None)
         if method in _QUICK:
             return self._node.request(method, *params)
         if method in ("eth_call", "eth_estimateGas") and params and isinstance(params[0], dict):
@@ -102,8 +103,10 @@ class Gateway:
         meters = [(self._gas_by_key, transaction.sender), (self._gas_by_address, client)]
         if transaction.to is None and not self._allows_contracts:
             meters.append((self._creation_gas_by_address, client))
-        require_allowance(self._sends_by_key.take(transaction.sender), "transactions from this key")
-        require_allowance(all(meter.allows(who) for meter, who in meters), "gas burnt")
+        if not self._sends_by_key.take(transaction.sender):
+            raise TurnedAway(over_the_limit("transactions from this key"), -32005)
+        if not all(meter.allows(who) for meter, who in meters):
+            raise TurnedAway(over_the_limit("gas burnt"), -32005)
         receipt = self._node.sequencer.submit(transaction)
         for meter, who in meters:
             meter.charge(who, transaction.gas)
@@ -115,17 +118,17 @@ class Gateway:
 
     def _admit(self, transaction: Transaction) -> None:
         if transaction.sender == tips.FAUCET.address:
-            raise RpcError("That key is the chain's own.")
+            raise TurnedAway("That key is the chain's own.")
         if transaction.chain_id != self._node.chain_id:
-            raise RpcError(f"A transaction must carry this chain's id, {self._node.chain_id}.")
+            raise TurnedAway(f"A transaction must carry this chain's id, {self._node.chain_id}.")
         if transaction.to and transaction.to not in self._contracts and not self._allows_contracts:
-            raise RpcError(
+            raise TurnedAway(
                 "A transaction must call one of the arcade's contracts, or create one. "
                 "The host can allow others, with `parlour up --allow-contracts`."
             )
         cap = GAS_CAP if transaction.to or self._allows_contracts else CREATION_GAS_CAP
         if transaction.gas > cap:
-            raise RpcError(f"The gas limit of such a transaction is at most {cap:,}.")
+            raise TurnedAway(f"The gas limit of such a transaction is at most {cap:,}.")
 
 
 async def _gas_used(receipt: Future[Json]) -> int:

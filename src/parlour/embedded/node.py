@@ -1,11 +1,12 @@
-"""The embedded chain as a standard node. What it does not list here, it does not answer."""
+"""The embedded chain as a standard Ethereum node."""
 
-import re
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
+
+from pydantic import NonNegativeInt, ValidationError, validate_call
 
 from parlour.chain import transactions
 from parlour.chain.rpc import RpcError
@@ -16,18 +17,21 @@ from parlour.embedded.anvil import Anvil, Genesis
 from parlour.embedded.clock import Clock
 from parlour.embedded.filters import Filters
 from parlour.embedded.journal import Journal
+from parlour.embedded.params import Call, Hash, InvalidParams, LogQuery, Quantity, Tag, Who
 from parlour.embedded.replica import Replica
 from parlour.embedded.sequencer import Sequencer
 from parlour.storage.failures import Foreign
 
 MOST_LOGS = 10_000
-MOST_CHOICES = 64
 MOST_FEE_BLOCKS = 128
-_LATEST = ("latest", "safe", "finalized")
-_CALL_KEYS = ("from", "to", "data", "input", "value")
+_LATEST = (None, "latest", "safe", "finalized")
+
+_checked = validate_call(config={"defer_build": True})
 
 
 class Node:
+    """Answers the methods in `_methods`, and refuses all others."""
+
     def __init__(self, genesis: Genesis, journal: Path, *, clock_runs: bool = True) -> None:
         self.chain_id = genesis.chain_id
         with ExitStack() as stack:
@@ -42,33 +46,33 @@ class Node:
             stack.callback(self.sequencer.stop)
             self.close = stack.pop_all().close
         filters = Filters(self.journal, self._logs)
+        self._constants = {
+            "eth_chainId": hex(self.chain_id),
+            "net_version": str(self.chain_id),
+            "web3_clientVersion": "parlour",
+            "eth_syncing": False,
+            "eth_gasPrice": "0x0",
+            "eth_maxPriorityFeePerGas": "0x0",
+        }
         self._methods: dict[str, Callable[..., Any]] = {
-            "eth_chainId": lambda: hex(self.chain_id),
-            "net_version": lambda: str(self.chain_id),
-            "web3_clientVersion": lambda: "parlour",
-            "eth_syncing": lambda: False,
-            "eth_gasPrice": lambda: "0x0",
-            "eth_maxPriorityFeePerGas": lambda: "0x0",
-            "eth_blockNumber": lambda: hex(self.journal.head.number),
-            "eth_getBlockByNumber": lambda tag, full=False: self._block(self._number(tag), full),
-            "eth_getBlockByHash": lambda hash, full=False: self._block(_hex(hash, 32), full),
-            "eth_getTransactionReceipt": lambda hash: self.journal.receipt(_hex(hash, 32)),
-            "eth_getTransactionByHash": lambda hash: self._transaction(_hex(hash, 32)),
+            "eth_blockNumber": self._block_number,
+            "eth_getBlockByNumber": self._block_by_number,
+            "eth_getBlockByHash": self._block_by_hash,
+            "eth_getTransactionReceipt": self._receipt,
+            "eth_getTransactionByHash": self._transaction,
             "eth_getTransactionCount": self._nonce,
             "eth_feeHistory": self._fee_history,
             "eth_getLogs": self._logs,
-            "eth_newFilter": lambda query: filters.add(dict(query)),
-            "eth_newBlockFilter": lambda: filters.add(None),
-            "eth_getFilterChanges": filters.changes,
-            "eth_getFilterLogs": filters.all_logs,
-            "eth_uninstallFilter": filters.remove,
-            "eth_getBalance": lambda who, tag="latest": self._state("eth_getBalance", tag, who),
-            "eth_getCode": lambda who, tag="latest": self._state("eth_getCode", tag, who),
-            "eth_getStorageAt": lambda who, slot, tag="latest": self._state(
-                "eth_getStorageAt", tag, who, slot
-            ),
-            "eth_call": lambda *params: self._run("eth_call", *params),
-            "eth_estimateGas": lambda *params: self._run("eth_estimateGas", *params),
+            "eth_newFilter": _checked(filters.add_for_logs),
+            "eth_newBlockFilter": _checked(filters.add_for_blocks),
+            "eth_getFilterChanges": _checked(filters.changes),
+            "eth_getFilterLogs": _checked(filters.all_logs),
+            "eth_uninstallFilter": _checked(filters.remove),
+            "eth_getBalance": self._balance,
+            "eth_getCode": self._code,
+            "eth_getStorageAt": self._storage,
+            "eth_call": self._call,
+            "eth_estimateGas": self._estimate,
             "eth_sendRawTransaction": self._send,
         }
 
@@ -87,39 +91,67 @@ class Node:
     def now(self) -> Seconds:
         return int(self.clock.now())
 
+    def save_a_snapshot(self) -> None:
+        self._replica.save_a_snapshot(self.now())
+
     def request(self, method: str, *params: Any) -> Any:
+        if method in self._constants:
+            return self._constants[method]
         if method not in self._methods:
             raise no_such_method(method)
         try:
             return self._methods[method](*params)
-        except (TypeError, ValueError, AttributeError, OverflowError) as error:
-            cause = str(error) if isinstance(error, ValueError) else "they have the wrong shape"
-            raise RpcError(f"Invalid params for {method}: {cause[:200]}.", -32602) from None
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InvalidParams(f"{first['msg']}, at {first['loc'][0]} of {method}") from None
 
+    @_checked
     def _send(self, raw: str) -> str:
         transaction = parse_transaction(raw)
         self.sequencer.submit(transaction).result()
         return transaction.hash
 
-    def _run(self, method: str, call: Json, tag: Any = "latest", *overrides: Any) -> Any:
-        """Runs at the next block's time, since anvil's `latest` has the last one's."""
+    @_checked
+    def _call(self, call: Call, tag: Tag = None, *overrides: Any) -> Any:
+        return self._run("eth_call", call, tag, overrides)
+
+    @_checked
+    def _estimate(self, call: Call, tag: Tag = None, *overrides: Any) -> Any:
+        return self._run("eth_estimateGas", call, tag, overrides)
+
+    def _run(self, method: str, call: Call, tag: Tag, overrides: tuple[Any, ...]) -> Any:
+        """Runs a call at the next block's time, since anvil's `latest` has the last one's."""
         if any(overrides):
-            raise ValueError("state overrides are not allowed")
+            raise InvalidParams("state overrides are not allowed")
         self._require_latest(tag)
         gas = min(int(call.get("gas") or hex(GAS_CAP), 16), GAS_CAP)
-        plain = {key: call[key] for key in _CALL_KEYS if key in call} | {"gas": hex(gas)}
-        return self._replica.ask(method, plain, "latest", None, {"time": hex(self.now())})
+        return self._replica.ask(method, call | {"gas": hex(gas)}, "latest", None, {"time": hex(self.now())})
 
-    def _state(self, method: str, tag: Any, *params: Any) -> Any:
+    @_checked
+    def _balance(self, who: Who, tag: Tag = None) -> Any:
         self._require_latest(tag)
-        return self._replica.ask(method, *params, "latest")
+        return self._replica.ask("eth_getBalance", who, "latest")
 
-    def _nonce(self, who: str, tag: Any = "latest") -> str:
+    @_checked
+    def _code(self, who: Who, tag: Tag = None) -> Any:
         self._require_latest(tag)
-        return hex(self.journal.nonce(checksum(_hex(who, 20))))
+        return self._replica.ask("eth_getCode", who, "latest")
 
-    def _fee_history(self, blocks: int | str, newest: Any, percentiles: list[float] | None = None) -> Json:
-        """Gas is free."""
+    @_checked
+    def _storage(self, who: Who, slot: Quantity, tag: Tag = None) -> Any:
+        self._require_latest(tag)
+        return self._replica.ask("eth_getStorageAt", who, slot, "latest")
+
+    @_checked
+    def _nonce(self, who: Who, tag: Tag = None) -> str:
+        self._require_latest(tag)
+        return hex(self.journal.nonce(checksum(who)))
+
+    @_checked
+    def _fee_history(
+        self, blocks: Quantity | NonNegativeInt, newest: Tag, percentiles: list[float] | None = None
+    ) -> Json:
+        """A fee history of zeros, since gas is free on this chain."""
         last = min(self._number("latest" if newest == "pending" else newest), self.journal.head.number)
         count = min(int(str(blocks), 0), last + 1, MOST_FEE_BLOCKS)
         return {
@@ -129,13 +161,30 @@ class Node:
             "reward": [["0x0"] * len((percentiles or [])[:100])] * count,
         }
 
+    @_checked
+    def _block_number(self) -> str:
+        return hex(self.journal.head.number)
+
+    @_checked
+    def _block_by_number(self, tag: Tag, full: bool = False) -> Json | None:
+        return self._block(self._number(tag), full)
+
+    @_checked
+    def _block_by_hash(self, hash: Hash, full: bool = False) -> Json | None:
+        return self._block(hash, full)
+
     def _block(self, number_or_hash: int | str, full: bool) -> Json | None:
         header = self.journal.header(number_or_hash)
         if header and full:
             header["transactions"] = [self._transaction(hash) for hash in header["transactions"]]
         return header
 
-    def _transaction(self, hash: str) -> Json | None:
+    @_checked
+    def _receipt(self, hash: Hash) -> Json | None:
+        return self.journal.receipt(hash)
+
+    @_checked
+    def _transaction(self, hash: Hash) -> Json | None:
         raw, receipt = self.journal.raw(hash), self.journal.receipt(hash)
         if not raw or not receipt:
             return None
@@ -145,46 +194,35 @@ class Node:
         }
         return place | {"hash": hash, "chainId": hex(self.chain_id)} | transactions.as_json(raw)
 
-    def _logs(self, query: Json) -> list[Json]:
+    @_checked
+    def _logs(self, query: LogQuery) -> list[Json]:
         if hash := query.get("blockHash"):
-            header = self.journal.header(_hex(hash, 32))
+            header = self.journal.header(hash)
             if not header:
-                raise ValueError("no block has that hash")
+                raise InvalidParams("no block has that hash")
             first = last = int(header["number"], 16)
         else:
-            first, last = (self._number(query.get(end, "latest")) for end in ("fromBlock", "toBlock"))
-        topics = query.get("topics") or []
-        if len(topics) > 4:
-            raise ValueError("a log has at most 4 topics")
-        wanted = [_choices(query.get("address"), 20), *(_choices(topic, 32) for topic in topics)]
+            first, last = self._number(query.get("fromBlock")), self._number(query.get("toBlock"))
+        wanted = [_choices(query.get("address")), *map(_choices, query.get("topics") or [])]
         logs = self.journal.logs(first, last, wanted, MOST_LOGS + 1)
         if len(logs) > MOST_LOGS:
             raise RpcError(f"query returned more than {MOST_LOGS} results", -32005)
         return logs
 
-    def _number(self, tag: Any) -> int:
+    def _number(self, tag: Tag) -> int:
         if tag == "pending":
-            raise ValueError("pending blocks are not shown")
+            raise InvalidParams("pending blocks are not shown")
         if tag == "earliest":
             return 0
-        if tag in (None, *_LATEST):
+        if tag in _LATEST:
             return self.journal.head.number
-        return int(tag, 16)
+        return int(str(tag), 16)
 
-    def _require_latest(self, tag: Any) -> None:
-        """Libraries ask for the `pending` state. It shows no more than the latest does."""
-        if tag not in (None, "pending", *_LATEST) and self._number(tag) != self.journal.head.number:
-            raise ValueError("only the latest state is kept")
-
-
-def _hex(text: str, size: int) -> str:
-    if not re.fullmatch(f"0x[0-9a-fA-F]{{{2 * size}}}", text):
-        raise ValueError(f"expected {size} bytes of hex")
-    return text.lower()
+    def _require_latest(self, tag: Tag) -> None:
+        """Refuses an earlier block. The `pending` state, which libraries ask for, is the latest one."""
+        if tag not in ("pending", *_LATEST) and self._number(tag) != self.journal.head.number:
+            raise InvalidParams("only the latest state is kept")
 
 
-def _choices(wanted: Any, size: int) -> list[str]:
-    choices = [wanted] if isinstance(wanted, str) else wanted or []
-    if len(choices) > MOST_CHOICES:
-        raise ValueError(f"a filter has at most {MOST_CHOICES} choices")
-    return [_hex(choice, size) for choice in choices]
+def _choices(wanted: str | list[str] | None) -> list[str]:
+    return [wanted] if isinstance(wanted, str) else wanted or []

@@ -6,17 +6,20 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import NamedTuple
 
-from parlour.chain.rpc import RpcError
+from parlour.chain.rpc import TurnedAway
 from parlour.chain.transactions import Transaction
 from parlour.core.errors import Unavailable
 from parlour.core.types import Address, Json
 from parlour.embedded.anvil import BLOCK_GAS
 from parlour.embedded.clock import Clock
 from parlour.embedded.journal import Journal
-from parlour.embedded.replica import Halted, Replica
+from parlour.embedded.replica import BadBlock, Replica, halted_by
 
 MOST_PER_SENDER = 64
-MOST_SENDERS = 4096
+BLOCK_BYTES = 512 * 1024
+MOST_HELD_BACK = 4096
+HELD_BACK_BYTES = 8 * 2**20
+"""These two bound the transactions that wait for an earlier nonce, which cost their sender nothing."""
 GAP_PATIENCE = 60.0
 CROWD = 8
 GATHERING_STEP = 0.005
@@ -35,7 +38,9 @@ class Sequencer:
         self._journal = journal
         self._clock = clock
         self._waiting: dict[Address, list[_Waiting]] = {}
-        self._lock = threading.Lock()
+        self._held_back: dict[str, int] = {}
+        """The size of each waiting transaction that came before its turn, by hash."""
+        self._lock = threading.RLock()
         self._wake = threading.Event()
         self._stopping = False
         self._wants_a_block = False
@@ -54,8 +59,10 @@ class Sequencer:
             for waiting in queue:
                 if waiting.transaction.hash == transaction.hash:
                     return waiting.receipt
-            if len(queue) >= MOST_PER_SENDER or (not queue and len(self._waiting) >= MOST_SENDERS):
-                raise RpcError("Too many transactions are waiting. Slow down.", -32005)
+            if len(queue) >= MOST_PER_SENDER:
+                raise TurnedAway("Too many transactions are waiting. Slow down.", -32005)
+            if self.has_gap(transaction):
+                self._hold_back(transaction)
             receipt: Future[Json] = Future()
             receipt.set_running_or_notify_cancel()  # A caller who hangs up must not cancel it for others.
             self._waiting[transaction.sender] = [*queue, _Waiting(transaction, receipt, time.monotonic())]
@@ -78,6 +85,14 @@ class Sequencer:
         self._stopping = True
         self._wake.set()
         self._thread.join()
+
+    def _hold_back(self, transaction: Transaction) -> None:
+        held = self._held_back
+        if len(held) >= MOST_HELD_BACK or sum(held.values()) + len(transaction.raw) > HELD_BACK_BYTES:
+            raise TurnedAway(
+                "Too many transactions are waiting for an earlier nonce. Send them in order.", -32005
+            )
+        held[transaction.hash] = len(transaction.raw)
 
     def _run(self) -> None:
         last_busy = time.monotonic()
@@ -103,7 +118,7 @@ class Sequencer:
                 self._finish(waiting, self._why_it_stopped())
 
     def _why_it_stopped(self) -> Exception:
-        return Halted(self.failure) if self.failure else Unavailable("The arcade is stopping.")
+        return halted_by(self.failure) if self.failure else Unavailable("The arcade is stopping.")
 
     def _let_a_crowd_gather(self) -> None:
         """A block costs the same however little it holds, so under load it waits while more keep coming."""
@@ -119,37 +134,61 @@ class Sequencer:
 
         Anvil may reorder a sender's transactions among others', and the block could then not be replayed.
         """
-        batch, gas = [], 0
+        batch, gas, size = [], 0, 0
         with self._lock:
             for sender, queue in list(self._waiting.items()):
                 nonce = self._journal.nonce(sender)
                 for waiting in queue:
                     if waiting.transaction.nonce < nonce:
                         mined = self._journal.receipt(waiting.transaction.hash)
-                        self._finish(waiting, mined or RpcError(f"nonce too low: the next is {nonce}"))
+                        self._finish(waiting, mined or TurnedAway(f"nonce too low: the next is {nonce}"))
                     elif (
                         waiting.transaction.nonce > nonce and time.monotonic() > waiting.since + GAP_PATIENCE
                     ):
-                        self._finish(waiting, RpcError(f"nonce too high: the next is {nonce}"))
+                        self._finish(waiting, TurnedAway(f"nonce too high: the next is {nonce}"))
                 ready = next((waiting for waiting in queue if waiting.transaction.nonce == nonce), None)
-                if ready and gas + ready.transaction.gas <= BLOCK_GAS:
+                if ready is None:
+                    continue
+                transaction = ready.transaction
+                if gas + transaction.gas <= BLOCK_GAS and size + len(transaction.raw) <= BLOCK_BYTES:
                     batch.append(ready)
-                    gas += ready.transaction.gas
+                    gas += transaction.gas
+                    size += len(transaction.raw)
         return batch
 
     def _mine(self, batch: list[_Waiting]) -> None:
         self._wants_a_block, self._last_block_size = False, len(batch)
-        block = self._replica.mine([waiting.transaction for waiting in batch], int(self._clock.now()))
+        try:
+            block = self._replica.mine([waiting.transaction for waiting in batch], int(self._clock.now()))
+        except BadBlock:
+            if not batch:
+                raise
+            self._fail_only_the_cause(batch)
+            return
         receipts = {receipt["transactionHash"]: receipt for receipt in block.receipts}
         self.on_block()
         with self._lock:
             for waiting in batch:
-                refused = block.rejected.get(waiting.transaction.raw) or RpcError("The node left it out.")
+                refused = TurnedAway(
+                    str(block.rejected.get(waiting.transaction.raw, "The node left it out."))
+                )
                 self._finish(waiting, receipts.get(waiting.transaction.hash, refused))
             if self._waiting:
                 self._wake.set()
 
+    def _fail_only_the_cause(self, batch: list[_Waiting]) -> None:
+        if len(batch) > 1:
+            for waiting in batch:
+                self._mine([waiting])
+            return
+        with self._lock:
+            self._finish(
+                batch[0], TurnedAway("The node could not run that transaction. The host's log says why.")
+            )
+        self._wake.set()
+
     def _finish(self, waiting: _Waiting, outcome: Json | Exception) -> None:
+        self._held_back.pop(waiting.transaction.hash, None)
         sender = waiting.transaction.sender
         if rest := [other for other in self._waiting.pop(sender) if other is not waiting]:
             self._waiting[sender] = rest

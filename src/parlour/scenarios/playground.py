@@ -6,7 +6,7 @@ from typing import Any
 
 from parlour.chain.abi import Artifact, artifact
 from parlour.chain.keys import Key
-from parlour.chain.sender import Receipt
+from parlour.chain.receipts import Receipt
 from parlour.core.types import Address, keccak
 from parlour.scenarios.sandbox import Sandbox
 from parlour.sdk.account import Account

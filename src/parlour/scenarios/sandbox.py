@@ -7,7 +7,7 @@ from typing import Any, Self
 from parlour.chain import forwarder
 from parlour.chain.abi import artifact
 from parlour.chain.keys import Key
-from parlour.chain.sender import Sender
+from parlour.chain.sending.sender import Sender
 from parlour.core.game.game import Game
 from parlour.core.moves import Call
 from parlour.core.records import LooseRecords

@@ -1,27 +1,25 @@
 """A player on one deployment, and the key that signs for them."""
 
-import re
-import time
 from contextlib import suppress
-from dataclasses import replace
-from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 from parlour.chain import forwarder, lag, layer_1, permits
 from parlour.chain.abi import artifact
 from parlour.chain.deployment import Contracts
 from parlour.chain.keys import Key
+from parlour.chain.receipts import Receipt
 from parlour.chain.rpc import RpcError
-from parlour.chain.sender import Receipt, Sender
-from parlour.core.errors import AlreadyToppedUp, BadInput, NoDrawYet, Refusal, Unsponsored
+from parlour.chain.sending.outbox import Outbox, Wish
+from parlour.chain.sending.sender import Sender
+from parlour.core.errors import AlreadyToppedUp, BadInput, NoDrawYet, Refusal, StaleSerial
 from parlour.core.game.game import Game
 from parlour.core.moves import Call
-from parlour.core.names import folded
-from parlour.core.records import ARCADE, LooseRecords, Record
-from parlour.core.types import Address, Chips, Seconds, keccak
+from parlour.core.records import ARCADE, LooseRecords
+from parlour.core.types import Address, Chips, Seconds
 from parlour.core.wording import count
 from parlour.sdk import home
 from parlour.sdk.connection import Connection
+from parlour.sdk.signer import Signer
 from parlour.sdk.sponsored import LIFETIME, SponsoredSender
 
 _SESSION_GAS = 10_000_000
@@ -31,61 +29,31 @@ _BYTES_IN_A_MOVE = 200
 
 
 class Account:
-    def __init__(
-        self, connection: Connection, key: Key, player: Address | None = None, *, seed: bytes | None = None
-    ) -> None:
-        """With a `player`, the key is a session key of theirs, and talk and secrets need their `seed`."""
+    def __init__(self, connection: Connection, key: Key, session: home.Session | None = None) -> None:
+        """With a `session`, the key plays for that session's player."""
+        deployment = connection.deployment
         self.connection = connection
         self.key = key
-        self.player = player or key.address
-        self._sender = Sender(
-            connection.rpc, connection.deployment.chain_id, key, connection.deployment.policy
-        )
-        self._sponsored = connection.sponsor and SponsoredSender(
-            connection, connection.sponsor, key, self._sender
-        )
-        self._serial = 0
-        self._seed = seed
-        if seed or self.player == key.address:
-            connection.seeds[self.player] = lambda: self.seed
+        self.signer = Signer(key, session, deployment.id)
+        self.player = self.signer.player
+        self.outbox = Outbox(home.outbox_of(deployment.id, key.address) if connection.keeps_moves else None)
+        self._sender = Sender(connection.rpc, deployment.chain_id, key, deployment.policy, self.outbox)
+        self._sponsored = SponsoredSender(connection, key, self.outbox)
+        if session is None or self.player not in connection.secrets:
+            connection.secrets[self.player] = self.signer.secrets
 
-    @classmethod
-    def named(cls, connection: Connection, name: str) -> Self:
-        """The key of that name under `PARLOUR_HOME`. On first use it is made, named and given chips."""
-        names = connection.names()
-        taken = folded(name) in map(folded, names.values())
-        kept = home.find(name)
-        if kept is None and taken:
+    def secret(self, purpose: bytes) -> bytes:
+        """One of the player's secrets."""
+        secret = self.signer.secrets.of(purpose)
+        if secret is None:
             raise Refusal(
-                f"Somebody here is already called {name}. Pick another name or, if it is you, "
-                "bring your key with `parlour account import`."
+                "This session key lacks the player's secrets for this room. Make one for it, with --room."
             )
-        kept = kept or home.save(name, home.SavedKey(Key.generate()))
-        if kept.deployment not in (None, connection.deployment.id):
-            raise BadInput(f"{name} is a session key for another deployment.")
-        account = cls(connection, kept.key, kept.player, seed=kept.seed)
-        if account.player not in names and not kept.player:
-            if connection.policy.sign_in == "name":
-                with suppress(Unsponsored):  # The chips are asked for again when they are needed.
-                    account.top_up()
-            if not taken:
-                account.rename(name)
-        return account
-
-    @cached_property
-    def seed(self) -> bytes:
-        if not self._seed and self.player != self.key.address:
-            raise Refusal("This session does not have the player's seed, which talk and secrets need.")
-        return self._seed or self.key.seed(self.connection.deployment.id)
-
-    @cached_property
-    def record_key(self) -> Key:
-        """Signs records in a session. It comes from the seed, so it outlives any one session."""
-        return Key(keccak(self.seed + b"Parlour records 1"))
+        return secret
 
     @property
     def can_talk(self) -> bool:
-        return self.player in self.connection.seeds and not isinstance(self.connection.records, LooseRecords)
+        return self.signer.can_sign and not isinstance(self.connection.records, LooseRecords)
 
     def chips(self) -> Chips:
         return self.connection.chips(self.player)
@@ -110,24 +78,30 @@ class Account:
         allowance: Chips,
         gas_money: int = 0,
         room: int | None = None,
+        all_rooms: bool = False,
     ) -> None:
-        """Lets a session key play one game for this player, or only one `room` of it.
+        """Lets a session key play one `room` for this player.
 
-        Each edition's contract keeps its own sessions, so without a room the key has the allowance in each.
+        With `all_rooms` it plays every room of one edition: the one that holds `room`, or else the newest.
         """
+        if room is None and not all_rooms:
+            raise BadInput(
+                "Say which room the session key may play (--room ID), or that it may play all (--all-rooms)."
+            )
         deployment = self.connection.deployment
-        editions = deployment.editions_of(game.name)
-        if room is not None or not editions:
-            editions = [deployment.edition_of_room(game.name, room or 0)]
+        edition = (
+            deployment.edition_of_room(game.name, room) if room else deployment.newest_edition(game.name)
+        )
         terms = {"key": key, "expiry": self.connection.now() + seconds, "allowance": allowance}
-        if room is not None:
-            if game.contract.package.startswith("parlour.") and editions[0].number == 1:
-                raise Refusal(f"Edition 1 holds {game.noun} {room}, and cannot limit a session to one room.")
+        if not all_rooms:
+            if game.contract.package.startswith("parlour.") and edition.number == 1:
+                raise Refusal(
+                    f"Edition 1 holds {game.noun} {room}, and cannot limit a session to one room. "
+                    "Add --all-rooms for a session in all of that edition's."
+                )
             terms["room"] = room
-        for edition in editions:
-            self._approve(edition.address, allowance)
-            coin = gas_money if edition is editions[-1] else 0
-            self.send(Call(game.contract.names[0], "authorize", terms), coin, at=Contracts.of(game, edition))
+        self._approve(edition.address, allowance)
+        self.send(Call(game.contract.names[0], "authorize", terms), gas_money, at=Contracts.of(game, edition))
 
     def revoke(self, game: Game[Any], key: Address) -> None:
         for edition in self.connection.deployment.editions_of(game.name):
@@ -149,36 +123,36 @@ class Account:
         if spare > 0 and self.player != self.key.address:
             self._sent(self._sender.send(self.player, b"", value=spare))
 
-    def send(self, call: Call, value: int = 0, *, at: Contracts | None = None) -> Receipt:
+    def send(
+        self, call: Call, value: int = 0, *, at: Contracts | None = None, wish: Wish | None = None
+    ) -> Receipt:
+        """Returns once the call is in a block. Raises a `Refusal` if it never will be, and otherwise `MoveInDoubt`."""
         contracts = self.connection.contracts(at)
         to, data = contracts.encode(call)
-        if self._sponsored and self._is_sponsored(to) and not value:
+        wish = wish or Wish.of(call.function, to, data, value)
+        if self._is_sponsored(to) and not value:
             first_argument = int.from_bytes(data[4:36])
             room = first_argument if first_argument == call.args.get("id") else 0
-            return self._sponsored.send(to, data, room=room, package=contracts.package)
-        return self._sent(self._sender.send(to, data, value=value, package=contracts.package))
+            return self._sent(self._sponsored.send(to, data, wish, room=room, package=contracts.package))
+        return self._sent(self._sender.send(to, data, value=value, package=contracts.package, wish=wish))
+
+    def resume(self, wish: Wish) -> Receipt | None:
+        """The receipt of an earlier move for that wish, of which the player was never told."""
+        receipt = self.outbox.resume(wish)
+        return receipt and self._sent(receipt)
 
     def deploy(self, code: bytes) -> Receipt:
-        if self._sponsored and len(code) <= forwarder.LONGEST_CODE:
-            return self._sponsored.send(
-                forwarder.ADDRESS, artifact("Forwarder").encode("create", {"code": code})
-            )
-        return self._sent(self._sender.send(None, code))
+        wish = Wish.of("a new contract", code)
+        if self.connection.sponsor and len(code) <= forwarder.LONGEST_CODE:
+            creation = artifact("Forwarder").encode("create", {"code": code})
+            return self._sent(self._sponsored.send(forwarder.ADDRESS, creation, wish))
+        return self._sent(self._sender.send(None, code, wish=wish))
 
     def publish(self, topic: str, kind: str, body: str) -> None:
         try:
-            self.connection.records.add(self.sign(topic, kind, body))
-        except Refusal as refusal:
-            if not (kept := re.search(r"serial must be above (\d+)", str(refusal))):
-                raise
-            self._serial = int(kept[1])  # Another device's clock was ahead of this one's.
-            self.connection.records.add(self.sign(topic, kind, body))
-
-    def sign(self, topic: str, kind: str, body: str) -> Record:
-        self._serial = max(self._serial + 1, time.time_ns() // 10**6)
-        record = Record(topic, kind, self.player, self._serial, body)
-        signer = self.key if self.player == self.key.address else self.record_key
-        return replace(record, signature=signer.sign_text(record.signed_text(self.connection.deployment.id)))
+            self.connection.records.add(self.signer.sign(topic, kind, body))
+        except StaleSerial as stale:  # Another device's clock was ahead of this one's.
+            self.connection.records.add(self.signer.sign(topic, kind, body, above=stale.latest))
 
     def prepare_to_pay(self, contract: str, cost: Chips) -> None:
         """Makes sure that the player has the chips, and that the contract, by name or address, may take them."""
@@ -234,7 +208,7 @@ class Account:
     def _approves_by_permit(self, spender: Address, units: int) -> bool:
         """Somebody else's token takes no signed moves, but a sponsor can send it a permit."""
         connection, token = self.connection, self.connection.deployment.contracts["Token"]
-        if not self._sponsored or self._is_sponsored(token):
+        if not connection.sponsor or self._is_sponsored(token):
             return False
         deadline = connection.now() + LIFETIME
         data = lag.retry(
@@ -246,7 +220,7 @@ class Account:
         if data is None:
             return False
         try:
-            self._sponsored.send(token, data)
+            self._sent(self._sponsored.send(token, data, Wish.of("permit", spender, units)))
         except Refusal:  # Its permit is of another kind, as DAI's is.
             return False
         return True

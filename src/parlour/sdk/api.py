@@ -2,15 +2,28 @@
 
 import os
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, quote, urlsplit
 
 import httpx
 
 from parlour.chain.rpc import http_client
-from parlour.core.errors import BadInput, NoSuchRoom, Refusal, Unavailable
+from parlour.core.errors import (
+    BadInput,
+    NoSuchRoom,
+    NotInvited,
+    NotYours,
+    ParlourError,
+    QuotaSpent,
+    Refusal,
+    StaleSerial,
+    Unavailable,
+)
 from parlour.core.records import Record
-from parlour.core.types import INVITE_COOKIE, Address, Seconds
+from parlour.core.types import INVITE_COOKIE, PASS_HEADER, Address, Json, Seconds
+
+if TYPE_CHECKING:
+    from parlour.sdk.signer import Signer
 
 
 class Api:
@@ -24,18 +37,29 @@ class Api:
             raise BadInput(f"{url!r} is not an arcade's address. One looks like http://127.0.0.1:8000.")
         self.url = f"{parts.scheme}://{parts.netloc}"  # People paste a game's link.
         invite = parse_qs(parts.query).get("invite", [os.environ.get("PARLOUR_INVITE", "")])[0]
-        self.cookies = {INVITE_COOKIE: quote(invite)} if invite else {}
-        self._http = http_client(self.url, cookies=self.cookies)
+        self._invite = quote(invite)
+        self._passes: dict[Address, str] = {}
+        self.http = http_client(self.url)
+        if invite:
+            self.http.headers["Cookie"] = f"{INVITE_COOKIE}={self._invite}"
         if bearer:
-            self._http.headers["Authorization"] = f"Bearer {bearer}"
+            self.http.headers["Authorization"] = f"Bearer {bearer}"
 
     def link(self, path: str) -> str:
-        return f"{self.url}/{path}" + "".join(f"?invite={code}" for code in self.cookies.values())
+        return f"{self.url}/{path}" + (f"?invite={self._invite}" if self._invite else "")
 
-    def get(self, path: str, **query: Any) -> Any:
-        return self._request(
-            "GET", path, params={name: value for name, value in query.items() if value is not None}
-        )
+    def introduce(self, signer: "Signer") -> None:
+        """Gets a player's pass. The first also opens the door for every later request."""
+        if signer.player not in self._passes:
+            visit = self.post("visits", asdict(signer.visit()))
+            self._passes[signer.player] = visit["pass"]
+            self._invite = visit["invite"] or self._invite
+            self.http.headers.setdefault(PASS_HEADER, visit["pass"])
+
+    def get(self, path: str, *, as_player: Address | None = None, **query: Any) -> Any:
+        headers = {PASS_HEADER: self._passes[as_player]} if as_player and as_player in self._passes else {}
+        params = {name: value for name, value in query.items() if value is not None}
+        return self._request("GET", path, params=params, headers=headers)
 
     def post(self, path: str, body: Any) -> Any:
         return self._request("POST", path, json=body)
@@ -56,7 +80,7 @@ class Api:
     def talk(self, topic: str, player: Address | None, after: int = 0) -> list[tuple[int, Record]]:
         return [
             (each.pop("number"), Record(**each))
-            for each in self.get(f"{topic}/talk", player=player, after=after)
+            for each in self.get(f"{topic}/talk", as_player=player, player=player, after=after)
         ]
 
     def add(self, record: Record) -> None:
@@ -64,7 +88,7 @@ class Api:
 
     def _request(self, method: str, path: str, **options: Any) -> Any:
         try:
-            response = self._http.request(method, f"{self.url}/api/{path}", **options)
+            response = self.http.request(method, f"{self.url}/api/{path}", **options)
         except (httpx.HTTPError, httpx.InvalidURL):
             raise Unavailable(
                 f"No arcade answers at {self.url}. Start one with `parlour up`, or give its address with --url."
@@ -73,13 +97,27 @@ class Api:
             body = response.json()
             if response.is_success:
                 return body
-            message = str(body["error"])
+            error = _error_in(body, response.status_code)
         except (ValueError, KeyError, TypeError):
             raise Unavailable(
                 f"{self.url} did not answer as an arcade (HTTP {response.status_code})."
             ) from None
-        if response.status_code in (400, 413):
-            raise BadInput(message)
-        if response.status_code >= 429:
-            raise Unavailable(message)
-        raise (NoSuchRoom if response.status_code == 404 else Refusal)(message)
+        raise error
+
+
+def _error_in(problem: Json, status: int) -> ParlourError:
+    sentence = str(problem["error"])
+    match problem.get("code"):
+        case "stale_serial":
+            return StaleSerial(problem["latest"])
+        case "not_invited":
+            return NotInvited(sentence)
+        case "not_yours":
+            return NotYours(sentence)
+        case "quota_spent":
+            return QuotaSpent(sentence)
+    if status in (400, 413, 421):
+        return BadInput(sentence)
+    if status >= 429:
+        return Unavailable(sentence)
+    return NoSuchRoom(sentence) if status == 404 else Refusal(sentence)

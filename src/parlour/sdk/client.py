@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -12,8 +12,9 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self
 
 from parlour.chain import lag
 from parlour.chain.deployment import Contracts, Edition
-from parlour.chain.sender import Receipt
-from parlour.core.errors import Refusal, Unavailable
+from parlour.chain.receipts import Receipt
+from parlour.chain.sending.outbox import Wish
+from parlour.core.errors import ParlourError, Refusal, Unavailable
 from parlour.core.fields import dump, map_players, with_addresses
 from parlour.core.game.game import Game
 from parlour.core.game.plan import Plan, plan, plan_opening
@@ -45,6 +46,8 @@ class Client(Generic[R]):
         self.id = id
         self.receipt: Receipt | None = None
         """Of this client's last call to the game."""
+        self._wish: Wish | None = None
+        """While an action is being carried out, what its own call is sent for."""
         self._last_note = 0
         self._last_message = 0
         self._copy: str | None = None
@@ -57,16 +60,25 @@ class Client(Generic[R]):
         for name, bots in connection.house_settings.get(game.name, {}).items():
             if getattr(settings, name) is None:
                 settings = replace(settings, **{name: tuple(bots)})
-        room = game.rules.open(0, Opening(account.player, settings, connection.now()))
         edition = connection.deployment.newest_edition(game.name)
-        call = plan_opening(game, room, edition.number)
-        account.prepare_to_pay(edition.address, room.ledger.opening)
-        receipt = account.send(call, at=Contracts.of(game, edition))
+        wish = Wish.of(f"a new {game.noun}", edition.address, dump(settings))
+        receipt = account.resume(wish)
+        if receipt is None:
+            room = game.rules.open(0, Opening(account.player, settings, connection.now()))
+            call = plan_opening(game, room, edition.number)
+            account.prepare_to_pay(edition.address, room.ledger.opening)
+            receipt = account.send(call, at=Contracts.of(game, edition), wish=wish)
         client = cls(account, _id_of_the_new_room(receipt, game, edition, account.player))
         client.receipt = receipt
         if connection.rooms_may_lag and account.can_talk:
-            client._room()  # This waits until the arcade knows of the room, and so can take its talk.
+            with suppress(ParlourError):  # The room is made, whatever this says.
+                client._room()  # This waits until the arcade knows of the room, and so can take its talk.
         return client
+
+    @classmethod
+    def secret_purposes(cls, id: int) -> Iterable[bytes]:
+        """The purpose of each of a player's secrets that the room may need. A session key for it is given these."""
+        return ()
 
     @property
     def topic(self) -> str:
@@ -103,18 +115,24 @@ class Client(Generic[R]):
     def act(self, action: Action) -> list[Note]:
         """Checks an action against the rules, does what must come first, sends it, and tells of it.
 
-        Raises a `Refusal` that says what to do instead.
+        Raises a `Refusal` that says what to do instead, or `MoveInDoubt`. After that, asking for the same
+        action again finds out what became of it, and does not make it twice.
         """
         action = with_addresses(action, self.connection.resolve)
-        if Trait.CLAIMS in action.traits and self.connection.rooms.needs_a_long_read():
-            return self._claim_unread(action)
-        prepare = partial(self._prepare, action)
-        planned = lag.with_a_second_opinion(prepare, Refusal, may_lag=self.connection.rooms_may_lag)
-        for step in planned.lead_up:
-            with suppress(Refusal):  # Somebody else was quicker.
-                self._send(step.call)
-        self.submit(planned.before, action)
-        return planned.notes
+        wish = Wish.of(
+            f"{action.verb()} in {self.game.noun} {self.id}", self.topic, self.player, dump(action)
+        )
+        if receipt := self.account.resume(wish):
+            self.receipt = receipt
+            return [
+                Note("played", f"Your earlier move, {wish.words}, was played. It was not made a second time")
+            ]
+        action = self._made_ready(action)
+        self._wish = wish
+        try:
+            return self._carry_out(action)
+        finally:
+            self._wish = None
 
     def say(self, text: str, *, to: str | None = None) -> None:
         """Writes to everyone or, encrypted, to one player."""
@@ -140,12 +158,14 @@ class Client(Generic[R]):
 
     def submit(self, room: R, action: Action) -> None:
         """Sends what the action takes, and leaves the checking to the contract."""
-        for call in self._calls(room, action):
+        *first_calls, last_call = self._calls(room, action)
+        for call in first_calls:
             self._send(call)
+        self._send(last_call, self._wish)
 
     def submit_plain(self, room: R, action: Action) -> None:
         """Sends the action's own call, and nothing before it."""
-        self._send(self._calls(room, action)[0])
+        self._send(self._calls(room, action)[0], self._wish)
 
     def report(self, people: Collection[Address]) -> Json:
         """The view as the contracts give it, for a test to hold against the rules'.
@@ -167,6 +187,32 @@ class Client(Generic[R]):
         room: R = self.connection.rooms.room(self.game, self.id, self.connection.last_block)
         self.game.contract.from_records(room, partial(self.connection.records.find, self.topic))
         return room
+
+    def _made_ready(self, action: Action) -> Action:
+        """A game overrides this to check or fill in an action before it is planned."""
+        return action
+
+    def _carry_out(self, action: Action) -> list[Note]:
+        if Trait.CLAIMS in action.traits and self.connection.rooms.needs_a_long_read():
+            return self._claim_unread(action)
+        planned = self._prepare(action)
+        try:
+            self._send_as_planned(planned, action)
+        except Refusal as refusal:
+            if not refusal.code or not self.connection.rooms_may_lag:
+                raise
+            # The rules accepted what the contract refuses, so they had another chain before them, as after a
+            # reorg. With the newest block they give the true reason, or the move can be made after all.
+            self.connection.note_a_block(self.connection.newest_block())
+            planned = self._prepare(action)
+            self._send_as_planned(planned, action)
+        return planned.notes
+
+    def _send_as_planned(self, planned: Plan[R], action: Action) -> None:
+        for step in planned.lead_up:
+            with suppress(Refusal):  # Somebody else was quicker.
+                self._send(step.call)
+        self.submit(planned.before, action)
 
     def _claim_unread(self, action: Action) -> list[Note]:
         """The contract knows what it owes, so a claim need not wait for the chain to be read."""
@@ -200,16 +246,20 @@ class Client(Generic[R]):
 
     def _prepare(self, action: Action) -> Plan[R]:
         """Plans the action, and makes sure that it can be paid for."""
-        planned = self._plan(action)
-        self.account.prepare_to_pay(self._edition.address, planned.cost)
-        return planned
+
+        def prepare() -> Plan[R]:
+            planned = self._plan(action)
+            self.account.prepare_to_pay(self._edition.address, planned.cost)
+            return planned
+
+        return lag.with_a_second_opinion(prepare, Refusal, may_lag=self.connection.rooms_may_lag)
 
     def _calls(self, room: R, action: Action) -> Sequence[Call]:
         """A game with secrets overrides this, to fill in the arguments that the plan leaves out."""
         return self.game.calls(room, self.player, action)
 
-    def _send(self, call: Call) -> None:
-        self.receipt = self.account.send(call, at=self._contracts)
+    def _send(self, call: Call, wish: Wish | None = None) -> None:
+        self.receipt = self.account.send(call, at=self._contracts, wish=wish)
 
     def _read(self, function: str, **args: Any) -> Any:
         call = Call(self.game.contract.names[0], function, {"id": self.id} | args)

@@ -14,7 +14,7 @@ from parlour.chain.policy import Policy
 from parlour.chain.provider import Provider
 from parlour.chain.rpc import HttpRpc, Rpc, RpcError
 from parlour.chain.signed_moves import Fate, SignedMove, Sponsor
-from parlour.core.errors import BadInput
+from parlour.core.errors import BadInput, NotInvited, Refusal
 from parlour.core.moves import Call
 from parlour.core.names import player_called
 from parlour.core.records import ARCADE, LooseRecords, Records
@@ -23,7 +23,10 @@ from parlour.sdk.api import Api
 from parlour.sdk.arcade_rooms import ArcadeRooms
 from parlour.sdk.chain_rooms import ChainRooms
 from parlour.sdk.folding import Rooms
+from parlour.sdk.home import SavedKey
 from parlour.sdk.log_store import path_for
+from parlour.sdk.secrets import Secrets
+from parlour.sdk.signer import Signer
 
 
 @dataclass(kw_only=True)
@@ -36,12 +39,16 @@ class Connection:
     records: Records
     signature: Callable[[int], Point | None]
     """The beacon's signature for a round, once it is out."""
+    api: Api | None = None
+    """The arcade's, for a client that is connected to one."""
     house_settings: dict[str, Json] = field(default_factory=dict)
     """By game, the settings whose default is some of the arcade's bots."""
     keeper: Address | None = None
     """The arcade's, if it has one."""
-    seeds: dict[Address, Callable[[], bytes]] = field(default_factory=dict)
-    """The seed of each player whose account was opened on this connection."""
+    secrets: dict[Address, Secrets] = field(default_factory=dict)
+    """Of each player whose account was opened on this connection."""
+    keeps_moves: bool = False
+    """Whether a move that is in doubt is kept on the disk, for the next process."""
     last_block: int = 0
     """Of the latest transaction that was sent from here."""
     rooms_may_lag: bool = False
@@ -86,6 +93,9 @@ class Connection:
     def encode(self, call: Call) -> tuple[Address, bytes]:
         return self.contracts().encode(call)
 
+    def secret_of(self, player: Address, purpose: bytes) -> bytes | None:
+        return self.secrets[player].of(purpose) if player in self.secrets else None
+
     def chips(self, holder: Address) -> int:
         return int(self.read(Call("Token", "balanceOf", {"arg0": holder}))) // self.deployment.chip
 
@@ -106,29 +116,33 @@ class _ArcadesSponsor:
         return Fate.from_json(self._api.post("moves", move.as_json() | {"since": since}))
 
 
-def open_connection(url: str, rpc: str | None = None, deployment: Path | None = None) -> Connection:
-    """To an arcade or, given an RPC address and a deployment file, straight to a chain."""
+def open_connection(
+    url: str, rpc: str | None = None, deployment: Path | None = None, visitor: SavedKey | None = None
+) -> Connection:
+    """Connects to an arcade or, given an RPC address and a deployment file, straight to a chain.
+
+    A `visitor` who is a member is let in with no invite code.
+    """
     if rpc and deployment:
         return _to_chain(rpc, Deployment.read(deployment))
     if rpc or deployment:
         raise BadInput("--rpc and --deployment go together.")
     api = Api(url)
-    about = api.get("arcade")
+    about = enter(api, visitor)
     served = Deployment.from_json(about["deployment"])
     node: Rpc
     if served.policy.node_may_lag:
-        node = Provider(f"{api.url}/rpc", cookies=api.cookies)
+        node = Provider(f"{api.url}/rpc", arcade=api.http)
     else:
-        node = HttpRpc(f"{api.url}/rpc", cookies=api.cookies)
-    rooms: Rooms = ChainRooms(node, served, None if served.embedded else path_for(served), api.now)
-    if "policy" in about:  # An arcade of the first release has neither that nor the routes for rooms.
-        rooms = ArcadeRooms(api, served)
+        node = HttpRpc(f"{api.url}/rpc", arcade=api.http)
     sponsor = about.get("sponsor")
     return Connection(
         rpc=node,
         deployment=served,
         now=api.now,
-        rooms=rooms,
+        rooms=ArcadeRooms(api, served),
+        api=api,
+        keeps_moves=True,
         records=api,
         copy=api.copy,
         signature=api.signature,
@@ -140,12 +154,30 @@ def open_connection(url: str, rpc: str | None = None, deployment: Path | None = 
     )
 
 
+def enter(api: Api, visitor: SavedKey | None) -> Json:
+    """Gets the visitor's pass, and returns what the arcade says of itself."""
+    try:
+        about: Json | None = api.get("arcade")
+    except NotInvited:
+        if visitor is None:
+            raise
+        about = None
+    if visitor:
+        signer = Signer(*visitor, about["id"] if about else api.get("health")["deployment"])
+        try:
+            api.introduce(signer)
+        except Refusal:
+            if not about or not signer.is_a_session:  # A session that has ended is told so by its contract.
+                raise
+    return about or dict(api.get("arcade"))
+
+
 def _to_chain(rpc: str, deployment: Deployment) -> Connection:
     if deployment.embedded:
         raise BadInput("An embedded chain is reached through its arcade, with --url.")
     node = Provider(rpc)
     deployment.require_chain(node)
-    relay = drand.Relay(os.environ.get("PARLOUR_RELAY") or deployment.drand["relay"], deployment.drand)
+    relays = drand.Relays(deployment.drand, os.environ.get("PARLOUR_RELAY", "").split())
     clock = BlockClock(node)
     rooms = ChainRooms(node, deployment, path_for(deployment), lambda: int(clock.now()))
     return Connection(
@@ -154,6 +186,7 @@ def _to_chain(rpc: str, deployment: Deployment) -> Connection:
         now=clock.fresh,
         rooms=rooms,
         records=LooseRecords(),
-        signature=relay.signature,
+        signature=relays.signature,
+        keeps_moves=True,
         rooms_may_lag=deployment.policy.node_may_lag,
     )

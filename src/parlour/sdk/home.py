@@ -1,6 +1,7 @@
 """Named keys, kept under `PARLOUR_HOME`."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -14,19 +15,32 @@ from parlour.core.types import Address, Json
 from parlour.storage.failures import Damaged
 from parlour.storage.json_files import read_json, write_json
 
-FORMAT = 1
+FORMAT = 2
+"""Of a session key's file. A player's own key is still written in format 1."""
 
 
 def home() -> Path:
     return Path(os.environ.get("PARLOUR_HOME") or platformdirs.user_data_path("parlour"))
 
 
+def outbox_of(deployment: str, key: Address) -> Path:
+    return home() / "moves" / f"{deployment.replace(':', '-')}-{key}.json"
+
+
+class Session(NamedTuple):
+    """What a session key knows besides itself."""
+
+    player: Address
+    deployment: str
+    secrets: Mapping[str, str]
+    """Those of the player's that its rooms need."""
+    seed: bytes | None = None
+    """Format 1 gave a session key the player's seed, and so all their secrets."""
+
+
 class SavedKey(NamedTuple):
     key: Key
-    # Of a session key: whom it plays for, their seed, and where.
-    player: Address | None = None
-    seed: bytes | None = None
-    deployment: str | None = None
+    session: Session | None = None
 
 
 def find(name: str) -> SavedKey | None:
@@ -35,12 +49,32 @@ def find(name: str) -> SavedKey | None:
 
 
 def save(name: str, kept: SavedKey) -> SavedKey:
-    """Never replaces a key. Returns the one that the name has now."""
-    stored: Json = {"format": FORMAT, "name": name, "secret": kept.key.secret.hex()}
-    if kept.player and kept.seed:
-        stored["session"] = {"player": kept.player, "seed": kept.seed.hex(), "deployment": kept.deployment}
-    write_json(_path(name), stored, replace=False)
+    """Never replaces a key, though it does renew that key's session. Returns the key that the name has now."""
+    stored: Json = {"format": 1, "name": name, "secret": kept.key.secret.hex()}
+    if kept.session:
+        player, deployment, secrets, _ = kept.session
+        stored |= {
+            "format": FORMAT,
+            "session": {"player": player, "deployment": deployment, "secrets": secrets},
+        }
+    earlier = find(name)
+    is_a_renewal = bool(
+        kept.session and earlier and earlier.session and earlier.key.address == kept.key.address
+    )
+    write_json(_path(name), stored, replace=is_a_renewal)
     return _read(_path(name))[1]
+
+
+def warning_about(name: str, kept: SavedKey) -> str | None:
+    """What a player should know of a session key that was made by an earlier release."""
+    if not kept.session or not kept.session.seed:
+        return None
+    return (
+        f"The session key {name} was made by an earlier release, and its file holds its player's seed. Whoever has "
+        "the file can read that player's private messages, secret points and covered cells in every room, and can "
+        "write in their name, even after a revoke. Make it again with `parlour account session`, which takes the "
+        "seed out. If others have had the file, only a new player's key is safe from them."
+    )
 
 
 def all_keys() -> dict[str, SavedKey]:
@@ -53,8 +87,9 @@ def _read(path: Path) -> tuple[str, SavedKey]:
         key, session = Key.parse(stored["secret"]), stored.get("session")
         if not session:
             return stored["name"], SavedKey(key)
-        seed = bytes.fromhex(session["seed"])
-        return stored["name"], SavedKey(key, session["player"], seed, session["deployment"])
+        seed = bytes.fromhex(session["seed"]) if stored["format"] == 1 else None
+        secrets = dict(session.get("secrets", {}))
+        return stored["name"], SavedKey(key, Session(session["player"], session["deployment"], secrets, seed))
     except (KeyError, AttributeError, TypeError, ValueError, BadInput) as error:
         raise Damaged(path, "it holds no key") from error
 

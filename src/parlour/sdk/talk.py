@@ -1,34 +1,54 @@
 """Talking in a room. Private messages are NaCl boxes, since the host is often a player too."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 
 from nacl.exceptions import CryptoError
 from nacl.public import Box, PrivateKey, PublicKey
 
-from parlour.chain.keys import text_signer
+from parlour.chain.keys import Key, text_signer
 from parlour.core import talk
-from parlour.core.errors import BadInput, Refusal
+from parlour.core.errors import Refusal
 from parlour.core.records import ARCADE, READ_MARKS, Record
+from parlour.core.sessions import SESSION, Grant, in_force
 from parlour.core.talk import Message
-from parlour.core.types import Address, keccak
+from parlour.core.types import Address
 from parlour.sdk.account import Account
+from parlour.sdk.signer import RECORD_KEY
+
+BOX = b"Parlour talk 1"
+"""The purpose of a player's own key for private messages."""
+
+
+def session_box_purpose(key: Address) -> bytes:
+    """A session has a key of its own for private messages, which its player can work out too."""
+    return b"Parlour session talk 1" + key.encode()
+
+
+def public_box(secret: bytes) -> bytes:
+    return bytes(PrivateKey(secret).public_key)
 
 
 class Talk:
     def __init__(self, account: Account, topic: str) -> None:
+        if not account.signer.can_sign:
+            raise Refusal(
+                "This session key may only move. `parlour account session` makes one that can talk."
+            )
         self._account = account
         self._topic = topic
         self._records = account.connection.records
-        self._secret = PrivateKey(keccak(account.seed + b"Parlour talk 1"))
         self._keys: dict[Address, list[str]] = {}
+        self._grants: dict[Address, list[Grant]] = {}
         self._smart_wallets: set[Address] = set()
 
     def publish_keys(self) -> None:
-        """Lets others write to this player in private, and lets their sessions sign records."""
-        if not self._keys_of(self._account.player):
-            body = f"0x{bytes(self._secret.public_key).hex()} {self._account.record_key.address}"
-            self._account.publish(ARCADE, talk.KEYS, body)
+        """Lets others write to this player in private. A session key cannot name the player's keys."""
+        account = self._account
+        if not account.signer.is_a_session and not self._keys_of(account.player):
+            body = f"0x{public_box(account.secret(BOX)).hex()} {Key(account.secret(RECORD_KEY)).address}"
+            account.publish(ARCADE, talk.KEYS, body)
 
     def say(self, text: str, to: Address | None = None) -> None:
         talk.check_text(text)
@@ -45,15 +65,15 @@ class Talk:
                 "If you trust the host, write from the page."
             )
         content = text.encode()
-        sealed = self._box(to).encrypt(content + b" " * (-len(content) % talk.PADDED_TO))
+        box = Box(PrivateKey(self._own_secret()), PublicKey(self._box_to_write_to(to)))
+        sealed = box.encrypt(content + b" " * (-len(content) % talk.PADDED_TO))
         return self._account.publish(self._topic, talk.WHISPER, f"{to} 0x{sealed.hex()}")
 
     def messages(self, after: int = 0) -> list[Message]:
-        """Oldest first. What is not signed by its sender, or does not open, is left out."""
-        if self._account.player == self._account.key.address:  # A session key cannot name the player's keys.
-            self.publish_keys()
+        """The oldest first. What is not signed by its sender, or does not open, is left out."""
+        self.publish_keys()
         messages = []
-        for number, record in self._records.talk(self._topic, self._account.player, after):
+        for number, record in self._read(after):
             if record.topic == self._topic and self._is_genuine(record) and (message := self._opened(record)):
                 if record.player in self._smart_wallets:
                     message.is_proved = False
@@ -64,29 +84,71 @@ class Talk:
         me = self._account.player
         marks = {
             "everyone" if record.kind == talk.SAY else record.player: number
-            for number, record in self._records.talk(self._topic, me)
+            for number, record in self._read(0)
             if record.player != me
         }
         if marks:
-            with suppress(BadInput):  # An arcade of the first release keeps no marks.
-                self._account.publish(self._topic, READ_MARKS, json.dumps(marks, separators=(",", ":")))
+            self._account.publish(self._topic, READ_MARKS, json.dumps(marks, separators=(",", ":")))
+
+    def _read(self, after: int) -> list[tuple[int, Record]]:
+        if api := self._account.connection.api:
+            api.introduce(self._account.signer)
+        return self._records.talk(self._topic, self._account.player, after)
 
     def _opened(self, record: Record) -> Message | None:
         if record.kind == talk.SAY:
             return Message(record.player, None, record.body)
-        with suppress(CryptoError, ValueError, IndexError):
-            to, sealed = record.body.split()
-            other = record.player if to == self._account.player else Address(to)
-            text = self._box(other).decrypt(bytes.fromhex(sealed[2:]))
-            return Message(record.player, Address(to), text.decode().rstrip())
+        to, _, sealed = record.body.partition(" 0x")
+        other = record.player if to == self._account.player else Address(to)
+        for secret in self._own_secrets():
+            for box in self._boxes_of(other):
+                with suppress(CryptoError, ValueError):
+                    text = Box(PrivateKey(secret), PublicKey(box)).decrypt(bytes.fromhex(sealed))
+                    return Message(record.player, Address(to), text.decode().rstrip())
         return None
 
-    def _box(self, other: Address) -> Box:
-        return Box(self._secret, PublicKey(bytes.fromhex(self._keys_of(other)[0][2:])))
+    def _own_secret(self) -> bytes:
+        account = self._account
+        return account.signer.secrets.of(BOX) or account.secret(session_box_purpose(account.key.address))
+
+    def _own_secrets(self) -> Iterator[bytes]:
+        yield self._own_secret()
+        for grant in self._grants_of(self._account.player):
+            if grant.covers(self._topic) and (
+                secret := self._account.signer.secrets.of(session_box_purpose(grant.key))
+            ):
+                yield secret
+
+    def _boxes_of(self, player: Address) -> Iterator[bytes]:
+        """Each key that a player has had for private messages in this room."""
+        yield from (bytes.fromhex(box[2:]) for box in self._keys_of(player)[:1])
+        yield from (grant.box for grant in self._grants_of(player) if grant.covers(self._topic))
+
+    def _box_to_write_to(self, player: Address) -> bytes:
+        """That of the player's latest session in this room while it lasts, and otherwise their own."""
+        grants = self._grants_of(player)
+        standing = in_force(grants, self._account.connection.now()) if grants else []
+        sessions = [grant.box for grant in standing if grant.covers(self._topic)]
+        return sessions[-1] if sessions else next(self._boxes_of(player))
 
     def _is_genuine(self, record: Record) -> bool:
         signer = self._signer(record)
-        return signer == record.player or signer in self._keys_of(record.player)[1:]
+        if signer == record.player or signer in self._keys_of(record.player)[1:]:
+            return True
+        return any(
+            grant.key == signer and grant.covers(self._topic) for grant in self._grants_of(record.player)
+        )
+
+    def _grants_of(self, player: Address) -> list[Grant]:
+        """Every session that the player has signed for. The arcade takes a key's records only while it lasts."""
+        if player not in self._grants:
+            found = self._records.find(ARCADE, SESSION, player)
+            self._grants[player] = [
+                Grant.parse(record.body)
+                for record in found
+                if record.kind == SESSION and self._signer(record) == player
+            ]
+        return self._grants[player]
 
     def _keys_of(self, player: Address) -> list[str]:
         """From a record that the player signed, so that the host cannot put its own key in between.

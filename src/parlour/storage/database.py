@@ -10,6 +10,7 @@ from typing import Any
 
 from parlour.core.errors import Unavailable
 from parlour.storage.failures import Damaged, TooNew, explained
+from parlour.storage.privacy import close_to_others
 from parlour.storage.tally import Tally
 
 _opened: set[Path] = set()
@@ -77,7 +78,11 @@ class Database:
     def __init__(
         self, path: Path, migrations: Sequence[str], *, durable: bool = True, tally: str | None = None
     ) -> None:
-        """`tally` is a query for a count that only ever rises. With it, a file that has lost its end is refused."""
+        """Opens the file, and brings it up to the latest format.
+
+        Unless it is `durable`, a power cut may undo its last commits, but never damages it. `tally` is a query
+        for a count that only ever rises. With it, a file that has lost its end is refused.
+        """
         self.path = path
         self._lock = threading.RLock()
         self._count = tally if path.name != ":memory:" else None
@@ -89,6 +94,7 @@ class Database:
             self._connection = sqlite3.connect(path, check_same_thread=False)
             _opened.add(path)
             try:
+                close_to_others(path)  # SQLite gives the -wal and -shm files the same mode.
                 self._prepare(migrations, durable)
                 if self._tally:
                     self._tally.require_reached(self._entries())
@@ -125,7 +131,7 @@ class Database:
     def _prepare(self, migrations: Sequence[str], durable: bool) -> None:
         (found,) = self._connection.execute("PRAGMA user_version").fetchone()
         self._connection.execute("PRAGMA journal_mode = WAL")
-        self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
+        self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         # On macOS a plain fsync stops at the drive's cache.
         self._connection.execute("PRAGMA fullfsync = ON")
         for version, script in enumerate(migrations[found:], found + 1):

@@ -14,6 +14,7 @@ class Damaged(Unavailable):
         super().__init__(
             f"{path} is damaged ({cause}). It was left as it is. Restore it from a backup, with `parlour restore`."
         )
+        self.cause = str(cause)
 
 
 class Foreign(Unavailable):

@@ -14,7 +14,7 @@ from parlour.games.tanks.contracts import wire
 from parlour.games.tanks.rules import refusals
 from parlour.games.tanks.rules.settings import resolve
 from parlour.kit import Twins
-from parlour.sdk.account import Account
+from tests.support.arcades import session_of
 from tests.support.battles import ANN, BOB, CY, DI, HOST, PEOPLE, battle
 from tests.support.twins import people_called
 
@@ -143,8 +143,8 @@ def test_two_players_strand_nothing(sandbox):
 def test_a_delegate_cannot_take_the_prize_and_can_be_revoked(sandbox):
     twins, key = battle(sandbox, (ANN, BOB)), Key(b"d" * 32)
     owner = sandbox.account(PEOPLE.keys[ANN])
-    owner.authorize(GAME, key.address, seconds=100, allowance=5)
-    delegate, before = Tanks(Account(sandbox.connection, key, ANN), 1), owner.chips()
+    owner.authorize(GAME, key.address, seconds=100, allowance=5, all_rooms=True)
+    delegate, before = Tanks(session_of(owner, key), 1), owner.chips()
     delegate.act(do.PostBounty(BOB, 5, 5))
     delegate.shoot(BOB, 3)
     delegate.claim()

@@ -186,10 +186,10 @@ def test_the_dead_surrender_everything_along_the_chain_of_killers(ann):
 def test_gifts_cannot_freeze_a_tank(ann, monkeypatch):
     send, bob = ann.account.send, ann.twins.contracts.clients[BOB]
 
-    def send_just_too_late(call, at):
+    def send_just_too_late(call, **options):
         if call.function == "transfer":
             bob.give(ANN, points=1)
-        return send(call, at=at)
+        return send(call, **options)
 
     monkeypatch.setattr(ann.account, "send", send_just_too_late)
     ann.twins.contracts.clients[ANN].give(CY, points=7)

@@ -8,16 +8,16 @@ from parlour.core.moves import Call
 from parlour.games import tanks as do
 from parlour.games.tanks import GAME, Settings, Tanks
 from parlour.games.tanks.rules import refusals
-from parlour.sdk.account import Account
+from tests.support.arcades import session_of
 from tests.support.battles import ANN, BOB, DI, PEOPLE, battle
 
 KEY = Key(b"s" * 32)
 
 
-def session_of(sandbox, player, **terms):
+def session_for(sandbox, player, **terms):
     owner = sandbox.account(PEOPLE.keys[player])
-    owner.authorize(GAME, KEY.address, seconds=600, **terms)
-    return Account(sandbox.connection, KEY, player, seed=owner.seed)
+    owner.authorize(GAME, KEY.address, seconds=600, all_rooms="room" not in terms, **terms)
+    return session_of(owner, KEY, GAME, 1)
 
 
 def test_a_bond_that_a_key_forfeits_counts_against_its_allowance(sandbox):
@@ -25,8 +25,8 @@ def test_a_bond_that_a_key_forfeits_counts_against_its_allowance(sandbox):
     twins.must(ANN, do.OfferPact(BOB, 5, 5000))
     twins.must(BOB, do.Accept(1))
     with pytest.raises(SessionOverspent):
-        Tanks(session_of(sandbox, ANN, allowance=4999), 1).shoot(BOB)
-    game = Tanks(session_of(sandbox, ANN, allowance=5001), 1)
+        Tanks(session_for(sandbox, ANN, allowance=4999), 1).shoot(BOB)
+    game = Tanks(session_for(sandbox, ANN, allowance=5001), 1)
     game.shoot(BOB)
     game.shoot(BOB)  # The pact is broken, so this forfeits nothing.
     assert sandbox.connection.read(Call("Tanks", "session", {"player": ANN, "key": KEY.address}))[1] == 1
@@ -34,7 +34,7 @@ def test_a_bond_that_a_key_forfeits_counts_against_its_allowance(sandbox):
 
 def test_a_key_for_one_room_plays_there_and_nowhere_else(sandbox):
     here, elsewhere = battle(sandbox).room.id, battle(sandbox).room.id
-    session = session_of(sandbox, ANN, allowance=10, room=here)
+    session = session_for(sandbox, ANN, allowance=10, room=here)
     Tanks(session, here).shoot(BOB)
     Tanks(session, here).act(do.OfferPact(BOB, 5, 10))
     with pytest.raises(OtherRoom):
@@ -44,11 +44,11 @@ def test_a_key_for_one_room_plays_there_and_nowhere_else(sandbox):
 
 
 def test_a_key_cannot_choose_its_owner_s_vault_key(sandbox):
-    owner, session = sandbox.account(PEOPLE.keys[ANN]), session_of(sandbox, ANN, allowance=0)
+    owner, session = sandbox.account(PEOPLE.keys[ANN]), session_for(sandbox, ANN, allowance=0)
     Tanks(session, Tanks.create(owner, Settings()).id).join()
     game = Tanks.create(owner, Settings(secret=True))
     with pytest.raises(refusals.OwnerMustJoin):
-        Tanks(session, game.id).join()
+        Tanks(session_of(owner, KEY, GAME, game.id), game.id).join()
     game.join()
 
 

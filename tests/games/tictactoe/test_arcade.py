@@ -33,7 +33,7 @@ def test_a_covered_cell_shows_nowhere_until_the_keeper_reveals_it(hosted, tmp_pa
     sent = [raw for _, raws in journal.blocks_after(0) for raw in raws]
     public = "".join([*replies, *map(bytes.hex, sent), json.dumps(journal.logs(0, 999, [], 999))])
     for cell, is_bomb in (((0, 8), False), ((1, 2), True), ((6, 1), False)):
-        salt = openings.salt_for(ann.account.seed, 1, 2, cell)
+        salt = ann.account.secret(openings.purpose_of_the_salt(1, 2, cell))
         assert openings.commitment(is_bomb, salt).hex() in public
         assert salt.hex() not in public
     assert httpx.get(f"{hosted.url}/api/records?topic=tictactoe/1&kind=openings").status_code == 409

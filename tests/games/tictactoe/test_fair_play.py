@@ -13,7 +13,7 @@ from parlour.games.tictactoe.bots.hard import best_cell
 from parlour.games.tictactoe.rules import match
 from parlour.games.tictactoe.rules.tactics import Position, cell_of
 from parlour.kit import Twins
-from parlour.sdk.account import Account
+from tests.support.arcades import session_of
 from tests.support.matches import (
     ANN,
     BOB,
@@ -98,10 +98,8 @@ def test_a_forced_win_is_shown_and_is_one(sandbox, fair_play):
 def test_only_a_key_for_every_room_can_pay_itself_as_a_treasury(sandbox, limited):
     key, owner = Key(b"s" * 32), sandbox.account(PEOPLE.keys[ANN])
     own = bidding(sandbox).room.id
-    owner.authorize(GAME, key.address, seconds=600, allowance=10, room=own if limited else None)
-    trap = TicTacToe(
-        Account(sandbox.connection, key, ANN, seed=owner.seed), bidding(sandbox, treasury=key.address).room.id
-    )
+    owner.authorize(GAME, key.address, seconds=600, allowance=10, room=own, all_rooms=not limited)
+    trap = TicTacToe(session_of(owner, key, GAME, own + 1), bidding(sandbox, treasury=key.address).room.id)
     if limited:
         with pytest.raises(OtherRoom):
             trap.propose(("X" * 9,) * 9, force=True)

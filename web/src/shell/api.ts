@@ -4,14 +4,34 @@
 export class Refused extends Error {
   constructor(
     message: string,
+    /** A contract's code for its refusal. */
     readonly code?: number,
   ) {
     super(message);
   }
 }
 
+export interface Problem {
+  error: string;
+  code: string;
+  latest?: number;
+}
+
+/** The arcade answered a request with an error. */
+export class RefusedByArcade extends Refused {
+  constructor(readonly problem: Problem) {
+    super(problem.error);
+  }
+}
+
+export const isProblem = (error: unknown, code: string): error is RefusedByArcade =>
+  error instanceof RefusedByArcade && error.problem.code === code;
+
 export class Offline extends Error {
-  constructor(message = "The arcade cannot be reached.") {
+  constructor(
+    message = "The arcade cannot be reached.",
+    readonly problem?: Problem,
+  ) {
     super(message);
   }
 }
@@ -28,6 +48,14 @@ export function answerFromARecording(answer: (path: string) => unknown) {
   recorded = answer;
 }
 
+/** How requests get through an arcade's door. */
+export const door = {
+  /** What shows who the player is. */
+  pass: async (): Promise<string | undefined> => undefined,
+  /** Called when the arcade no longer lets this page in. */
+  onShutOut: () => {},
+};
+
 /** With a body it is a POST. A file is sent as it is, and anything else as JSON. */
 export async function request<T>(path: string, body?: unknown): Promise<T> {
   if (recorded) return recorded(path) as T;
@@ -42,26 +70,33 @@ export async function request<T>(path: string, body?: unknown): Promise<T> {
   return requestOnce<T>(path, body);
 }
 
-async function requestOnce<T>(path: string, body?: unknown): Promise<T> {
-  const post = {
-    method: "POST",
-    headers: { "content-type": body instanceof Blob ? "application/octet-stream" : "application/json" },
-    body: body instanceof Blob ? body : JSON.stringify(body),
-  };
+export async function requestOnce<T>(path: string, body?: unknown): Promise<T> {
+  const headers = new Headers();
+  const pass = path === "/api/visits" ? undefined : await door.pass();
+  if (pass) headers.set("parlour-pass", pass);
+  if (body !== undefined)
+    headers.set("content-type", body instanceof Blob ? "application/octet-stream" : "application/json");
+  const post = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   let response: Response;
-  let answer: T & { error?: string };
+  let answer: unknown;
   try {
     response = await fetch(path, {
       ...(body === undefined ? {} : post),
+      headers,
       signal: AbortSignal.timeout(12_000),
     });
     answer = await response.json();
   } catch {
     throw new Offline();
   }
-  if (response.status >= 500 || (response.status === 429 && path === "/rpc")) throw new Offline(answer.error);
-  if (!response.ok) throw new Refused(answer.error ?? "The arcade refused that.");
-  return answer;
+  if (response.ok) return answer as T;
+  const problem = answer as Problem;
+  const isOurs = typeof problem.error === "string";
+  if (!isOurs) throw new Offline();
+  if (response.status >= 500 || (response.status === 429 && path === "/rpc"))
+    throw new Offline(problem.error, problem);
+  if (problem.code === "not_invited" && body === undefined) door.onShutOut();
+  throw new RefusedByArcade(problem);
 }
 
 export const api = <T>(path: string, body?: unknown) => request<T>(`/api/${path}`, body);

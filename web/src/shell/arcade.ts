@@ -81,6 +81,8 @@ interface Arcade {
   bots: boolean;
   public_url: string | null;
   invite: string | null;
+  /** The path at which a wallet, which has no cookie, reaches the chain. */
+  rpc_for_wallets: string;
   keeper: Address | null;
   notice: string;
   /** The label of each kind of notice that a player can turn off. */
@@ -97,6 +99,11 @@ export async function openArcade() {
   arcade = await api<Arcade>("arcade");
   setClock(arcade.clock);
   setInterval(tick, 200);
+}
+
+/** Somebody who is not let in learns only the id, which is enough to find their key and sign with it. */
+export async function learnTheId() {
+  arcade = { id: (await api<{ deployment: string }>("health")).deployment } as Arcade;
 }
 
 /** A new chain, a restored one or a new release can appear at the old address, and what this page holds is then out of date. */

@@ -16,7 +16,9 @@ import { api, Refused } from "./api";
 import { arcade } from "./arcade";
 import type { Contract } from "./contracts";
 import { despiteLag, knownBlock, type Receipt, rpc } from "./rpc";
-import { inTurn, quoteFees, transact } from "./sending";
+import { resume } from "./sending/earlier";
+import { inTurn, type Wish, wishFor } from "./sending/outbox";
+import { quoteFees, transact } from "./sending/transaction";
 import type { MoveSigner } from "./sponsor/moves";
 import { isSponsored } from "./sponsor/unpaid";
 
@@ -25,6 +27,8 @@ export interface Call {
   contract: Contract;
   name: string;
   args?: Args;
+  /** What the player asked for, if that is more than this call. */
+  wish?: Wish;
 }
 
 interface Artifact {
@@ -61,24 +65,30 @@ async function latestBlock() {
   return toHex(Math.max(knownBlock, Number(await rpc<Hex>("eth_blockNumber"))));
 }
 
-export function send(signer: LocalAccount, call: Call): Promise<Receipt> {
-  if (isSponsored(call.contract.address)) return sendSponsored(keyAsMoveSigner(signer), call);
+export async function send(key: LocalAccount, call: Call): Promise<Receipt> {
+  if (isSponsored(call.contract.address))
+    return sendSponsored((await import("./sponsor/moves")).keyAsMoveSigner(key), call, key);
   return explained(call, async () => {
     const { to, data } = await encode(call);
-    return transact(signer, { to, data });
+    return once(wishOf(call, key.address, data), key, (wish) => transact(key, { to, data }, wish));
   });
 }
 
-export function sendSponsored(signer: MoveSigner, call: Call): Promise<Receipt> {
+/** `key` is this browser's, although a wallet may be the signer. */
+export function sendSponsored(signer: MoveSigner, call: Call, key: LocalAccount): Promise<Receipt> {
   return explained(call, async () => {
     const [{ entry, to, data }, { play }] = [await encode(call), await import("./sponsor/moves")];
     const room = entry.inputs[0]?.name === "id" ? Number(call.args?.id) : 0;
-    return inTurn(() => play(signer, { to, data, room }));
+    return once(wishOf(call, signer.address, data), key, (wish) => play(signer, { to, data, room }, wish));
   });
 }
 
-export function keyAsMoveSigner(key: LocalAccount): MoveSigner {
-  return { address: key.address, lifetime: 120, sign: (request) => key.signTypedData(request) };
+export const wishOf = (call: Call, signer: Address, data: Hex) =>
+  call.wish ?? wishFor(call.name.replaceAll("_", " "), signer, call.contract.address, data);
+
+/** Sends nothing new while an earlier move for the same wish has been played, or still can be. */
+export async function once(wish: Wish, key: LocalAccount, sendIt: (wish: Wish) => Promise<Receipt>) {
+  return (await resume(wish, key)) ?? inTurn(() => sendIt(wish));
 }
 
 /** Two games may use one code, so only here is its sentence known. */
@@ -95,9 +105,12 @@ export async function deploy(signer: LocalAccount, game: string, name: string, a
   const { abi, bytecode } = await artifact({ game, name });
   const inputs = abi.find((each) => each.type === "constructor")?.inputs ?? [];
   const data = encodeDeployData({ abi, bytecode, args: inOrder(inputs, args) });
-  if (!arcade.sponsor) return (await transact(signer, { data })).contractAddress as Address;
-  const { create } = await import("./sponsor/moves");
-  return (await inTurn(() => create(keyAsMoveSigner(signer), data))).contractAddress as Address;
+  const receipt = await once(wishFor("a new contract", signer.address, data), signer, async (wish) => {
+    if (!arcade.sponsor) return transact(signer, { data }, wish);
+    const { create, keyAsMoveSigner } = await import("./sponsor/moves");
+    return create(keyAsMoveSigner(signer), data, wish);
+  });
+  return receipt.contractAddress as Address;
 }
 
 const LAYER_1_ORACLE = "0x420000000000000000000000000000000000000F";
@@ -122,5 +135,8 @@ export async function layer1Fee(bytes: number) {
 export async function returnGas(signer: LocalAccount, to: Address) {
   const held = BigInt(await rpc<Hex>("eth_getBalance", signer.address, "latest"));
   const value = held - 3n * (21_000n * (await quoteFees()).maxFeePerGas + (await layer1Fee(0)));
-  if (value > 0n) await transact(signer, { to, value });
+  if (value > 0n)
+    await once(wishFor("returning gas money", signer.address), signer, (wish) =>
+      transact(signer, { to, value }, wish),
+    );
 }

@@ -5,6 +5,8 @@ import { recount } from "./chips";
 import { extrasOf } from "./games";
 import { me, type Player } from "./player";
 import { Room } from "./room/room";
+import { pickUp, watch } from "./sending/earlier";
+import { keptMoves, leftInDoubt } from "./sending/outbox";
 import { isFreeToPlay } from "./sponsor/unpaid";
 import type { Part } from "./stream/news";
 import { listen } from "./stream/tab";
@@ -17,9 +19,28 @@ const underWay = new Set<string>();
 const complaints = new Set<string>();
 
 export function attendToDuties() {
+  followEarlierMoves();
   listen((news) => {
     const player = me.peek();
     if (news.kind === "duty" && player) attend(news.part, player);
+  });
+}
+
+/** Tells the player what became of each move that a reload cut short, or that was left in doubt. */
+function followEarlierMoves() {
+  const theirs = (player: Player) =>
+    keptMoves().filter(({ signer }) => [player.address, player.signer.address].includes(signer));
+  const tellAndRecount = (player: Player) => (text: string) => {
+    tell(text);
+    recount(player);
+  };
+  const player = me.peek();
+  if (player)
+    for (const kept of theirs(player)) pickUp(kept, player.signer, tellAndRecount(player)).catch(complain);
+  leftInDoubt.subscribe((times) => {
+    const player = me.peek();
+    if (times && player)
+      for (const kept of theirs(player)) watch(kept, player.signer, tellAndRecount(player));
   });
 }
 

@@ -13,6 +13,8 @@ import { me, type Player, publish, requirePlayer } from "./player";
 import { Room, SPECTATOR } from "./room/room";
 import { go } from "./router";
 import type { Receipt } from "./rpc";
+import { resume } from "./sending/earlier";
+import { wishFor } from "./sending/outbox";
 import { isLive } from "./stream/tab";
 import { count } from "./words";
 
@@ -71,17 +73,27 @@ export async function openRoom(
   announce?: (id: number) => Promise<unknown>,
 ) {
   const [player, extras] = [requirePlayer(), await extrasOf(game)];
+  const contract = contractOf(editionOf(game));
+  const wish = wishFor(
+    `a new ${arcade.catalogue[game].noun}`,
+    contract.address,
+    player.address,
+    setup.wishes,
+    setup.settings,
+  );
+  const earlier = await resume(wish, player.signer);
   const draft = await askForDraft(game, setup);
   if (!draft.call) throw new Refused(draft.problem?.text ?? "Those settings cannot be used.");
   if (priceOf(draft) > price)
     throw new Refused(`That now costs ${count(priceOf(draft), "chip")}, so it was not sent.`);
-  const shortage = shortOf(priceOf(draft));
+  const shortage = shortOf(earlier ? draft.seat_cost : priceOf(draft));
   if (shortage) throw new Refused(shortage);
   requireAsDrafted(draft.call, player, draft.settings);
   extras.beforeOpening?.(draft.settings);
 
-  const contract = contractOf(editionOf(game));
-  const receipt = await sendAsOwner(player, { contract, name: "create", args: draft.call.args }, draft.cost);
+  const receipt =
+    earlier ??
+    (await sendAsOwner(player, { contract, name: "create", args: draft.call.args, wish }, draft.cost));
   const room = new Room(game, idOfTheNewRoom(receipt, contract.address, player.address));
   try {
     await api(`${room.topic}?block=${Number(receipt.blockNumber)}`);

@@ -10,7 +10,7 @@ import {
   toHex,
 } from "viem";
 import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
-import { api, Offline, Refused } from "./api";
+import { api, isProblem, Offline, Refused } from "./api";
 import { arcade, linkTo } from "./arcade";
 import { openPurse } from "./chips";
 import { keptSwitch, recall, remember } from "./storage";
@@ -112,11 +112,15 @@ function isKey(digits: string) {
   }
 }
 
-export async function rejoin(link: string) {
+export function playerInLink(link: string): Player {
   const digits = link.trim().match(/(?:^|key=)(?:0x)?([0-9a-f]{64})$/i)?.[1];
   if (!digits || !isKey(digits))
     throw new Refused("That is not a whole rejoin link. It ends in #key= and 64 letters and digits.");
-  const player = playerOf({ secret: `0x${digits.toLowerCase()}`, name: "" });
+  return playerOf({ secret: `0x${digits.toLowerCase()}`, name: "" });
+}
+
+export async function rejoin(link: string) {
+  const player = playerInLink(link);
   const named = (await findRecords("arcade", "name", player.address))[0];
   if (!named) throw new Refused("Nobody has played here with that link. It may be from another arcade.");
   become({ secret: player.secret, name: named.body });
@@ -171,7 +175,7 @@ export async function publish(player: Player, topic: string, kind: string, body:
     try {
       await api("records", await signRecord(player, topic, kind, body, sign));
     } catch (error) {
-      const anEarlierTryArrived = (error as Error).message.includes("kept already");
+      const anEarlierTryArrived = isProblem(error, "kept_already");
       if (!anEarlierTryArrived) throw error;
     }
   };
@@ -183,9 +187,8 @@ export async function publish(player: Player, topic: string, kind: string, body:
         `${error.message} That may or may not have arrived, so look before you send it again.`,
       );
     }
-    const kept = (error as Error).message.match(/serial must be above (\d+)/);
-    if (!kept) throw error;
-    serial = Number(kept[1]); // Another device's clock was ahead of this one's.
+    if (!isProblem(error, "stale_serial")) throw error;
+    serial = error.problem.latest ?? serial; // Another device's clock was ahead of this one's.
     await post();
   }
 }

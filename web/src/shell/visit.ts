@@ -1,12 +1,13 @@
-/** Telling the arcade who is here: once for the host's list of members, and often to hold notices back. */
+/** Telling the arcade who is here: once for a pass and the host's list of members, and often to hold notices back. */
 import { effect, signal } from "@preact/signals";
-import { api } from "./api";
+import { api, door } from "./api";
 import { arcade } from "./arcade";
 import { derive, me, type Player, signRecord } from "./player";
 import { hostsActs } from "./stream/tab";
 import { isVisible } from "./visible";
 
 interface Visit {
+  pass: string;
   invite: string;
   has_passphrase: boolean;
   mention: string;
@@ -21,9 +22,27 @@ export const hostsNotice = signal("");
 
 export const lookingToken = (player: Player) => derive(player, "Parlour looking 1");
 
+const passes = new Map<string, Promise<string | undefined>>();
+
 export async function payAVisit(player: Player) {
-  visit.value = await api<Visit>("visits", await signRecord(player, "arcade", "visit", ""));
-  arcade.invite = visit.value.invite || arcade.invite;
+  const answer = await api<Visit>("visits", await signRecord(player, "arcade", "visit", ""));
+  if (player.address === me.peek()?.address) visit.value = answer;
+  arcade.invite = answer.invite || arcade.invite;
+  return answer.pass;
+}
+
+/** It is asked for once, or until it has come. */
+export function passOf(player: Player) {
+  const asked =
+    passes.get(player.address) ?? payAVisit(player).catch(() => void passes.delete(player.address));
+  passes.set(player.address, asked);
+  return asked;
+}
+
+/** From now on, each request shows who the player is. */
+export function showThePass() {
+  door.pass = async () => (me.peek() ? passOf(me.peek() as Player) : undefined);
+  door.onShutOut = () => location.reload();
 }
 
 export async function sayWhetherLooking(player: Player) {
@@ -51,7 +70,9 @@ export function startVisiting() {
   });
   effect(() => {
     hostsActs.value; // The invite code may have changed.
-    if (me.value) payAVisit(me.value).catch(() => {});
+    if (!me.value) return;
+    if (passes.has(me.value.address)) payAVisit(me.value).catch(() => {});
+    else passOf(me.value);
   });
   effect(() => {
     const player = me.value;

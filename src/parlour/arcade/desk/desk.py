@@ -1,7 +1,10 @@
 """What the host can see and do. Each act is one order in the log."""
 
-from parlour.admission.invitations import check_code
+from pathlib import Path
+from tempfile import TemporaryFile
+
 from parlour.arcade.index.queries import Queries
+from parlour.arcade.invitations import check_code, new_code
 from parlour.arcade.records.messages import Messages
 from parlour.arcade.records.names import Names
 from parlour.arcade.records.orders import Orders
@@ -37,6 +40,10 @@ class Desk:
     @property
     def invite(self) -> str:
         return self._orders.invite
+
+    @property
+    def secret_salt(self) -> str:
+        return self._orders.desk_salt
 
     def members(self, like: str = "", limit: int | None = LISTED) -> list[Json]:
         """The latest to be seen come first."""
@@ -91,7 +98,13 @@ class Desk:
             case "notice":
                 return self._post(" ".join(detail.split()))
             case "invite":
-                return self._change_the_code(detail)
+                return self._change_the_code(detail or new_code())
+            case "open":
+                self._orders.give("open")
+                return "Anyone who can reach the arcade can now play, and read its names and public talk."
+            case "desk-secret":
+                self._orders.give("desk-secret", detail=new_code())
+                return "The desk has a new secret, and its old link no longer opens it."
             case "backups":
                 return self._keep_backups(subject, detail)
         raise BadInput(f"The desk has no act {act[:40]!r}.")
@@ -136,15 +149,14 @@ class Desk:
 
     def _change_the_code(self, code: str) -> str:
         check_code(code)
-        was_open = not self._orders.invite
         self._orders.give("invite", detail=code)
-        if was_open:
-            return f"Everyone now needs a link that ends in ?invite={code}, members too."
-        return f"Newcomers now need a link that ends in ?invite={code}. Members stay in with the old one."
+        return f"Newcomers now need a link that ends in ?invite={code}. Members stay in."
 
     def _keep_backups(self, count: str, folder: str) -> str:
         if not _is_a_number(count) or int(count) > MOST_BACKUPS:
             raise BadInput(f"Keep 0 to {MOST_BACKUPS} backups.")
+        if folder:
+            _require_writable(Path(folder))
         self._orders.give("backups", count, folder or self._orders.backups_folder)
         return (
             f"A backup is taken every day, and the last {count} are kept."
@@ -159,6 +171,16 @@ class Desk:
 
     def _player(self, who: str) -> Address:
         return player_called(who, self._names.current.copy)
+
+
+def _require_writable(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except FileExistsError:
+        raise BadInput(f"{folder} is a file. Backups go in a folder.") from None
+    except OSError as error:
+        raise BadInput(f"Backups cannot be written in {folder}: {error.strerror}.") from None
 
 
 def _is_a_number(text: str) -> bool:

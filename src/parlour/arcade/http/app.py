@@ -25,11 +25,13 @@ from parlour.arcade.http import (
     rooms,
     rpc,
 )
+from parlour.arcade.http.door import Door
 from parlour.arcade.streams.streams import Streams
+from parlour.core.types import PASS_HEADER
 
 
 def build(
-    arcade: Arcade, public_url: str | None, closing: Callable[[], bool], origins: Sequence[str] = ()
+    arcade: Arcade, links: list[str], closing: Callable[[], bool], origins: Sequence[str] = ()
 ) -> ASGIApp:
     streams = Streams(arcade, closing)
 
@@ -49,8 +51,9 @@ def build(
     )
     for kind in failures.FORESEEN:
         app.add_exception_handler(kind, failures.explain)
+    app.add_exception_handler(Exception, failures.pass_on)
     app.add_exception_handler(405, failures.wrong_method)
-    app.include_router(general.routes(arcade, public_url))
+    app.include_router(general.routes(arcade, links[0] if links else None))
     for module in (records, players, desk, moves):
         app.include_router(module.routes(arcade))
     app.include_router(events.routes(arcade, streams))
@@ -62,7 +65,9 @@ def build(
     describe = app.openapi
     app.openapi = lambda: describe() | {"paths": describe()["paths"] | {"/rpc": rpc.DESCRIPTION}}  # type: ignore[method-assign]
 
-    guarded = Guard(rpc.RpcRoute(app, arcade), arcade.records.orders, closing)
-    return (
-        CORSMiddleware(guarded, allow_origins=origins, allow_methods=["GET", "POST"]) if origins else guarded
+    guarded = Guard(Door(rpc.RpcRoute(app, arcade), arcade.doorkeeper, arcade.warnings, links), closing)
+    if not origins:
+        return guarded
+    return CORSMiddleware(
+        guarded, allow_origins=origins, allow_methods=["GET", "POST"], allow_headers=[PASS_HEADER]
     )

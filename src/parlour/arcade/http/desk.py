@@ -1,17 +1,17 @@
 """The routes of the host's desk. The secret comes in a header, so it is in no address, log or referrer."""
 
-import hmac
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
 
-from parlour.admission.invitations import with_cookie
 from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
+from parlour.arcade.doorkeeper import is_the_same
+from parlour.arcade.http.door import leave_a_cookie
 from parlour.core.errors import BadInput
-from parlour.core.types import Json
+from parlour.core.types import INVITE_COOKIE, Json
 
 _bearer = HTTPBearer(auto_error=False)
 
@@ -26,11 +26,11 @@ def routes(arcade: Arcade) -> APIRouter:
     async def require_the_secret(
         given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
     ) -> None:
-        if not given or not hmac.compare_digest(
-            given.credentials.encode(errors="replace"), arcade.folder.desk_secret.encode()
-        ):
+        if not given or not is_the_same(given.credentials, arcade.desk_secret):
             raise HTTPException(
-                401, "The desk opens by the link that `parlour up` prints.", {"WWW-Authenticate": "Bearer"}
+                401,
+                "The desk opens by the link that `parlour host links` prints.",
+                {"WWW-Authenticate": "Bearer"},
             )
 
     router = APIRouter(
@@ -41,7 +41,9 @@ def routes(arcade: Arcade) -> APIRouter:
     def reply(document: Json) -> Response:
         response = documents.reply(arcade, document)
         response.headers["Cache-Control"] = "no-store"
-        return with_cookie(response, orders.invite) if orders.invite else response
+        if orders.invite:
+            leave_a_cookie(response, INVITE_COOKIE, orders.invite)
+        return response
 
     @router.get("")
     def overview(
@@ -66,6 +68,6 @@ def routes(arcade: Arcade) -> APIRouter:
         arcade.index.fresh_queries()
         done = desk.act(body.act, body.subject, body.detail)
         arcade.records.follow_orders()
-        return reply({"done": done})
+        return reply({"done": done, "secret": arcade.desk_secret if body.act == "desk-secret" else None})
 
     return router

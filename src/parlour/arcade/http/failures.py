@@ -1,5 +1,7 @@
 """The status and the sentence for each kind of failure."""
 
+import logging
+
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -7,25 +9,50 @@ from starlette.requests import ClientDisconnect
 from starlette.routing import compile_path
 
 from parlour.admission.problems import problem
-from parlour.core.errors import BadInput, NoSuchRoom, ParlourError, Refusal
+from parlour.core.errors import (
+    BadInput,
+    NoSuchRoom,
+    NotInvited,
+    NotYours,
+    ParlourError,
+    Refusal,
+    StaleSerial,
+    code_of,
+)
+
+log = logging.getLogger("parlour")
 
 FORESEEN = (ParlourError, HTTPException, RequestValidationError, ClientDisconnect, UnicodeEncodeError)
-_STATUSES = ((BadInput, 400), (NoSuchRoom, 404), (Refusal, 409), (ParlourError, 503))
+_STATUSES = (
+    (BadInput, 400),
+    ((NotInvited, NotYours), 403),
+    (NoSuchRoom, 404),
+    (Refusal, 409),
+    (ParlourError, 503),
+)
 
 
 async def explain(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        status, message = error.status_code, str(error.detail)
-    elif isinstance(error, RequestValidationError):
+        return problem(error.status_code, str(error.detail), error.headers)
+    if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         if first["loc"][0] == "path" and _is_another_routes_path(request):
             return await wrong_method(request, error)
-        status, message = 400, f"{first['loc'][-1]}: {first['msg']}."
-    elif isinstance(error, ParlourError):
-        status, message = next(code for kind, code in _STATUSES if isinstance(error, kind)), str(error)
-    else:
-        status, message = 400, "The request was cut short, or holds text that is not Unicode."
-    return problem(status, message, error.headers if isinstance(error, HTTPException) else None)
+        return problem(400, f"{first['loc'][-1]}: {first['msg']}.")
+    if isinstance(error, ParlourError):
+        status = next(status for kind, status in _STATUSES if isinstance(error, kind))
+        details = {"latest": error.latest} if isinstance(error, StaleSerial) else {}
+        return problem(status, str(error), None, code_of(error), **details)
+    if isinstance(error, FORESEEN):
+        return problem(400, "The request was cut short, or holds text that is not Unicode.")
+    log.error("A fault in Parlour made a request for %.100r fail.", request.scope["path"], exc_info=error)
+    return problem(500, "A fault in Parlour made that request fail. The host's log has it.")
+
+
+async def pass_on(request: Request, error: Exception) -> Response:
+    """Leaves a fault of ours for the door to log and explain, as it does for `/rpc`."""
+    raise error
 
 
 async def wrong_method(request: Request, error: Exception) -> Response:

@@ -8,9 +8,9 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Path, Request
 
 from parlour import typed_files
-from parlour.admission.invitations import code_of
 from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
+from parlour.arcade.http.door import visitor_of
 from parlour.arcade.notices import notices
 from parlour.arcade.sponsor.sponsor import ArcadeSponsor
 from parlour.chain import forwarder
@@ -49,6 +49,7 @@ def _terms_of(sponsor: ArcadeSponsor) -> Json:
 def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
     router = APIRouter(tags=["Arcade"])
 
+    orders = arcade.records.orders
     catalogue = {name: documents.game(game) for name, game in arcade.games.items()}
 
     @router.get("/api/health")
@@ -84,9 +85,12 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
             "bots": arcade.bots,
             "house_settings": arcade.house_settings,
             "public_url": public_url,
-            "invite": code_of(request, arcade.records.orders) or None,
+            "invite": orders.invite if orders.invite and visitor_of(request).is_invited else None,
+            "rpc_for_wallets": f"/rpc?wallet={arcade.doorkeeper.ticket_for_wallets}"
+            if orders.invite
+            else "/rpc",
             "keeper": arcade.keeper_address,
-            "notice": arcade.records.orders.notice,
+            "notice": orders.notice,
             "notices": notices.labels(arcade.games),
             "mentions": arcade.mentions and arcade.mentions.service,
             "refusals": Refusal.sentences(),
@@ -96,7 +100,7 @@ def routes(arcade: Arcade, public_url: str | None) -> APIRouter:
     @router.get("/api/notice")
     async def notice() -> Json:
         """What the host has posted, or an empty text."""
-        return {"notice": arcade.records.orders.notice}
+        return {"notice": orders.notice}
 
     @router.get("/api/contracts/{name}")
     async def contract(name: ContractName) -> Json:

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 
 from parlour.admission import limits
 from parlour.admission.guard import client_of
-from parlour.admission.invitations import has_the_present_code
 from parlour.admission.meter import Lanes, Meter
 from parlour.arcade.arcade import Arcade
+from parlour.arcade.http.door import visitor_of
 from parlour.arcade.sponsor.sponsor import LONGEST_WAIT
 from parlour.chain.signed_moves import LONGEST_DATA, LONGEST_SIGNATURE, Fate, SignedMove
 from parlour.core.errors import NotAsSigned, Refusal
@@ -61,7 +61,7 @@ def routes(arcade: Arcade) -> APIRouter:
             return Fate("refused", code=NotAsSigned.code).as_json()
         if not offers_by_address.take(client):
             raise HTTPException(429, "Too many moves from this address. Wait a moment.")
-        arcade.doorkeeper.check_call(move.to, move.data, has_the_present_code(request, arcade.records.orders))
+        arcade.doorkeeper.check_call(move.signer, move.to, move.data, visitor_of(request))
         arcade.follower.hurry()
         with request.state.share.idle():
             async with lanes.of(client):

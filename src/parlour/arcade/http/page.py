@@ -10,10 +10,12 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 
-from parlour.admission.invitations import code_of
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.http import failures
+from parlour.arcade.http.door import leave_a_cookie, visitor_of
+from parlour.core.errors import NotInvited
 from parlour.core.room import RoomId
+from parlour.core.types import INVITE_COOKIE
 
 ROOT = Path(str(files("parlour"))) / "_built/web"
 _POLICY = (
@@ -23,12 +25,13 @@ _POLICY = (
 
 def routes(arcade: Arcade) -> APIRouter:
     router = APIRouter(include_in_schema=False)
+    orders = arcade.records.orders
     assets = {path.relative_to(ROOT).as_posix() for path in ROOT.rglob("*.*")} - {"index.html"}
 
     @router.get("/manifest.webmanifest")
     async def manifest(request: Request) -> Response:
         """On some phones, a page on the home screen has cookies of its own. So it starts from a link with the code."""
-        code = code_of(request, arcade.records.orders)
+        code = orders.invite if visitor_of(request).is_invited else ""
         icons = [
             {"src": f"/icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png"}
             for size in (192, 512)
@@ -58,19 +61,30 @@ def routes(arcade: Arcade) -> APIRouter:
             "Vary": "Accept-Encoding",
             "X-Content-Type-Options": "nosniff",
         } | ({"Content-Encoding": "gzip"} if zipped else {})
-        content = _content(name, zipped) if path in assets else _index_page(arcade, path, zipped)
-        return Response(content, headers=headers, media_type=mimetypes.guess_type(name)[0])
+        media_type, visitor = mimetypes.guess_type(name)[0], visitor_of(request)
+        if path in assets:
+            return Response(_content(name, zipped), headers=headers, media_type=media_type)
+        # A stranger gets the page too, since it may find that this browser has a member's key.
+        preview = _preview_of(arcade, path) if visitor.is_let_in else ("Parlour", str(NotInvited()))
+        response = Response(
+            _index_page(*preview, zipped), 200 if visitor.is_let_in else 403, headers, media_type
+        )
+        if orders.invite and visitor.is_invited:
+            leave_a_cookie(response, INVITE_COOKIE, orders.invite)
+        return response
 
     return router
 
 
-def _index_page(arcade: Arcade, path: str, zipped: bool) -> bytes:
-    """With the title and the line that a chat shows for a pasted link."""
-    title, line = "Parlour", "Multiplayer games of trust whose referee is a contract."
+def _preview_of(arcade: Arcade, path: str) -> tuple[str, str]:
+    """The title and the line that a chat shows for a pasted link."""
     room_id = RoomId.parse(path.strip("/"))
     if room_id and (row := arcade.index.fresh_queries().row(room_id)) and room_id.game in arcade.games:
-        game = arcade.games[room_id.game]
-        title, line = arcade.name_of_room(room_id), f"{row['status']}. {game.pitch}"
+        return arcade.name_of_room(room_id), f"{row['status']}. {arcade.games[room_id.game].pitch}"
+    return "Parlour", "Multiplayer games of trust whose referee is a contract."
+
+
+def _index_page(title: str, line: str, zipped: bool) -> bytes:
     tags = (
         f'<title>{escape(title)}</title><meta property="og:title" content="{escape(title)}">'
         f'<meta name="description" content="{escape(line)}"><meta property="og:description" content="{escape(line)}">'

@@ -8,6 +8,7 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
+from parlour.arcade.http.door import visitor_of
 from parlour.arcade.http.general import indexed
 from parlour.arcade.index.entry import no_part
 from parlour.arcade.league import END_OF_TIME, Season
@@ -25,8 +26,11 @@ def routes(arcade: Arcade) -> APIRouter:
     router = APIRouter(prefix="/api", tags=["Players"])
     messages = arcade.records.messages
 
-    def rooms_of(player: Address) -> list[Json]:
+    def rooms_of(player: Address, is_asking: bool) -> list[Json]:
+        """Only the player is told of their messages, and of rooms in which they have only been written to."""
         rows = {RoomId(row["game"], row["id"]): row for row in arcade.index.rooms_of(player)}
+        if not is_asking:
+            return sorted((row | {"unread": {}} for row in rows.values()), key=_most_pressing_first)
         for room_id in map(RoomId.parse, messages.rooms_with_whispers_to(player)):
             if (
                 room_id
@@ -46,7 +50,8 @@ def routes(arcade: Arcade) -> APIRouter:
     ) -> Response:
         """A player's rooms, a hundred at a time: first where they are awaited or owed, and last the finished."""
         await indexed(arcade, request)
-        rooms = await asyncio.to_thread(rooms_of, parse_address(address))
+        player, visitor = parse_address(address), visitor_of(request)
+        rooms = await asyncio.to_thread(rooms_of, player, visitor.player == player and not visitor.session)
         page = [documents.row(arcade, row["game"], row) for row in rooms[skip : skip + PAGE]]
         return documents.reply(arcade, {"rooms": page, "more": len(rooms) > skip + PAGE})
 

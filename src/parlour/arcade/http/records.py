@@ -8,15 +8,15 @@ from pydantic import BaseModel, Field
 
 from parlour.admission import limits
 from parlour.admission.guard import client_of
-from parlour.admission.invitations import has_the_present_code, with_cookie
 from parlour.admission.meter import Meter
 from parlour.arcade.arcade import Arcade
+from parlour.arcade.http.door import leave_a_cookie, visitor_of
 from parlour.core.errors import BadInput
 from parlour.core.fields import parse_address
 from parlour.core.moves import from_args
 from parlour.core.names import folded
-from parlour.core.records import ARCADE, Record
-from parlour.core.types import Json
+from parlour.core.records import ARCADE, READ_MARKS, VISIT, Record
+from parlour.core.types import INVITE_COOKIE, Json
 
 NAMES_OFFERED = 20
 
@@ -49,18 +49,24 @@ def routes(arcade: Arcade) -> APIRouter:
     records, orders = arcade.records, arcade.records.orders
     stored_by_address = Meter(limits.STORED_BYTES_BY_ADDRESS)
 
+    def charge_for_storing(request: Request, size: int) -> None:
+        if not stored_by_address.allows(client_of(request)):
+            raise HTTPException(429, "Too much has been stored from this address. Wait a moment.")
+        stored_by_address.charge(client_of(request), size)
+
     @router.get("/records")
-    def find_records(topic: str, kind: str, player: str | None = None) -> list[Record]:
+    def find_records(request: Request, topic: str, kind: str, player: str | None = None) -> list[Record]:
         """Signed records, oldest first. Names have the topic `arcade`, and a room's is `pots/1`."""
-        return records.find_public(topic, kind, parse_address(player) if player else None)
+        signer = parse_address(player) if player else None
+        if kind == READ_MARKS:  # They name those who wrote in private.
+            arcade.doorkeeper.require_to_be(signer, visitor_of(request), topic)
+        return records.find_public(topic, kind, signer)
 
     @router.post("/records")
     def add_record(request: Request, signed: SignedRecord) -> Json:
-        client, record = client_of(request), signed.record()
-        if not stored_by_address.allows(client):
-            raise HTTPException(429, "Too much has been stored from this address. Wait a moment.")
-        stored_by_address.charge(client, 2000 + len(signed.body))
-        arcade.doorkeeper.require_invited(record.player, has_the_present_code(request, orders))
+        record = signed.record()
+        charge_for_storing(request, 2000 + len(signed.body))
+        arcade.doorkeeper.require_invited(record.player, visitor_of(request))
         records.add(record)
         return {"ok": True}
 
@@ -82,25 +88,31 @@ def routes(arcade: Arcade) -> APIRouter:
         return {"names": dict(found[:NAMES_OFFERED])}
 
     @router.post("/visits")
-    def visit(signed: SignedRecord) -> Response:
-        """A record of the kind `visit` shows who is here. A member gets the present invite code, and their own settings."""
-        record = signed.record()
-        if (record.topic, record.kind) != (ARCADE, "visit"):
+    def visit(request: Request, signed: SignedRecord) -> Response:
+        """A record of the kind `visit` shows who is here. A member gets their pass, the invite code and their settings.
+
+        A newcomer needs the present code, and is a member from then on.
+        """
+        record, doorkeeper = signed.record(), arcade.doorkeeper
+        if (record.topic, record.kind) != (ARCADE, VISIT):
             raise BadInput("Sign a record with the topic `arcade` and the kind `visit`.")
-        records.require_signed(record)
-        is_member = arcade.doorkeeper.is_member(record.player)
-        invite = orders.invite if is_member and record.player not in orders.banned else ""
-        if is_member:
-            records.visits.note([record.player])
-        mention = arcade.mentions.users.get(record.player, "") if arcade.mentions else ""
+        session = records.require_signed(record)
+        doorkeeper.require_invited(record.player, visitor_of(request))
+        if not records.knows(record.player):
+            charge_for_storing(request, 200)
+            records.keep_a_first_visit(record)
+        records.visits.note([record.player])
+        invite = "" if session or record.player in orders.banned else orders.invite
+        pass_ = doorkeeper.pass_for(record.player, session)
+        mention = arcade.mentions.users.get(record.player, "") if arcade.mentions and not session else ""
+        has_passphrase = arcade.passphrases.has_one(record.player)
         response = JSONResponse(
-            {
-                "invite": invite,
-                "has_passphrase": arcade.passphrases.has_one(record.player),
-                "mention": mention,
-            }
+            {"pass": pass_, "invite": invite, "has_passphrase": has_passphrase, "mention": mention}
         )
-        return with_cookie(response, invite) if invite else response
+        leave_a_cookie(response, doorkeeper.pass_cookie, pass_)  # A page's stream can send no header.
+        if invite:
+            leave_a_cookie(response, INVITE_COOKIE, invite)
+        return response
 
     @router.post("/sign-in")
     def sign_in(request: Request, body: Proof) -> Json:

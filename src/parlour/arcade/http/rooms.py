@@ -10,6 +10,7 @@ from fastapi.responses import StreamingResponse
 from parlour.admission.turns import Turns
 from parlour.arcade import documents
 from parlour.arcade.arcade import Arcade
+from parlour.arcade.http.door import visitor_of
 from parlour.arcade.http.general import ContractName, contract_document, indexed
 from parlour.arcade.index.queries import Shelf
 from parlour.arcade.streams.reader import Place, Reader
@@ -145,9 +146,12 @@ def routes(arcade: Arcade, streams: Streams, game: Game[Any], replays: Turns) ->
         return documents.reply(arcade, {"outcomes": index.queries.outcomes(existing(id), before, PAGE)})
 
     @router.get("/{id}/talk")
-    def read_talk(id: Id, player: str | None = None, after: Number = 0) -> list[Json]:
-        """Signed messages after a number: the public ones, and the sealed ones from or to `player`."""
-        found = arcade.records.talk(str(existing(id)), parse_address(player) if player else None, after)
+    def read_talk(request: Request, id: Id, player: str | None = None, after: Number = 0) -> list[Json]:
+        """Signed messages after a number: the public ones and, with their pass, the sealed ones from or to `player`."""
+        topic, reader = str(existing(id)), parse_address(player) if player else None
+        if reader:
+            arcade.doorkeeper.require_to_be(reader, visitor_of(request), topic)
+        found = arcade.records.talk(topic, reader, after)
         return [asdict(record) | {"number": number} for number, record in found]
 
     return router

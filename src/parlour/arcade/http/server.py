@@ -36,15 +36,16 @@ class Server(uvicorn.Server):
         self,
         arcade: Arcade,
         *,
-        public_url: str | None = None,
+        links: Sequence[str] = (),
         trusted_proxies: Sequence[str] = (),
         origins: Sequence[str] = (),
         on_ready: Callable[[], None] = lambda: None,
     ) -> None:
+        """`links` are the addresses at which other devices reach it, the likeliest first."""
         # Importing py_ecc raises this limit so far that deeply nested JSON would overflow the C stack.
         sys.setrecursionlimit(min(sys.getrecursionlimit(), 3000))
         config = uvicorn.Config(
-            TrackResponses(app.build(arcade, public_url, closing=lambda: self.should_exit, origins=origins)),
+            TrackResponses(app.build(arcade, list(links), closing=lambda: self.should_exit, origins=origins)),
             log_level="warning",
             access_log=False,
             http=Connection,

@@ -62,6 +62,8 @@ class Index:
         self.rollbacks = 0
         self.on_change: list[Callable[[RoomId], None]] = []
         """Called after a move, a record, the clock or a reorg has changed a room. They must be quick."""
+        self.on_reorg: list[Callable[[], None]] = []
+        """Called before the rooms are rolled back."""
         self.on_note: list[Callable[[RoomId, Json], None]] = []
         self.on_movers: list[Callable[[Set[Address]], None]] = []
         self._load()
@@ -255,6 +257,8 @@ class Index:
     def _roll_back(self) -> None:
         """After a reorg, each room that lost a log is folded again from those that stand."""
         tip = self._last_mark_on_chain()
+        for hear_of_a_reorg in self.on_reorg:
+            hear_of_a_reorg()
         with self._lock:
             self._tip = tip
             rooms = self._store.cut_after(self.block)

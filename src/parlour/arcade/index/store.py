@@ -8,10 +8,10 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from parlour.chain.logs import Mark
-from parlour.core.errors import Unavailable
 from parlour.core.room import RoomId
 from parlour.core.types import Address, Json, Seconds
 from parlour.storage.database import Database
+from parlour.storage.failures import Damaged
 
 MIGRATIONS = [
     """
@@ -78,13 +78,13 @@ class Listing(NamedTuple):
 
 
 class Store:
-    """The chain has all of this too, so a file that cannot be read is simply started again."""
+    """The chain has all of this too, so a damaged file is simply started again."""
 
     def __init__(self, path: Path) -> None:
         try:
             self.database = Database(path, MIGRATIONS, durable=False)
             self.database.check_unless_large()
-        except Unavailable:
+        except Damaged:
             for suffix in ("", "-wal", "-shm"):
                 Path(f"{path}{suffix}").unlink(missing_ok=True)
             self.database = Database(path, MIGRATIONS, durable=False)

@@ -1,9 +1,13 @@
 """The formats of records.sqlite."""
 
+from contextlib import closing
 from pathlib import Path
 
+from parlour.chain.keys import text_signer
 from parlour.core.errors import Unavailable
-from parlour.storage.database import Database
+from parlour.core.records import Record
+from parlour.storage.database import Database, format_of
+from parlour.storage.failures import Foreign
 
 MIGRATIONS = [
     """
@@ -23,11 +27,37 @@ MIGRATIONS = [
 ]
 
 
+_COUNT = "SELECT (SELECT total(seq) FROM sqlite_sequence) + (SELECT count(*) FROM orders)"
+
+
 def open_file(path: Path) -> Database:
     if path.exists() and not path.stat().st_size:
         raise Unavailable(
             f"{path} is empty, so every name and message is lost. Put a backup in place with `parlour restore`. "
             f"To go on without them, delete it and any {path.stem}.tally."
         )
-    count = "SELECT (SELECT total(seq) FROM sqlite_sequence) + (SELECT count(*) FROM orders)"
-    return Database(path, MIGRATIONS, tally=count)
+    return Database(path, MIGRATIONS, tally=_COUNT)
+
+
+def check(path: Path, deployment: str) -> None:
+    """Raises what a start would raise for the file, and leaves it in the format that it has."""
+    is_of_format_1 = format_of(path) == 1
+    with closing(Database(path, MIGRATIONS[:1]) if is_of_format_1 else open_file(path)) as database:
+        require_signed_for(database, deployment)
+
+
+def require_signed_for(database: Database, deployment: str) -> None:
+    """Refuses another arcade's records. A signature covers the deployment's id, so those do not pass as signed."""
+    query = "SELECT * FROM records WHERE topic = 'arcade' AND kind = 'name' LIMIT 20"
+    names = [Record(*row[1:]) for row in database.rows(query)]
+    for name in names:
+        keys = database.rows(
+            "SELECT body FROM records WHERE topic = 'arcade' AND kind = 'keys' AND player = ?", name.player
+        )
+        if text_signer(name.signed_text(deployment), name.signature) in (
+            name.player,
+            *(body.split()[1] for (body,) in keys),
+        ):
+            return
+    if names:
+        raise Foreign(database.path)

@@ -2,9 +2,23 @@
 
 import time
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from parlour.core.types import Address, Json
 from parlour.storage.database import Database
+
+USUAL_BACKUPS = 7
+
+
+class Door(NamedTuple):
+    """Who is let in."""
+
+    invite: str = ""
+    """The code that a newcomer needs, or nothing if anyone may come."""
+    was_opened: bool = False
+    """Whether the host has chosen that anyone may come."""
+    flag: str = ""
+    """What `up` was last told: a code, or `--open`."""
 
 
 @dataclass
@@ -23,12 +37,28 @@ class Orders:
     """By writer, the last of their messages that is hidden."""
     hidden_rooms: set[str] = field(default_factory=set)
     notice: str = ""
-    invite: str = ""
-    earlier_invites: set[str] = field(default_factory=set)
-    invite_flag: str = ""
-    """What `up` was last given."""
-    backups_kept: int = 0
+    door: Door = field(default_factory=Door)
+    desk_salt: str = ""
+    """The desk's secret comes from this and the folder's."""
+    backups_kept: int = USUAL_BACKUPS
     backups_folder: str = ""
+
+    @property
+    def invite(self) -> str:
+        return self.door.invite
+
+    def orders_for_the_door(self) -> list[tuple[str, str, str]]:
+        """Those that would make another log's door like this one's."""
+        orders = []
+        if self.door.flag:
+            orders.append(
+                ("open-flag", "", "") if self.door.flag == "--open" else ("invite-flag", "", self.door.flag)
+            )
+        if self.door.invite:
+            orders.append(("invite", "", self.door.invite))
+        if self.door.was_opened:
+            orders.append(("open", "", ""))
+        return orders
 
     def refresh(self) -> bool:
         """Returns whether there was anything new."""
@@ -44,9 +74,11 @@ class Orders:
             database.execute(query, (int(time.time()), act, subject, detail))
 
     def log(self, limit: int) -> list[Json]:
-        """The latest first."""
+        """The latest orders first, without the codes and secrets in them."""
         rows = self.database.rows(
-            "SELECT time, act, subject, detail FROM orders ORDER BY number DESC LIMIT ?", limit
+            """SELECT time, act, subject, iif(act IN ('invite', 'invite-flag', 'desk-secret'), '', detail) FROM orders
+            ORDER BY number DESC LIMIT ?""",
+            limit,
         )
         return [dict(zip(("time", "act", "subject", "detail"), row, strict=True)) for row in rows]
 
@@ -83,10 +115,14 @@ class Orders:
             case "notice":
                 self.notice = detail
             case "invite":
-                self.earlier_invites = (self.earlier_invites | {self.invite}) - {"", detail}
-                self.invite = detail
-            case "invite-flag":
-                self.earlier_invites = set()
-                self.invite = self.invite_flag = detail
+                self.door = Door(invite=detail, flag=self.door.flag)
+            case "open":
+                self.door = Door(was_opened=True, flag=self.door.flag)
+            case "invite-flag" if detail:  # Release 0.2.0 logged an empty one when the flag was left out.
+                self.door = Door(invite=detail, flag=detail)
+            case "open-flag":
+                self.door = Door(was_opened=True, flag="--open")
+            case "desk-secret":
+                self.desk_salt = detail
             case "backups":
                 self.backups_kept, self.backups_folder = int(subject), detail

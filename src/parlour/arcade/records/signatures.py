@@ -17,6 +17,7 @@ _NOT_YET_MADE = bytes.fromhex("6492" * 16)
 class Signatures:
     def __init__(self, deployment: Deployment, rpc: Rpc) -> None:
         self._deployment = deployment
+        self.deployment_id = deployment.id
         self._rpc = rpc
 
     def signer(self, record: Record) -> Address | None:

@@ -10,14 +10,15 @@ from typing import Any
 from parlour.admission import limits
 from parlour.admission.meter import Meter
 from parlour.arcade.index.index import Index
-from parlour.arcade.records.file import open_file
+from parlour.arcade.records.file import open_file, require_signed_for
 from parlour.arcade.records.messages import Messages
 from parlour.arcade.records.names import Names
 from parlour.arcade.records.orders import Orders
+from parlour.arcade.records.sessions import Sessions
 from parlour.arcade.records.signatures import Signatures
 from parlour.arcade.records.visits import Visits
 from parlour.core import talk
-from parlour.core.errors import BadInput, NoSuchRoom, Refusal
+from parlour.core.errors import BadInput, KeptAlready, NoSuchRoom, Refusal, StaleSerial
 from parlour.core.game.game import Game
 from parlour.core.records import (
     ARCADE,
@@ -27,10 +28,12 @@ from parlour.core.records import (
     READ_MARKS,
     REMATCH,
     TITLE,
+    VISIT,
     Record,
     RecordKind,
 )
 from parlour.core.room import RoomId
+from parlour.core.sessions import SESSION, check_session
 from parlour.core.types import Address, Json, Seconds
 from parlour.storage.failures import Foreign
 
@@ -52,7 +55,12 @@ class RecordStore:
         self._games = games
         self._lock = threading.RLock()
         self.database = open_file(path)
-        self._require_that_they_are_this_arcade_s()
+        try:
+            require_signed_for(self.database, signatures.deployment_id)
+        except Foreign:
+            self.database.close()
+            raise
+        self.sessions = Sessions(self.find(ARCADE, SESSION), now)
         self.orders = Orders(self.database)
         self.orders.refresh()
         self.naming = Names(self.database, self.orders, now, is_of_the_house)
@@ -65,6 +73,7 @@ class RecordStore:
             NAME: RecordKind(lambda room, record: self.naming.check(record.player, record.body)),
             talk.KEYS: RecordKind(talk.check_keys),
             PREFERENCES: RecordKind(talk.check_preferences),
+            SESSION: RecordKind(check_session, piles_up=True),
         }
         """Those that belong to no room. The arcade's other parts add theirs."""
         self._room_kinds = {
@@ -97,17 +106,33 @@ class RecordStore:
             return []
         return self.find(topic, kind, player)
 
-    def require_signed(self, record: Record) -> None:
+    def knows(self, player: Address) -> bool:
+        """Whether the player has ever been let in."""
+        query = "SELECT 1 FROM records WHERE topic = ? AND kind IN (?, ?, ?) AND player = ? LIMIT 1"
+        return bool(self.database.rows(query, ARCADE, VISIT, NAME, talk.KEYS, player))
+
+    def keep_a_first_visit(self, visit: Record) -> None:
+        with self._lock, self.database.transaction() as database:
+            if not self.knows(visit.player):
+                database.execute("INSERT INTO records VALUES (NULL, ?, ?, ?, ?, '', '')", astuple(visit)[:4])
+
+    def require_signed(self, record: Record) -> Address | None:
+        """Returns the session key that signed, or `None` if the player did."""
         signer = self._signatures.signer(record)
-        if signer == record.player or signer in self._session_signers(record):
-            return
+        if signer == record.player or signer in self._record_keys(record):
+            return None
+        if signer and record.kind == VISIT and self.sessions.in_force(record.player, signer):
+            return signer
+        if signer and self.sessions.covers(record.player, signer, record.topic):
+            return signer
         if record.kind != talk.KEYS or not self._signatures.is_by_a_smart_wallet(record):
-            raise Refusal("That record is not signed by its player.")
+            raise Refusal("That record is not signed by its player, or by a session of theirs for that room.")
+        return None
 
     def add(self, record: Record) -> None:
         self.require_signed(record)
         if self._is_kept(record):  # Its sender may not have heard the first answer.
-            raise Refusal("That very record is kept already, so it is no newer.")
+            raise KeptAlready
         if record.kind in _SHOWN_TO_OTHERS and record.player in self.orders.muted | self.orders.banned:
             raise Refusal(
                 "The host has stopped you from writing here. You can still finish your games and claim."
@@ -137,17 +162,6 @@ class RecordStore:
             self.visits.save()
         finally:
             self.database.close()
-
-    def _require_that_they_are_this_arcade_s(self) -> None:
-        """A signature covers the deployment's id, so another arcade's records do not pass as signed."""
-        rows = self.database.rows("SELECT * FROM records WHERE topic = ? AND kind = ? LIMIT 20", ARCADE, NAME)
-        names = [Record(*row[1:]) for row in rows]
-        signers = (
-            self._signatures.signer(name) in (name.player, *self._session_signers(name)) for name in names
-        )
-        if names and not any(signers):
-            self.database.close()
-            raise Foreign(self.database.path)
 
     def _of_room(self, topic: str) -> Json:
         """What a room's document shows of its records."""
@@ -191,9 +205,9 @@ class RecordStore:
         if not has_a_part or self._index.snapshot(rematch).room.creator != record.player:
             raise Refusal("Only somebody who took part can offer a rematch, in a room that they opened.")
 
-    def _session_signers(self, record: Record) -> list[str]:
-        """The key that the player named for their sessions. That key cannot name another."""
-        if record.kind == talk.KEYS:
+    def _record_keys(self, record: Record) -> list[str]:
+        """The key that the player named to sign their records. That key cannot name another."""
+        if record.kind in (talk.KEYS, SESSION):
             return []
         return [keys.body.split()[1] for keys in self.find(ARCADE, talk.KEYS, record.player)]
 
@@ -205,9 +219,7 @@ class RecordStore:
                 f"SELECT max(serial) FROM records WHERE {same_owner}", owner
             ).fetchone()
             if latest is not None and record.serial <= latest:
-                raise Refusal(
-                    f"That record is no newer than one already kept. Its serial must be above {latest}."
-                )
+                raise StaleSerial(latest)
             if not kind.piles_up:
                 database.execute(f"DELETE FROM records WHERE {same_owner}", owner)
             elif not self._messages_by_player.take(record.player):
@@ -219,6 +231,8 @@ class RecordStore:
                 self.naming.take(record.player, record.body)
         if record.kind in (talk.SAY, talk.WHISPER):
             self.last_message[record.topic] = inserted.lastrowid or 0
+        if record.kind == SESSION:
+            self.sessions.note(record)
         if record.kind in (INVITATION, REMATCH, TITLE):
             self.of_room.cache_clear()
 

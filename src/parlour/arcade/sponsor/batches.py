@@ -7,11 +7,22 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from parlour.arcade.sponsor.budget import Budget
-from parlour.chain import forwarder
-from parlour.chain.sender import Receipt, Sender
-from parlour.chain.signed_moves import Fate, SignedMove, call_to_play_batch, fates_in, fit_together
+from parlour.chain import forwarder, lag
+from parlour.chain.logs import mark_at
+from parlour.chain.rpc import RpcError
+from parlour.chain.sending.sender import Sender, TooLittleGasMoney
+from parlour.chain.sending.steps import follow, look_at
+from parlour.chain.sending.transaction import SentTransaction
+from parlour.chain.signed_moves import (
+    Fate,
+    SignedMove,
+    call_to_play_batch,
+    fates_in,
+    fit_together,
+    unless_in_doubt,
+)
 from parlour.chain.transactions import GAS_CAP
-from parlour.core.errors import MoveExpired, Refusal, WrongNonce
+from parlour.core.errors import Unavailable
 from parlour.core.types import Json
 
 log = logging.getLogger("parlour")
@@ -21,6 +32,9 @@ GATHERING = 1.0
 WATCHED_FOR = 60.0
 SECONDS_BETWEEN_LOOKS = 3.0
 """After a batch, the sponsor looks this long and this often for a reorg that has undone it."""
+MOST_IN_DOUBT = 20
+PATIENCE = 65.0
+"""Seconds for which a batch is offered, which is long enough to raise its price twice."""
 OUT_OF_COIN = "The host's key is out of gas money."
 
 
@@ -38,11 +52,6 @@ class Accepted:
     fate: Future[Fate] = field(default_factory=Future)
 
 
-def unless_in_doubt(fate: Fate) -> Fate:
-    """A move that is too late, or whose nonce is used, may have been played already. The next look settles that."""
-    return Fate("waiting") if fate.code in (WrongNonce.code, MoveExpired.code) else fate
-
-
 class Batches:
     def __init__(self, sender: Sender, budget: Budget) -> None:
         self._sender = sender
@@ -51,6 +60,10 @@ class Batches:
         self._lock = threading.Lock()
         self._watched_until = 0.0
         self._next_look = 0.0
+        self._in_doubt: list[tuple[SentTransaction, list[Accepted]]] = []
+        """Batches that no block has yet. They share one nonce with the next, so at most one of them can land."""
+        self._has_heard_of_a_reorg = False
+        self._landed_again_by = 0
         self.last_block = 0
         """Of the latest batch."""
 
@@ -58,7 +71,19 @@ class Batches:
         with self._lock:
             self._queue.append(accepted)
 
+    def hear_of_a_reorg(self) -> None:
+        self._has_heard_of_a_reorg = True
+
+    def is_undone(self, block: int) -> bool:
+        """Whether that block may lack moves that a reorg has undone, and that are about to be back."""
+        return self._has_heard_of_a_reorg or block < self._landed_again_by
+
     def work(self) -> None:
+        if self._has_heard_of_a_reorg:
+            try:
+                self._land_again_what_was_undone()
+            finally:
+                self._has_heard_of_a_reorg = False
         if batch := self._take_a_batch():
             try:
                 self._send(batch)
@@ -68,7 +93,23 @@ class Batches:
                         each.fate.set_result(Fate("waiting"))
         elif self._next_look < time.monotonic() < self._watched_until:
             self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
-            self._sender.offer_again_what_was_undone()
+            self._offer_again_what_was_undone("latest")
+            self._count_what_landed_late()
+
+    def _offer_again_what_was_undone(self, block: str) -> bool:
+        """Returns whether that block lacks any batch."""
+        undone = range(self._sender.nonce_at(block), self._sender.nonce_after_our_last())
+        self._sender.fill_the_gap(undone, is_stuck=False)
+        return bool(undone)
+
+    def _land_again_what_was_undone(self) -> None:
+        for pause in lag.pauses(lag.CATCH_UP):
+            head = mark_at(self._sender.rpc, "latest")
+            if head and not self._offer_again_what_was_undone(hex(head.number)):
+                self._landed_again_by = head.number
+                self.last_block = max(self.last_block, head.number)
+                return
+            time.sleep(pause)
 
     def _take_a_batch(self) -> list[Accepted]:
         """In the order of arrival. A long move, or a smart wallet's, goes alone."""
@@ -81,27 +122,54 @@ class Batches:
             return batch
 
     def _send(self, batch: list[Accepted]) -> None:
-        moves = [each.move for each in batch]
-        data = call_to_play_batch(moves) if moves[0].fits_a_batch else moves[0].call_to_play()
         try:
-            receipt = self._sender.send_within(
-                forwarder.ADDRESS,
-                data,
-                gas=sum(each.gas for each in batch),
-                highest_price=min(each.highest_price for each in batch),
-            )
-        except Refusal:
+            sent = self._land(batch)
+        except TooLittleGasMoney:
             log.warning("The sponsor's key is out of gas money, so players must pay for their own moves.")
-            self._budget.settle({each.expense: 0 for each in batch})
+            self._release(batch)
             for each in batch:
                 each.fate.set_result(Fate("declined", reason=OUT_OF_COIN))
             return
-        self.last_block = max(self.last_block, int(receipt["blockNumber"], 16))
+        except (RpcError, Unavailable):  # It was never signed.
+            self._release(batch)
+            raise
         self._watched_until = time.monotonic() + WATCHED_FOR
-        self._share_the_cost(batch, receipt)
-        if receipt["status"] == "0x1":
-            for each, fate in zip(batch, fates_in(Receipt.of(receipt), moves), strict=True):
+        if sent.node_receipt is None:
+            log.warning("The sponsor could not send a batch. %s", sent.trouble)
+            self._release(batch)
+            self._in_doubt = [*self._in_doubt, (sent, batch)][-MOST_IN_DOUBT:]
+            self._sender.forget_what_landed()
+            return
+        self.last_block = max(self.last_block, int(sent.node_receipt["blockNumber"], 16))
+        self._share_the_cost(batch, sent.node_receipt)
+        if sent.receipt:
+            for each, fate in zip(batch, fates_in(sent.receipt, [each.move for each in batch]), strict=True):
                 each.fate.set_result(unless_in_doubt(fate))
+        self._count_what_landed_late()
+
+    def _land(self, batch: list[Accepted]) -> SentTransaction:
+        moves = [each.move for each in batch]
+        while True:
+            sent = self._sender.sign(
+                forwarder.ADDRESS,
+                call_to_play_batch(moves) if moves[0].fits_a_batch else moves[0].call_to_play(),
+                gas=sum(each.gas for each in batch),
+                in_doubt=[earlier for earlier, _ in self._in_doubt[-1:]],
+                highest_price=min(each.highest_price for each in batch),
+            )
+            sent.patience = PATIENCE
+            if follow(sent) != "sign again":
+                return sent
+
+    def _release(self, batch: list[Accepted]) -> None:
+        self._budget.settle({each.expense: 0 for each in batch})
+
+    def _count_what_landed_late(self) -> None:
+        for sent, batch in list(self._in_doubt):
+            if look_at(sent) != "nothing":
+                self._in_doubt.remove((sent, batch))
+                if sent.node_receipt:
+                    self._share_the_cost(batch, sent.node_receipt)
 
     def _share_the_cost(self, batch: list[Accepted], receipt: Json) -> None:
         """A receipt does not say what each move took, so they pay in proportion to what each could have."""

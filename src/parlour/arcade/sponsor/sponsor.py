@@ -8,17 +8,16 @@ from concurrent.futures import Future
 from contextlib import suppress
 
 from parlour.arcade.desk.health import Check
-from parlour.arcade.sponsor.batches import Accepted, Batches, unless_in_doubt
+from parlour.arcade.sponsor.batches import Accepted, Batches
 from parlour.arcade.sponsor.budget import Budget
 from parlour.arcade.sponsor.terms import Terms
 from parlour.chain import forwarder, layer_1
 from parlour.chain.interface import Chain
 from parlour.chain.keys import Key
-from parlour.chain.logs import LogReader, Mark, fetch_known
-from parlour.chain.sender import Receipt, Sender, estimate_gas
-from parlour.chain.signed_moves import Fate, SignedMove, fates_in
+from parlour.chain.sending.sender import Sender, estimate_gas
+from parlour.chain.signed_moves import Fate, SignedMove, trace, unless_in_doubt
 from parlour.core.errors import MoveExpired, Refusal, Unavailable, Unsponsored, WrongNonce
-from parlour.core.types import Address, keccak
+from parlour.core.types import Address
 from parlour.core.wording import coins
 
 log = logging.getLogger("parlour")
@@ -125,38 +124,17 @@ class ArcadeSponsor:
         is_the_same = latest.move.digest == move.digest
         if not latest.fate.done():
             return latest.fate if is_the_same else _settled(Fate("waiting"))
-        return latest.fate if is_the_same and latest.fate.result().state in ("played", "refused") else None
+        return latest.fate if is_the_same and latest.fate.result().state == "played" else None
 
     def _fate_on_chain(self, move: SignedMove, since: int) -> Fate | None:
         """`None` if the move could be played now."""
-        header = fetch_known(self._chain.rpc, "eth_getBlockByNumber", "latest", False)
-        head = Mark(int(header["number"], 16), header["hash"])
-        standing = forwarder.standing(self._chain.rpc, move.signer, head.number)
-        if move.digest.startswith(standing.last_digest):
-            return self._find(move, max(since, head.number - BLOCKS_SEARCHED), head)
-        if standing.next_nonce > move.nonce:
-            return Fate("refused", code=WrongNonce.code)
-        if int(header["timestamp"], 16) > move.deadline:
-            return Fate("refused", code=MoveExpired.code)
-        return Fate("waiting") if standing.next_nonce < move.nonce else None
-
-    def _find(self, move: SignedMove, since: int, head: Mark) -> Fate:
-        """The receipt of a move that was played before a restart, or by somebody else."""
-        if move.room:  # The forwarder logs nothing for it, and its player needs only a block that has it.
-            return Fate("played", Receipt(hash="", block=head.number, gas=0, logs=[], created=None))
-        topics = ["0x" + keccak(b"Ended(bytes32)").hex(), "0x" + move.digest.hex()]
-        reader = LogReader(
-            self._chain.rpc, {"address": [forwarder.ADDRESS.lower()], "topics": topics}, final=False
-        )
-        reached = Mark(max(0, since - 1), "")
-        while reached.number < head.number:
-            logs, reached = reader.read_a_part(reached, head)
-            if logs:
-                receipt = fetch_known(
-                    self._chain.rpc, "eth_getTransactionReceipt", logs[0]["transactionHash"]
-                )
-                return fates_in(Receipt.of(receipt), [move])[0]
-        return Fate("waiting")
+        since = max(since, self._terms.indexed_block - BLOCKS_SEARCHED)
+        seen, standing, receipt = trace(self._chain.rpc, move, since)
+        if receipt:
+            return Fate("played", receipt)
+        if seen != "nothing":
+            return Fate("refused", code=MoveExpired.code if seen == "expired" else WrongNonce.code)
+        return None if standing.next_nonce == move.nonce else Fate("waiting")
 
     def _accept(self, move: SignedMove) -> Future[Fate]:
         rpc, price, payer = self._chain.rpc, self._highest_price(), self._terms.payer(move)

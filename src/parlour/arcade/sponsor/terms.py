@@ -59,6 +59,10 @@ class Terms:
             for name in game.contract.made_by_players
         )
 
+    @property
+    def indexed_block(self) -> int:
+        return self._index.block
+
     def require_covered(self, move: SignedMove) -> None:
         """Or the host's coin would be free gas for anything."""
         if move.gas > MOST_GAS:
@@ -67,7 +71,10 @@ class Terms:
             raise Unsponsored("The host pays for no move whose deadline is over ten minutes away.")
         if move.to == forwarder.ADDRESS:
             function, args = artifact("Forwarder").decode_call(move.data) or ("", {})
-            is_covered = function == "create" and args["code"].startswith(self._known_code)
+            is_a_withdrawal = move.data == move.blank(move.deadline).data
+            is_covered = is_a_withdrawal or (
+                function == "create" and args["code"].startswith(self._known_code)
+            )
         elif move.to == self._chain.deployment.contracts["Token"] and move.to not in self.contracts:
             is_covered = move.data.startswith(permits.SELECTOR)
         else:

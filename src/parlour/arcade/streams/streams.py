@@ -88,14 +88,15 @@ class Streams:
             await self._has_work.wait()
             self._has_work.clear()
             changed, self._changed = self._changed, set()
+            newcomers, self._newcomers = self._newcomers, []
+            records, self._records = self._records, []
             for room_id in changed:
                 await self._send_state(room_id)
                 await self._send_parts(room_id)
                 await asyncio.sleep(0)
-            newcomers, self._newcomers = self._newcomers, []
             await self._welcome([reader for reader in newcomers if not reader.is_done.is_set()])
-            while self._records:
-                await self._tell_of(self._records.pop(0))
+            for record in records:
+                await self._tell_of(record)
 
     async def _keep_time(self) -> None:
         while True:
@@ -130,8 +131,11 @@ class Streams:
         for room_id in {room_id for reader in readers for room_id in reader.places}:
             await self._send_state(room_id)
         for reader in readers:
-            for row in self._arcade.index.rooms_of(reader.player) if reader.player else ():
-                await self._send_part(reader, row)
+            try:
+                for row in self._arcade.index.rooms_of(reader.player) if reader.player else ():
+                    await self._send_part(reader, row)
+            except Exception:  # One player's trouble must not stop the others.
+                log.exception("What their rooms ask of %s could not be worked out.", reader.player)
             if reader.ends_at_once:
                 reader.is_done.set()
 

@@ -12,8 +12,9 @@ from parlour.games.tanks.game import GAME
 from parlour.games.tanks.rules import actions as do
 from parlour.games.tanks.rules import quiet, secret
 from parlour.games.tanks.rules.battle import Battle, Phase
+from parlour.games.tanks.secret import prover
 from parlour.games.tanks.secret.vault import Vault
-from parlour.kit import Action, Address, Call, Cell, Chips, Client, Json, Move, Note, NothingToClaim, Seconds
+from parlour.kit import Action, Address, Call, Cell, Chips, Client, Json, Move, NothingToClaim, Seconds
 from parlour.sdk.account import Account
 
 
@@ -32,6 +33,10 @@ class Tanks(Client[Battle]):
         if settings and settings.guests:
             account.publish(client.topic, GUESTS, "\n".join(settings.guests))
         return client
+
+    @classmethod
+    def secret_purposes(cls, id: int) -> Iterable[bytes]:
+        return [prover.purpose_of_the_key(id)]
 
     def join(self) -> None:
         self.act(do.Join())
@@ -73,16 +78,16 @@ class Tanks(Client[Battle]):
 
     def _room(self) -> Battle:
         battle = super()._room()
-        if battle.pool and self.player in battle.tanks and self.player in self.connection.seeds:
+        if battle.pool and self.player in battle.tanks:
             battle.tanks[self.player].sealed = self._vault.sealed_points(self.player)
         return battle
 
-    def act(self, action: Action) -> list[Note]:
+    def _made_ready(self, action: Action) -> Action:
         if isinstance(action, do.Vote):
             tank = self.room().tanks.get(self.player)
             if tank and tank.holds_loot:
-                super().act(do.Surrender())
-        return super().act(action)
+                self.act(do.Surrender())
+        return action
 
     def submit(self, room: Battle, action: Action) -> None:
         tank, now = room.tanks.get(self.player), self.connection.now()
@@ -95,7 +100,9 @@ class Tanks(Client[Battle]):
         elif isinstance(action, do.Bluff) or (isinstance(action, do.Give) and action.points):
             to, amount = (action.target, action.points) if isinstance(action, do.Give) else (None, 0)
             deposit, slots = after.pool - room.pool, secret.slots(room, tank, now)
-            self.receipt = self._vault.transfer(deposit=deposit, slots=slots, to=to, amount=amount)
+            self.receipt = self._vault.transfer(
+                deposit=deposit, slots=slots, to=to, amount=amount, wish=self._wish
+            )
         else:
             if after.pool < room.pool:
                 self._vault.transfer(withdraw=room.pool - after.pool)
@@ -128,7 +135,7 @@ class Tanks(Client[Battle]):
     def _tank(self, battle: Battle, player: Address) -> Json:
         tank, shift = self._read("tank", player=player), battle.board.shift
         points = tank["points"]
-        if battle.settings.secret and player in self.connection.seeds:
+        if battle.settings.secret:
             points += self._vault.sealed_points(player)
         return {
             "at": [tank["column"] - shift, tank["row"] - shift],

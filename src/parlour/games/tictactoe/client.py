@@ -1,8 +1,9 @@
 """Playing CrowdSourced TicTacToe from Python."""
 
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from eth_abi.exceptions import DecodingError
 
@@ -30,6 +31,12 @@ class TicTacToe(Client[Match]):
 
     game = GAME
     _must_attend = False
+
+    @classmethod
+    def secret_purposes(cls, id: int) -> Iterable[bytes]:
+        for level in (2, 3):
+            for row, column in product(range(SIDES[level]), repeat=2):
+                yield openings.purpose_of_the_salt(id, level, (row, column))
 
     def join(self) -> None:
         self.act(do.Join())
@@ -64,12 +71,12 @@ class TicTacToe(Client[Match]):
     def claim(self) -> None:
         self.act(do.Claim())
 
-    def act(self, action: Action) -> list[Note]:
+    def _made_ready(self, action: Action) -> Action:
         if isinstance(action, do.Propose):
-            action = self._checked(self.room(), action)
-        elif isinstance(action, do.Reveal):
-            action = self._opening(self.room(), action)
-        return super().act(action)
+            return self._checked(self.room(), action)
+        if isinstance(action, do.Reveal):
+            return self._opening(self.room(), action)
+        return action
 
     def attend(self) -> Iterator[Note]:
         """A bidder who kept their openings reveals each pressed cell, until their stake is free."""
@@ -164,7 +171,7 @@ class TicTacToe(Client[Match]):
 
     def _salts(self, match: Match, cells: Cells) -> list[bytes]:
         return [
-            openings.salt_for(self.account.seed, self.id, match.level + 1, cell)
+            self.account.secret(openings.purpose_of_the_salt(self.id, match.level + 1, cell))
             for cell in openings.special_cells(cells)
         ]
 
@@ -177,7 +184,8 @@ class TicTacToe(Client[Match]):
         ).created
 
     def _opening(self, match: Match, action: do.Reveal) -> do.Reveal:
-        if action.content or not (match.pressed and match.staked in self.connection.seeds and match.staked):
+        if action.content or not match.pressed or not match.staked:
             return action
-        salt = openings.salt_for(self.connection.seeds[match.staked](), self.id, match.level, match.pressed)
-        return openings.find(match, [salt]) or action
+        purpose = openings.purpose_of_the_salt(self.id, match.level, match.pressed)
+        salt = self.connection.secret_of(match.staked, purpose)
+        return openings.find(match, [salt] if salt else []) or action

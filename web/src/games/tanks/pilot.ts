@@ -59,11 +59,20 @@ export function usePilot(
   // No plan is asked for, since that would tell the arcade of the gift.
   const giveInSecret = (target: Address | null, amount: number) =>
     room.perform({ do: "give" }, async () => {
+      const wish = room.wishFor(player, { do: "give", target, points: amount });
+      const earlier = await room.resume(player, wish);
+      if (earlier) return earlier;
       const deposit = Math.max(0, tank.points - advice.promised); // A trade needs its points in the open.
       if (amount > deposit + (sealed ?? 0))
         throw new Refused("Your open offers promise those points. Withdraw one first.");
       const slots = advice.in_range.filter((other) => view.tanks[other].hearts);
-      const receipt = await (await openVault(player, room)).transfer({ deposit, slots, to: target, amount });
+      const receipt = await (await openVault(player, room)).transfer({
+        deposit,
+        slots,
+        to: target,
+        amount,
+        wish,
+      });
       tell(noteGiftSent(room, target, amount, Number(receipt.blockNumber)));
       return receipt;
     });

@@ -1,11 +1,12 @@
 /** The host's desk. */
 import { useEffect, useState } from "preact/hooks";
+import { linkTo } from "../arcade";
 import { withNames } from "../names";
 import { Button } from "../ui/Button";
 import { Name } from "../ui/Name";
 import { OneField } from "../ui/OneField";
 import { tell } from "../ui/Toasts";
-import { askTheDesk, type Overview, takeTheSecret } from "./client";
+import { askTheDesk, deskLink, type Overview, takeTheSecret } from "./client";
 import { type Act, Members, since } from "./Members";
 import "./desk.css";
 
@@ -47,6 +48,7 @@ export function Desk() {
           <Members members={overview.members} like={like} onSearch={setLike} act={act} />
           <Messages overview={overview} act={act} />
           <Rooms overview={overview} act={act} />
+          <Door overview={overview} act={act} />
           <Arcade overview={overview} act={act} />
           <Log overview={overview} />
         </div>
@@ -107,6 +109,58 @@ function Rooms({ overview, act }: Props) {
   );
 }
 
+function Door({ overview: { invite }, act }: Props) {
+  const [hasANewSecret, setNewSecret] = useState(false);
+  const link = new URL(linkTo("/"));
+  link.search = invite && `?invite=${invite}`;
+  return (
+    <section class="panel" aria-label="Who is let in">
+      <h2>Who is let in</h2>
+      <p>
+        {invite ? "Members, and newcomers who have this link: " : "Anyone who can reach the arcade: "}
+        <code>{link.href}</code>
+      </p>
+      <OneField
+        key={invite}
+        id="invite"
+        label="The invite code"
+        button="Change"
+        initial={invite}
+        maxLength={64}
+        submit={(code) => act("invite", "", code.trim())}
+      />
+      <div class="row wrap">
+        <Button label={invite ? "Make a new code" : "Make it by invitation"} run={() => act("invite")} />
+        {invite && (
+          <Button
+            label="Open it to all"
+            confirm={{
+              title: "Open the arcade to all?",
+              body: "Anyone who can reach it can then play, and read its names and public talk.",
+              yes: "Yes, open it",
+            }}
+            run={() => act("open")}
+          />
+        )}
+        <Button
+          label="Change the desk's secret"
+          confirm={{
+            title: "Change the desk's secret?",
+            body: "The desk's old link stops working, on every device.",
+            yes: "Yes, change it",
+          }}
+          run={() => act("desk-secret").then(() => setNewSecret(true))}
+        />
+      </div>
+      {hasANewSecret && (
+        <p>
+          Keep the desk's new link to yourself: <code>{deskLink()}</code>
+        </p>
+      )}
+    </section>
+  );
+}
+
 function Arcade({ overview, act }: Props) {
   return (
     <section class="panel" aria-label="The arcade">
@@ -129,14 +183,6 @@ function Arcade({ overview, act }: Props) {
         maxLength={300}
         mayBeEmpty
         submit={(text) => act("notice", "", text)}
-      />
-      <OneField
-        id="invite"
-        label="The invite code"
-        button="Change"
-        initial={overview.invite}
-        maxLength={64}
-        submit={(code) => act("invite", "", code.trim())}
       />
       <OneField
         id="backups"

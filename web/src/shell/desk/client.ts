@@ -32,6 +32,8 @@ export function takeTheSecret() {
   history.replaceState(null, "", location.pathname);
 }
 
+export const deskLink = () => `${location.origin}/host#${sessionStorage.getItem(KEPT_AS)}`;
+
 /** It is not tried again, since each act is logged. */
 export async function askTheDesk<T>(route: string, body?: object): Promise<T> {
   const headers = {
@@ -45,5 +47,6 @@ export async function askTheDesk<T>(route: string, body?: object): Promise<T> {
   const answer = await response.json();
   if (!response.ok) throw new Refused(answer.error);
   learnNames(answer.names);
+  if (answer.secret) sessionStorage.setItem(KEPT_AS, answer.secret);
   return answer;
 }

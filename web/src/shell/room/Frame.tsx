@@ -8,7 +8,7 @@ import { withNames } from "../names";
 import { notify } from "../notifications";
 import { Welcome } from "../pages/Welcome";
 import { me, publish, requirePlayer } from "../player";
-import { isInDoubt } from "../sending";
+import { isInDoubt } from "../sending/outbox";
 import { play, type Tone } from "../sound";
 import { isLive } from "../stream/tab";
 import { OneField } from "../ui/OneField";

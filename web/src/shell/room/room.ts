@@ -11,7 +11,8 @@ import { learnNames, type Names } from "../names";
 import { type Action, type Plan, type PlannedCall, requireAsAsked, requireOpenToAnyone } from "../plan";
 import { me, type Player, publish, requirePlayer } from "../player";
 import { knownBlock, learnOfBlock, type Receipt } from "../rpc";
-import { offered } from "../sending";
+import { resume } from "../sending/earlier";
+import { offered, type Wish, wishFor } from "../sending/outbox";
 import type { Note, RoomNews } from "../stream/news";
 import { follow, listen } from "../stream/tab";
 import { complain, tell } from "../ui/Toasts";
@@ -144,6 +145,9 @@ export class Room<V extends View = View, A = unknown> {
   /** Has the arcade plan the action, checks the plan, pays for it and sends it. */
   async carryOut(player: Player, action: Action, terms: Terms = {}) {
     const { price = 0, derived, byOwner, first, secrets } = terms;
+    const wish = this.wishFor(player, action);
+    const earlier = await this.resume(player, wish);
+    if (earlier) return earlier;
     const plan = await this.plan(player.address, action);
     if (plan.cost > price)
       throw new Refused(`That now costs ${count(plan.cost, "chip")}, so it was not sent.`);
@@ -162,6 +166,7 @@ export class Room<V extends View = View, A = unknown> {
         contract: contractOf(this.edition, contract),
         name,
         args: { ...args, ...(await secrets?.()) },
+        wish,
       };
       return (await import("../wallet/session")).sendByWallet(player, call, plan.cost);
     }
@@ -169,18 +174,40 @@ export class Room<V extends View = View, A = unknown> {
     for (const call of plan.lead_up) await this.sendLeadUp(player, call);
     const more = await secrets?.();
     const receipts = [];
-    for (const { contract, name, args } of plan.calls) {
-      receipts.push(await this.send(player, name, { ...args, ...more }, contract));
+    for (const call of plan.calls) {
+      const isTheLast = call === plan.calls.at(-1);
+      receipts.push(
+        await this.send(
+          player,
+          call.name,
+          { ...call.args, ...more },
+          call.contract,
+          isTheLast ? wish : undefined,
+        ),
+      );
     }
     return receipts[receipts.length - 1];
   }
 
+  wishFor(player: Player, action: Action): Wish {
+    const words = `${action.do.replaceAll("-", " ")} in ${arcade.catalogue[this.game].noun} ${this.id}`;
+    return wishFor(words, this.topic, player.address, action);
+  }
+
+  /** The receipt of an earlier move for the same wish, of which the player was never told. */
+  async resume(player: Player, wish: Wish) {
+    const receipt = await resume(wish, player.signer);
+    if (receipt) tell(`Your earlier move, ${wish.words}, was played.`);
+    return receipt;
+  }
+
   /** Sends one call as it is. It is for what the arcade must not hear of first. */
-  send(player: Player, name: string, args: Args, contract?: string) {
+  send(player: Player, name: string, args: Args, contract?: string, wish?: Wish) {
     return send(player.signer, {
       contract: contractOf(this.edition, contract),
       name,
       args: { id: this.id, player: player.address, ...args },
+      wish,
     });
   }
 

@@ -2,7 +2,8 @@
 import { Refused, sleep } from "../api";
 import { arcade } from "../arcade";
 import { me, type Player } from "../player";
-import { sendOnce } from "../sending";
+import { wishFor } from "../sending/outbox";
+import { transact } from "../sending/transaction";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { type Unpaid, unpaid } from "./unpaid";
@@ -42,9 +43,10 @@ export function OwnGas() {
 
 async function pay(player: Player, move: Unpaid) {
   const { transaction } = move;
+  const wish = wishFor("paying for a move", transaction);
   try {
-    if (player.owner) await (await import("../wallet/session")).transactByWallet(player, transaction);
-    else await sendOnce(player.signer, transaction);
+    if (player.owner) await (await import("../wallet/session")).transactByWallet(player, transaction, wish);
+    else await transact(player.signer, transaction, wish);
   } catch (error) {
     if (!(error instanceof Refused && error.code)) throw error;
     // The sponsor is about to report the contract's refusal, or that it was quicker. If it reports neither,

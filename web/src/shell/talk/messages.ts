@@ -13,6 +13,7 @@ import {
   signerOf,
 } from "../player";
 import { open, publicKey, seal } from "./box";
+import { type Grant, grantInForce, grantsOf } from "./sessions";
 
 export interface Message {
   number: number;
@@ -63,31 +64,65 @@ export async function write(player: Player, topic: string, to: Address | null, t
   const bytes = new TextEncoder().encode(text);
   const padded = new Uint8Array(Math.ceil(bytes.length / PADDED_TO) * PADDED_TO).fill(32);
   padded.set(bytes);
-  return publish(
-    player,
-    topic,
-    "whisper",
-    `${to} ${bytesToHex(seal(await boxSecret(player), keys.box, padded))}`,
-  );
+  const box = (await grantInForce(to, topic))?.box ?? keys.box;
+  return publish(player, topic, "whisper", `${to} ${bytesToHex(seal(await boxSecret(player), box, padded))}`);
 }
 
 /** Leaves out whatever is not signed by its sender, or does not open. */
 export async function readAfter(player: Player | null, topic: string, after: number): Promise<Message[]> {
   const query = `after=${after}${player ? `&player=${player.address}` : ""}`;
-  const messages: Message[] = [];
+  const [messages, reader] = [[] as Message[], new Reader(topic)];
   for (const { number, ...record } of await api<(SignedRecord & { number: number })[]>(
     `${topic}/talk?${query}`,
   )) {
-    const [from, signer] = [record.player, await signerOf(record)];
-    if (record.topic !== topic || (signer !== from && signer !== (await keysOf(from))?.signer)) continue;
+    const from = record.player;
+    if (record.topic !== topic || !(await reader.isGenuine(record))) continue;
     if (record.kind === "say") messages.push({ number, from, to: null, text: record.body });
     if (record.kind !== "whisper" || !player) continue;
     const [to, sealed] = record.body.split(" ") as [Address, Hex];
-    const [secret, keys] = [await boxSecret(player), await keysOf(to === player.address ? from : to)];
-    try {
-      const text = new TextDecoder().decode(open(secret, (keys as Keys).box, hexToBytes(sealed)));
-      messages.push({ number, from, to, text: text.trimEnd() });
-    } catch {}
+    const text = await reader.unseal(player, to === player.address ? from : to, hexToBytes(sealed));
+    if (text !== null) messages.push({ number, from, to, text });
   }
   return messages;
+}
+
+/** It asks for a player's sessions only when their own keys do not fit a message. */
+class Reader {
+  private readonly grants = new Map<Address, Grant[]>();
+
+  constructor(private readonly topic: string) {}
+
+  async isGenuine(record: SignedRecord) {
+    const [from, signer] = [record.player, await signerOf(record)];
+    if (signer === from || signer === (await keysOf(from))?.signer) return true;
+    return (await this.grantsOf(from)).some(({ key }) => key === signer);
+  }
+
+  async unseal(player: Player, other: Address, sealed: Uint8Array) {
+    const [secrets, keys] = [[await boxSecret(player)], await keysOf(other)];
+    const boxes = keys ? [keys.box] : [];
+    const text = openWithAny(secrets, boxes, sealed);
+    if (text !== null) return text;
+    for (const { key } of await this.grantsOf(player.address))
+      secrets.push(hexToBytes(await derive(player, `Parlour session talk 1${key}`)));
+    for (const { box } of await this.grantsOf(other)) boxes.push(box);
+    return openWithAny(secrets, boxes, sealed);
+  }
+
+  private async grantsOf(player: Address) {
+    const grants = this.grants.get(player) ?? (await grantsOf(player, this.topic));
+    this.grants.set(player, grants);
+    return grants;
+  }
+}
+
+function openWithAny(secrets: Uint8Array[], boxes: Uint8Array[], sealed: Uint8Array) {
+  for (const secret of secrets) {
+    for (const box of boxes) {
+      try {
+        return new TextDecoder().decode(open(secret, box, sealed)).trimEnd();
+      } catch {} // It was sealed with another pair of keys.
+    }
+  }
+  return null;
 }

@@ -108,7 +108,7 @@ function chainToAdd() {
     chainId: toHex(id),
     chainName: chain?.name ?? `Chain ${id}`,
     nativeCurrency: chain?.nativeCurrency ?? { name: "Ether", symbol: "ETH", decimals: 18 },
-    rpcUrls: chain?.rpcUrls.default.http ?? [`${location.origin}/rpc`],
+    rpcUrls: chain?.rpcUrls.default.http ?? [location.origin + arcade.rpc_for_wallets],
     ...(chain?.blockExplorers && { blockExplorerUrls: [chain.blockExplorers.default.url] }),
   };
 }

@@ -2,13 +2,14 @@
 import { type Address, formatEther, type Hex, parseEther } from "viem";
 import { Refused } from "../api";
 import { arcade, now } from "../arcade";
-import { type Call, keyAsMoveSigner, layer1Fee, read, returnGas } from "../chain";
+import { type Call, layer1Fee, once, read, returnGas } from "../chain";
 import { countChips } from "../chips";
 import { type Contract, token } from "../contracts";
 import type { Player } from "../player";
 import { rpc } from "../rpc";
-import { inTurn, quoteFees } from "../sending";
-import { play } from "../sponsor/moves";
+import { type Wish, wishFor } from "../sending/outbox";
+import { quoteFees } from "../sending/transaction";
+import { keyAsMoveSigner, play } from "../sponsor/moves";
 import { isSponsored } from "../sponsor/unpaid";
 import { signPermit } from "./permits";
 import { accountOf, sendFrom, transactFrom, type Wallet, wallets } from "./wallet";
@@ -74,31 +75,35 @@ export async function start(player: Player, contract: Contract, { hours, allowan
     allowance,
     ...(room && { room }),
   };
-  await sendFrom(...owner, { contract, name: "authorize", args }, parseEther(coin));
+  await sendFrom(...owner, player.signer, { contract, name: "authorize", args }, parseEther(coin));
   await countChips(player);
 }
 
 /** For what a session key may not do: open a room, or join a secret game. */
 export async function sendByWallet(player: Player, call: Call, cost: number) {
   await prepareWalletToPay(player, call.contract, cost);
-  return sendFrom(...(await walletOf(player)), call);
+  return sendFrom(...(await walletOf(player)), player.signer, call);
 }
 
-export async function transactByWallet(player: Player, transaction: { to: Address; data: Hex }) {
-  return transactFrom(...(await walletOf(player)), transaction);
+export async function transactByWallet(player: Player, transaction: { to: Address; data: Hex }, wish: Wish) {
+  return transactFrom(...(await walletOf(player)), transaction, wish);
 }
 
 async function prepareWalletToPay(player: Player, contract: Contract, chips: number) {
   if (chips <= 0) return;
   const owner = await walletOf(player);
   if (arcade.deployment.play_token && (await countChips(player)) === 0)
-    await sendFrom(...owner, { contract: token(), name: "top_up" });
+    await sendFrom(...owner, player.signer, { contract: token(), name: "top_up" });
   const spender = contract.address;
   const amount = BigInt(chips) * BigInt(arcade.deployment.chip);
   const args = { arg0: player.address, arg1: spender };
   const approved = await read<bigint>({ contract: token(), name: "allowance", args });
   const approve = (units: bigint) =>
-    sendFrom(...owner, { contract: token(), name: "approve", args: { spender, amount: units } });
+    sendFrom(...owner, player.signer, {
+      contract: token(),
+      name: "approve",
+      args: { spender, amount: units },
+    });
   if (approved >= amount || (await approvesByPermit(player, spender, amount))) return;
   if (approved > 0n) await approve(0n); // Some tokens change an approval only from zero.
   await approve(amount);
@@ -110,7 +115,10 @@ async function approvesByPermit(player: Player, spender: Address, amount: bigint
   const data = await signPermit(...(await walletOf(player)), spender, amount);
   if (!data) return false;
   try {
-    await inTurn(() => play(keyAsMoveSigner(player.signer), { to: token().address, data, room: 0 }));
+    const call = { to: token().address, data, room: 0 };
+    await once(wishFor("permit", data), player.signer, (wish) =>
+      play(keyAsMoveSigner(player.signer), call, wish),
+    );
     return true;
   } catch (error) {
     if (error instanceof Refused) return false; // Its permit is of another kind, as DAI's is.
@@ -119,7 +127,7 @@ async function approvesByPermit(player: Player, spender: Address, amount: bigint
 }
 
 export async function end(player: Player, contract: Contract) {
-  await sendFrom(...(await walletOf(player)), {
+  await sendFrom(...(await walletOf(player)), player.signer, {
     contract,
     name: "revoke",
     args: { key: player.signer.address },

@@ -7,15 +7,18 @@ import {
   getTypesForEIP712Domain,
   type Hex,
   isErc6492Signature,
+  type LocalAccount,
   serializeTypedData,
   slice,
   type TypedDataDefinition,
   toHex,
 } from "viem";
-import { Refused, sleep } from "../api";
+import { Refused } from "../api";
 import { arcade } from "../arcade";
-import { type Call, encode, sendSponsored } from "../chain";
-import { learnOfBlock, type Receipt, rpc } from "../rpc";
+import { type Call, encode, once, sendSponsored, wishOf } from "../chain";
+import { SentByWallet } from "../sending/by-wallet";
+import { deliver, type Wish } from "../sending/outbox";
+import type { Payload } from "../sending/transaction";
 import { isSponsored } from "../sponsor/unpaid";
 
 export interface Wallet {
@@ -83,7 +86,7 @@ export function spellings(signature: Hex): Hex[] {
 class NotOnChain extends Error {}
 
 /** The wallet signs and the sponsor sends, where that can be done. Otherwise the wallet sends. */
-export async function sendFrom(wallet: Wallet, from: Address, call: Call, value = 0n) {
+export async function sendFrom(wallet: Wallet, from: Address, key: LocalAccount, call: Call, value = 0n) {
   const sign = async (request: TypedDataDefinition) => {
     const signature = await signTyped(wallet, from, request);
     if (isErc6492Signature(signature)) throw new NotOnChain();
@@ -91,36 +94,19 @@ export async function sendFrom(wallet: Wallet, from: Address, call: Call, value 
   };
   if (isSponsored(call.contract.address) && value === 0n) {
     try {
-      return await sendSponsored({ address: from, lifetime: 300, sign }, call);
+      return await sendSponsored({ address: from, lifetime: 300, sign }, call, key);
     } catch (error) {
       if (!(error instanceof NotOnChain)) throw error;
     }
   }
-  return transactFrom(wallet, from, await encode(call), value);
+  const { to, data } = await encode(call);
+  return once(wishOf(call, from, data), key, (wish) => transactFrom(wallet, from, { to, data, value }, wish));
 }
 
-export async function transactFrom(
-  wallet: Wallet,
-  from: Address,
-  { to, data }: { to: Address; data: Hex },
-  value = 0n,
-) {
-  const chainId = toHex(arcade.deployment.chain_id);
-  const hash = await ask<Hex>(wallet, "eth_sendTransaction", {
-    from,
-    to,
-    data,
-    value: toHex(value),
-    chainId,
+export function transactFrom(wallet: Wallet, from: Address, { to, data, value = 0n }: Payload, wish: Wish) {
+  const transaction = { from, to, data, value: toHex(value), chainId: toHex(arcade.deployment.chain_id) };
+  return deliver(wish, async () => {
+    const hash = await ask<Hex>(wallet, "eth_sendTransaction", transaction);
+    return new SentByWallet({ kind: "wallet", signer: from, hash, sentAt: Date.now() });
   });
-  for (let tries = 0; tries < 300; tries++) {
-    const receipt = await rpc<Receipt | null>("eth_getTransactionReceipt", hash).catch(() => null);
-    if (receipt?.status === "0x1") {
-      learnOfBlock(Number(receipt.blockNumber));
-      return receipt;
-    }
-    if (receipt) throw new Refused("The chain refused your wallet's transaction.");
-    await sleep(1);
-  }
-  throw new Refused("Your wallet's transaction is still pending. Reload this page when it has gone through.");
 }

@@ -48,8 +48,13 @@ class Statement:
     slots: Sequence[Slot]
 
 
-def secret_for(seed: bytes, game: int) -> int:
-    return int.from_bytes(keccak(seed + DOMAIN + words(game))) % (Q - 1) + 1
+def purpose_of_the_key(game: int) -> bytes:
+    """Which of a player's secrets their vault key in that game comes from."""
+    return DOMAIN + words(game)
+
+
+def secret_from(derived: bytes) -> int:
+    return int.from_bytes(derived) % (Q - 1) + 1
 
 
 def public_key(secret: int) -> Point:

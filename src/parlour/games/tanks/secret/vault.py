@@ -6,7 +6,8 @@ from typing import Any
 
 from parlour.chain.curve import Point
 from parlour.chain.deployment import Contracts
-from parlour.chain.sender import Receipt
+from parlour.chain.receipts import Receipt
+from parlour.chain.sending.outbox import Wish
 from parlour.games.tanks.rules.refusals import BadProof
 from parlour.games.tanks.secret import prover
 from parlour.games.tanks.secret.prover import Kind, Slot, Statement
@@ -23,17 +24,20 @@ class Vault:
 
     @cached_property
     def secret(self) -> int:
-        return prover.secret_for(self._account.seed, self._id)
+        return prover.secret_from(self._account.secret(prover.purpose_of_the_key(self._id)))
 
     @property
     def key(self) -> Point:
         return prover.public_key(self.secret)
 
     def sealed_points(self, player: Address) -> int:
-        """Of any player whose seed this connection holds."""
+        """Of any player whose secret this connection holds. For any other it is 0."""
+        derived = self._connection.secret_of(player, prover.purpose_of_the_key(self._id))
+        if derived is None:
+            return 0
         sealed = self._read("sealed", player)
-        secret = prover.secret_for(self._connection.seeds[player](), self._id)
-        return prover.decrypt(secret, prover.merged(sealed["vault"], sealed["inbox"]), self._read("pool"))
+        vault = prover.merged(sealed["vault"], sealed["inbox"])
+        return prover.decrypt(prover.secret_from(derived), vault, self._read("pool"))
 
     def transfer(
         self,
@@ -43,13 +47,14 @@ class Vault:
         slots: Sequence[Address] = (),
         to: Address | None = None,
         amount: int = 0,
+        wish: Wish | None = None,
     ) -> Receipt:
         terms = deposit, withdraw, slots, to, amount
         try:
-            return self._send(self.call(Kind.MERGE_AND_TRANSFER, *terms))
+            return self._send(self.call(Kind.MERGE_AND_TRANSFER, *terms), wish)
         except BadProof:  # A gift came in meanwhile. One cannot spoil a proof that leaves the inbox alone.
             self._send(Call("Vault", "collect", {"id": self._id, "player": self._account.player}))
-            return self._send(self.call(Kind.TRANSFER, *terms))
+            return self._send(self.call(Kind.TRANSFER, *terms), wish)
 
     def surrender(self, heir: Address) -> Receipt:
         amount = self.sealed_points(self._account.player)
@@ -98,5 +103,5 @@ class Vault:
             Call("Vault", function, {"arg0": self._id, "arg1": player}), self._contracts
         )
 
-    def _send(self, call: Call) -> Receipt:
-        return self._account.send(call, at=self._contracts)
+    def _send(self, call: Call, wish: Wish | None = None) -> Receipt:
+        return self._account.send(call, at=self._contracts, wish=wish)

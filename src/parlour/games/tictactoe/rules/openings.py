@@ -16,8 +16,9 @@ from parlour.kit import BadInput, Cell, Record, RecordKind
 _SALT = "0x[0-9a-fA-F]{64}"
 
 
-def salt_for(seed: bytes, match_id: int, level: int, cell: Cell) -> bytes:
-    return keccak(seed + b"Parlour opening 1" + words(match_id, level, *cell))
+def purpose_of_the_salt(match_id: int, level: int, cell: Cell) -> bytes:
+    """Which of the bidder's secrets is that cell's salt."""
+    return b"Parlour opening 1" + words(match_id, level, *cell)
 
 
 def parse_salt(text: str) -> bytes:

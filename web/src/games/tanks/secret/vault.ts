@@ -16,12 +16,15 @@ interface Sealed {
   nonce: bigint;
 }
 
+import type { Wish } from "../../../shell/sending/outbox";
+
 interface Terms {
   deposit?: number;
   withdraw?: number;
   slots?: Address[];
   to?: Address | null;
   amount?: number;
+  wish?: Wish;
 }
 
 /** A block, and a log's place in it. */
@@ -135,7 +138,7 @@ export class Vault {
 
   private async prove(
     kind: number,
-    { deposit: offered = 0, withdraw = 0, slots = [], to, amount = 0 }: Terms,
+    { deposit: offered = 0, withdraw = 0, slots = [], to, amount = 0, wish }: Terms,
   ) {
     const [seed, own] = [await this.seed, await this.sealed(this.player.address)];
     const pool = Number(
@@ -172,24 +175,29 @@ export class Vault {
       amount,
       held + deposit - withdraw - amount,
     );
-    return this.send(kind === SURRENDER ? "surrender" : "transfer", {
-      merge: kind !== TRANSFER,
-      deposit,
-      withdraw,
-      slots,
-      proof,
-    });
+    return this.send(
+      kind === SURRENDER ? "surrender" : "transfer",
+      {
+        merge: kind !== TRANSFER,
+        deposit,
+        withdraw,
+        slots,
+        proof,
+      },
+      wish,
+    );
   }
 
   private sealed(player: Address) {
     return read<Sealed>({ contract: this.contract, name: "sealed", args: { arg0: this.id, arg1: player } });
   }
 
-  private send(name: string, args: object) {
+  private send(name: string, args: object, wish?: Wish) {
     return send(this.player.signer, {
       contract: this.contract,
       name,
       args: { id: this.id, player: this.player.address, ...args },
+      wish,
     });
   }
 }
