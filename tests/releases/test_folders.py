@@ -5,9 +5,12 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 import parlour
 from parlour.chain import editions
 from parlour.chain.deployment import Contracts
+from parlour.core.errors import NotInvited
 from parlour.core.game.plan import plan_opening
 from parlour.games import pots, tanks, tictactoe
 from parlour.kit import Opening
@@ -134,3 +137,13 @@ def test_a_folder_of_format_2_opens_with_the_games_of_both_editions():
             client.claim()
             assert client.account.chips() - before == chips
         assert hosted.get("tictactoe/2001")["winner"] == "O"
+
+
+def test_a_folder_of_format_3_opens_with_its_door_a_session_key_and_a_move_in_doubt():
+    with Hosted(unpack_home("0.3.0"), bots=False) as hosted:
+        with pytest.raises(NotInvited):
+            parlour.connect(hosted.url, name="stranger")
+        helper, cy = (parlour.connect(hosted.url, name=name) for name in ("helper", "cy"))
+        assert tanks.Tanks(helper, 2001).room().tanks[helper.player].sealed == 1
+        (note,) = pots.Pots(cy, 2001).act(pots.Fund(7))
+        assert (note.kind, cy.chips()) == ("played", 9989 - 7)
