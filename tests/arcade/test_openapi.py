@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx
 
 from parlour.games import catalogue
+from parlour.sdk.client import client_class
 
 # Most requests name things that exist, so that they get past the first check.
 CONFIGURATION = """
@@ -49,7 +50,7 @@ ENDLESS = r"\{id\}/events$"
 def test_every_answer_is_as_the_openapi_file_says(hosted, tmp_path):
     ann = hosted.player("ann")
     for name in ("tanks", "tictactoe"):
-        catalogue()[name].client().create(ann)
+        client_class(catalogue()[name]).create(ann)
     (tmp_path / "schemathesis.toml").write_text(CONFIGURATION.format(player=ann.player))
     depth = int(os.environ.get("PARLOUR_DEPTH", 1))
     flags = f"""{CHECKS} --exclude-path-regex {ENDLESS} --max-examples {10 * depth} --seed {depth}

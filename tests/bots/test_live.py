@@ -37,7 +37,7 @@ def test_live_games_are_exported_and_play_on_the_contracts(hosted, tmp_path):
     tanks.Tanks.create(
         cy, tanks.Settings(seats=2, size=4, points=9, entry_fee=5, guests=(ann.player, bob.player))
     )
-    hunter = tanks.GAME.strategies["hunter"]
+    hunter = tanks.GAME.strategy("hunter")
     with ThreadPoolExecutor(2) as pool:
         list(
             pool.map(

@@ -33,7 +33,7 @@ def acts_for_a_player(entry):
     )
 
 
-@pytest.mark.parametrize("contract", [name for game in catalogue().values() for name in game.contracts])
+@pytest.mark.parametrize("contract", [name for game in catalogue().values() for name in game.contract.names])
 def test_a_stranger_and_a_key_for_another_room_are_refused(sandbox, contract):
     stranger = sandbox.account(PEOPLE.keys[DI])
     if contract == "Treaties":

@@ -100,9 +100,9 @@ def test_a_hook_cannot_get_back_into_a_game(sandbox):
     casino = Casino(sandbox)
     for client, other in zip(*casino.owing.values(), strict=True):
         claim = Call(
-            client.game.contracts[0], "claim", {"id": other.id, "player": other.player, "rounds": [1]}
+            client.game.contract.names[0], "claim", {"id": other.id, "player": other.player, "rounds": [1]}
         )
-        casino.behave(hook=casino.connection.encode(claim)[1])
+        casino.behave(hook=casino.connection.contracts().encode(claim)[1])
         client.claim()
     assert not casino.token.read("reentered")
     assert casino.ann.chips() == 1000

@@ -60,7 +60,7 @@ def test_sealed_points_and_covered_cells_do_not_show():
     while env.simulation.room.level == 1:
         env.step(np.flatnonzero(env.last()[0]["action_mask"])[0])
     assert env.last()[0]["observation"][:, :, 2].sum() == 3
-    seen = env.game.seen_by(env.simulation.room, env.simulation.players[0])
+    seen = env.game.rules.seen_by(env.simulation.room, env.simulation.players[0])
     assert set(seen.layout().cells.values()) == set("XO?") != set(env.simulation.room.layout().cells.values())
 
 

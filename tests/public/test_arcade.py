@@ -24,7 +24,7 @@ def bot(client, strategy):
 
     def impatient(turn):
         assert time.monotonic() < deadline, client.view()
-        return client.game.strategies[strategy](turn)
+        return client.game.strategy(strategy)(turn)
 
     LiveBot(client, impatient, limit=1000, joins=strategy != "bidder", tell=print).run()
 

@@ -17,15 +17,6 @@ from parlour.core.types import Address, Json
 Array = NDArray[Any]
 
 
-class _Actions(spaces.Discrete):
-    def sample(self, mask: Array | None = None, probability: Array | None = None) -> Any:
-        """Draws just as `Discrete` does, whose checks of a mask take as long as a move."""
-        if mask is None or probability is not None or mask.shape != (self.n,):
-            return super().sample(mask, probability)
-        allowed = mask.nonzero()[0]
-        return allowed[self.np_random.integers(len(allowed))] if len(allowed) else self.start
-
-
 class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
     """An agent is selected when it has a choice to make. An action that the mask forbids is an error."""
 
@@ -51,7 +42,7 @@ class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
         self.observation_spaces = {
             a: spaces.Dict({"observation": features, "action_mask": mask}) for a in self._players
         }
-        self.action_spaces = {agent: _Actions(actions) for agent in self._players}
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self._players}
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]

@@ -3,7 +3,7 @@
 The build hook is `parlour.kit.build`, and the Vyper modules that games share are in `parlour.contracts`.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from parlour.core.errors import (
     BadAmount,
@@ -14,7 +14,6 @@ from parlour.core.errors import (
     Refusal,
     require_setting,
 )
-from parlour.core.exports import on_first_use
 from parlour.core.fields import option
 from parlour.core.game.contract import Contract, named_call
 from parlour.core.game.game import Game
@@ -92,11 +91,20 @@ __all__ = [
     "require_setting",
     "span",
 ]
-__getattr__ = on_first_use(
-    "parlour",
-    Client="sdk.client",
-    Twins="scenarios.twins",
-    Playground="scenarios.playground",
-    Deployed="scenarios.playground",
-    deploy="scenarios.playground",
-)
+
+
+def __getattr__(name: str) -> Any:
+    """Imports the names that need a chain when they are first used, since that is slow."""
+    if name == "Client":
+        from parlour.sdk import client
+
+        return client.Client
+    if name == "Twins":
+        from parlour.scenarios import twins
+
+        return twins.Twins
+    if name in ("Deployed", "Playground", "deploy"):
+        from parlour.scenarios import playground
+
+        return getattr(playground, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

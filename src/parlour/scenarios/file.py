@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from parlour.chain.keys import Key
 from parlour.core.errors import BadInput
 from parlour.core.fields import load
+from parlour.core.game.finding import game_called, installed
 from parlour.core.game.game import Game
 from parlour.core.moves import Action
 from parlour.core.times import read_time
 from parlour.core.types import YEAR, Address, Json, Seconds, keccak
-from parlour.games import game_called, installed
 
 HOST = "host"
 BYSTANDER = "a bystander"

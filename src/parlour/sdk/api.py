@@ -68,7 +68,7 @@ class Api:
         return int(self.get("health")["clock"])
 
     def copy(self) -> str:
-        return str(self.get("health").get("copy", ""))
+        return str(self.get("health")["copy"])
 
     def signature(self, round: int) -> tuple[int, int] | None:
         signature = self.get(f"beacon/{round}")["signature"]

@@ -14,7 +14,7 @@ from parlour.chain.policy import Policy
 from parlour.chain.provider import Provider
 from parlour.chain.rpc import HttpRpc, Rpc, RpcError
 from parlour.chain.signed_moves import Fate, SignedMove, Sponsor
-from parlour.core.errors import BadInput, NotInvited, Refusal
+from parlour.core.errors import BadInput, NotInvited, Refusal, Unavailable
 from parlour.core.moves import Call
 from parlour.core.names import player_called
 from parlour.core.records import ARCADE, LooseRecords, Records
@@ -27,6 +27,8 @@ from parlour.sdk.home import SavedKey
 from parlour.sdk.log_store import path_for
 from parlour.sdk.secrets import Secrets
 from parlour.sdk.signer import Signer
+
+OLDEST_ARCADE = (0, 3)
 
 
 @dataclass(kw_only=True)
@@ -90,9 +92,6 @@ class Connection:
         """A call that is for no room is to one of the contracts that the deployment names."""
         return at or Contracts(self.deployment.contracts)
 
-    def encode(self, call: Call) -> tuple[Address, bytes]:
-        return self.contracts().encode(call)
-
     def secret_of(self, player: Address, purpose: bytes) -> bytes | None:
         return self.secrets[player].of(purpose) if player in self.secrets else None
 
@@ -135,7 +134,7 @@ def open_connection(
         node = Provider(f"{api.url}/rpc", arcade=api.http)
     else:
         node = HttpRpc(f"{api.url}/rpc", arcade=api.http)
-    sponsor = about.get("sponsor")
+    sponsor = about["sponsor"]
     return Connection(
         rpc=node,
         deployment=served,
@@ -147,7 +146,7 @@ def open_connection(
         copy=api.copy,
         signature=api.signature,
         house_settings=about["house_settings"],
-        keeper=about.get("keeper"),
+        keeper=about["keeper"],
         rooms_may_lag=served.policy.node_may_lag,
         sponsor=_ArcadesSponsor(api, sponsor["contracts"]) if sponsor else None,
         last_block=sponsor["block"] if sponsor else 0,
@@ -162,6 +161,8 @@ def enter(api: Api, visitor: SavedKey | None) -> Json:
         if visitor is None:
             raise
         about = None
+    if about:
+        _require_a_recent_release(about["version"])
     if visitor:
         signer = Signer(*visitor, about["id"] if about else api.get("health")["deployment"])
         try:
@@ -170,6 +171,14 @@ def enter(api: Api, visitor: SavedKey | None) -> Json:
             if not about or not signer.is_a_session:  # A session that has ended is told so by its contract.
                 raise
     return about or dict(api.get("arcade"))
+
+
+def _require_a_recent_release(version: str) -> None:
+    if tuple(map(int, version.split(".")[:2])) < OLDEST_ARCADE:
+        raise Unavailable(
+            f"This arcade runs Parlour {version}, which is too old for this one. Ask its host to upgrade, "
+            "or play in the browser."
+        )
 
 
 def _to_chain(rpc: str, deployment: Deployment) -> Connection:

@@ -27,7 +27,7 @@ def test_both_sides_refuse_settings_that_make_no_game(sandbox):
     ]:  # fmt: skip
         settings = replace(Settings(treasury=HOST, bid_floor=5, extend=0), **{name: value})
         with pytest.raises(BadSetting, match=name):
-            GAME.open(1, Opening(HOST, settings, 0))
+            GAME.rules.open(1, Opening(HOST, settings, 0))
         with pytest.raises(BadSetting):
             host.send(Call("Pots", "create", {"player": HOST, "settings": values(settings)}))
 

@@ -31,7 +31,7 @@ def test_both_sides_refuse_settings_that_make_no_game(sandbox):
     ]:  # fmt: skip
         settings = replace(resolve(Settings()), **changes)
         with pytest.raises(BadSetting):
-            GAME.open(1, Opening(HOST, settings, 0))
+            GAME.rules.open(1, Opening(HOST, settings, 0))
         with pytest.raises(BadSetting):
             host.send(Call("Tanks", "create", {"player": HOST, "settings": wire.encode_settings(settings)}))
 

@@ -241,9 +241,11 @@ def test_a_bluff_looks_like_a_gift_to_any_neighbour(sandbox):
 @pytest.mark.parametrize("loot", [0, 100])
 def test_random_play_gives_the_balances_of_the_open_game(sandbox, loot):
     twins, random = battle(sandbox, secret=True, loot=loot, points=4, hearts=2), Random(loot)
-    open_game = GAME.open(twins.room.id, Opening(HOST, replace(twins.room.settings, secret=False), twins.now))
+    open_game = GAME.rules.open(
+        twins.room.id, Opening(HOST, replace(twins.room.settings, secret=False), twins.now)
+    )
     for player, action in [*((each, do.Join()) for each in (ANN, BOB, CY, DI)), (HOST, do.Start())]:
-        GAME.play(open_game, Move(player, action, twins.now, 1))
+        GAME.rules.play(open_game, Move(player, action, twins.now, 1))
     for _ in range(30):
         player = random.choice((ANN, BOB, CY, DI))
         legal = [
@@ -253,6 +255,6 @@ def test_random_play_gives_the_balances_of_the_open_game(sandbox, loot):
             sandbox.wait(100)
             continue
         (action,) = random.choices(legal, [4 if getattr(each, "points", 0) else 1 for each in legal])
-        GAME.play(open_game, Move(player, action, twins.now))
+        GAME.rules.play(open_game, Move(player, action, twins.now))
         twins.must(player, action)
         assert twins.agree()["tanks"] == GAME.view(open_game, twins.now)["tanks"]

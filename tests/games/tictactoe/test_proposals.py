@@ -112,7 +112,7 @@ def test_what_was_checked_is_what_is_played(sandbox):
 def test_an_honest_proposal_is_never_slashed_for_want_of_gas(sandbox):
     twins, ann = bidding(sandbox), sandbox.account(PEOPLE.keys[ANN])
     level = shifty(ann, contracts.DAWDLE, reply())
-    to, data = sandbox.connection.encode(
+    to, data = sandbox.connection.contracts().encode(
         Call("TicTacToe", "propose", {"id": 1, "player": ANN, "level": level.address})
     )
     call = {"from": ANN, "to": to, "data": "0x" + data.hex()}

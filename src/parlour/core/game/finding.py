@@ -1,5 +1,6 @@
 """Finding the installed games, by the entry point `parlour.games`."""
 
+import copyreg
 import re
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -25,6 +26,10 @@ def game_called(name: str) -> Game[Any]:
     if isinstance(loaded, str):
         raise Unavailable(loaded)
     return loaded
+
+
+# A game is pickled and copied by its name.
+copyreg.pickle(Game, lambda game: (game_called, (game.name,)))
 
 
 def catalogue() -> dict[str, Game[Any]]:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic
 
 from parlour.core.errors import BadInput
 from parlour.core.fields import Resolver, dump, dump_action, load_action, parse_address
 from parlour.core.game import defaults
 from parlour.core.game.contract import Contract, named_call
-from parlour.core.game.old_spellings import OldSpellings
 from parlour.core.game.parts import Bots, Episode, House, Page, Summary
 from parlour.core.game.rules import Awaiting, Due, Outcome, Rules, Timekeeping
 from parlour.core.moves import Action, Call, Event, Move, Opening, Trait, from_args
@@ -22,8 +21,11 @@ INVITED_BOTS = 2
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Game(OldSpellings[R]):
-    """Each method gives the game's own answer where its parts have one, and otherwise a plain default."""
+class Game(Generic[R]):
+    """All that the platform knows of a game.
+
+    Each method gives the game's own answer where its parts have one, and otherwise a plain default.
+    """
 
     name: str
     """Small letters and digits. It is the game's command, its route and the name of its entry point."""
@@ -146,12 +148,6 @@ class Game(OldSpellings[R]):
 
     def row(self, room: R, now: Seconds) -> Json:
         return {"id": room.id, "creator": room.creator} | self.summary(room, now)._asdict()
-
-    def __reduce__(self) -> tuple[Callable[[str], Any], tuple[str]]:
-        """A game is pickled and copied by its name."""
-        from parlour.core.game.finding import game_called  # That module imports this one.
-
-        return game_called, (self.name,)
 
     @cached_property
     def _has_automatic_actions(self) -> bool:

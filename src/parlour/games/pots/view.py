@@ -51,7 +51,6 @@ class Advice(TypedDict):
     max_bid: Chips
     open_pots: list[Pot]
     reallocations: list[Reallocation]
-    rounds_to_claim: list[int]
 
 
 def view(table: Table, now: Seconds) -> View:
@@ -95,7 +94,6 @@ def as_a_bidder_finds_it(table: Table, now: Seconds) -> Table:
 
 
 def advice(table: Table, player: Address, now: Seconds) -> Advice:
-    rounds = table.rounds_owing(player)
     table = as_a_bidder_finds_it(table, now)
     stakes = table.seat(player).stakes
     return {
@@ -107,7 +105,6 @@ def advice(table: Table, player: Address, now: Seconds) -> Advice:
             {"from": move.from_, "to": move.to, "fee": rules.reallocation_fee(table, stakes[move.from_])}
             for move in play.reallocations(table, player)
         ],
-        "rounds_to_claim": rounds,
     }
 
 

@@ -63,7 +63,6 @@ GAME = Game(
         advice=view.advice,
         suggest=suggestions.suggest,
         about=suggestions.about,
-        live_advice=view.live_advice,
         assume_secrets=secret.assume_the_whole_pool,
         owed_for=lobby.owed_for,
         offers=view.offers,

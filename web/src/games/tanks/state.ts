@@ -1,8 +1,8 @@
 /** A tank game as the arcade describes it. */
 import type { Room, View } from "../../shell/room/room";
-import type { LiveAdvice as Advice, View as OwnView, Settings } from "./generated";
+import type { Advice, View as OwnView, Settings } from "./generated";
 
-export type { LiveAdvice as Advice, Settings, Tank, Treaty } from "./generated";
+export type { Advice, Settings, Tank, Treaty } from "./generated";
 
 export type Cell = [number, number];
 export type BattleView = View & OwnView & { settings: Settings };

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from parlour.core.listed_cell import ListedCell
 from parlour.games.tanks.rules.battle import Phase
-from parlour.kit import Address, Cell, Chips, Json, Seconds
+from parlour.kit import Address, Chips, Json, Seconds
 
 
 class Tank(TypedDict):
@@ -70,11 +70,7 @@ class View(TypedDict):
     pool: int
 
 
-Reachable = TypedDict("Reachable", {"at": Cell, "from": Cell | None, "threats": list[int]})
-"""`from` is the cell before it on the way there. `threats` are the seats, from 0, that could hit it."""
-
-
-class LiveTankAdvice(TypedDict):
+class TankAdvice(TypedDict):
     ready_at: Seconds
     most_steps: int
     """In one move."""
@@ -82,8 +78,6 @@ class LiveTankAdvice(TypedDict):
     """Points that its open offers would give."""
     upgrade_price: int
     in_range: list[Address]
-    protected: list[Address]
-    """Those in range with whom a pact forbids a shot."""
     allies: list[Address]
     """All with whom a pact forbids a shot."""
     has_voted: bool
@@ -93,15 +87,6 @@ class LiveTankAdvice(TypedDict):
     holds_loot: bool
     heir: Address
     treaty_actions: list[Json]
-
-
-class LiveAdvice(TypedDict):
-    tank: LiveTankAdvice | None
-
-
-class TankAdvice(LiveTankAdvice):
-    cells: list[Reachable]
-    """The tank's own cell, and then those that it could reach."""
 
 
 class Advice(TypedDict):

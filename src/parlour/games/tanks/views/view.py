@@ -9,8 +9,6 @@ from parlour.games.tanks.rules.play import terms, the_end
 from parlour.games.tanks.views import shapes
 from parlour.kit import Address, Seconds, Summary, count, listing
 
-STEPS_ADVISED = 12
-
 
 def view(battle: Battle, now: Seconds) -> shapes.View:
     phase, epoch, tally = battle.phase(now), battle.epoch(now), battle.tally(now)
@@ -84,7 +82,7 @@ def offers(battle: Battle, player: Address, now: Seconds) -> list[str]:
     ]
 
 
-def live_advice(battle: Battle, player: Address, now: Seconds) -> shapes.LiveAdvice:
+def advice(battle: Battle, player: Address, now: Seconds) -> shapes.Advice:
     tank = battle.tanks.get(player)
     if tank is None or battle.phase(now) != "playing":
         return {"tank": None}
@@ -102,7 +100,6 @@ def live_advice(battle: Battle, player: Address, now: Seconds) -> shapes.LiveAdv
             "promised": sum(each.gives.points for each in standing if each.gives and each.offerer == player),
             "upgrade_price": combat.upgrade_price(battle, tank),
             "in_range": [other.player for other in in_range],
-            "protected": [other.player for other in in_range if other.player in allies],
             "allies": allies,
             "has_voted": combat.has_voted(battle, player, now),
             "has_a_vote": combat.has_a_vote(battle, tank, now),
@@ -112,28 +109,3 @@ def live_advice(battle: Battle, player: Address, now: Seconds) -> shapes.LiveAdv
             "treaty_actions": [dump_action(action) for action in bargaining(battle, tank, now)],
         }
     }
-
-
-def advice(battle: Battle, player: Address, now: Seconds) -> shapes.Advice:
-    """In a secret game the arcade does not know a balance, so it advises as if the whole pool were the player's."""
-    live = live_advice(battle, player, now)["tank"]
-    if live is None:
-        return {"tank": None}
-    tank, distance = battle.tanks[player], battle.board.distance
-    most = min(battle.points(tank, now) + battle.pool, live["most_steps"], STEPS_ADVISED)
-    routes = battle.board.routes(
-        tank.at, {other.at for other in battle.tanks.values()}, most if tank.hearts else 0
-    )
-    foes = [other for other in battle.living() if other is not tank and other.player not in live["allies"]]
-    reach = {foe.player: battle.reach(foe, now) for foe in foes}
-    near = [foe for foe in foes if distance(foe.at, tank.at) <= reach[foe.player] + most]
-    seat = {other: n for n, other in enumerate(battle.seats)}
-    cells: list[shapes.Reachable] = [
-        {
-            "at": cell,
-            "from": routes.get(cell),
-            "threats": [seat[foe.player] for foe in near if distance(foe.at, cell) <= reach[foe.player]],
-        }
-        for cell in (tank.at, *routes)
-    ]
-    return {"tank": {**live, "cells": cells}}
