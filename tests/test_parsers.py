@@ -9,16 +9,17 @@ from parlour.arcade.http import events
 from parlour.arcade.notices.outlets import Webhook
 from parlour.arcade.notices.services import added_by_the_host
 from parlour.cli import up
-from parlour.core import fields, times
+from parlour.core import typed as readers
 from parlour.core.errors import BadInput, Refusal
 from parlour.games.tanks.rules import actions, quiet
 
 DIGITS = ["0", "1", "22", "08", "00", "1.5", "-3", "9" * 5000, "\u0663", "\u00b2", "1e9"]
 MARKS = [" ", " ", ",", ";", ":", "-", "+", ".", "/", "@", "[", "\n", "\x00", "\u00a0"]
 PARSERS = {
-    times.read_time: ["s", "m", "hours", "d"],
-    times.read_moment: ["s", "m", "hours", "d"],
-    fields.numbers: ["(", ")", "x"],
+    readers.read_time: ["s", "m", "hours", "d"],
+    readers.read_moment: ["s", "m", "hours", "d"],
+    readers.read_number: ["000", "'"],
+    readers.read_numbers: ["(", ")", "x"],
     quiet.parse: ["22:00-08:00 ", "to", "Europe/London", "Europe", "../", "UTC", " weekends"],
     actions._read_orders: ["move ", "shoot ", "give ", "bob ", " points", "upgrade", "buy-heart"],
     events._place: ["pots/", "tanks"],

@@ -41,7 +41,7 @@ def follow(reply: str, turn: Turn[Battle]) -> Action | None:
     turn.memory["notes"] = str(answer.get("notes", ""))
     if answer.get("say"):
         turn.say(str(answer["say"]), answer.get("to"))
-    return GAME.parse_action(answer["action"], turn.player) if answer.get("action") else None
+    return GAME.parse_action(answer["action"], turn.player, turn.now) if answer.get("action") else None
 
 
 def ask(system: str, prompt: str) -> str:

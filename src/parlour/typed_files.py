@@ -1,9 +1,13 @@
 """Text files as people and their programs save them."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from parlour.core.errors import BadInput
+
+T = TypeVar("T")
 
 LARGEST = 2**20
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
@@ -31,3 +35,12 @@ def read_text(name: str) -> str:
             return text_of(file.read(LARGEST + 1), name)
     except OSError as error:
         raise BadInput(f"Cannot read {name}: {error.strerror}.") from None
+
+
+def read_with(parse: Callable[[str], T], name: str) -> T:
+    """What `parse` makes of a file's text. Its errors name the file."""
+    text = read_text(name)
+    try:
+        return parse(text)
+    except BadInput as error:
+        raise BadInput(f"{name}: {error}") from None

@@ -93,7 +93,7 @@ class AgentTools:
     def act(self, game: str, id: int, action: Json) -> str:
         """Does one action, such as {"do": "join"}. A player is given by name. It cannot be undone."""
         client = self._client(game, id)
-        parsed = client.game.parse_action(action, self._connection.resolve)
+        parsed = client.game.parse_action(action, self._connection.resolve, self._connection.now())
         cost = client.cost(parsed)
         notes = self._paying(cost, lambda: client.act(parsed))
         done = " ".join(f"{note.text}." for note in notes) or "Done."

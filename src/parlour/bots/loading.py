@@ -99,7 +99,7 @@ def _guarded(game: Game[Any], theirs: Strategy[Any], time_limit: float) -> Strat
                 f"{where}: returned a {type(action).__name__}, which is no action of {game.title}."
             )
         try:
-            checked: Action = load(type(action), dump(action), turn.player)
+            checked: Action = load(type(action), dump(action), turn.player, turn.now)
         except (BadInput, TypeError) as error:
             raise StrategyFault(f"{where}: returned a bad {type(action).__name__}. {error}") from None
         return checked

@@ -11,7 +11,7 @@ from parlour.cli.options import AsJson, GameName
 from parlour.cli.output import answer, complain, say
 from parlour.core.errors import AlreadyToppedUp, BadInput
 from parlour.core.fields import parse_address
-from parlour.core.times import read_time
+from parlour.core.typed import read_time
 from parlour.core.types import ADDRESS, Address
 from parlour.core.wording import count, span
 from parlour.games import game_called

@@ -246,6 +246,6 @@ def _split(change: str) -> tuple[str, str]:
 
 def _value(text: str) -> Any:
     try:
-        return json.loads(f"[{text}]" if "," in text and not text.startswith("[") else text)
+        return json.loads(text)
     except ValueError:
         return text

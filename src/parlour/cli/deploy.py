@@ -8,7 +8,7 @@ import typer
 from parlour.cli.access import Keystore, unlock
 from parlour.cli.output import say
 from parlour.core.errors import BadInput
-from parlour.core.times import read_time
+from parlour.core.typed import read_time
 from parlour.core.types import DAY
 
 RpcUrl = Annotated[str, typer.Option(envvar="PARLOUR_RPC", metavar="URL", help="The chain's RPC address.")]

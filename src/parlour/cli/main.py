@@ -2,6 +2,7 @@
 
 import sys
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -68,8 +69,19 @@ def _options(
     """Typer takes the options of `parlour` itself from here."""
 
 
+def _require_text(arguments: list[str]) -> None:
+    """Refuses an argument that is neither text nor the name of a file that exists."""
+    for argument in arguments:
+        try:
+            argument.encode()
+        except UnicodeEncodeError:
+            if not Path(argument).exists():
+                raise BadInput(f"{argument[:40]!a} is not UTF-8. Set your terminal to that.") from None
+
+
 def main() -> None:
     try:
+        _require_text(sys.argv[1:])
         build(next(iter(sys.argv[1:]), None))(prog_name="parlour")
     except ParlourError as error:
         complain(str(error))

@@ -1,6 +1,7 @@
 """The options that commands share, and options made from a dataclass's fields."""
 
 import inspect
+import os
 from collections.abc import Callable
 from dataclasses import MISSING, Field, fields
 from pathlib import Path
@@ -8,9 +9,11 @@ from typing import Annotated, Any
 
 import typer
 
-from parlour.core.fields import choices, hints, is_time, key, mentions, numbers, shape
-from parlour.core.types import Address, Json
+from parlour.core.fields import choices, hints, key, shape
+from parlour.core.typed import read_moment, read_time
+from parlour.core.types import ADDRESS, Json
 from parlour.games import installed
+from parlour.typed_files import read_with
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
@@ -30,21 +33,29 @@ def with_options_of(kind: Any, command: Callable[..., None]) -> Callable[..., No
 
 
 def given(kind: Any, options: Json) -> Json:
-    """The JSON for the options that were typed."""
-    return {
-        key(each.name): _read(each, hints(kind)[each.name], options[each.name])
-        for each in fields(kind)
-        if options[each.name] is not None
-    }
+    """The options that were typed, for `load`. One that names a file stands for what the file holds."""
+    typed = {}
+    for each in fields(kind):
+        value, read_file = options[each.name], each.metadata.get("read_file")
+        if value is not None:
+            typed[key(each.name)] = (
+                read_with(read_file, value) if read_file and _names_a_file(value) else value
+            )
+    return typed
+
+
+def _names_a_file(typed: str) -> bool:
+    could_be_a_list = "," in typed or ADDRESS.match(typed)
+    return os.path.exists(typed) or not could_be_a_list  # noqa: PTH110 (`Path.exists` raises for a long text.)
 
 
 def _parameter(field: Field[Any], hint: Any) -> inspect.Parameter:
     name = key(field.name)
     flag = "--" + name.replace("_", "-")
-    plain = {"number": int, "switch": bool}.get(shape(hint), str)
+    plain = bool if shape(hint) == "switch" else str
     metavar = "|".join(choices(hint)) or None
-    if is_time(field):
-        plain, metavar = str, "TIME"
+    if shape(hint) == "number":
+        metavar = "TIME" if field.metadata.get("read") in (read_time, read_moment) else "INTEGER"
     help = field.metadata.get("help", "")
     if field.default not in (MISSING, None):
         help += f" Default: {field.default}."
@@ -61,15 +72,3 @@ def _parameter(field: Field[Any], hint: Any) -> inspect.Parameter:
         default=inspect.Parameter.empty if field.default is MISSING else None,
         annotation=Annotated[plain | None, option],
     )
-
-
-def _read(field: Field[Any], hint: Any, typed: Any) -> Any:
-    if is_time(field):
-        return typed  # `load` reads it, and names the option if it cannot.
-    if field.metadata.get("read"):
-        return field.metadata["read"](typed)
-    if shape(hint) != "list":
-        return typed
-    if mentions(hint, Address):
-        return [name.strip() for name in typed.split(",") if name.strip()]
-    return numbers(typed)

@@ -12,12 +12,12 @@ from parlour.cli.access import Access, with_access
 from parlour.cli.options import AsJson, Id, given, with_options_of
 from parlour.cli.output import answer, complain
 from parlour.core.errors import BadInput, ParlourError
-from parlour.core.fields import load
+from parlour.core.fields import dump, load
 from parlour.core.game.game import Game
 from parlour.core.game.plan import suggestions
 from parlour.core.moves import Action
 from parlour.core.names import folded
-from parlour.core.times import FromNow, read_time
+from parlour.core.typed import read_time
 from parlour.core.types import ADDRESS, Address, Json
 from parlour.core.wording import count, with_names
 
@@ -39,7 +39,8 @@ def commands(game: Game[Any]) -> typer.Typer:
         typed = given(game.rules.settings, options)
         account = access.account
         if length is not None:
-            wishes = {name: value for name, value in typed.items() if not isinstance(value, list)}
+            chosen = dump(load(game.rules.settings, typed, account.connection.resolve))
+            wishes = {name: chosen[name] for name in typed if not isinstance(chosen[name], list)}
             wishes |= {"length": read_time(length), "creator": account.player}
             edition = account.connection.deployment.newest_edition(game.name)
             typed = suggestions(game, wishes, edition.number) | typed
@@ -93,10 +94,7 @@ def _add_action(app: typer.Typer, game: Game[Any], kind: type[Action]) -> None:
         typed = given(kind, options)
         account = access.account
         client = access.client(game, id)
-        typed |= {
-            name: account.connection.now() + wait for name, wait in typed.items() if isinstance(wait, FromNow)
-        }
-        action = load(kind, typed, partial(_player_called, client))
+        action = load(kind, typed, partial(_player_called, client), account.connection.now())
         view: Json = {"names": {}}
         names: Json = {}
         with account.outbox.turn():

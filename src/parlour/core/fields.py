@@ -1,7 +1,6 @@
 """Settings and actions are dataclasses. Files, options, forms and the API all come from their fields."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import MISSING, Field, field, fields, is_dataclass, replace
 from functools import cache
@@ -9,7 +8,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from parlour.core.errors import BadInput
 from parlour.core.moves import Action
-from parlour.core.times import read_time
+from parlour.core.typed import FromNow, read_number, read_numbers, read_players, read_time
 from parlour.core.types import ADDRESS, Address, Json, Seconds, checksum
 
 T = TypeVar("T")
@@ -21,17 +20,22 @@ def option(
     *,
     help: str,
     read: Callable[[str], Any] | None = None,
+    read_file: Callable[[str], Any] | None = None,
     since_edition: int = 1,
     argument: str = "options",
 ) -> Any:
-    """A field that people set. `read` turns a command-line word into its JSON value.
+    """A field that people set.
+
+    `read` turns typed text into the field's JSON value, whether a command, a form, a file or an agent gave it.
+    With `read_file`, a command also takes the name of a file, and that turns the file's text into the value.
 
     A setting that came with a later edition must have a default that leaves the earlier rules as they were.
     It goes to the contract's `create` in the struct that is called `argument`.
     """
+    readers = {"read": read, "read_file": read_file}
     return field(
         default=default,
-        metadata={"help": help, "read": read, "since_edition": since_edition, "argument": argument},
+        metadata={"help": help, "since_edition": since_edition, "argument": argument} | readers,
     )
 
 
@@ -73,15 +77,11 @@ def parse_address(text: str) -> Address:
     return checksum(text)
 
 
-def numbers(text: str) -> list[int]:
-    parts = re.split(r"[\s,;]+", re.sub(r"[][()]", " ", text).strip(" ,"))
-    if not all(re.fullmatch(r"-?\d{1,30}", part) for part in parts):
-        raise BadInput(f"{text!r} is not a list of whole numbers, such as 1,2.")
-    return [int(part) for part in parts]
+def load(kind: type[T], data: Json, resolve: Resolver = parse_address, now: Seconds | None = None) -> T:
+    """Makes settings or an action from JSON, in which any value may also be given as people type it.
 
-
-def load(kind: type[T], data: Json, resolve: Resolver = parse_address) -> T:
-    """Reads JSON strictly. `resolve` turns what stands for a player into an address."""
+    `resolve` turns what stands for a player into an address. A time such as `+8h` is counted from `now`.
+    """
     from pydantic import ValidationError
 
     names = {key(name): name for name in hints(kind)}
@@ -89,12 +89,14 @@ def load(kind: type[T], data: Json, resolve: Resolver = parse_address) -> T:
         raise BadInput(f"Unknown key {min(unknown)!r}. The keys are: {', '.join(names) or 'none'}.")
     given, nested = {names[name]: value for name, value in data.items()}, {}
     for each in fields(kind):  # type: ignore[arg-type]
-        value, kinds = given.get(each.name), _actions_in(hints(kind)[each.name])
-        if is_time(each) and isinstance(value, str):
-            given[each.name] = _read_time_of(each.name, value)
-        elif kinds and isinstance(value, list):
-            nested[each.name] = tuple(load_action(kinds, item, resolve, f"`{each.name}`") for item in value)
-            given[each.name] = []
+        name, hint = each.name, hints(kind)[each.name]
+        if isinstance(given.get(name), str):
+            given[name] = read_typed(each, hint, given[name], now)
+        if _actions_in(hint) and isinstance(given.get(name), list):
+            nested[name] = tuple(
+                load_action(_actions_in(hint), item, resolve, f"`{name}`") for item in given[name]
+            )
+            given[name] = []
     try:
         loaded: T = _adapter(kind).validate_json(json.dumps(given), strict=True)  # type: ignore[arg-type]
     except ValidationError as error:
@@ -102,6 +104,24 @@ def load(kind: type[T], data: Json, resolve: Resolver = parse_address) -> T:
         where = key(str(first["loc"][0])) if first["loc"] else "the input"
         raise BadInput(f"{where}: {_in_plain_words(first)}.") from None
     return replace(map_players(loaded, resolve), **nested)  # type: ignore[type-var]
+
+
+def read_typed(setting: Field[Any], hint: Any, typed: str, now: Seconds | None = None) -> Any:
+    """The JSON value of a field that was given as text."""
+    read = setting.metadata.get("read") or _usual_reader(hint)
+    try:
+        value = read(typed)
+        return value.after(now) if isinstance(value, FromNow) else value
+    except BadInput as error:
+        raise BadInput(f"{key(setting.name)}: {error}") from None
+
+
+def _usual_reader(hint: Any) -> Callable[[str], Any]:
+    if shape(hint) == "number":
+        return read_number
+    if shape(hint) == "list":
+        return read_players if mentions(hint, Address) else read_numbers
+    return str
 
 
 def _in_plain_words(error: Any) -> str:
@@ -114,12 +134,14 @@ def _in_plain_words(error: Any) -> str:
     return str(error["msg"])
 
 
-def load_action(kinds: Sequence[type[Action]], data: Any, resolve: Resolver, whose: str) -> Action:
+def load_action(
+    kinds: Sequence[type[Action]], data: Any, resolve: Resolver, whose: str, now: Seconds | None = None
+) -> Action:
     """Reads `{"do": "allocate", "pot": 1, "amount": 100}`. `whose` names what has those kinds, for a message."""
     verb = data.get("do") if isinstance(data, dict) else None
     for kind in kinds:
         if kind.verb() == verb:
-            return load(kind, {name: value for name, value in data.items() if name != "do"}, resolve)
+            return load(kind, {name: value for name, value in data.items() if name != "do"}, resolve, now)
     raise BadInput(f"{whose} has no action {verb!r}. It has: {', '.join(kind.verb() for kind in kinds)}.")
 
 
@@ -129,13 +151,6 @@ def _actions_in(hint: Any) -> list[type[Action]]:
     if isinstance(hint, type) and issubclass(hint, Action):
         return [hint]
     return [kind for part in get_args(hint) for kind in _actions_in(part)]
-
-
-def _read_time_of(name: str, typed: str) -> Seconds:
-    try:
-        return read_time(typed)
-    except BadInput as error:
-        raise BadInput(f"{name}: {error}") from None
 
 
 def dump(value: Any) -> Any:

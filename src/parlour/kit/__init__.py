@@ -23,7 +23,7 @@ from parlour.core.moves import Action, Call, Event, Headline, Move, Note, Openin
 from parlour.core.records import INVITATION, Record, RecordKind
 from parlour.core.room import Ledger, Room
 from parlour.core.strategy import Strategy, Turn
-from parlour.core.times import read_time
+from parlour.core.typed import read_time
 from parlour.core.types import DAY, NOBODY, WEEK, YEAR, Address, Cell, Chips, Json, Seconds
 from parlour.core.wording import count, listing, span
 

@@ -11,7 +11,7 @@ from parlour.core.fields import load
 from parlour.core.game.finding import game_called, installed
 from parlour.core.game.game import Game
 from parlour.core.moves import Action
-from parlour.core.times import read_time
+from parlour.core.typed import read_time
 from parlour.core.types import YEAR, Address, Json, Seconds, keccak
 
 HOST = "host"

@@ -11,6 +11,7 @@ from parlour.core.types import address_of
 from parlour.games.tanks import GAME, Join, Settings
 from parlour.games.tanks.rules import guests, refusals
 from parlour.kit import Twins
+from parlour.typed_files import read_with
 from tests.support.battles import ANN, BOB, CY, PEOPLE
 from tests.support.vyper import ROOT
 
@@ -54,7 +55,7 @@ def test_only_a_guest_can_join(sandbox):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_lists_are_read_as_people_save_them(tmp_path, text, encoding):
     (path := tmp_path / "guests.csv").write_bytes(text.encode(encoding))
-    assert guests.read(str(path)) == [ANN, BOB]
+    assert read_with(guests.parse, str(path)) == [ANN, BOB]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
@@ -62,7 +63,7 @@ def test_the_page_and_the_command_read_a_file_alike(hosted, tmp_path, encoding):
     saved = f"Invités \u2013 fête\r\nZoë;“{ANN}”\r\nJosé;\xa0{BOB}\r\n".encode(encoding)
     (path := tmp_path / "guests.csv").write_bytes(saved)
     text = httpx.post(f"{hosted.url}/api/text", content=saved).json()["text"]
-    assert guests.read(str(path)) == guests.parse(text) == [ANN, BOB]
+    assert read_with(guests.parse, str(path)) == guests.parse(text) == [ANN, BOB]
 
 
 @pytest.mark.parametrize("bad", [BOB[:-1], BOB + "0", BOB[2:], BOB[:-1] + "g", "bob.eth", "1.23E+47"])

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from parlour.core.errors import BadInput
 from parlour.games.tictactoe.rules import layout_files
+from parlour.typed_files import read_with
 from tests.support.matches import LAYOUT
 
 PLAIN = "\n".join(LAYOUT)
@@ -23,7 +24,7 @@ PLAIN = "\n".join(LAYOUT)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_layout_is_read_as_people_type_it(tmp_path, text, encoding):
     (path := tmp_path / "level.txt").write_bytes(text.encode(encoding))
-    assert layout_files.read(str(path)) == list(LAYOUT)
+    assert read_with(layout_files.parse, str(path)) == list(LAYOUT)
 
 
 @pytest.mark.parametrize(

@@ -58,9 +58,11 @@ class Game(Generic[R]):
     records: Mapping[str, RecordKind] = field(default_factory=lambda: defaults.RECORDS)
     """The kinds of signed record that a room keeps off the chain, besides talk."""
 
-    def parse_action(self, data: Json, resolve: Resolver = parse_address) -> Action:
+    def parse_action(
+        self, data: Json, resolve: Resolver = parse_address, now: Seconds | None = None
+    ) -> Action:
         """Reads `{"do": "allocate", "pot": 1, "amount": 100}`."""
-        return load_action(self.rules.actions, data, resolve, self.title)
+        return load_action(self.rules.actions, data, resolve, self.title, now)
 
     def legal(self, room: R, player: Address, now: Seconds) -> Sequence[Action]:
         if self.rules.legal:

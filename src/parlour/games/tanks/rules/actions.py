@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from parlour.core.fields import numbers
-from parlour.core.times import read_moment
+from parlour.core.typed import read_moment, read_number, read_numbers
 from parlour.games.tanks.rules import guests as guest_list
 from parlour.kit import Action, Address, BadInput, Cell, Chips, Json, Seconds, Trait, option
 
@@ -15,7 +14,7 @@ TREATY = "The treaty's number."
 
 
 def _read_path(typed: str) -> list[list[int]]:
-    flat = numbers(typed)
+    flat = read_numbers(typed)
     if len(flat) % 2:
         raise BadInput(f"{typed!r} is not a path. Give two numbers for each cell, such as '3,4 3,5'.")
     return [flat[n : n + 2] for n in range(0, len(flat), 2)]
@@ -34,7 +33,7 @@ class Join(Action):
     traits = Trait.JOINS
 
     guests: tuple[Address, ...] | None = option(
-        None, help="The guest list's file, if the arcade does not have it.", read=guest_list.read
+        None, help="The guest list's file, if the arcade does not have it.", read_file=guest_list.parse
     )
 
 
@@ -124,7 +123,7 @@ def _read_orders(typed: str) -> list[Json]:
             case ["move", *cells]:
                 orders.append({"do": "move", "path": _read_path(" ".join(cells))})
             case ["shoot", *name, shots] if name and shots.isdecimal():
-                orders.append({"do": "shoot", "target": " ".join(name), "shots": numbers(shots)[0]})
+                orders.append({"do": "shoot", "target": " ".join(name), "shots": read_number(shots)})
             case ["shoot", *name] if name:
                 orders.append({"do": "shoot", "target": " ".join(name)})
             case ["give", *name, amount, unit] if name:

@@ -1,13 +1,11 @@
 """Guest lists: reading them as people save them, and OpenZeppelin's standard Merkle tree of them."""
 
-import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 from parlour.core.types import ADDRESS, checksum, keccak, words
 from parlour.kit import Address, BadInput
-from parlour.typed_files import read_text
 
 MOST_GUESTS = 4096
 _TOKEN = re.compile(r"[^\s,;|\"'=<>()\[\]{}:\ufeff\u200b\u2018\u2019\u201c\u201d]+")
@@ -32,14 +30,6 @@ def parse(text: str) -> list[Address]:
     if len(guests) > MOST_GUESTS:
         raise BadInput(f"A guest list holds at most {MOST_GUESTS:,} addresses, not {len(guests):,}.")
     return list(guests)
-
-
-def read(typed: str) -> Sequence[str]:
-    """A file's name, or the guests themselves: addresses, or names with commas between them."""
-    names = [name.strip() for name in typed.split(",") if name.strip()]
-    if len(names) > 1 and not all(map(ADDRESS.match, names)) and not os.path.exists(typed):  # noqa: PTH110
-        return names
-    return parse(typed if ADDRESS.match(typed) else read_text(typed))
 
 
 def root(guests: Iterable[Address]) -> str:

@@ -80,7 +80,7 @@ class Settings:
     )
     lobby: Seconds = option(DAY, read=read_time, help="Seconds that the lobby stays open.")
     guests: tuple[Address, ...] | None = option(
-        None, help="Who may join: a file of addresses, or names with commas.", read=guest_list.read
+        None, help="Who may join: a file of addresses, or names with commas.", read_file=guest_list.parse
     )
     guest_root: str | None = option(None, help="The Merkle root of a guest list that is kept elsewhere.")
     secret: bool = option(

@@ -27,7 +27,7 @@ class Propose(Action):
     """Stake chips on a layout for the next level."""
 
     layout: tuple[str, ...] | None = option(
-        None, help="A file with the board's rows.", read=layout_files.read
+        None, help="A file with the board's rows.", read=layout_files.parse, read_file=layout_files.parse
     )
     contract: Address | None = option(None, help="Instead, the address of a level contract that you wrote.")
     keeper: bool = option(

@@ -1,21 +1,15 @@
 """Layouts as people type them, and as spreadsheets save them."""
 
+import csv
 import re
 
 from parlour.games.tictactoe.rules.layouts import BOMB, EMPTY, STAR
 from parlour.kit import BadInput
-from parlour.typed_files import read_text
 
+LONGEST_LINE = 10_000
 _SPELLINGS = {"X": "X\u00d7❌", "O": "O⭕", STAR: "*⭐★☆🌟", BOMB: "B💣", EMPTY: ".-_·⬜"}
 _MARKS = {spelling: mark for mark, spellings in _SPELLINGS.items() for spelling in spellings}
 _IGNORED = re.compile(r"""[\s,;|"'\[\]\ufe0f\ufeff\u200b\u2018\u2019\u201c\u201d]""")
-
-
-def read(name: str) -> list[str]:
-    try:
-        return parse(read_text(name))
-    except BadInput as error:
-        raise BadInput(f"{name}: {error}") from None
 
 
 def parse(text: str) -> list[str]:
@@ -41,8 +35,11 @@ def _is_remark(line: str) -> bool:
 
 
 def _row(number: int, line: str, gridded: bool) -> str:
-    if gridded and re.search("[,;\t]", line):
-        line = "".join(_IGNORED.sub("", cell) or EMPTY for cell in re.split("[,;\t]", line))
+    if len(line) > LONGEST_LINE:
+        raise BadInput(f"line {number} is longer than {LONGEST_LINE:,} characters.")
+    if gridded and (separator := re.search("[,;\t]", line)):
+        (cells,) = csv.reader([line], delimiter=separator[0])
+        line = "".join(_IGNORED.sub("", cell) or EMPTY for cell in cells)
     typed = _IGNORED.sub("", line).upper()
     if unknown := [letter for letter in typed if letter not in _MARKS]:
         raise BadInput(
