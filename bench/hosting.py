@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from parlour.chain import lag
+from parlour.chain import retries
 from parlour.chain.rpc import HttpRpc, Unreachable
 from parlour.embedded import anvil
 
@@ -83,7 +83,9 @@ def bare_anvil(genesis: anvil.Genesis, snapshot: bytes) -> Iterator[int]:
         ]
         with subprocess.Popen([anvil.PROGRAM, *anvil.FLAGS, *map(str, flags)]) as process:
             try:
-                lag.retry(lambda: HttpRpc(f"http://127.0.0.1:{port}").request("eth_chainId"), Unreachable, 60)
+                retries.retry(
+                    lambda: HttpRpc(f"http://127.0.0.1:{port}").request("eth_chainId"), Unreachable, 60
+                )
                 yield port
             finally:
                 process.kill()

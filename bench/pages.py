@@ -36,7 +36,7 @@ class Page:
         while self.steps == before:
             event = await self.stream.reader.readuntil(b"\n\n")
             self.bytes_heard += len(event)
-            for label in (b'["steps"],"value":', b'"steps":'):  # In a change, and in a whole state.
+            for label in (b'"/steps","value":', b'"steps":'):  # In a change, and in a whole state.
                 if (at := event.find(label)) >= 0:
                     self.steps = int(event[at + len(label) :].split(b"}", 1)[0].split(b",", 1)[0])
 

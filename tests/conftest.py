@@ -10,7 +10,9 @@ from tests.support.arcades import Hosted
 from tests.support.inboxes import inbox
 
 LONGEST = Path(__file__).parent / "public/test_arcade.py"
-SLOW_FOLDERS = "arcade bots browser cli contracts embedded examples packages proofs public releases".split()
+SLOW_FOLDERS = (
+    "arcade bots browser cli contracts embedded examples packages proofs public releases sdk".split()
+)
 SLOW_FILES = (
     "test_contract test_fuzzing test_gas test_governors test_proposals test_secret test_treaties".split()
 )

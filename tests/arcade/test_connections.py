@@ -5,7 +5,8 @@ from contextlib import suppress
 import httpx
 import pytest
 
-from parlour.admission import connections
+from parlour.admission import connections, guard, limits
+from parlour.admission.meter import Rate
 from parlour.games.pots import Pots
 from tests.support.arcades import Hosted, eventually
 
@@ -83,3 +84,19 @@ def test_an_address_has_only_so_many_connections_unless_it_is_the_proxy(hosted, 
         assert served("127.0.0.3")
         assert served("127.0.1.1")
     eventually(lambda: served("127.0.0.2"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a second loopback address")
+def test_a_flood_waits_and_is_then_refused_while_a_player_is_served(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "WORK_BY_ADDRESS", Rate(per_second=0.001, burst=10))
+    monkeypatch.setattr(guard, "MOST_WAITING", 1)
+    with Hosted(tmp_path, bots=False) as hosted:
+        flood = httpx.Client(base_url=hosted.url, transport=httpx.HTTPTransport(local_address="127.0.0.2"))
+        for _ in range(3):
+            assert flood.get("/api/contracts/Tanks").is_success, "an address that is alone is not held back"
+        assert hosted.get("health")["ok"]
+        assert flood.get("/api/contracts/Tanks").is_success
+        with pytest.raises(httpx.ReadTimeout):
+            flood.post("/rpc", json={"method": "eth_chainId"}, timeout=0.5)
+        assert flood.get("/api/health").json()["code"] == "too_many_requests"
+        assert hosted.get("health")["ok"]

@@ -1,13 +1,8 @@
 """What the index keeps across rooms, and what it leaves alone."""
 
-import json
-from contextlib import closing
-
 from parlour.arcade.http import rooms as routes
-from parlour.arcade.index import store
 from parlour.core.room import RoomId
 from parlour.games import pots, tictactoe
-from parlour.storage.database import Database
 from tests.support.arcades import Hosted, eventually
 
 
@@ -62,17 +57,3 @@ def test_the_clock_wakes_only_the_rooms_that_it_changes(hosted):
     hosted.skip(1000)
     eventually(lambda: RoomId("pots", due.id) in changed)
     assert RoomId("pots", quiet.id) not in changed
-
-
-def test_an_old_index_that_believed_a_time_of_zero_reads_those_blocks_again(tmp_path):
-    with (
-        closing(Database(tmp_path / "index.sqlite", store.MIGRATIONS[:1])) as old,
-        old.transaction() as database,
-    ):
-        for block, time in ((5, "0x64"), (8, "0x0"), (9, "0x70")):
-            database.execute(
-                "INSERT INTO logs VALUES (?, 0, 'pots/1', ?)", (block, json.dumps({"blockTimestamp": time}))
-            )
-            database.execute("INSERT INTO marks VALUES (?, '0x01')", (block,))
-    with closing(store.Store(tmp_path / "index.sqlite")) as migrated:
-        assert [mark.number for mark in migrated.marks()] == [5]

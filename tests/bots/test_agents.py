@@ -1,11 +1,9 @@
 import json
 import os
-import pickle
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -14,7 +12,6 @@ from parlour import BadInput
 from parlour.bots.live import LiveBot
 from parlour.chain.keys import Key
 from parlour.games import pots, tanks
-from parlour.sdk import arcade_rooms, states
 from tests.support.arcades import awaited, eventually, session_of
 from tests.support.vyper import ROOT
 
@@ -165,20 +162,6 @@ def test_a_live_strategy_is_first_called_at_the_start_talks_and_sleeps(hosted):
     ann.shoot("bot")
     running.join(20)
     assert (phases, running.is_alive()) == (["playing"] * 2, False)
-
-
-@pytest.mark.parametrize("smuggled", [os.getcwd, pots.Pots, pickle.Unpickler, tanks.Tank])
-def test_a_state_from_an_arcade_can_name_nothing_but_the_game_s_data(smuggled):
-    with pytest.raises(states.NotPlainData):
-        states.unpacked(pots.GAME, states.packed(smuggled))
-
-
-def test_a_client_of_another_release_folds_the_room_itself(hosted, monkeypatch):
-    table = pots.Pots(hosted.player("ann"), 1)
-    table.allocate(5, 100)
-    from_the_arcade = table.room()
-    monkeypatch.setattr(arcade_rooms, "states", SimpleNamespace(code_of=lambda game: "another"))
-    assert table.room() == from_the_arcade and table.room().seats
 
 
 def test_a_session_key_hears_the_news_though_its_player_has_never_talked(hosted):

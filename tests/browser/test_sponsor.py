@@ -137,7 +137,7 @@ def test_bids_through_a_treacherous_proxy_and_reloads_are_each_played_once(spons
     page.reload()
     expect(toasts(page)).to_contain_text("Your earlier move, allocate in table", timeout=SLOW)
     has(page, "9,900")
-    assert table.room().pots[4] == 200
+    assert eventually(lambda: table.room().seats) and table.room().pots[4] == 200
 
 
 def test_a_wallet_is_welcome_and_needs_no_gas_money(sponsored, visit, look):

@@ -4,10 +4,10 @@ import time
 
 import pytest
 
-from parlour.chain import drand, provider
+from parlour.chain import drand, provider, retries
 from parlour.chain.logs import LogReader, Mark
 from parlour.chain.provider import Provider
-from parlour.core.errors import QuotaSpent, Unavailable
+from parlour.core.errors import QuotaSpent, Refusal, Unavailable
 from tests.support.arcades import free_port
 from tests.support.servers import serving
 
@@ -94,3 +94,21 @@ def test_a_round_that_is_not_out_differs_from_relays_that_are_down():
 def test_a_deployment_of_an_earlier_release_has_every_public_relay():
     relays = drand.Relays(drand.EVMNET | {"relay": "https://api.drand.sh"})
     assert sorted(relays._in_the_order_to_ask()) == sorted(drand.PUBLIC_RELAYS)
+
+
+def test_retries_do_not_nest_and_the_first_error_stands():
+    tries = []
+
+    def inner():
+        tries.append(1)
+        raise retries.NodeIsBehind
+
+    def outer():
+        if not tries:
+            tries.append(1)
+            raise Refusal("the first")
+        retries.retry(inner, seconds=3600)
+
+    with pytest.raises(Refusal, match="the first"):
+        retries.retry(outer, Refusal, 0.2)
+    assert len(tries) > 2

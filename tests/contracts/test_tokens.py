@@ -10,7 +10,8 @@ from parlour.core.types import NOBODY
 from parlour.embedded.deploying import deploy_edition
 from parlour.games import pots, tanks, tictactoe
 from parlour.sdk.account import Account
-from parlour.sdk.chain_rooms import ChainRooms
+from parlour.sdk.folded_rooms import FoldedRooms
+from parlour.sdk.log_sources import ChainLogs
 from tests.support.contracts import Deployed
 
 
@@ -25,7 +26,9 @@ class Casino:
         for game in (pots.GAME, tanks.GAME, tictactoe.GAME):
             deployment = deploy_edition(sandbox.node, deployment, game, lambda _: Key.generate(), 1)
         self.connection = replace(
-            sandbox.connection, deployment=deployment, rooms=ChainRooms(sandbox.node, deployment)
+            sandbox.connection,
+            deployment=deployment,
+            rooms=FoldedRooms(ChainLogs(sandbox.node, deployment), deployment),
         )
         self.ann, self.bob = players = [Account(self.connection, Key(name * 32)) for name in (b"a", b"b")]
         for player in players:

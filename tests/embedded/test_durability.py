@@ -85,9 +85,9 @@ def test_snapshots_bound_the_replay_and_change_no_hash(tmp_path, monkeypatch):
         anvil = hosted.node.anvil
         with Funders(hosted) as funders:
             eventually(lambda: hosted.node.anvil is not anvil, 60)
+            eventually(lambda: hosted.node.journal.snapshot().block > 20)
             funders.progress()
         funders.check(hosted)
-        assert hosted.node.journal.snapshot().block > 20
     pools = funders.acknowledged
     for from_snapshot in (True, False):
         if not from_snapshot:

@@ -20,7 +20,8 @@ from parlour.chain.provider import Provider
 from parlour.chain.sending import transaction
 from parlour.core.room import RoomId
 from parlour.games import catalogue, pots, tanks, tictactoe
-from parlour.sdk.chain_rooms import ChainRooms
+from parlour.sdk.folded_rooms import FoldedRooms
+from parlour.sdk.log_sources import ChainLogs
 from tests.support.arcades import PARLOUR, awaited, eventually, run
 from tests.support.outside import Outside
 
@@ -233,7 +234,7 @@ def test_a_reorg_in_the_middle_of_a_read_starts_it_again(outside, tmp_path, monk
     if reader == "index":
         rooms = OwnRooms(index_of(outside, rpc, tmp_path), requests_are_free=True)
     else:
-        rooms = ChainRooms(rpc, deployment)
+        rooms = FoldedRooms(ChainLogs(rpc, deployment), deployment)
     outside.until_every_node_has()
     table.fund(7)
     doomed, real = [table.receipt.block], rpc.request

@@ -22,7 +22,7 @@ class Aged(Outside):
         self._last_before = self.node.request("eth_getBlockByNumber", hex(self.seam), False)
         self.node.request("anvil_mine", hex(40), "0x0")
 
-    def _forward(self, request):
+    def forward(self, request):
         method, params = request["method"], list(request["params"])
         if method == "eth_getBlockByNumber" and self._is_made_up(params[0]):
             return {
@@ -35,7 +35,7 @@ class Aged(Outside):
             params[0] = params[0] | {"fromBlock": first, "toBlock": last}
         elif len(params) > _BLOCK_PARAMETERS.get(method, 9):
             params[_BLOCK_PARAMETERS[method]] = self._real(params[_BLOCK_PARAMETERS[method]])
-        answer = super()._forward(request | {"params": params})
+        answer = super().forward(request | {"params": params})
         return self._renumbered(answer, "number" if method == "eth_blockNumber" else "")
 
     def _is_made_up(self, tag):

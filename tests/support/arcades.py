@@ -90,6 +90,8 @@ class Hosted(Reachable):
 
     def skip(self, seconds):
         self.node.clock.skip(seconds)
+        for worker in self.arcade.workers:
+            worker.alarm.set()
 
     def until_the_house_rests(self):
         """Waits until each bot that has a part anywhere has had a turn in which no block was mined."""

@@ -1,11 +1,12 @@
 /** A replay that is opened from a file. scenarios/recording.py writes it, and it stands in for an arcade. */
+
+import { immutableJSONPatch, type JSONPatchDocument } from "immutable-json-patch";
 import { render } from "preact";
 import { answerFromARecording, Offline } from "./shell/api";
 import { openArcade } from "./shell/arcade";
 import { pagesOf } from "./shell/games";
+import type { Note } from "./shell/generated";
 import { learnNames, type Names } from "./shell/names";
-import { apply, type Change } from "./shell/stream/changes";
-import type { Note } from "./shell/stream/news";
 import { tell, whenFollowed } from "./shell/stream/tab";
 import "./shell/theme.css";
 import "./shell/shell.css";
@@ -17,7 +18,7 @@ interface Recording {
   names: Names;
   first: { id: number; clock: number };
   /** What each move changed. */
-  steps: Change[][];
+  steps: JSONPatchDocument[];
   notes: Note[];
 }
 
@@ -26,8 +27,7 @@ const { game, about, names, first, steps, notes } = recording;
 const NOTES_SHOWN = 200;
 
 function momentAfter(step: number) {
-  const state = structuredClone(first);
-  for (const changes of steps.slice(0, step)) apply(state, structuredClone(changes));
+  const state = immutableJSONPatch<Recording["first"]>(first, steps.slice(0, step).flat());
   return { ...state, names, notes: notes.filter((note) => note.step <= step).slice(-NOTES_SHOWN) };
 }
 

@@ -1,12 +1,17 @@
-"""Prints a JSON schema of the settings, view and advice of each game that has a page of its own."""
+"""Prints JSON schemas for the page: of the arcade's replies, and of each game that has a page of its own."""
 
 import json
+from functools import reduce
+from operator import or_
 from pathlib import Path
 from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from typing_extensions import is_typeddict
 
+from parlour.admission.problems import Problem
+from parlour.arcade.replies import desk, events, general, players, rooms
 from parlour.games import game_called
 
 PAGES = Path(__file__).parents[1] / "src/games"
@@ -14,30 +19,40 @@ PAGES = Path(__file__).parents[1] / "src/games"
 
 class AsServed(GenerateJsonSchema):
     def field_is_required(self, field: Any, total: bool) -> bool:
-        """The arcade gives every setting, also one that has its default."""
-        return True
+        """Counts a setting that has a default as required, since the arcade gives them all."""
+        return field["type"] == "dataclass-field" or super().field_is_required(field, total)
 
     def field_title_should_be_set(self, schema: Any) -> bool:
-        """Each title would become a type of its own."""
+        """Leaves titles out, since each would become a type of its own."""
         return False
 
     def tuple_schema(self, schema: Any) -> JsonSchemaValue:
-        """In the spelling of draft 7, which json-schema-to-typescript reads."""
+        """A tuple in the spelling of draft 7, which json-schema-to-typescript reads."""
         found = super().tuple_schema(schema)
         if "prefixItems" in found:
             found["items"] = found.pop("prefixItems")
         return found
 
 
-def schema_of(name: str) -> JsonSchemaValue:
-    game = game_called(name)
-    view, advice = (
-        get_type_hints(each)["return"]
-        for each in (game.rules.view, game.page.live_advice or game.page.advice)
-    )
-    parts: TypeAdapter[Any] = TypeAdapter(game.rules.settings | view | advice)
-    return parts.json_schema(schema_generator=AsServed)
+def schema_of(*models: Any) -> JsonSchemaValue:
+    adapter: TypeAdapter[Any] = TypeAdapter(reduce(or_, models))
+    return adapter.json_schema(schema_generator=AsServed)
+
+
+def schemas() -> dict[str, JsonSchemaValue]:
+    """By the folder under `src` that each is for."""
+    modules = (desk, events, general, players, rooms)
+    found = {
+        "shell": schema_of(
+            Problem, *(each for module in modules for each in vars(module).values() if is_typeddict(each))
+        )
+    }
+    for game in (game_called(page.name) for page in PAGES.iterdir()):
+        functions = (game.rules.view, game.page.advice, game.page.live_advice)
+        returned = [get_type_hints(each)["return"] for each in functions if each]
+        found[f"games/{game.name}"] = schema_of(game.rules.settings, *returned)
+    return found
 
 
 if __name__ == "__main__":
-    print(json.dumps({page.name: schema_of(page.name) for page in PAGES.iterdir()}))
+    print(json.dumps(schemas()))

@@ -1,1 +1,1 @@
-"""How much each visitor may ask: limits, and shares of the arcade's time."""
+"""How much each visitor may ask."""

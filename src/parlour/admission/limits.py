@@ -6,6 +6,10 @@ A whole class or a tunnel shares one address, so the limits by address are the g
 from parlour.admission.meter import Rate
 
 REQUESTS_BY_ADDRESS = Rate(per_second=1000, burst=5000)
+WORK_BY_ADDRESS = Rate(per_second=400, burst=2000)
+"""In requests, while other addresses are about. Past it they wait."""
+BYTES_LIKE_A_REQUEST = 2000
+"""So many bytes of a request or its reply count as one more request."""
 STORED_BYTES_BY_ADDRESS = Rate(per_second=20_000, burst=2_000_000)
 MESSAGES_BY_PLAYER = Rate(per_second=0.5, burst=10)
 RENAMES_BY_PLAYER = Rate(per_second=1 / 600, burst=5)

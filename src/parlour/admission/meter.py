@@ -16,7 +16,11 @@ class Rate(NamedTuple):
 
 
 class Meter:
-    """A charge may run into debt, since the cost of some work is known only after it is done."""
+    """A token bucket for each client.
+
+    Some work's cost is known only afterwards, so a charge may run into debt or be refunded. The rate-limiting
+    libraries allow neither.
+    """
 
     def __init__(self, rate: Rate) -> None:
         self._per_second, self._burst = rate
@@ -25,6 +29,10 @@ class Meter:
 
     def allows(self, client: str) -> bool:
         return self._balance(client) > 0
+
+    def seconds_to_wait(self, client: str) -> float:
+        """How long until the client is out of debt."""
+        return max(0.0, -self._balance(client) / self._per_second)
 
     def is_full(self, client: str) -> bool:
         return self._balance(client) >= self._burst

@@ -12,7 +12,9 @@ K = TypeVar("K", bound=Hashable)
 
 
 class Agenda(Generic[K]):
-    def __init__(self) -> None:
+    def __init__(self, alarm: threading.Event | None = None) -> None:
+        """`alarm` is set whenever something is added ahead of all the rest."""
+        self._alarm = alarm
         self._times: dict[K, float] = {}
         self._heap: list[tuple[float, int, K]] = []
         self._order = count()
@@ -27,6 +29,8 @@ class Agenda(Generic[K]):
             if time < self._times.get(key, math.inf):
                 self._times[key] = time
                 heapq.heappush(self._heap, (time, next(self._order), key))
+                if self._alarm and self._heap[0][0] == time:
+                    self._alarm.set()
 
     def next_time(self) -> float:
         with self._lock:

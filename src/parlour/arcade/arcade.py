@@ -1,6 +1,5 @@
 """An arcade's parts, started and stopped in order."""
 
-import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -34,7 +33,7 @@ from parlour.arcade.sponsor import budget
 from parlour.arcade.sponsor.sponsor import ArcadeSponsor
 from parlour.arcade.sponsor.terms import Terms
 from parlour.arcade.worker import Worker
-from parlour.chain import editions, lag
+from parlour.chain import editions
 from parlour.chain.interface import Chain
 from parlour.core.errors import BadInput, Unavailable, Unsponsored
 from parlour.core.fields import load
@@ -73,7 +72,7 @@ class Arcade:
         """
         # Before the chain starts, and writes to its journal.
         refuse_if_newer(folder.records, len(records_file.MIGRATIONS))
-        refuse_if_newer(folder.index, len(store.MIGRATIONS))
+        refuse_if_newer(folder.index, store.FORMAT)
         refuse_if_newer(folder.spending, len(budget.MIGRATIONS))
         if chain:
             folder.serve(chain.deployment)
@@ -81,7 +80,7 @@ class Arcade:
         self.folder = folder
         self.warnings = health.Warnings()
         self._real_clock = real_clock
-        self._workers: dict[str, Worker] = {}
+        self.workers: list[Worker] = []
         self.left_out = installed.failures() if games is None else {}
         """By game, why it is not served."""
         games = installed.catalogue() if games is None else games
@@ -142,7 +141,7 @@ class Arcade:
             self.index.on_movers.append(self.records.visits.note)
             self._start_workers(stack, bot_seed)
             if backs_up:
-                self._start(stack, "daily backup", self._back_up_if_due, 60.0)
+                self._start(stack, Worker("daily backup", self._back_up_if_due, every=60))
             self._stack = stack.pop_all()
 
     def close(self) -> None:
@@ -153,7 +152,7 @@ class Arcade:
         self.index.on_note.append(news.hear)
         if isinstance(outlet, Webhook):
             self.mentions = Mentions(news, outlet.discord, self.records, self.notices, self.push.is_looking)
-        self._start(self._stack, "news", news.work, 0.5)
+        self._start(self._stack, Worker("news", news.work, news.alarm))
 
     @property
     def desk_secret(self) -> str:
@@ -162,6 +161,13 @@ class Arcade:
     def name_of_room(self, room_id: RoomId) -> str:
         game, title = self.games[room_id.game], self.records.of_room(str(room_id))["title"]
         return f"{title or game.title}, {game.noun} {room_id.id}"
+
+    def introduce(self, room_id: RoomId) -> tuple[str, str] | None:
+        """The title and the line that a chat shows for a link to a room."""
+        row = self.index.fresh_queries().row(room_id)
+        if row is None or room_id.game not in self.games:
+            return None
+        return self.name_of_room(room_id), f"{row['status']}. {self.games[room_id.game].pitch}"
 
     def health(self) -> list[health.Check]:
         trouble = self.chain.trouble or self.chain.advice
@@ -182,9 +188,7 @@ class Arcade:
                 "bots", True, f"They are playing in {count(self.house_bots.rooms_in_play, 'room')}."
             )
         failing = [
-            health.Check(name, False, worker.trouble)
-            for name, worker in self._workers.items()
-            if worker.trouble
+            health.Check(worker.name, False, worker.trouble) for worker in self.workers if worker.trouble
         ]
         if self._file_check.trouble:
             failing.append(health.Check("files", False, self._file_check.trouble))
@@ -198,19 +202,22 @@ class Arcade:
         )
         return [chain, keeper, *sponsor, bots, *health.of_the_folder(self.folder.path), *failing]
 
-    async def indexed(self, block: int) -> None:
+    async def indexed(self, known_block: int) -> None:
         """Gives the index a while to reach what a reader who knows of that block should see."""
-        block = self.chain.block_to_show(block)
-        for pause in lag.pauses(lag.CATCH_UP, first=0.1 if self.policy.node_may_lag else 0.002):
-            if self.index.block >= block and not (
-                self.sponsor and self.sponsor.batches.is_undone(self.index.block)
-            ):
-                return
-            self._hurry_the_index()
-            await asyncio.sleep(pause)
+        block = self.chain.block_to_show(known_block)
+
+        def is_up_to_date() -> bool:
+            lacks_a_batch = self.sponsor and self.sponsor.batches.is_undone(self.index.block)
+            return self.index.block >= block and not lacks_a_batch
+
+        await self.follower.wait_until(is_up_to_date)
 
     def now(self) -> Seconds:
         return int(self.chain.clock())
+
+    def mention_of(self, player: Address) -> str:
+        """The player's user id in the chat that gets the news, or an empty text."""
+        return self.mentions.users.get(player, "") if self.mentions else ""
 
     def bots_excuse(self, room_id: RoomId) -> str | None:
         return self.house_bots.excuses.get(room_id) if self.bots else None
@@ -245,10 +252,10 @@ class Arcade:
             or self.doorkeeper.is_member(player)
         )
 
-    def _start(self, stack: ExitStack, name: str, job: Callable[[], None], interval: float) -> Worker:
-        worker = self._workers[name] = Worker(name, job, interval)
-        stack.callback(worker.stop)
-        return worker
+    def _start(self, stack: ExitStack, *workers: Worker) -> None:
+        for worker in workers:
+            self.workers.append(worker)
+            stack.callback(worker.stop)
 
     def _start_the_sponsor(self, stack: ExitStack, daily_budget: int) -> ArcadeSponsor:
         if self.chain.keeper_key is None:
@@ -265,46 +272,52 @@ class Arcade:
         self.index.on_movers.append(seat)
         self.index.on_reorg.append(sponsor.batches.hear_of_a_reorg)
         sponsor.warn_if_low()
-        self._start(stack, "sponsor", sponsor.batches.work, 0.05)
-        self._start(stack, "sponsor's books", sponsor.keep_house, 1.0)
+        self._start(
+            stack,
+            Worker("sponsor", sponsor.batches.work, sponsor.batches.alarm),
+            Worker("sponsor's books", sponsor.keep_the_books, sponsor.alarm),
+        )
         return sponsor
 
     def _start_workers(self, stack: ExitStack, bot_seed: int | None) -> None:
-        self.follower = Follower(self.index, self.now, requests_are_free=self.policy.requests_are_free)
-        self._start(stack, "index", self.follower.work, 1.0)
-        self.chain.on_block(self._hurry_the_index if self.policy.requests_are_free else self.follower.hurry)
-        self._start(stack, "index's clock", self.index.pass_time, 0.1)
-        self._start(stack, "desk", self.records.follow_orders, 1.0)
-        self._start(stack, "notifier", self.notices.work, 0.5)
-        self._start(stack, "housekeeper", self.records.visits.save, 60.0)
-        self._start(stack, "audit of the journal", self.chain.audit, 5.0)
+        self.follower = Follower(
+            self.index, self.chain.clock, requests_are_free=self.policy.requests_are_free
+        )
+        self.chain.on_block(self.follower.hurry)
         self._file_check = FileCheck(self.folder)
-        self._start(stack, "check of the files", self._file_check.work, 600.0)
+        self._start(
+            stack,
+            Worker("index", self.follower.work, self.follower.alarm),
+            Worker("notifier", self.notices.work, self.notices.alarm),
+            Worker(
+                "desk", self.records.follow_orders, every=1
+            ),  # `parlour host` writes from another process.
+            Worker("list of visits", self.records.visits.save, every=60),
+            Worker("audit of the journal", self.chain.audit, every=5),
+            Worker("check of the files", self._file_check.work, every=600),
+        )
         if self.chain.keeper_key:
             account = Account(self.connection, self.chain.keeper_key)
             if self.policy.has_house:
                 self._open_first_rooms(account)
             self._keeper = Keeper(account, self.index, self.house, self._real_clock, self._is_ours)
-            self._start(stack, "keeper", self._keeper.work, 0.25)
+            self._start(stack, Worker("keeper", self._keeper.work, self._keeper.alarm))
         if self.bots:
             self.house_bots = HouseBots(self.connection, self.index, self.bot_keys, self.house, bot_seed)
             self.house_bots.name(ADDRESS.findall(str(self.house_settings)))
-            self._start(stack, "house", self.house_bots.work, 0.25)
-
-    def _hurry_the_index(self) -> None:
-        self.follower.hurry()
-        self._workers["index"].wake()
+            self._start(stack, Worker("house", self.house_bots.work, self.house_bots.alarm))
 
     def _back_up_if_due(self) -> None:
         daily.back_up_if_due(self.folder.path, self.records.orders, self._real_clock())
 
     def _open_first_rooms(self, keeper: Account) -> None:
         for game in self.games.values():
-            if game.bots.first_room is not None and self.index.revision(self.first_room(game)) is None:
+            room_id = self.house_room(game)
+            if room_id and self.index.revision(room_id) is None:
                 if keeper.player not in self.records.names:
                     keeper.rename("The house")
                 try:
-                    client_class(game).create(keeper, load(game.rules.settings, game.bots.first_room))
+                    client_class(game).create(keeper, load(game.rules.settings, game.bots.first_room or {}))
                 except Unsponsored:
                     log.warning(
                         "The sponsor cannot pay to open the house's %s. The next start tries again.",
@@ -312,5 +325,8 @@ class Arcade:
                     )
         self.index.catch_up()
 
-    def first_room(self, game: Game[Any]) -> RoomId:
+    def house_room(self, game: Game[Any]) -> RoomId | None:
+        """The room that the house opens and keeps open to all, if the game has one."""
+        if game.bots.first_room is None or not self.policy.has_house:
+            return None
         return RoomId(game.name, self.deployment.editions_of(game.name)[0].first_id)

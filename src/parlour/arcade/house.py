@@ -12,6 +12,7 @@ from typing import Any
 
 from parlour.arcade.agenda import Agenda
 from parlour.arcade.index.index import Index
+from parlour.arcade.keeper import SOON
 from parlour.arcade.purses import Purses
 from parlour.chain.keys import Key
 from parlour.core.errors import Diverged, NoSuchRoom, ParlourError, Refusal, Unsponsored
@@ -81,8 +82,9 @@ class HouseBots:
         self.excuses: dict[RoomId, str] = {}
         """Why bots that were invited to a room are staying away."""
         self._players: dict[RoomId, dict[int, _Player]] = {}
-        self._changed_rooms: Agenda[RoomId] = Agenda()
-        self._turns: Agenda[tuple[RoomId, int]] = Agenda()
+        self.alarm = threading.Event()
+        self._changed_rooms: Agenda[RoomId] = Agenda(self.alarm)
+        self._turns: Agenda[tuple[RoomId, int]] = Agenda(self.alarm)
         self._waiting: dict[RoomId, deque[int]] = {}
         """The bots whose turn has come."""
         self._purses = Purses()
@@ -91,13 +93,16 @@ class HouseBots:
         for room_id in index.live_rooms() + index.queries.settled_rooms_owing(keys.addresses):
             self._hear_of_a_change(room_id)
 
-    def work(self) -> None:
-        """It returns soon, whatever is left to do, so that the arcade can stop."""
+    def work(self) -> float:
+        """Plays the turns that are due. It returns within a second or so, so that the arcade can stop."""
         deadline = time.monotonic() + 1
         self._line_up()
         while self._waiting and time.monotonic() < deadline:
             self._serve_the_next_room()
             self._line_up()
+        if self._waiting:
+            return 0
+        return min(self._changed_rooms.next_time(), self._turns.next_time()) - time.monotonic()
 
     def _line_up(self) -> None:
         for room_id in self._changed_rooms.take_due_for_a_second(time.monotonic()):
@@ -141,7 +146,7 @@ class HouseBots:
         return len(self._players)
 
     def _hear_of_a_change(self, room_id: RoomId) -> None:
-        self._changed_rooms.add(room_id, 0)
+        self._changed_rooms.add(room_id, time.monotonic() + SOON)
 
     def _schedule_a_turn(self, room_id: RoomId, number: int, rest: float = 0) -> None:
         self._turns.add((room_id, number), time.monotonic() + max(self._timing.uniform(*PAUSE), rest))

@@ -1,6 +1,7 @@
 """Sends what is due. Anyone could, so it is a convenience and holds no power."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from random import Random
@@ -21,6 +22,8 @@ from parlour.sdk.client import client_class
 
 log = logging.getLogger("parlour")
 
+SOON = 0.2
+"""Seconds after a change, so that one look serves for a busy room's next moves too."""
 HESITATION = 4.0
 """Where several arcades serve one deployment, each waits up to this long, so that one nearly always goes first."""
 RETRIES = (2.0, 5.0, 30.0, 300.0)
@@ -47,7 +50,8 @@ class Keeper:
         self._real_clock = real_clock
         self._hesitation = 0 if account.connection.deployment.policy.has_one_keeper else HESITATION
         self._random = Random()
-        self._agenda: Agenda[RoomId] = Agenda()
+        self.alarm = threading.Event()
+        self._agenda: Agenda[RoomId] = Agenda(self.alarm)
         self.troubles: dict[RoomId, str] = {}
         """The rooms whose last chore failed, and why."""
         self._tries: dict[RoomId, int] = {}
@@ -55,7 +59,7 @@ class Keeper:
         for room_id in index.live_rooms():
             self._hear_of_a_change(room_id)
 
-    def work(self) -> None:
+    def work(self) -> float:
         for room_id in self._agenda.take_due_for_a_second(time.monotonic()):
             self.troubles.pop(room_id, None)
             try:
@@ -67,10 +71,11 @@ class Keeper:
                 log.warning("The keeper will try %s again: %s", room_id, error, exc_info=unforeseen)
                 self.troubles[room_id] = str(error)
                 self._try_again_later(room_id)
+        return self._agenda.next_time() - time.monotonic()
 
     def _hear_of_a_change(self, room_id: RoomId) -> None:
         self._tries.pop(room_id, None)
-        self._look_after(room_id, 0)
+        self._look_after(room_id, SOON)
 
     def _look_after(self, room_id: RoomId, seconds: float) -> None:
         self._agenda.add(room_id, time.monotonic() + seconds + self._random.uniform(0, self._hesitation))
@@ -99,7 +104,7 @@ class Keeper:
                 self._send(snapshot, due)
                 break  # The other rooms have their turn. The change brings this one back for its next chore.
             except NoDrawYet:
-                self._look_after(room_id, 0)
+                self._look_after(room_id, SOON)
             except Refusal as refusal:  # Most often, somebody else did it first.
                 if not refusal.code:
                     log.warning("The keeper could not %s in %s: %s", due.action.verb(), room_id, refusal)

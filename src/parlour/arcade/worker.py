@@ -1,4 +1,4 @@
-"""A thread that does one job over and over."""
+"""A thread that does one job whenever it is woken, or the job's next time comes."""
 
 import logging
 import threading
@@ -7,43 +7,52 @@ from collections.abc import Callable
 from parlour.core.errors import ParlourError
 
 log = logging.getLogger("parlour")
-LONGEST_PAUSE = 15.0
+
+Job = Callable[[], float | None]
+"""Returns the seconds until it has more to do, if it knows of any."""
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.5, 15.0
+"""After a failure."""
 
 
 class Worker:
-    """Runs `job` every `interval` seconds, or sooner when woken, and backs off while it fails."""
+    """Runs a job at once, and then when `alarm` is set, at the time that the job gives, or `every` so many seconds."""
 
-    def __init__(self, name: str, job: Callable[[], None], interval: float) -> None:
-        self._job = job
-        self._interval = interval
+    def __init__(
+        self, name: str, job: Job, alarm: threading.Event | None = None, every: float | None = None
+    ) -> None:
+        self.name = name
+        self.alarm = alarm or threading.Event()
         self.trouble: str | None = None
         """Why its last run failed, if it did."""
-        self._wake = threading.Event()
+        self._job = job
+        self._every = every
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
         self._thread.start()
 
-    def wake(self) -> None:
-        self._wake.set()
-
     def stop(self) -> None:
         self._stop.set()
-        self._wake.set()
+        self.alarm.set()
         self._thread.join(timeout=3)
 
     def _run(self) -> None:
-        pause = self._interval
-        while not self._stop.is_set():
-            self._wake.clear()
+        pause = SHORTEST_PAUSE
+        while True:
+            self.alarm.clear()
+            if self._stop.is_set():
+                return
             try:
-                self._job()
+                wait = self._job()
             except Exception as error:
-                is_news, self.trouble = str(error) != self.trouble, str(error)
-                if is_news and not self._stop.is_set():
-                    unforeseen = not isinstance(error, ParlourError)
-                    log.warning("The %s will try again: %s", self._thread.name, error, exc_info=unforeseen)
-                pause = min(2 * pause, max(self._interval, LONGEST_PAUSE))
-                self._stop.wait(pause)
+                self._note_the_trouble(error)
+                self._stop.wait(self._every or pause)
+                pause = min(2 * pause, LONGEST_PAUSE)
             else:
-                pause, self.trouble = self._interval, None
-                self._wake.wait(pause)
+                pause, self.trouble = SHORTEST_PAUSE, None
+                self.alarm.wait(self._every if wait is None else min(wait, threading.TIMEOUT_MAX))
+
+    def _note_the_trouble(self, error: Exception) -> None:
+        if str(error) != self.trouble and not self._stop.is_set():
+            unforeseen = not isinstance(error, ParlourError)
+            log.warning("The %s will try again: %s", self.name, error, exc_info=unforeseen)
+        self.trouble = str(error)

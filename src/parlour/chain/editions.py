@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from parlour.chain import lag
+from parlour.chain import retries
 from parlour.chain.abi import artifact
 from parlour.chain.deployment import Contracts, Deployment, Edition
 from parlour.chain.rpc import Rpc, RpcError
@@ -44,7 +44,7 @@ def is_lacking(deployment: Deployment, game: Game[Any]) -> bool:
 def next_id(rpc: Rpc, game: Game[Any], edition: Edition) -> int:
     to, data = Contracts.of(game, edition).encode(Call(game.contract.names[0], "next_id"))
     call = {"to": to, "data": "0x" + data.hex()}
-    return int(lag.retry(lambda: rpc.request("eth_call", call, "latest"), on=RpcError), 16)
+    return int(retries.retry(lambda: rpc.request("eth_call", call, "latest"), on=RpcError), 16)
 
 
 def first_free_id(rpc: Rpc, deployment: Deployment, game: Game[Any]) -> int:

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from parlour.chain import lag
+from parlour.chain import retries
 from parlour.chain.abi import artifact
 from parlour.chain.rpc import Rpc, RpcError
 from parlour.core.types import Address, checksum, keccak
@@ -58,7 +58,7 @@ class Standing(NamedTuple):
 def standing(rpc: Rpc, signer: Address, block: int) -> Standing:
     question = artifact("Forwarder").encode("account", {"signer": signer})
     ask = partial(rpc.request, "eth_call", {"to": ADDRESS, "data": "0x" + question.hex()}, hex(block))
-    reply = lag.retry(ask, on=RpcError)
+    reply = retries.retry(ask, on=RpcError)
     if reply == "0x":  # The forwarder is newer than that block.
         return Standing(0, bytes(28))
     nonce, digest = artifact("Forwarder").decode("account", reply)

@@ -2,12 +2,12 @@
 
 import math
 import re
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
-from parlour.chain import lag
+from parlour.chain import retries
 from parlour.chain.provider import Throttled
 from parlour.chain.rpc import Rpc, RpcError
 from parlour.core.errors import QuotaSpent, Unavailable
@@ -16,7 +16,8 @@ from parlour.core.types import Json, keccak
 WIDEST = 100_000
 RECENT = 32
 """Blocks that a node behind a load balancer may not have yet. They are asked for one by one, by hash."""
-TRIES = 6
+DENIALS_BELIEVED = 6
+"""How often a node must say that a block has no logs, against its bloom filter and with no receipts to show."""
 REQUESTS_IN_A_PART = 20
 BLOCKS_IN_A_FINAL_PART = 40
 WIDEN_AFTER = 16
@@ -40,9 +41,9 @@ def fetch_known(rpc: Rpc, method: str, *params: object) -> Json:
     def fetch() -> Json:
         if found := rpc.request(method, *params):
             return dict(found)
-        raise lag.NodeIsBehind
+        raise retries.NodeIsBehind
 
-    return lag.retry(fetch)
+    return retries.retry(fetch)
 
 
 class Forked(Unavailable):
@@ -178,25 +179,26 @@ class LogReader:
         return header | {"number": hex(number)}
 
     def _of_block(self, header: Json) -> list[Json]:
-        """A lagging node may say that a block has no logs. Its bloom filter tells when to doubt that."""
+        """A recent block's logs. A lagging node may say that there are none, which its bloom filter puts in doubt."""
         bloom = int(header["logsBloom"], 16)
         if not all(any(bits & bloom == bits for bits in choices) for choices in self._blooms):
             return []
         denials = 0
-        for attempt in range(3 * TRIES):
-            try:
+
+        def fetch() -> list[Json]:
+            nonlocal denials
+            with suppress(RpcError):
                 if logs := self._rpc.request("eth_getLogs", self._query | {"blockHash": header["hash"]}):
-                    return [log | _place_of(header) for log in logs]
+                    return list(logs)
                 denials += 1
-            except RpcError:
-                pass
             # A bloom filter has false alarms. A node that has the block's receipts can settle it.
             if denials and (receipts := self._receipts(header)) is not None:
-                return [log | _place_of(header) for r in receipts for log in r["logs"] if self._wants(log)]
-            if denials == TRIES:
+                return [log for receipt in receipts for log in receipt["logs"] if self._wants(log)]
+            if denials == DENIALS_BELIEVED:
                 return []
-            time.sleep(0.05 * attempt)
-        raise Unavailable("The node will not give the logs of a recent block. Try again.")
+            raise retries.NodeIsBehind
+
+        return [log | _place_of(header) for log in retries.retry(fetch)]
 
     def _receipts(self, header: Json) -> list[Json] | None:
         try:
@@ -210,14 +212,6 @@ class LogReader:
         return log["address"].lower() in self._query["address"] and all(
             wanted in (None, topic) for wanted, topic in topics
         )
-
-
-def last_mark_on_chain(rpc: Rpc, marks: Iterable[Mark], first_block: int) -> Mark:
-    """`marks` has the latest first. With none left, as on a chain that was replaced, reading begins again."""
-    for mark in marks:
-        if mark_at(rpc, hex(mark.number)) == mark:
-            return mark
-    return Mark(first_block - 1, "")
 
 
 def _place_of(header: Json) -> Json:

@@ -1,21 +1,22 @@
 """A public RPC provider, which throttles and times out, and whose URL is a secret."""
 
 import re
-import time
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
 
-from parlour.chain.rpc import HttpRpc, RpcError, TurnedAway
+from parlour.chain.retries import retry
+from parlour.chain.rpc import OVER_THE_LIMIT, HttpRpc, RpcError, TurnedAway
 from parlour.core.errors import BadInput, QuotaSpent, Unavailable
 from parlour.core.types import Json
 
-TRIES = 7
+PATIENCE = 6.0
+"""Seconds for which a request is tried again."""
 TIMEOUT = 15.0
 _THROTTLED = re.compile(
-    r"rate.?limit|request rate|too many requests|capacity|quota|per second|/second|over the limit on",
+    r"rate.?limit|request rate|too many requests|capacity|quota|per second|/second",
     re.IGNORECASE,
 )
 _SPENT_FOR_LONG = re.compile(
@@ -25,7 +26,11 @@ _SPENT_FOR_LONG = re.compile(
 """A bare "quota exceeded" is also said of a limit by the minute, so it counts as throttling."""
 
 
-class Throttled(Unavailable):
+class PassingTrouble(Unavailable):
+    """A request has failed in a way that the next may not."""
+
+
+class Throttled(PassingTrouble):
     """The provider has asked for fewer requests."""
 
 
@@ -46,7 +51,7 @@ class Provider:
 
     def request(self, method: str, *params: Any) -> Any:
         try:
-            answer = self._with_retries(method, *params)
+            answer = retry(lambda: self._ask(method, *params), PassingTrouble, PATIENCE)
         except Unavailable as error:
             if not _asks_for_many_blocks(method, params) or isinstance(error, QuotaSpent):
                 self.trouble = str(error)
@@ -56,26 +61,23 @@ class Provider:
             self.on_head(answer)
         return answer
 
-    def _with_retries(self, method: str, *params: Any) -> Any:
-        for attempt in range(TRIES):
-            try:
-                return self._rpc.request(method, *params)
-            except (QuotaSpent, TurnedAway):
+    def _ask(self, method: str, *params: Any) -> Any:
+        try:
+            return self._rpc.request(method, *params)
+        except (QuotaSpent, TurnedAway):
+            raise
+        except RpcError as error:
+            words = self._without_secrets(str(error))
+            if _SPENT_FOR_LONG.search(words):
+                raise QuotaSpent from None
+            if error.code == 429 or error.data == OVER_THE_LIMIT or _THROTTLED.search(words):
+                raise Throttled(f"The RPC provider is limiting our rate. It says: {words}") from None
+            data = error.data if re.fullmatch("0x[0-9a-f]*", str(error.data)) else None
+            raise RpcError(words, error.code, data) from None
+        except Unavailable as error:
+            if _asks_for_many_blocks(method, params):  # Its caller does better to ask for fewer.
                 raise
-            except RpcError as error:
-                words = self._without_secrets(str(error))
-                if _SPENT_FOR_LONG.search(words):
-                    raise QuotaSpent from None
-                if error.code != 429 and not _THROTTLED.search(words):
-                    data = error.data if re.fullmatch("0x[0-9a-f]*", str(error.data)) else None
-                    raise RpcError(words, error.code, data) from None
-                trouble: Unavailable = Throttled(f"The RPC provider is limiting our rate. It says: {words}")
-            except Unavailable as error:
-                if _asks_for_many_blocks(method, params):  # Its caller does better to ask for fewer.
-                    raise
-                trouble = error
-            time.sleep(0.1 * 2**attempt if attempt < TRIES - 1 else 0)
-        raise trouble
+            raise PassingTrouble(str(error)) from None
 
     def _without_secrets(self, text: str) -> str:
         for secret in self._secrets:

@@ -10,6 +10,9 @@ from pydantic_core import from_json
 from parlour.core.errors import NotInvited, ParlourError, QuotaSpent, Unavailable
 from parlour.core.types import Json
 
+OVER_THE_LIMIT = "over_the_limit"
+"""The `data` of an arcade's answer to one who has asked too much."""
+
 
 class RpcError(ParlourError):
     """The node answered with an error."""

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from parlour.chain import transactions
-from parlour.chain.rpc import RpcError, TurnedAway
+from parlour.chain.rpc import OVER_THE_LIMIT, RpcError, TurnedAway
 from parlour.core.errors import NotInvited, Refusal, Unavailable
 from parlour.core.types import Json
 
@@ -39,7 +39,7 @@ def over_the_limit(what: str) -> str:
 
 def require_allowance(allowed: bool, what: str) -> None:
     if not allowed:
-        raise RpcError(over_the_limit(what), -32005)
+        raise RpcError(over_the_limit(what), -32005, OVER_THE_LIMIT)
 
 
 def no_such_method(method: str) -> RpcError:

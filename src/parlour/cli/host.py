@@ -43,7 +43,7 @@ def _desk(data: Path | None) -> Iterator["Desk"]:
     from parlour.arcade.records.orders import Orders
     from parlour.arcade.records.visits import Visits
     from parlour.embedded.folder import FORMAT
-    from parlour.storage.database import Database, format_of
+    from parlour.storage.database import format_of
     from parlour.storage.json_files import read_json
 
     folder = _folder(data)
@@ -56,12 +56,8 @@ def _desk(data: Path | None) -> Iterator["Desk"]:
     with ExitStack() as stack:
         records = stack.enter_context(closing(file.open_file(folder / "records.sqlite")))
         rooms = None
-        if format_of(folder / "index.sqlite") == len(store.MIGRATIONS):
-            rooms = Queries(
-                stack.enter_context(
-                    closing(Database(folder / "index.sqlite", store.MIGRATIONS, durable=False))
-                )
-            )
+        if format_of(folder / "index.sqlite") == store.FORMAT:
+            rooms = Queries(stack.enter_context(closing(store.open_file(folder / "index.sqlite"))))
         orders = Orders(records)
         orders.refresh()
         yield Desk(

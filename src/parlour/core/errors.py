@@ -83,9 +83,9 @@ def refusals_of(package: str) -> dict[int, type[Refusal]]:
     return by_code
 
 
-def code_of(error: ParlourError) -> str:
+def code_of(kind: type[ParlourError]) -> str:
     """The name by which programs know a kind of error, such as `not_invited`."""
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", type(error).__name__).lower()
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower()
 
 
 class NotInvited(Refusal, code=None):

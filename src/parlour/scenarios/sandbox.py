@@ -16,8 +16,9 @@ from parlour.embedded.anvil import Genesis
 from parlour.embedded.deploying import CHIP, deploy_edition, deploy_token_and_beacon
 from parlour.embedded.node import Node
 from parlour.sdk.account import Account
-from parlour.sdk.chain_rooms import ChainRooms
 from parlour.sdk.connection import Connection
+from parlour.sdk.folded_rooms import FoldedRooms
+from parlour.sdk.log_sources import ChainLogs
 
 START: Seconds = 1_700_000_000
 PLENTY = 2**60
@@ -37,7 +38,7 @@ class Sandbox:
             rpc=self.node,
             deployment=deployment,
             now=self.node.now,
-            rooms=ChainRooms(self.node, deployment),
+            rooms=FoldedRooms(ChainLogs(self.node, deployment), deployment),
             records=LooseRecords(),
             signature=lambda round: None,
         )

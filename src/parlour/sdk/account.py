@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from parlour.chain import forwarder, lag, layer_1, permits
+from parlour.chain import forwarder, layer_1, permits, retries
 from parlour.chain.abi import artifact
 from parlour.chain.deployment import Contracts
 from parlour.chain.keys import Key
@@ -211,7 +211,7 @@ class Account:
         if not connection.sponsor or self._is_sponsored(token):
             return False
         deadline = connection.now() + LIFETIME
-        data = lag.retry(
+        data = retries.retry(
             lambda: permits.call_to_permit(
                 connection.rpc, token, self.key, spender, units, deadline, connection.newest_block()
             ),

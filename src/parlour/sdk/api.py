@@ -10,6 +10,7 @@ import httpx
 from parlour.chain.rpc import http_client
 from parlour.core.errors import (
     BadInput,
+    Diverged,
     NoSuchRoom,
     NotInvited,
     NotYours,
@@ -114,6 +115,8 @@ def _error_in(problem: Json, status: int) -> ParlourError:
             return NotInvited(sentence)
         case "not_yours":
             return NotYours(sentence)
+        case "diverged":
+            return Diverged(sentence)
         case "quota_spent":
             return QuotaSpent(sentence)
     if status in (400, 413, 421):

@@ -10,7 +10,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, ClassVar, Generic, NamedTuple, Self
 
-from parlour.chain import lag
+from parlour.chain import retries
 from parlour.chain.deployment import Contracts, Edition
 from parlour.chain.receipts import Receipt
 from parlour.chain.sending.outbox import Wish
@@ -252,7 +252,7 @@ class Client(Generic[R]):
             self.account.prepare_to_pay(self._edition.address, planned.cost)
             return planned
 
-        return lag.with_a_second_opinion(prepare, Refusal, may_lag=self.connection.rooms_may_lag)
+        return retries.with_a_second_opinion(prepare, Refusal, may_lag=self.connection.rooms_may_lag)
 
     def _calls(self, room: R, action: Action) -> Sequence[Call]:
         """A game with secrets overrides this, to fill in the arguments that the plan leaves out."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from parlour.chain import abi, drand, lag
+from parlour.chain import abi, drand, retries
 from parlour.chain.clock import BlockClock
 from parlour.chain.curve import Point
 from parlour.chain.deployment import Contracts, Deployment
@@ -20,11 +20,11 @@ from parlour.core.names import player_called
 from parlour.core.records import ARCADE, LooseRecords, Records
 from parlour.core.types import Address, Json, Seconds
 from parlour.sdk.api import Api
-from parlour.sdk.arcade_rooms import ArcadeRooms
-from parlour.sdk.chain_rooms import ChainRooms
+from parlour.sdk.checkpoints import Checkpoints
+from parlour.sdk.folded_rooms import FoldedRooms
 from parlour.sdk.folding import Rooms
 from parlour.sdk.home import SavedKey
-from parlour.sdk.log_store import path_for
+from parlour.sdk.log_sources import ArcadeLogs, ChainLogs
 from parlour.sdk.secrets import Secrets
 from parlour.sdk.signer import Signer
 
@@ -85,7 +85,7 @@ class Connection:
                     raise abi.refusal(error.data, contracts.package) from None
                 raise
 
-        reply = lag.retry(run, on=RpcError) if self.deployment.policy.node_may_lag else run()
+        reply = retries.retry(run, on=RpcError) if self.deployment.policy.node_may_lag else run()
         return contracts.artifact(call.contract).decode(call.function, reply)
 
     def contracts(self, at: Contracts | None = None) -> Contracts:
@@ -139,7 +139,7 @@ def open_connection(
         rpc=node,
         deployment=served,
         now=api.now,
-        rooms=ArcadeRooms(api, served),
+        rooms=FoldedRooms(ArcadeLogs(api), served, api.now, Checkpoints(served.id)),
         api=api,
         keeps_moves=True,
         records=api,
@@ -188,7 +188,8 @@ def _to_chain(rpc: str, deployment: Deployment) -> Connection:
     deployment.require_chain(node)
     relays = drand.Relays(deployment.drand, os.environ.get("PARLOUR_RELAY", "").split())
     clock = BlockClock(node)
-    rooms = ChainRooms(node, deployment, path_for(deployment), lambda: int(clock.now()))
+    logs = ChainLogs(node, deployment, is_kept=True)
+    rooms = FoldedRooms(logs, deployment, lambda: int(clock.now()), Checkpoints(deployment.id))
     return Connection(
         rpc=node,
         deployment=deployment,

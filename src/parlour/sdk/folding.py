@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any, Generic, Protocol
 
-from parlour.chain.deployment import Contracts, Edition
+from parlour.chain.abi import artifact
+from parlour.chain.deployment import Edition
 from parlour.core.errors import Diverged, NoSuchRoom, Refusal
 from parlour.core.game.game import Game
 from parlour.core.moves import Event, Move, Note, Opening
@@ -39,14 +40,11 @@ class Fold(Generic[R]):
         self.id = id
         self.opening: Opening | None = None
         self.room: R | None = None
-        contracts = Contracts.of(game, edition)
-        self._artifacts = {
-            address.lower(): contracts.artifact(name) for name, address in edition.contracts.items()
-        }
+        self._names = {address.lower(): name for name, address in edition.contracts.items()}
 
     def read(self, log: Json) -> Move | None:
         """Returns the move in a log, which is then to be played. A log that opens the room has none."""
-        decoded = self._artifacts[log["address"].lower()].decode_log(log)
+        decoded = artifact(self._names[log["address"].lower()], self.game.contract.package).decode_log(log)
         if decoded is None:
             raise self.diverged(f"an event that the rules do not know, {log['topics'][0]}")
         event = Event(*decoded, int(log["blockTimestamp"], 16))
@@ -71,6 +69,10 @@ class Fold(Generic[R]):
             return self.game.rules.play(self.room, move)
         except Exception as error:
             raise self.diverged(f"a move that the rules refuse, {move.action.verb()} ({error})") from error
+
+    def note_of_the_opening(self) -> Note:
+        assert self.opening
+        return Note("open", f"{self.opening.creator} opened the {self.game.noun}")
 
     def _with_options(self, event: Event) -> Opening:
         """A released event cannot change, so settings from later editions follow `Created` in events of their own."""

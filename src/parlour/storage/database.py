@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from parlour.storage.tally import Tally
 
 _opened: set[Path] = set()
 """By this process. Reading such a file by any other means would drop SQLite's locks on it."""
+_ROWS_AT_ONCE = 100
 LARGEST_CHECKED_AT_A_START = 64 * 2**20
 """Checking a file takes seconds for each gigabyte, so the arcade checks larger ones once it is running."""
 
@@ -144,3 +145,27 @@ class Database:
 
     def _entries(self) -> int:
         return int(self._connection.execute(str(self._count)).fetchone()[0] or 0)
+
+
+def open_cache(path: Path, schema: str, format: int, *, checks: bool = False) -> Database:
+    """A file that the chain can fill again. One that is damaged, or of an earlier format, is started afresh."""
+    migrations = [""] * (format - 1) + [schema]
+    if not 0 < format_of(path) < format:
+        with suppress(Damaged), ExitStack() as on_failure:
+            database = on_failure.enter_context(closing(Database(path, migrations, durable=False)))
+            if checks:
+                database.check_unless_large()
+            on_failure.pop_all()
+            return database
+    with explained(path):
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{path}{suffix}").unlink(missing_ok=True)
+    return Database(path, migrations, durable=False)
+
+
+def insert_many(database: sqlite3.Connection, table: str, rows: Sequence[tuple[object, ...]]) -> None:
+    """Inserts or replaces rows, many to a statement, since a thread waits for its turn again after each."""
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[start : start + _ROWS_AT_ONCE]
+        places = ", ".join([f"({', '.join('?' * len(some[0]))})"] * len(some))
+        database.execute(f"REPLACE INTO {table} VALUES {places}", [value for row in some for value in row])

@@ -10,7 +10,8 @@ import { Welcome } from "./pages/Welcome";
 import { roomTitle } from "./room/title";
 import { path } from "./router";
 import { chainTrouble } from "./stream/tab";
-import { openDialogs, Toasts } from "./ui/Toasts";
+import { openDialogs } from "./toasts";
+import { Toasts } from "./ui/Toasts";
 import { hostsNotice } from "./visit";
 
 export function App() {

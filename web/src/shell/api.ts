@@ -1,4 +1,6 @@
 /** The arcade's HTTP API. */
+import pRetry from "p-retry";
+import type { Problem } from "./generated";
 
 /** The rules, the chain or the arcade said no. The message is a sentence for the player. */
 export class Refused extends Error {
@@ -9,12 +11,6 @@ export class Refused extends Error {
   ) {
     super(message);
   }
-}
-
-export interface Problem {
-  error: string;
-  code: string;
-  latest?: number;
 }
 
 /** The arcade answered a request with an error. */
@@ -36,8 +32,8 @@ export class Offline extends Error {
   }
 }
 
-/** Seconds before each further try. Every request is safe to repeat: a record or a transaction counts once. */
-const RETRIES = [0.2, 1, 2];
+/** Every request is safe to repeat, since a record or a transaction counts once. */
+const RETRIES = { retries: 3, minTimeout: 250, factor: 3 };
 
 let recorded: ((path: string) => unknown) | undefined;
 
@@ -59,15 +55,10 @@ export const door = {
 /** With a body it is a POST. A file is sent as it is, and anything else as JSON. */
 export async function request<T>(path: string, body?: unknown): Promise<T> {
   if (recorded) return recorded(path) as T;
-  for (const pause of RETRIES) {
-    try {
-      return await requestOnce<T>(path, body);
-    } catch (error) {
-      if (!(error instanceof Offline)) throw error;
-      await sleep(pause);
-    }
-  }
-  return requestOnce<T>(path, body);
+  return pRetry(() => requestOnce<T>(path, body), {
+    ...RETRIES,
+    shouldRetry: ({ error }) => error instanceof Offline,
+  });
 }
 
 export async function requestOnce<T>(path: string, body?: unknown): Promise<T> {

@@ -1,7 +1,9 @@
 /** Which contract a call goes to. */
+
 import type { Address } from "viem";
 import { Refused } from "./api";
-import { arcade, type Edition } from "./arcade";
+import { arcade } from "./arcade";
+import type { Edition } from "./generated";
 
 export interface Contract {
   name: string;

@@ -1,16 +1,17 @@
 /** What the page does for its player in any room, whatever screen is showing: reveals, surrenders and claims. */
+
 import { Offline, Refused } from "./api";
 import { arcade } from "./arcade";
 import { recount } from "./chips";
-import { extrasOf } from "./games";
+import { extrasOf } from "./extras";
+import type { Part } from "./generated";
 import { me, type Player } from "./player";
 import { Room } from "./room/room";
 import { pickUp, watch } from "./sending/earlier";
 import { keptMoves, leftInDoubt } from "./sending/outbox";
 import { isFreeToPlay } from "./sponsor/unpaid";
-import type { Part } from "./stream/news";
 import { listen } from "./stream/tab";
-import { complain, tell } from "./ui/Toasts";
+import { complain, tell } from "./toasts";
 import { count, listing } from "./words";
 
 /** As in refusal.vy. */

@@ -1,7 +1,9 @@
 /** Players' names, as far as this page has needed them. */
+
 import { effect, signal } from "@preact/signals";
 import { zeroAddress } from "viem";
 import { api } from "./api";
+import type { Named } from "./generated";
 import { me, noteMyName } from "./player";
 import { hostsActs, isLive, listen } from "./stream/tab";
 
@@ -31,7 +33,7 @@ function askFor(address: string) {
     const some = toAsk.slice(0, MOST_AT_ONCE);
     toAsk = toAsk.slice(MOST_AT_ONCE);
     if (some.length === 0) return;
-    api<{ names: Names }>(`names?of=${some.join()}`).then(
+    api<Named>(`names?of=${some.join()}`).then(
       (found) => learnNames(found.names),
       () => asked.clear(),
     );
@@ -49,7 +51,7 @@ export function followNames() {
 }
 
 export async function findPlayers(like: string): Promise<Names> {
-  const found = await api<{ names: Names }>(`names?${new URLSearchParams({ like })}`);
+  const found = await api<Named>(`names?${new URLSearchParams({ like })}`);
   learnNames(found.names);
   return found.names;
 }

@@ -1,14 +1,16 @@
 /** Opening a room: from the form, from "Play now", or as a rematch. */
+
 import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
 import type { Args } from "./abi";
 import { api, Refused } from "./api";
-import { arcade, type Field } from "./arcade";
+import { arcade } from "./arcade";
 import { type Call, send } from "./chain";
 import { prepareToPay, recount, shortOf } from "./chips";
 import { contractOf, editionOf } from "./contracts";
-import { extrasOf } from "./games";
-import { type PlannedCall, requireTheSame } from "./plan";
+import { extrasOf } from "./extras";
+import type { Draft, PlannedCall } from "./generated";
+import { requireTheSame } from "./plan";
 import { me, type Player, publish, requirePlayer } from "./player";
 import { Room, SPECTATOR } from "./room/room";
 import { go } from "./router";
@@ -27,16 +29,6 @@ export interface Setup {
   /** The words of an invitation to the house bots. */
   bots?: string[];
   title?: string;
-}
-
-export interface Draft {
-  fields: Field[];
-  settings: Args;
-  about?: string;
-  cost: number;
-  seat_cost: number;
-  call: PlannedCall | null;
-  problem: { text: string; setting: string | null } | null;
 }
 
 export const priceOf = (draft: Draft) => draft.cost + draft.seat_cost;

@@ -2,25 +2,13 @@
 import type { AbiFunction, Address } from "viem";
 import type { Args } from "./abi";
 import { Refused } from "./api";
+import type { Calls, Effect, PlannedCall } from "./generated";
 
 /** As in a scenario: `{ do: "allocate", pot: 1, amount: 100 }`. */
 export type Action = { do: string } & Args;
 
-export interface PlannedCall {
-  contract: string;
-  name: string;
-  args: Args;
-}
-
-export interface Plan<V = unknown> {
-  /** What anyone could send, and must come first. */
-  lead_up: PlannedCall[];
-  calls: PlannedCall[];
-  /** The room afterwards. */
-  view: V;
-  notes: { kind: string; text: string; data: Args | null }[];
-  cost: number;
-}
+/** Its `view` is of the room afterwards. */
+export type Plan<V = unknown> = Calls & Effect & { view: V };
 
 interface Asked {
   id: number;

@@ -14,7 +14,7 @@ import { api, isProblem, Offline, Refused } from "./api";
 import { arcade, linkTo } from "./arcade";
 import { openPurse } from "./chips";
 import { keptSwitch, recall, remember } from "./storage";
-import { complain } from "./ui/Toasts";
+import { complain } from "./toasts";
 
 export interface Player {
   address: Address;

@@ -1,5 +1,5 @@
 /** Reading what people type for a number, a time or a list. Each error names the field. */
-import type { Field } from "./arcade";
+import type { FormField } from "./generated";
 import { sentenceCase } from "./words";
 
 export class Mistyped extends Error {}
@@ -24,7 +24,7 @@ export function readList(label: string, typed: string, holdsPlayers: boolean): (
   return holdsPlayers ? items : items.map((item) => readNumber(label, item));
 }
 
-type Shape = Pick<Field, "name" | "shape" | "is_time" | "holds_players">;
+type Shape = Pick<FormField, "name" | "shape" | "is_time" | "holds_players">;
 
 /** Undefined is for a field that was left empty. The arcade reads a time such as "30m". */
 export function readField(field: Shape, typed: string): unknown {

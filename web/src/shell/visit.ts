@@ -1,17 +1,12 @@
 /** Telling the arcade who is here: once for a pass and the host's list of members, and often to hold notices back. */
+
 import { effect, signal } from "@preact/signals";
 import { api, door } from "./api";
 import { arcade } from "./arcade";
+import type { Notice, Visit } from "./generated";
 import { derive, me, type Player, signRecord } from "./player";
 import { hostsActs } from "./stream/tab";
 import { isVisible } from "./visible";
-
-interface Visit {
-  pass: string;
-  invite: string;
-  has_passphrase: boolean;
-  mention: string;
-}
 
 /** The arcade believes for half a minute that a player is looking. */
 const LOOKING_EVERY_MS = 20_000;
@@ -63,7 +58,7 @@ export function startVisiting() {
   hostsNotice.value = arcade.notice;
   hostsActs.subscribe((acts) => {
     if (acts)
-      api<{ notice: string }>("notice").then(
+      api<Notice>("notice").then(
         ({ notice }) => (hostsNotice.value = notice),
         () => {},
       );

@@ -1,17 +1,20 @@
-"""The routes put together."""
+"""The routes put together, each with the parts of the arcade that it uses."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
+from functools import cache
+from typing import Any
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
 from parlour.admission.guard import Guard
 from parlour.admission.problems import Problem
-from parlour.admission.turns import Turns
+from parlour.arcade.about import VERSION, Description
 from parlour.arcade.arcade import Arcade
+from parlour.arcade.documents import Documents
 from parlour.arcade.http import (
     advice,
     desk,
@@ -19,6 +22,7 @@ from parlour.arcade.http import (
     failures,
     general,
     moves,
+    openapi,
     page,
     players,
     records,
@@ -33,7 +37,8 @@ from parlour.core.types import PASS_HEADER
 def build(
     arcade: Arcade, links: list[str], closing: Callable[[], bool], origins: Sequence[str] = ()
 ) -> ASGIApp:
-    streams = Streams(arcade, closing)
+    documents = Documents(arcade.records, arcade.chain.clock, arcade.bots_excuse)
+    streams = Streams(arcade.chain, arcade.index, arcade.records, documents, closing)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -43,7 +48,7 @@ def build(
 
     app = FastAPI(
         title="Parlour",
-        version=general.VERSION,
+        version=VERSION,
         lifespan=lifespan,
         docs_url=None,  # Those pages load scripts from another host.
         redoc_url=None,
@@ -53,21 +58,54 @@ def build(
         app.add_exception_handler(kind, failures.explain)
     app.add_exception_handler(Exception, failures.pass_on)
     app.add_exception_handler(405, failures.wrong_method)
-    app.include_router(general.routes(arcade, links[0] if links else None))
-    for module in (records, players, desk, moves):
-        app.include_router(module.routes(arcade))
-    app.include_router(events.routes(arcade, streams))
-    replays, previews = Turns(), Turns()
-    for game in arcade.games.values():
-        app.include_router(rooms.routes(arcade, streams, game, replays))
-        app.include_router(advice.routes(arcade, game, previews))
-    app.include_router(page.routes(arcade))
+    for router in _routers(arcade, documents, streams, links[0] if links else None):
+        app.include_router(router)
     describe = app.openapi
-    app.openapi = lambda: describe() | {"paths": describe()["paths"] | {"/rpc": rpc.DESCRIPTION}}  # type: ignore[method-assign]
+    app.openapi = cache(lambda: openapi.complete(describe()))  # type: ignore[method-assign]
 
-    guarded = Guard(Door(rpc.RpcRoute(app, arcade), arcade.doorkeeper, arcade.warnings, links), closing)
+    guarded = Guard(
+        Door(rpc.RpcRoute(app, arcade.chain, arcade.doorkeeper), arcade.doorkeeper, arcade.warnings, links),
+        closing,
+    )
     if not origins:
         return guarded
     return CORSMiddleware(
         guarded, allow_origins=origins, allow_methods=["GET", "POST"], allow_headers=[PASS_HEADER]
     )
+
+
+def _routers(
+    arcade: Arcade, documents: Documents, streams: Streams, public_url: str | None
+) -> Iterator[APIRouter]:
+    doorkeeper, orders = arcade.doorkeeper, arcade.records.orders
+    readers: dict[str, Any] = {"index": arcade.index, "records": arcade.records, "documents": documents}
+    yield general.routes(Description(arcade, public_url), orders, arcade.chain)
+    yield records.routes(
+        arcade.records,
+        doorkeeper=doorkeeper,
+        passphrases=arcade.passphrases,
+        push=arcade.push,
+        mention_of=arcade.mention_of,
+    )
+    yield players.routes(arcade.games, indexed=arcade.indexed, league=arcade.league, **readers)
+    yield desk.routes(arcade.desk, secret=lambda: arcade.desk_secret, health=arcade.health, **readers)
+    yield moves.routes(arcade.sponsor, doorkeeper, arcade.follower, arcade.deployment.chain_id)
+    yield events.routes(streams)
+    for game in arcade.games.values():
+        yield general.routes_of_contracts(game)
+        yield rooms.routes(
+            game,
+            indexed=arcade.indexed,
+            doorkeeper=doorkeeper,
+            streams=streams,
+            house_room=arcade.house_room(game),
+            **readers,
+        )
+        yield advice.routes(
+            game,
+            indexed=arcade.indexed,
+            newest_edition=arcade.deployment.newest_edition(game.name).number,
+            house_settings=arcade.house_settings[game.name],
+            **readers,
+        )
+    yield page.routes(orders, arcade.introduce)

@@ -1,15 +1,20 @@
 """The routes of the host's desk. The secret comes in a header, so it is in no address, log or referrer."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
 
-from parlour.arcade import documents
-from parlour.arcade.arcade import Arcade
+from parlour.arcade.desk.desk import Desk
+from parlour.arcade.desk.health import Check
+from parlour.arcade.documents import Documents
 from parlour.arcade.doorkeeper import is_the_same
 from parlour.arcade.http.door import leave_a_cookie
+from parlour.arcade.index.index import Index
+from parlour.arcade.records.store import RecordStore
+from parlour.arcade.replies.desk import Done, Overview
 from parlour.core.errors import BadInput
 from parlour.core.types import INVITE_COOKIE, Json
 
@@ -22,11 +27,19 @@ class Act(BaseModel):
     detail: str = Field("", max_length=1000)
 
 
-def routes(arcade: Arcade) -> APIRouter:
+def routes(
+    desk: Desk,
+    *,
+    index: Index,
+    records: RecordStore,
+    documents: Documents,
+    secret: Callable[[], str],
+    health: Callable[[], list[Check]],
+) -> APIRouter:
     async def require_the_secret(
         given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
     ) -> None:
-        if not given or not is_the_same(given.credentials, arcade.desk_secret):
+        if not given or not is_the_same(given.credentials, secret()):
             raise HTTPException(
                 401,
                 "The desk opens by the link that `parlour host links` prints.",
@@ -36,21 +49,22 @@ def routes(arcade: Arcade) -> APIRouter:
     router = APIRouter(
         prefix="/api/desk", tags=["The host's desk"], dependencies=[Depends(require_the_secret)]
     )
-    desk, orders = arcade.desk, arcade.records.orders
+    orders = records.orders
 
-    def reply(document: Json) -> Response:
-        response = documents.reply(arcade, document)
+    def reply(response: Response, document: Json) -> Json:
         response.headers["Cache-Control"] = "no-store"
         if orders.invite:
             leave_a_cookie(response, INVITE_COOKIE, orders.invite)
-        return response
+        return documents.named(document)
 
-    @router.get("")
+    @router.get("", response_model=Overview)
     def overview(
+        response: Response,
         like: Annotated[str, Query(max_length=64, description="Part of a member's name.")] = "",
         writer: Annotated[str, Query(max_length=64, description="Give only this member's messages.")] = "",
-    ) -> Response:
-        arcade.index.fresh_queries()
+    ) -> Json:
+        """The members, rooms, public messages, the log of acts, and how the arcade is doing."""
+        index.fresh_queries()
         lists = {
             "members": desk.members(like),
             "rooms": desk.rooms(),
@@ -58,16 +72,16 @@ def routes(arcade: Arcade) -> APIRouter:
             "log": desk.log(),
         }
         settings = {"notice": orders.notice, "invite": orders.invite, "backups": orders.backups_kept}
-        return reply(lists | settings | {"health": [check._asdict() for check in arcade.health()]})
+        return reply(response, lists | settings | {"health": [check._asdict() for check in health()]})
 
-    @router.post("/acts")
-    def act(body: Act) -> Response:
-        """The acts are those of `parlour host`."""
+    @router.post("/acts", response_model=Done)
+    def act(response: Response, body: Act) -> Json:
+        """Does one of the acts of `parlour host`."""
         if body.act == "backups" and body.detail:
             raise BadInput("The folder for backups is chosen with `parlour host backups --to`.")
-        arcade.index.fresh_queries()
+        index.fresh_queries()
         done = desk.act(body.act, body.subject, body.detail)
-        arcade.records.follow_orders()
-        return reply({"done": done, "secret": arcade.desk_secret if body.act == "desk-secret" else None})
+        records.follow_orders()
+        return reply(response, {"done": done, "secret": secret() if body.act == "desk-secret" else None})
 
     return router

@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import StreamingResponse
 
-from parlour.arcade.arcade import Arcade
+from parlour.arcade.http.openapi import as_a_stream
+from parlour.arcade.replies.events import EVENTS
 from parlour.arcade.streams.reader import Place, Reader
 from parlour.arcade.streams.streams import Streams
 from parlour.core.errors import BadInput
@@ -18,10 +18,10 @@ Rooms = Annotated[
 ]
 
 
-def routes(arcade: Arcade, streams: Streams) -> APIRouter:
+def routes(streams: Streams) -> APIRouter:
     router = APIRouter(tags=["Arcade"])
 
-    @router.get("/api/events", response_class=StreamingResponse)
+    @router.get("/api/events", **as_a_stream(**EVENTS))
     async def follow(
         request: Request,
         rooms: Rooms = "",
@@ -30,7 +30,7 @@ def routes(arcade: Arcade, streams: Streams) -> APIRouter:
             bool, Query(description="End after the first events, for a client that polls.")
         ] = False,
     ) -> Response:
-        """Server-sent events about several rooms and one player. docs/design.md lists them."""
+        """Server-sent events about several rooms and one player."""
         places = dict(_place(each) for each in rooms.split(",") if each)
         if len(places) > MOST_ROOMS:
             raise BadInput(f"One stream follows at most {MOST_ROOMS} rooms.")

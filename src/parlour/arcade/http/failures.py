@@ -11,10 +11,12 @@ from starlette.routing import compile_path
 from parlour.admission.problems import problem
 from parlour.core.errors import (
     BadInput,
+    Diverged,
     NoSuchRoom,
     NotInvited,
     NotYours,
     ParlourError,
+    QuotaSpent,
     Refusal,
     StaleSerial,
     code_of,
@@ -43,7 +45,10 @@ async def explain(request: Request, error: Exception) -> Response:
     if isinstance(error, ParlourError):
         status = next(status for kind, status in _STATUSES if isinstance(error, kind))
         details = {"latest": error.latest} if isinstance(error, StaleSerial) else {}
-        return problem(status, str(error), None, code_of(error), **details)
+        has_its_own_code = isinstance(error, Refusal | QuotaSpent | Diverged)
+        return problem(
+            status, str(error), None, code_of(type(error)) if has_its_own_code else None, **details
+        )
     if isinstance(error, FORESEEN):
         return problem(400, "The request was cut short, or holds text that is not Unicode.")
     log.error("A fault in Parlour made a request for %.100r fail.", request.scope["path"], exc_info=error)

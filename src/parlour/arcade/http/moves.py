@@ -9,9 +9,11 @@ from pydantic import BaseModel, Field
 from parlour.admission import limits
 from parlour.admission.guard import client_of
 from parlour.admission.meter import Lanes, Meter
-from parlour.arcade.arcade import Arcade
+from parlour.arcade.doorkeeper import Doorkeeper
+from parlour.arcade.follower import Follower
 from parlour.arcade.http.door import visitor_of
-from parlour.arcade.sponsor.sponsor import LONGEST_WAIT
+from parlour.arcade.replies import general
+from parlour.arcade.sponsor.sponsor import LONGEST_WAIT, ArcadeSponsor
 from parlour.chain.signed_moves import LONGEST_DATA, LONGEST_SIGNATURE, Fate, SignedMove
 from parlour.core.errors import NotAsSigned, Refusal
 from parlour.core.fields import parse_address
@@ -46,27 +48,28 @@ class Offer(BaseModel):
         )
 
 
-def routes(arcade: Arcade) -> APIRouter:
+def routes(
+    sponsor: ArcadeSponsor | None, doorkeeper: Doorkeeper, follower: Follower, chain_id: int
+) -> APIRouter:
     router = APIRouter(prefix="/api", tags=["Arcade"])
     offers_by_address = Meter(limits.OFFERS_BY_ADDRESS)
     lanes, checkers = Lanes(each=limits.PROVIDER_CALLS_AT_ONCE), ThreadPoolExecutor(64)
 
-    @router.post("/moves")
+    @router.post("/moves", response_model=general.Fate)
     async def offer(request: Request, body: Offer) -> Json:
         """Asks the sponsor to send a signed move. While its `state` is `waiting`, post it again."""
         move, client = body.move(), client_of(request)
-        if arcade.sponsor is None:
+        if sponsor is None:
             raise Refusal("This arcade has no sponsor. Look at the game, and then send the move yourself.")
-        if move.chain_id != arcade.deployment.chain_id:
+        if move.chain_id != chain_id:
             return Fate("refused", code=NotAsSigned.code).as_json()
         if not offers_by_address.take(client):
             raise HTTPException(429, "Too many moves from this address. Wait a moment.")
-        arcade.doorkeeper.check_call(move.signer, move.to, move.data, visitor_of(request))
-        arcade.follower.hurry()
-        with request.state.share.idle():
-            async with lanes.of(client):
-                fate = await asyncio.wrap_future(checkers.submit(arcade.sponsor.take, move, body.since))
-            await asyncio.wait([asyncio.wrap_future(fate)], timeout=LONGEST_WAIT)
+        doorkeeper.check_call(move.signer, move.to, move.data, visitor_of(request))
+        follower.hurry()
+        async with lanes.of(client):
+            fate = await asyncio.wrap_future(checkers.submit(sponsor.take, move, body.since))
+        await asyncio.wait([asyncio.wrap_future(fate)], timeout=LONGEST_WAIT)
         return (fate.result() if fate.done() else Fate("waiting")).as_json()
 
     return router

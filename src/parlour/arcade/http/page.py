@@ -2,6 +2,7 @@
 
 import gzip
 import mimetypes
+from collections.abc import Callable
 from functools import cache
 from html import escape
 from importlib.resources import files
@@ -10,22 +11,23 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 
-from parlour.arcade.arcade import Arcade
 from parlour.arcade.http import failures
 from parlour.arcade.http.door import leave_a_cookie, visitor_of
+from parlour.arcade.records.orders import Orders
 from parlour.core.errors import NotInvited
 from parlour.core.room import RoomId
 from parlour.core.types import INVITE_COOKIE
 
 ROOT = Path(str(files("parlour"))) / "_built/web"
+PITCH = "Multiplayer games of trust whose referee is a contract."
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
 )
 
 
-def routes(arcade: Arcade) -> APIRouter:
+def routes(orders: Orders, introduce: Callable[[RoomId], tuple[str, str] | None]) -> APIRouter:
+    """`introduce` gives the title and the line that a chat shows for a link to a room."""
     router = APIRouter(include_in_schema=False)
-    orders = arcade.records.orders
     assets = {path.relative_to(ROOT).as_posix() for path in ROOT.rglob("*.*")} - {"index.html"}
 
     @router.get("/manifest.webmanifest")
@@ -51,7 +53,10 @@ def routes(arcade: Arcade) -> APIRouter:
         if path not in assets and path.split("/")[0] in ("api", "assets", "rpc"):
             if "POST" in failures.documented_methods(request):
                 raise HTTPException(405)
-            raise HTTPException(404, "There is no such route. /openapi.json lists them.")
+            raise HTTPException(
+                404,
+                "There is no such route. /openapi.json lists them. If a `parlour` command or program asked, upgrade it.",
+            )
         name = path if path in assets else "index.html"  # The page has its own routes.
         zipped = "gzip" in request.headers.get("accept-encoding", "")
         headers = {
@@ -65,7 +70,11 @@ def routes(arcade: Arcade) -> APIRouter:
         if path in assets:
             return Response(_content(name, zipped), headers=headers, media_type=media_type)
         # A stranger gets the page too, since it may find that this browser has a member's key.
-        preview = _preview_of(arcade, path) if visitor.is_let_in else ("Parlour", str(NotInvited()))
+        room_id, preview = RoomId.parse(path.strip("/")), ("Parlour", PITCH)
+        if not visitor.is_let_in:
+            preview = ("Parlour", str(NotInvited()))
+        elif room_id:
+            preview = introduce(room_id) or preview
         response = Response(
             _index_page(*preview, zipped), 200 if visitor.is_let_in else 403, headers, media_type
         )
@@ -74,14 +83,6 @@ def routes(arcade: Arcade) -> APIRouter:
         return response
 
     return router
-
-
-def _preview_of(arcade: Arcade, path: str) -> tuple[str, str]:
-    """The title and the line that a chat shows for a pasted link."""
-    room_id = RoomId.parse(path.strip("/"))
-    if room_id and (row := arcade.index.fresh_queries().row(room_id)) and room_id.game in arcade.games:
-        return arcade.name_of_room(room_id), f"{row['status']}. {arcade.games[room_id.game].pitch}"
-    return "Parlour", "Multiplayer games of trust whose referee is a contract."
 
 
 def _index_page(title: str, line: str, zipped: bool) -> bytes:

@@ -1,22 +1,27 @@
 """The routes of signed records, and of the other things that a player does off the chain."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
-from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from parlour.admission import limits
 from parlour.admission.guard import client_of
 from parlour.admission.meter import Meter
-from parlour.arcade.arcade import Arcade
+from parlour.arcade.doorkeeper import Doorkeeper
 from parlour.arcade.http.door import leave_a_cookie, visitor_of
+from parlour.arcade.notices.push import Push
+from parlour.arcade.passphrases import Passphrases
+from parlour.arcade.records.store import RecordStore
+from parlour.arcade.replies.players import Kept, KeptRecord, PushKey, SealedKey, Subscription, Visit
+from parlour.arcade.replies.rooms import Named
 from parlour.core.errors import BadInput
 from parlour.core.fields import parse_address
 from parlour.core.moves import from_args
 from parlour.core.names import folded
 from parlour.core.records import ARCADE, READ_MARKS, VISIT, Record
-from parlour.core.types import INVITE_COOKIE, Json
+from parlour.core.types import INVITE_COOKIE, Address, Json
 
 NAMES_OFFERED = 20
 
@@ -44,9 +49,16 @@ class Looking(BaseModel):
     is_looking: bool
 
 
-def routes(arcade: Arcade) -> APIRouter:
+def routes(
+    records: RecordStore,
+    *,
+    doorkeeper: Doorkeeper,
+    passphrases: Passphrases,
+    push: Push,
+    mention_of: Callable[[Address], str],
+) -> APIRouter:
     router = APIRouter(prefix="/api", tags=["Records"])
-    records, orders = arcade.records, arcade.records.orders
+    orders = records.orders
     stored_by_address = Meter(limits.STORED_BYTES_BY_ADDRESS)
 
     def charge_for_storing(request: Request, size: int) -> None:
@@ -54,19 +66,20 @@ def routes(arcade: Arcade) -> APIRouter:
             raise HTTPException(429, "Too much has been stored from this address. Wait a moment.")
         stored_by_address.charge(client_of(request), size)
 
-    @router.get("/records")
-    def find_records(request: Request, topic: str, kind: str, player: str | None = None) -> list[Record]:
+    @router.get("/records", response_model=list[KeptRecord])
+    def find_records(request: Request, topic: str, kind: str, player: str | None = None) -> list[Json]:
         """Signed records, oldest first. Names have the topic `arcade`, and a room's is `pots/1`."""
         signer = parse_address(player) if player else None
         if kind == READ_MARKS:  # They name those who wrote in private.
-            arcade.doorkeeper.require_to_be(signer, visitor_of(request), topic)
-        return records.find_public(topic, kind, signer)
+            doorkeeper.require_to_be(signer, visitor_of(request), topic)
+        return [vars(record) for record in records.find_public(topic, kind, signer)]
 
     @router.post("/records")
-    def add_record(request: Request, signed: SignedRecord) -> Json:
+    def add_record(request: Request, signed: SignedRecord) -> Kept:
+        """Keeps a signed record, such as a name or a message."""
         record = signed.record()
         charge_for_storing(request, 2000 + len(signed.body))
-        arcade.doorkeeper.require_invited(record.player, visitor_of(request))
+        doorkeeper.require_invited(record.player, visitor_of(request))
         records.add(record)
         return {"ok": True}
 
@@ -74,7 +87,7 @@ def routes(arcade: Arcade) -> APIRouter:
     async def names(
         of: Annotated[str, Query(max_length=4300, description="Addresses, with commas.")] = "",
         like: Annotated[str, Query(max_length=64, description="Part of a name.")] = "",
-    ) -> Json:
+    ) -> Named:
         """The names of those players or, with `like`, the first twenty that hold it. An exact match is first."""
         known, wanted = records.names, folded(like)
         if of:
@@ -88,12 +101,12 @@ def routes(arcade: Arcade) -> APIRouter:
         return {"names": dict(found[:NAMES_OFFERED])}
 
     @router.post("/visits")
-    def visit(request: Request, signed: SignedRecord) -> Response:
+    def visit(request: Request, response: Response, signed: SignedRecord) -> Visit:
         """A record of the kind `visit` shows who is here. A member gets their pass, the invite code and their settings.
 
         A newcomer needs the present code, and is a member from then on.
         """
-        record, doorkeeper = signed.record(), arcade.doorkeeper
+        record = signed.record()
         if (record.topic, record.kind) != (ARCADE, VISIT):
             raise BadInput("Sign a record with the topic `arcade` and the kind `visit`.")
         session = records.require_signed(record)
@@ -104,35 +117,34 @@ def routes(arcade: Arcade) -> APIRouter:
         records.visits.note([record.player])
         invite = "" if session or record.player in orders.banned else orders.invite
         pass_ = doorkeeper.pass_for(record.player, session)
-        mention = arcade.mentions.users.get(record.player, "") if arcade.mentions and not session else ""
-        has_passphrase = arcade.passphrases.has_one(record.player)
-        response = JSONResponse(
-            {"pass": pass_, "invite": invite, "has_passphrase": has_passphrase, "mention": mention}
-        )
         leave_a_cookie(response, doorkeeper.pass_cookie, pass_)  # A page's stream can send no header.
         if invite:
             leave_a_cookie(response, INVITE_COOKIE, invite)
-        return response
+        mention = "" if session else mention_of(record.player)
+        return {
+            "pass": pass_,
+            "invite": invite,
+            "has_passphrase": passphrases.has_one(record.player),
+            "mention": mention,
+        }
 
     @router.post("/sign-in")
-    def sign_in(request: Request, body: Proof) -> Json:
+    def sign_in(request: Request, body: Proof) -> SealedKey:
         """A player's sealed key, for whoever proves that they know its passphrase."""
         return {
-            "sealed": arcade.passphrases.sealed_key(
+            "sealed": passphrases.sealed_key(
                 parse_address(body.player), bytes.fromhex(body.proof), client_of(request)
             )
         }
 
     @router.get("/push")
-    def push_key() -> Json:
+    def push_key() -> PushKey:
         """The key that a browser subscribes with. The subscription comes back as a record of the kind `push`."""
-        return {"key": arcade.push.public_key}
+        return {"key": push.public_key}
 
     @router.post("/looking")
-    def looking(body: Looking) -> Json:
+    def looking(body: Looking) -> Subscription:
         """Holds back a player's notices for half a minute, or lets them come again."""
-        return {
-            "is_subscribed": arcade.push.note_looking(parse_address(body.player), body.token, body.is_looking)
-        }
+        return {"is_subscribed": push.note_looking(parse_address(body.player), body.token, body.is_looking)}
 
     return router

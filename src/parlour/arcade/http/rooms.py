@@ -4,154 +4,135 @@ import asyncio
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Header, Path, Query, Request, Response
-from fastapi.responses import StreamingResponse
+from fastapi import APIRouter, Header, Query, Request, Response
 
-from parlour.admission.turns import Turns
-from parlour.arcade import documents
-from parlour.arcade.arcade import Arcade
+from parlour.arcade.documents import Documents
+from parlour.arcade.doorkeeper import Doorkeeper
 from parlour.arcade.http.door import visitor_of
-from parlour.arcade.http.general import ContractName, contract_document, indexed
+from parlour.arcade.http.openapi import as_a_stream
+from parlour.arcade.http.parameters import LARGEST, AfterBlock, Before, Id, Indexed, Number
+from parlour.arcade.index.index import Index
 from parlour.arcade.index.queries import Shelf
+from parlour.arcade.records.store import RecordStore
+from parlour.arcade.replies.of_a_game import replies_of
+from parlour.arcade.replies.players import Message
+from parlour.arcade.replies.rooms import Logs, Missed, Notes, Outcomes, Rows
 from parlour.arcade.streams.reader import Place, Reader
 from parlour.arcade.streams.streams import Streams
 from parlour.core.fields import parse_address
 from parlour.core.game.game import Game
 from parlour.core.room import RoomId
 from parlour.core.types import Json
-from parlour.sdk import states
 
-LARGEST = 2**63 - 1
 PAGE = 100
 MOST_UNFINISHED = 1000
 LOGS_IN_A_PAGE = 5000
-Id = Annotated[int, Path(ge=0, le=LARGEST)]
-Number = Annotated[int, Query(ge=0, le=LARGEST)]
-AfterBlock = Annotated[int, Query(description="Answer only once this block is indexed.")]
-Before = Annotated[int, Query(ge=0, le=LARGEST, description="Give only those with a lower number.")]
 
 
-def routes(arcade: Arcade, streams: Streams, game: Game[Any], replays: Turns) -> APIRouter:
+def routes(
+    game: Game[Any],
+    *,
+    index: Index,
+    indexed: Indexed,
+    records: RecordStore,
+    documents: Documents,
+    doorkeeper: Doorkeeper,
+    streams: Streams,
+    house_room: RoomId | None,
+) -> APIRouter:
     router = APIRouter(prefix=f"/api/{game.name}", tags=[game.title])
-    index = arcade.index
+    replies = replies_of(game)
+    one_replay_at_a_time = asyncio.Lock()
 
     def existing(id: int) -> RoomId:
         index.require(RoomId(game.name, id))
         return RoomId(game.name, id)
 
-    @router.get("")
+    @router.get("", response_model=Rows)
     async def list_rooms(
-        request: Request,
         before: Annotated[int, Query(ge=-LARGEST, le=LARGEST, description="List lower ids.")] = LARGEST,
         show: Annotated[Shelf | None, Query(description="List only these, the house's room first.")] = None,
         limit: Annotated[int, Query(ge=1, le=PAGE)] = PAGE,
-    ) -> Response:
-        """The newest first, and whether there are `more`. Without `show`, older rooms that are not finished follow."""
-        await indexed(arcade, request)
-        queries, now = index.fresh_queries(), arcade.now()
+    ) -> Json:
+        """The game's rooms, the newest first. Without `show`, older rooms that are not finished follow."""
+        await indexed(0)
+        queries, now = index.fresh_queries(), index.now()
         rows = queries.rows(game.name, show or "all", now, before, limit + 1)
         rows, more = rows[:limit], len(rows) > limit
         if show is None and more:
             rows += queries.rows(game.name, "unfinished", now, rows[-1]["id"], MOST_UNFINISHED)
-        house_room = (
-            queries.row(arcade.first_room(game)) if game.bots.first_room and arcade.policy.has_house else None
-        )
-        if house_room and show in ("open", "quiet"):
-            rows = [row for row in rows if row != house_room]
+        if house_room and show in ("open", "quiet") and (house_row := queries.row(house_room)):
+            rows = [row for row in rows if row != house_row]
             if show == "open" and before == LARGEST:
-                rows.insert(0, house_room)
-        hidden = arcade.records.orders.hidden_rooms
-        shown = [
-            documents.row(arcade, game.name, row) for row in rows if f"{game.name}/{row['id']}" not in hidden
-        ]
-        return documents.reply(arcade, {"rooms": shown, "more": more})
+                rows.insert(0, house_row)
+        shown = [row for row in rows if f"{game.name}/{row['id']}" not in records.orders.hidden_rooms]
+        return documents.named({"rooms": [documents.titled(game.name, row) for row in shown], "more": more})
 
-    @router.get("/contracts/{name}")
-    async def contract(name: ContractName) -> Json:
-        """The ABI and creation code of one of the game's contracts. The ABI serves every edition."""
-        return contract_document(name, game.contract.package)
+    @router.get("/{id}", response_model=replies.room)
+    async def show_room(id: Id, block: AfterBlock = 0) -> Json:
+        """A room as it stands."""
+        await indexed(block)
+        return documents.named(documents.present_state(index.snapshot(RoomId(game.name, id))))
 
-    @router.get("/{id}")
-    async def show_room(request: Request, id: Id, block: AfterBlock = 0) -> Response:
-        await indexed(arcade, request, block)
-        snapshot = index.snapshot(RoomId(game.name, id))
-        return documents.reply(arcade, documents.present_state(arcade, snapshot))
-
-    @router.get("/{id}/state")
-    async def read_state(request: Request, id: Id, block: AfterBlock = 0) -> Json:
-        """The room as the rules hold it. Only Parlour's own client, with the same `code`, can read it."""
-        await indexed(arcade, request, block)
-        snapshot = index.snapshot(RoomId(game.name, id))
-        return {
-            "code": states.code_of(game),
-            "state": states.packed(snapshot.room),
-            "diverged": snapshot.diverged,
-        }
-
-    @router.get("/{id}/events", response_class=StreamingResponse)
+    @router.get("/{id}/events", **as_a_stream(message=replies.event))
     async def follow_room(
         request: Request, id: Id, last_event_id: Annotated[str | None, Header()] = None
     ) -> Response:
-        """Server-sent events. Each has the state, and the `notes` since the last id, or all if that is unknown."""
+        """Server-sent events. Each has the room, and its `notes` since the last id."""
         room_id = RoomId(game.name, id)
         index.snapshot(room_id)  # Raises for a room that has no state to send.
         return streams.open(request, Reader({room_id: Place(last_event_id)}, wants_whole_states=True))
 
-    @router.get("/{id}/replay")
-    async def replay(request: Request, id: Id, step: Annotated[int, Query(ge=0)]) -> Response:
+    @router.get("/{id}/replay", response_model=replies.replay)
+    async def replay(id: Id, step: Annotated[int, Query(ge=0)]) -> Json:
         """The room as it was just after that many moves, with its story so far."""
-        async with replays.of(f"{game.name}/{id}", request.state.share):
+        async with one_replay_at_a_time:
             past = await asyncio.to_thread(index.replay, RoomId(game.name, id), step)
-        return documents.reply(arcade, documents.past_state(arcade, past) | {"notes": past.notes()})
+        return documents.named(documents.past_state(past) | {"notes": past.notes()})
 
-    @router.get("/{id}/notes")
+    @router.get("/{id}/notes", response_model=Notes)
     def read_notes(
         id: Id,
         before: Before = LARGEST,
         after: Number = 0,
         kinds: Annotated[str, Query(max_length=200, description="With commas.")] = "",
-    ) -> Response:
+    ) -> Json:
         """The room's story, a hundred notes at a time."""
         notes = index.queries.notes(existing(id), before, PAGE, kinds.split(",") if kinds else (), after)
-        return documents.reply(arcade, {"notes": notes})
+        return documents.named({"notes": notes})
 
-    @router.get("/{id}/missed")
-    def read_missed(id: Id, player: str, after: Number) -> Response:
-        """Since the note with that number: what happened to a player, and the other headlines."""
-        return documents.reply(arcade, index.queries.missed(existing(id), parse_address(player), after))
+    @router.get("/{id}/missed", response_model=Missed)
+    def read_missed(id: Id, player: str, after: Number) -> Json:
+        """What happened to a player after the note with that number, and the other headlines."""
+        return documents.named(index.queries.missed(existing(id), parse_address(player), after))
 
-    @router.get("/{id}/logs")
+    @router.get("/{id}/logs", response_model=Logs)
     async def read_logs(
-        request: Request,
         id: Id,
         block: AfterBlock = 0,
-        after_block: Number = 0,
-        after_position: Number = LARGEST,
+        after_block: Annotated[int, Query(ge=-1, le=LARGEST)] = 0,
+        after_position: Annotated[int, Query(ge=-1, le=LARGEST)] = LARGEST,
         contract: str | None = None,
-    ) -> Response:
+    ) -> Json:
         """The room's logs as the chain gave them, 5,000 at a time."""
-        await indexed(arcade, request, block)
+        await indexed(block)
         address = parse_address(contract) if contract else None
         logs = await asyncio.to_thread(
             index.logs, RoomId(game.name, id), (after_block, after_position), LOGS_IN_A_PAGE, address
         )
-        return Response(
-            documents.encode({"logs": logs, "more": len(logs) == LOGS_IN_A_PAGE}),
-            media_type="application/json",
-        )
+        return {"logs": logs, "more": len(logs) == LOGS_IN_A_PAGE}
 
-    @router.get("/{id}/outcomes")
-    async def read_outcomes(id: Id, before: Before = LARGEST) -> Response:
+    @router.get("/{id}/outcomes", response_model=Outcomes)
+    async def read_outcomes(id: Id, before: Before = LARGEST) -> Json:
         """Who placed where, a hundred rounds at a time. Most rooms have one round."""
-        return documents.reply(arcade, {"outcomes": index.queries.outcomes(existing(id), before, PAGE)})
+        return documents.named({"outcomes": index.queries.outcomes(existing(id), before, PAGE)})
 
-    @router.get("/{id}/talk")
+    @router.get("/{id}/talk", response_model=list[Message])
     def read_talk(request: Request, id: Id, player: str | None = None, after: Number = 0) -> list[Json]:
         """Signed messages after a number: the public ones and, with their pass, the sealed ones from or to `player`."""
         topic, reader = str(existing(id)), parse_address(player) if player else None
         if reader:
-            arcade.doorkeeper.require_to_be(reader, visitor_of(request), topic)
-        found = arcade.records.talk(topic, reader, after)
-        return [asdict(record) | {"number": number} for number, record in found]
+            doorkeeper.require_to_be(reader, visitor_of(request), topic)
+        return [asdict(record) | {"number": number} for number, record in records.talk(topic, reader, after)]
 
     return router

@@ -8,7 +8,7 @@ from types import FrameType
 
 import uvicorn
 
-from parlour.admission.connections import Connection, TrackResponses
+from parlour.admission.connections import Connection
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.http import app
 from parlour.core.errors import BadInput, Unavailable
@@ -45,7 +45,7 @@ class Server(uvicorn.Server):
         # Importing py_ecc raises this limit so far that deeply nested JSON would overflow the C stack.
         sys.setrecursionlimit(min(sys.getrecursionlimit(), 3000))
         config = uvicorn.Config(
-            TrackResponses(app.build(arcade, list(links), closing=lambda: self.should_exit, origins=origins)),
+            app.build(arcade, list(links), closing=lambda: self.should_exit, origins=origins),
             log_level="warning",
             access_log=False,
             http=Connection,

@@ -9,9 +9,10 @@ from parlour.arcade.index.entry import NOTES_KEPT, STEPS_BETWEEN_CHECKPOINTS, En
 from parlour.arcade.index.queries import Queries
 from parlour.arcade.index.store import Additions, Listing, Store
 from parlour.chain.deployment import Deployment
+from parlour.chain.log_store import LogStore
 from parlour.core.game.game import Game
 from parlour.core.room import RoomId
-from parlour.sdk.states import code_of
+from parlour.sdk.checkpoints import code_of
 
 SETTLED_KEPT = 64
 LOGS_AT_ONCE = 1000
@@ -21,8 +22,11 @@ SECONDS_BETWEEN_CHECKPOINTS = 30
 class Entries:
     """A room is **settled** once it is finished, and nothing is due in it. The caller holds the index's lock."""
 
-    def __init__(self, store: Store, deployment: Deployment, games: Mapping[str, Game[Any]]) -> None:
+    def __init__(
+        self, store: Store, logs: LogStore, deployment: Deployment, games: Mapping[str, Game[Any]]
+    ) -> None:
         self._store = store
+        self._logs = logs
         self._queries = Queries(store.database)
         self._deployment = deployment
         self._games = games
@@ -37,6 +41,10 @@ class Entries:
         self._saved_at = time.monotonic()
         for game in games.values():
             store.keep_code(game.name, code_of(game, __package__))
+
+    @property
+    def has_rows_to_save(self) -> bool:
+        return bool(self._unlisted)
 
     def get(self, room_id: RoomId, added: Additions) -> Entry | None:
         if entry := self.live.get(room_id) or self._settled.get(room_id):
@@ -60,7 +68,9 @@ class Entries:
             entry.restore(checkpoint)
             entry.recall(self._queries.notes(room_id, entry.notes_told + 1, NOTES_KEPT))
         at_once = LOGS_AT_ONCE if steps is None else STEPS_BETWEEN_CHECKPOINTS
-        while logs := self._store.logs_after(room_id, entry.position, at_once):
+        while logs := self._logs.of_room(
+            entry.edition.contracts.values(), room_id.id, entry.position, at_once
+        ):
             if not all(entry.read(log, added, float("inf") if steps is None else steps) for log in logs):
                 break
         return entry

@@ -11,8 +11,9 @@ from itertools import count
 from typing import Any
 
 from parlour.arcade.index.snapshot import Snapshot
-from parlour.arcade.index.store import Additions, Listing, Position, position_of
+from parlour.arcade.index.store import Additions, Listing
 from parlour.chain.deployment import Edition
+from parlour.chain.log_store import START, position_of
 from parlour.core.errors import Diverged
 from parlour.core.fields import players_in
 from parlour.core.game.game import Game
@@ -33,7 +34,7 @@ _revisions = count(1)
 
 
 def no_part(room_id: RoomId) -> Json:
-    """What a room owes a player and asks of them, when that is nothing. `due` has verbs that only they can send."""
+    """The `Part` of a player whom a room owes nothing and asks nothing of."""
     return {
         "game": room_id.game,
         "id": room_id.id,
@@ -54,7 +55,7 @@ class Entry:
         self.room_id = RoomId(game.name, id)
         self.edition = edition
         self.fold = Fold(game, id, edition)
-        self.position: Position = (-1, 0)
+        self.position = START
         """Of the last log that was read."""
         self.steps = 0
         self.time = 0
@@ -221,7 +222,7 @@ class Entry:
         if not self.notes_told:
             self.time = self.active = opening.time
             self._block_hash = block_hash
-            self._tell(Note("open", f"{opening.creator} opened the {self.game.noun}"), opening.time, added)
+            self._tell(self.fold.note_of_the_opening(), opening.time, added)
         self._note_players([opening.creator, *players_in(opening.settings)], added)
 
     def _diverge(self, error: Exception, added: Additions) -> None:

@@ -1,5 +1,6 @@
 """Follows the chain and the clock, and gives readers rooms as they stand. Its lock is its own."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
@@ -9,15 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from parlour.arcade.agenda import Agenda
+from parlour.arcade.index import store
 from parlour.arcade.index.entries import Entries
 from parlour.arcade.index.entry import Entry, no_part
 from parlour.arcade.index.queries import Queries
 from parlour.arcade.index.snapshot import Snapshot
 from parlour.arcade.index.sources import Sources
-from parlour.arcade.index.store import Additions, Position, Store
+from parlour.arcade.index.store import Additions, Store
 from parlour.chain.deployment import Deployment
-from parlour.chain.logs import Forked, LogReader, Mark, last_mark_on_chain, mark_at
-from parlour.chain.progress import Progress
+from parlour.chain.log_store import START, LogStore, Position
+from parlour.chain.logs import Mark
 from parlour.chain.rpc import Rpc
 from parlour.core.errors import NoSuchRoom
 from parlour.core.game.game import Game
@@ -39,21 +41,18 @@ class Index:
         games: Mapping[str, Game[Any]],
         now: Callable[[], Seconds],
     ) -> None:
-        self._rpc = rpc
         self._deployment = deployment
         self._games = games
-        self._now = now
+        self.now = now
         self._sources = Sources(deployment)
-        self._reader = LogReader(
-            rpc, {"address": self._sources.addresses}, final=deployment.policy.blocks_are_final
-        )
-        self._store = Store(path)
+        self._store = Store(store.open_file(path, checks=True))
+        self._logs = LogStore(rpc, deployment, self._store.database)
         self.queries = Queries(self._store.database)
         """Its lists of rooms may be two seconds old. `fresh_queries` has them as of now."""
-        self._tip = self._last_mark_on_chain()
+        self._tip = self._logs.tip()
         self._reading_the_chain = threading.Lock()
         self._lock = threading.RLock()
-        self._entries = Entries(self._store, deployment, games)
+        self._entries = Entries(self._store, self._logs, deployment, games)
         self._clock_changes: Agenda[RoomId] = Agenda()
         self._saved_at = 0.0
         self._glanced_at = self._tip
@@ -90,7 +89,7 @@ class Index:
 
     def snapshot(self, room_id: RoomId) -> Snapshot:
         with self._lock:
-            return self._entry(room_id).snapshot(self._now(), self.block)
+            return self._entry(room_id).snapshot(self.now(), self.block)
 
     def fresh_queries(self) -> Queries:
         self.pass_time(saves=True)
@@ -114,7 +113,7 @@ class Index:
         with self._lock:
             entry = self._find(room_id)
             involved = entry.players & players if entry else ()
-            return entry.parts(involved, self._now()) if entry and involved else {}
+            return entry.parts(involved, self.now()) if entry and involved else {}
 
     def awaiting(self, room_id: RoomId) -> Awaiting:
         with self._lock:
@@ -122,12 +121,16 @@ class Index:
             return (
                 Awaiting()
                 if entry.diverged
-                else entry.game.awaiting(entry.fold.room, max(self._now(), entry.time))
+                else entry.game.awaiting(entry.fold.room, max(self.now(), entry.time))
             )
 
-    def logs(self, room_id: RoomId, after: Position, limit: int, contract: Address | None) -> list[Json]:
-        self.require(room_id)
-        return self._store.logs_after(room_id, after, limit, contract)
+    def logs(
+        self, room_id: RoomId, after: Position = START, limit: int = -1, contract: Address | None = None
+    ) -> list[Json]:
+        contracts = [
+            each for each in self._entry(room_id).edition.contracts.values() if contract in (None, each)
+        ]
+        return self._logs.of_room(contracts, room_id.id, after, limit)
 
     def replay(self, room_id: RoomId, step: int) -> Snapshot:
         """The same fold, stopped early. It starts from a checkpoint, so its cost does not grow with the room."""
@@ -139,21 +142,14 @@ class Index:
 
     # For the arcade's workers.
 
-    def catch_up(self) -> None:
+    def catch_up(self, at_least: int = 0) -> None:
+        """Reads the chain up to its latest block, which is `at_least` or a later one."""
+        head = self._logs.head(at_least)
         with self._reading_the_chain:
-            progress = Progress(self._deployment.first_block)
-            latest = mark_at(self._rpc, "latest")
             # A head that is no higher is a lagging node's, or a fork's that has yet to overtake.
-            while latest and latest.number > self.block:
-                self.head = latest.number
-                try:
-                    logs, reached = self._reader.read_a_part(self._tip, latest)
-                except Forked:
-                    self._roll_back()
-                    latest = mark_at(self._rpc, "latest")
-                    continue
-                self._take_in(list(self._by_room(logs)), reached)
-                progress.tell(reached.number, latest.number)
+            if head.number > self.block:
+                self.head = head.number
+                self._logs.follow(head, self._take_in, self._roll_back)
 
     def glance(self) -> bool:
         """Returns whether nothing has happened, in a few requests however many blocks there are.
@@ -161,23 +157,28 @@ class Index:
         A lagging node may hide the newest logs, so the index moves on only to the head of the glance before.
         """
         with self._reading_the_chain:
-            latest = mark_at(self._rpc, "latest")
-            if latest is None or latest.number <= self.block:
+            latest = self._logs.head()
+            if latest.number <= self.block:
                 return True
             earlier, self._glanced_at, self.head = self._glanced_at, latest, latest.number
-            if not self._reader.is_quiet(self._tip, latest):
+            if not self._logs.reader.is_quiet(self._tip, latest):
                 return False
             if self.block < earlier.number <= latest.number:
-                self._take_in([], earlier)
+                self._take_in(self._tip, [], earlier)
             return True
 
     def next_clock_change(self, room_id: RoomId | None = None) -> float:
         """In that room, or else in any."""
         return self._clock_changes.time_of(room_id) if room_id else self._clock_changes.next_time()
 
+    def seconds_to_a_save(self) -> float:
+        if not self._entries.has_rows_to_save:
+            return math.inf
+        return self._saved_at + SECONDS_BETWEEN_SAVES - time.monotonic()
+
     def pass_time(self, *, saves: bool = False) -> None:
         """Brings up to date the rooms that the clock has changed. The others cost nothing."""
-        now = self._now()
+        now = self.now()
         with self._changing(saves=saves) as (changed, added):
             for room_id in self._clock_changes.take_due(now):
                 if entry := self._entries.live.get(room_id):
@@ -196,7 +197,7 @@ class Index:
             try:
                 self._entries.save(Additions(), everything=True)
             finally:
-                self._store.close()
+                self._store.database.close()
 
     @contextmanager
     def _changing(self, *, saves: bool = False) -> Iterator[tuple[list[RoomId], Additions]]:
@@ -216,11 +217,12 @@ class Index:
         self._store.save(added)
         self._saved_at = time.monotonic()
 
-    def _take_in(self, logs: list[tuple[RoomId, Json]], head: Mark) -> None:
+    def _take_in(self, after: Mark, logs: list[Json], reached: Mark) -> None:
         added = Additions()
         with self._lock:
             entries: dict[RoomId, Entry] = {}
-            for room_id, log in logs:
+            by_room = list(self._by_room(logs))
+            for room_id, log in by_room:
                 if room_id.game in self._games:
                     if room_id not in entries:
                         entries[room_id] = self._find(room_id) or self._entries.new(room_id)
@@ -229,12 +231,15 @@ class Index:
             try:
                 for room_id in changed:
                     self._note_a_change(entries[room_id], added, is_a_move=True)
-                self._store.save(added, logs, head)
+                with self._store.database.transaction() as database:
+                    self._logs.add(database, after, logs, reached)
+                    store.unsettle(database, {room_id for room_id, _ in by_room})
+                    store.add_findings(database, added)
             except BaseException:  # These logs will be read again, and must then find the rooms as they were.
                 for room_id in changed:
                     self._entries.forget(room_id)
                 raise
-            self._tip = head
+            self._tip = reached
             if time.monotonic() > self._saved_at + SECONDS_BETWEEN_SAVES:
                 self._save_rooms()
         self._announce(changed, added)
@@ -246,25 +251,31 @@ class Index:
 
     def _load(self) -> None:
         missed = self._sources.first_block_missed(self._store.contracts())
-        if missed is not None and missed <= self.block:
-            self._tip = Mark(missed - 1, "")
-        self._store.cut_after(self.block)
-        self._store.keep_contracts(self._sources.addresses)
+        block = self._logs.last_block_that_stands()
+        self._cut_after(block if missed is None else min(block, missed - 1))
+        self._store.keep_contracts(self._logs.addresses)
         live = [room_id for game in self._games for room_id in self._store.live_rooms(game)]
         for start in range(0, len(live), ROOMS_LOADED_AT_ONCE):
             self._fold_again(live[start : start + ROOMS_LOADED_AT_ONCE])
 
     def _roll_back(self) -> None:
         """After a reorg, each room that lost a log is folded again from those that stand."""
-        tip = self._last_mark_on_chain()
+        block = self._logs.last_block_that_stands()
         for hear_of_a_reorg in self.on_reorg:
             hear_of_a_reorg()
         with self._lock:
-            self._tip = tip
-            rooms = self._store.cut_after(self.block)
+            rooms = self._cut_after(block)
             self._fold_again(rooms)
             self.rollbacks += 1
         self._announce(rooms, Additions())
+
+    def _cut_after(self, block: int) -> list[RoomId]:
+        """Returns the rooms that lost logs."""
+        with self._store.database.transaction() as database:
+            rooms = {room_id for room_id, _ in self._by_room(self._logs.cut_after(database, block))}
+            store.start_again(database, rooms)
+        self._tip = self._logs.tip()
+        return list(rooms)
 
     def _fold_again(self, rooms: Iterable[RoomId]) -> None:
         for room_id in rooms:
@@ -300,6 +311,3 @@ class Index:
         if room_id.game not in self._games:
             raise NoSuchRoom
         raise no_such_room(self._games[room_id.game], room_id.id)
-
-    def _last_mark_on_chain(self) -> Mark:
-        return last_mark_on_chain(self._rpc, self._store.marks(), self._deployment.first_block)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from parlour.arcade.index.index import Index
-from parlour.chain import lag
 from parlour.core.game.game import Game
 from parlour.core.moves import Note
 from parlour.core.room import R, RoomId
@@ -31,16 +30,11 @@ class OwnRooms:
 
     def logs(self, game: Game[Any], id: int, block: int = 0) -> list[Json]:
         self._reach(block)
-        return self._index.logs(RoomId(game.name, id), (-1, 0), _ALL, None)
+        return self._index.logs(RoomId(game.name, id))
 
     def needs_a_long_read(self) -> bool:
         return False
 
     def _reach(self, block: int) -> None:
-        def catch_up() -> None:
-            self._index.catch_up()
-            if self._index.block < block:
-                raise lag.NodeIsBehind
-
         if self._requests_are_free or self._index.block < block:
-            lag.retry(catch_up)
+            self._index.catch_up(block)

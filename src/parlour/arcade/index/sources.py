@@ -22,10 +22,6 @@ class Sources:
         }
         self._warned_of: set[Address] = set()
 
-    @property
-    def addresses(self) -> list[Address]:
-        return [Address(address) for address in self._editions]
-
     def room_of(self, chain_log: Json) -> RoomId | None:
         """`None` for a log that is about no room of this arcade."""
         edition = self._editions.get(chain_log["address"].lower())
@@ -39,12 +35,10 @@ class Sources:
             return None
         return RoomId(edition.game, id)
 
-    def first_block_missed(self, already_read: Collection[Address]) -> int | None:
+    def first_block_missed(self, already_read: Collection[str]) -> int | None:
         """Where the logs begin of the contracts that were added since the index last ran."""
-        if not already_read:  # An index of format 1 has no list. It read the editions that have no hash.
-            already_read = [address for address in self.addresses if not self._editions[address].code_hash]
         missed = [
-            self._editions[address].first_block for address in self.addresses if address not in already_read
+            edition.first_block for address, edition in self._editions.items() if address not in already_read
         ]
         return min(missed, default=None)
 

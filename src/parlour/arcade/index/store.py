@@ -1,28 +1,19 @@
-"""The index's file: raw logs, the blocks that it has read up to, and what has been found out about each room."""
+"""The index's file: what has been found out about each room, beside the logs that it came from."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from parlour.chain.logs import Mark
+from parlour.chain import log_store
 from parlour.core.room import RoomId
 from parlour.core.types import Address, Json, Seconds
-from parlour.storage.database import Database
-from parlour.storage.failures import Damaged
+from parlour.storage.database import Database, insert_many, open_cache
 
-MIGRATIONS = [
-    """
-    CREATE TABLE logs (block INTEGER, position INTEGER, topic TEXT, log TEXT, PRIMARY KEY (block, position));
-    CREATE INDEX logs_of_a_room ON logs (topic, block, position);
-    CREATE TABLE marks (number INTEGER PRIMARY KEY, hash TEXT)
-    """,
-    """
-    ALTER TABLE logs RENAME COLUMN topic TO room;
-    -- Format 1 believed a provider that gave a log the time 0. Without their marks, those blocks are read again.
-    DELETE FROM marks WHERE number >= (SELECT min(block) FROM logs WHERE json_extract(log, '$.blockTimestamp') = '0x0');
+FORMAT = 3
+_SCHEMA = f"""{log_store.SCHEMA};
     CREATE TABLE contracts (address TEXT PRIMARY KEY);
     CREATE TABLE games (name TEXT PRIMARY KEY, code TEXT);
     CREATE TABLE rooms (
@@ -41,19 +32,12 @@ MIGRATIONS = [
     CREATE INDEX deeds_of_a_player ON deeds (player);
     CREATE TABLE players (player TEXT, room TEXT, PRIMARY KEY (player, room)) WITHOUT ROWID;
     CREATE INDEX players_of_a_room ON players (room)
-    """,
-]
-MARKS_KEPT = 256
-_ROWS_AT_ONCE = 100
-_KEPT_OF_A_LOG = ("address", "topics", "data", "blockNumber", "blockHash", "blockTimestamp")
+"""
 _FOUND_OUT = ("latest", "checkpoints", "notes", "outcomes", "deeds", "players")
 
-Position = tuple[int, int]
-"""A log's block, and its place in that block."""
 
-
-def position_of(log: Json) -> Position:
-    return int(log["blockNumber"], 16), int(log["logIndex"], 16)
+def open_file(path: Path, *, checks: bool = False) -> Database:
+    return open_cache(path, _SCHEMA, FORMAT, checks=checks)
 
 
 @dataclass
@@ -78,26 +62,16 @@ class Listing(NamedTuple):
 
 
 class Store:
-    """The chain has all of this too, so a damaged file is simply started again."""
+    """Writes down what the index has found out. `Queries` reads it."""
 
-    def __init__(self, path: Path) -> None:
-        try:
-            self.database = Database(path, MIGRATIONS, durable=False)
-            self.database.check_unless_large()
-        except Damaged:
-            for suffix in ("", "-wal", "-shm"):
-                Path(f"{path}{suffix}").unlink(missing_ok=True)
-            self.database = Database(path, MIGRATIONS, durable=False)
+    def __init__(self, database: Database) -> None:
+        self.database = database
 
-    def marks(self) -> list[Mark]:
-        """The latest first."""
-        return [Mark(*row) for row in self.database.rows("SELECT * FROM marks ORDER BY number DESC")]
-
-    def contracts(self) -> set[Address]:
-        """Those whose logs are here, up to the latest mark."""
+    def contracts(self) -> set[str]:
+        """The contracts whose logs are here, up to the latest mark."""
         return {address for (address,) in self.database.rows("SELECT address FROM contracts")}
 
-    def keep_contracts(self, addresses: Collection[Address]) -> None:
+    def keep_contracts(self, addresses: Collection[str]) -> None:
         with self.database.transaction() as database:
             database.execute("DELETE FROM contracts")
             database.executemany("INSERT INTO contracts VALUES (?)", [(address,) for address in addresses])
@@ -107,10 +81,8 @@ class Store:
         if self.database.rows("SELECT 1 FROM games WHERE name = ? AND code = ?", game, code):
             return
         with self.database.transaction() as database:
-            rooms = database.execute(
-                "SELECT DISTINCT room FROM logs WHERE room GLOB ?", (f"{game}/*",)
-            ).fetchall()
-            _start_again(database, _room_ids(rooms))
+            rooms = database.execute("SELECT room FROM rooms WHERE game = ?", (game,)).fetchall()
+            start_again(database, _room_ids(rooms))
             database.execute("REPLACE INTO games VALUES (?, ?)", (game, code))
 
     def live_rooms(self, game: str) -> list[RoomId]:
@@ -130,27 +102,10 @@ class Store:
             rows = self.database.rows(query, str(room_id), steps)
         return rows[0][0] if rows else None
 
-    def logs_after(
-        self, room_id: RoomId, after: Position, limit: int, contract: Address | None = None
-    ) -> list[Json]:
-        query = """SELECT json_set(log, '$.logIndex', printf('0x%x', position)) FROM logs
-            WHERE room = ?1 AND (block, position) > (?2, ?3)
-                AND (?4 IS NULL OR lower(json_extract(log, '$.address')) = lower(?4))
-            ORDER BY block, position LIMIT ?5"""
-        return [
-            json.loads(log) for (log,) in self.database.rows(query, str(room_id), *after, contract, limit)
-        ]
-
-    def save(
-        self, added: Additions, logs: Sequence[tuple[RoomId, Json]] = (), mark: Mark | None = None
-    ) -> None:
-        """With `mark`, the logs are all that there are up to that block."""
-        if not (mark or added.notes or added.outcomes or added.players):
-            return
-        with self.database.transaction() as database:
-            if mark:
-                _add_logs(database, logs, mark)
-            _add_findings(database, added)
+    def save(self, added: Additions) -> None:
+        if added.notes or added.outcomes or added.players:
+            with self.database.transaction() as database:
+                add_findings(database, added)
 
     def save_rooms(self, listings: Iterable[Listing], checkpoints: Iterable[tuple[RoomId, bytes]]) -> None:
         rows = [
@@ -176,71 +131,40 @@ class Store:
         with self.database.transaction() as database:
             database.execute("DELETE FROM rooms WHERE room = ?", (str(room_id),))
 
-    def cut_after(self, block: int) -> list[RoomId]:
-        """Returns the rooms that lost logs. All that was found out about them is dropped too."""
-        with self.database.transaction() as database:
-            query = "SELECT DISTINCT +room FROM logs WHERE block > ?"  # The plus keeps SQLite off the index by room.
-            rooms = _room_ids(database.execute(query, (block,)).fetchall())
-            database.execute("DELETE FROM logs WHERE block > ?", (block,))
-            database.execute("DELETE FROM marks WHERE number > ?", (block,))
-            _start_again(database, rooms)
-        return rooms
-
-    def close(self) -> None:
-        self.database.close()
-
 
 def _room_ids(rows: Iterable[tuple[str]]) -> list[RoomId]:
     return [room_id for (text,) in rows if (room_id := RoomId.parse(text))]
 
 
-def _start_again(database: Connection, rooms: Collection[RoomId]) -> None:
+def start_again(database: Connection, rooms: Collection[RoomId]) -> None:
+    """Drops all that was found out about the rooms, so that they are folded again."""
     for table in (*_FOUND_OUT, "rooms"):
         database.executemany(f"DELETE FROM {table} WHERE room = ?", [(str(room_id),) for room_id in rooms])
-    _unsettle(database, rooms)
+    unsettle(database, rooms)
 
 
-def _unsettle(database: Connection, rooms: Iterable[RoomId]) -> None:
+def unsettle(database: Connection, rooms: Iterable[RoomId]) -> None:
+    """Marks rooms as live, so that a start folds them."""
     query = "INSERT INTO rooms (room, game, id) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET is_settled = 0 WHERE is_settled"
     database.executemany(query, [(str(room_id), *room_id) for room_id in rooms])
 
 
-def _add_logs(database: Connection, logs: Sequence[tuple[RoomId, Json]], mark: Mark) -> None:
-    rows = [
-        (*position_of(log), str(room_id), json.dumps({name: log[name] for name in _KEPT_OF_A_LOG}))
-        for room_id, log in logs
-    ]
-    _insert(database, "logs", rows)
-    _unsettle(database, {room_id for room_id, _ in logs})
-    database.execute("INSERT INTO marks VALUES (?, ?)", mark)
-    oldest_kept = "SELECT number FROM marks ORDER BY number DESC LIMIT 1 OFFSET ?"
-    database.execute(f"DELETE FROM marks WHERE number <= ({oldest_kept})", (MARKS_KEPT,))
-
-
-def _add_findings(database: Connection, added: Additions) -> None:
-    _insert(
+def add_findings(database: Connection, added: Additions) -> None:
+    insert_many(
         database, "notes", [(str(room_id), note["number"], json.dumps(note)) for room_id, note in added.notes]
     )
-    _insert(database, "players", [(player, str(room_id)) for room_id, player in added.players])
-    _insert(
+    insert_many(database, "players", [(player, str(room_id)) for room_id, player in added.players])
+    insert_many(
         database, "checkpoints", [(str(room_id), steps, saved) for room_id, steps, saved in added.checkpoints]
     )
     outcomes = [
         (str(room_id), each["round"], room_id.game, each["time"], json.dumps(each))
         for room_id, each in added.outcomes
     ]
-    _insert(database, "outcomes", outcomes)
+    insert_many(database, "outcomes", outcomes)
     deeds = [
         (str(room_id), note["number"], *deed)
         for room_id, note in added.notes
         for deed in (note["data"] or {}).get("deeds", ())
     ]
-    _insert(database, "deeds", deeds)
-
-
-def _insert(database: Connection, table: str, rows: Sequence[tuple[object, ...]]) -> None:
-    """Many rows go in each statement, since a thread waits for its turn again after every one."""
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        some = rows[start : start + _ROWS_AT_ONCE]
-        places = ", ".join([f"({', '.join('?' * len(some[0]))})"] * len(some))
-        database.execute(f"REPLACE INTO {table} VALUES {places}", [value for row in some for value in row])
+    insert_many(database, "deeds", deeds)

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import threading
 import time
 from collections import deque
 from collections.abc import Callable
@@ -44,21 +45,27 @@ class News:
         self._unsent = ""
         self._mentioned: list[str] = []
         self._next_post = 0.0
+        self.alarm = threading.Event()
 
     def hear(self, room_id: RoomId, note: Json) -> None:
         if (note["headline"] or note["kind"] == "open") and note["time"] >= self._since:
             self._heard.append((room_id, note["text"], None))
+            self.alarm.set()
 
     def mention(self, room_id: RoomId, sentence: str, user: str) -> None:
         self._heard.append((room_id, sentence, user))
+        self.alarm.set()
 
-    def work(self) -> None:
-        if time.monotonic() < self._next_post:
-            return
-        if not self._unsent:
-            self._gather()
-        if not self._unsent:
-            return
+    def work(self) -> float | None:
+        if time.monotonic() >= self._next_post:
+            if not self._unsent:
+                self._gather()
+            if not self._unsent:
+                return None
+            self._post()
+        return self._next_post - time.monotonic()
+
+    def _post(self) -> None:
         try:
             is_done, wait = self._outlet.post(self._unsent.rstrip(), self._mentioned)
         except Gone as gone:

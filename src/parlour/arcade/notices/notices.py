@@ -1,5 +1,6 @@
 """Deciding who is told what. It works on a thread of its own, so it never slows a game."""
 
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -18,6 +19,8 @@ from parlour.core.types import Address, Json, Seconds
 from parlour.core.wording import span
 
 WRITTEN_TO, TURN, LATE = "You are written to", "It is your turn", "It is nearly too late"
+LOOKS_AFTER = 0.5
+"""Seconds after a room changes, so that one look serves for several moves."""
 BURST_SECONDS = 3.0
 SECONDS_BETWEEN_NOTICES = 20.0
 LONGEST_WARNING = 3600
@@ -55,7 +58,8 @@ class Notices:
         self.on_burst: list[Callable[[Burst], None]] = []
         self._notes: deque[tuple[RoomId, Json]] = deque(maxlen=BACKLOG)
         self._whispers: deque[Record] = deque(maxlen=BACKLOG)
-        self._changed: Agenda[RoomId] = Agenda()
+        self.alarm = threading.Event()
+        self._changed: Agenda[RoomId] = Agenda(self.alarm)
         self._awaited: dict[RoomId, tuple[frozenset[Address], Seconds | None]] = {}
         self._warnings: Agenda[tuple[RoomId, Seconds]] = Agenda()
         self._bursts: dict[tuple[Address, RoomId], list[Item]] = {}
@@ -64,15 +68,11 @@ class Notices:
         self._was_live_at_the_start = set(index.live_rooms())
         for room_id in self._was_live_at_the_start:
             self._changed.add(room_id, 0)
-        index.on_note.append(
-            lambda room_id, note: self._notes.append((room_id, note)) if self.listeners else None
-        )
-        index.on_change.append(lambda room_id: self._changed.add(room_id, 0))
-        records.on_record.append(
-            lambda record: self._whispers.append(record) if record.kind == talk.WHISPER else None
-        )
+        index.on_note.append(self._queue_a_note)
+        index.on_change.append(lambda room_id: self._changed.add(room_id, time.monotonic() + LOOKS_AFTER))
+        records.on_record.append(self._queue_a_whisper)
 
-    def work(self) -> None:
+    def work(self) -> float:
         while self._notes:
             self._hear_note(*self._notes.popleft())
         while self._whispers:
@@ -83,12 +83,24 @@ class Notices:
                     room_id,
                     Item(WRITTEN_TO, f"{whisper.player} wrote to you", whisper.player),
                 )
-        for room_id in self._changed.take_due(0):
+        for room_id in self._changed.take_due(time.monotonic()):
             with suppress(NoSuchRoom, Diverged):
                 self._see_who_is_awaited(room_id)
         for room_id, deadline in self._warnings.take_due(self._now()):
             self._warn(room_id, deadline)
         self._send_bursts()
+        next_by_the_real_clock = min(self._changed.next_time(), self._bursts_due.next_time())
+        return min(next_by_the_real_clock - time.monotonic(), self._warnings.next_time() - self._now())
+
+    def _queue_a_note(self, room_id: RoomId, note: Json) -> None:
+        if self.listeners:
+            self._notes.append((room_id, note))
+            self.alarm.set()
+
+    def _queue_a_whisper(self, record: Record) -> None:
+        if record.kind == talk.WHISPER:
+            self._whispers.append(record)
+            self.alarm.set()
 
     def _hear_note(self, room_id: RoomId, note: Json) -> None:
         notice, data = self._games[room_id.game].page.notices.get(note["kind"]), note["data"] or {}

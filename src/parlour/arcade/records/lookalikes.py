@@ -1,6 +1,5 @@
 """Names that look like others, or like nothing. It follows Unicode's UTS 39, and RFC 8266 for what may be invisible."""
 
-import re
 import unicodedata
 from functools import cache, lru_cache
 
@@ -8,18 +7,20 @@ from parlour.core.errors import BadInput
 from parlour.core.names import JOINERS, folded
 
 _BLANK_BRAILLE = "\u2800"
-_EMOJI = "[\u2190-\u2bff\U0001f000-\U0001faff]"
-_INSIDE_AN_EMOJI = re.compile(f"(?<=[^A-Za-z\\s])\ufe0f|(?:(?<={_EMOJI})|(?<=\ufe0f))\u200d(?={_EMOJI})")
+_EMOJI = r"[\p{Extended_Pictographic}\p{Emoji_Modifier}]"
+_INSIDE_AN_EMOJI = rf"(?<=\p{{Emoji}})\ufe0f|(?<={_EMOJI}\ufe0f?)\u200d(?={_EMOJI})"
+"""The invisible characters that an emoji is spelt with."""
 _DRAWS_NOTHING = dict.fromkeys(map(ord, JOINERS + _BLANK_BRAILLE + "\ufe0f\u200e "))
 
 
 def require_visible(name: str) -> None:
+    import regex
     from precis_i18n import get_profile
 
     if not any(unicodedata.category(letter)[0] in "LNPS" for letter in name.translate(_DRAWS_NOTHING)):
         raise BadInput("A name needs a letter, a digit or a symbol that can be seen.")
     try:
-        get_profile("NicknameCasePreserved").enforce(_INSIDE_AN_EMOJI.sub("", name))
+        get_profile("NicknameCasePreserved").enforce(regex.sub(_INSIDE_AN_EMOJI, "", name))
     except UnicodeEncodeError:
         raise BadInput("A name cannot hold control or invisible characters.") from None
 

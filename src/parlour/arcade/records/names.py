@@ -7,9 +7,10 @@ from parlour.admission import limits
 from parlour.admission.meter import Meter
 from parlour.arcade.records.lookalikes import looks_of, require_visible
 from parlour.arcade.records.orders import Orders
+from parlour.arcade.replies.rooms import Rename
 from parlour.core.errors import Refusal
 from parlour.core.names import BOT_NAMES, BOT_SUFFIX, check_name, folded
-from parlour.core.types import WEEK, Address, Json, Seconds
+from parlour.core.types import WEEK, Address, Seconds
 from parlour.storage.database import Database
 
 HELD_FOR = WEEK
@@ -33,7 +34,7 @@ class Names:
         self._is_of_the_house = is_of_the_house
         self._renames_by_player = Meter(limits.RENAMES_BY_PLAYER)
         self.current: dict[Address, str] = {}
-        self._changes: dict[Address, list[Json]] = {}
+        self._changes: dict[Address, list[Rename]] = {}
         for player, was, is_now, time in database.rows("SELECT * FROM renames ORDER BY rowid"):
             self._remember(player, was, is_now, time)
         self.reload()
@@ -65,14 +66,14 @@ class Names:
             self._remember(player, was, name, self._now())
         self.current[player] = name
 
-    def changes(self, players: Set[Address], since: Seconds) -> list[Json]:
+    def changes(self, players: Set[Address], since: Seconds) -> list[Rename]:
         """The oldest first. A name that the host took away is not repeated."""
         renamed = (players & self._changes.keys()) - self._orders.renamed.keys()
         found = [change for player in renamed for change in self._changes[player] if change["time"] >= since]
         return sorted(found, key=lambda change: change["time"])
 
     def _remember(self, player: Address, was: str, is_now: str, time: Seconds) -> None:
-        change = {"player": player, "was": was, "is_now": is_now, "time": time}
+        change: Rename = {"player": player, "was": was, "is_now": is_now, "time": time}
         self._changes[player] = [*self._changes.get(player, ()), change][-MOST_HELD:]
 
     def _require_not_kept_back(self, name: str) -> None:

@@ -1,13 +1,14 @@
 """Gathers checked moves, and sends them together from the keeper's key."""
 
 import logging
+import math
 import threading
 import time
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from parlour.arcade.sponsor.budget import Budget
-from parlour.chain import forwarder, lag
+from parlour.chain import forwarder, retries
 from parlour.chain.logs import mark_at
 from parlour.chain.rpc import RpcError
 from parlour.chain.sending.sender import Sender, TooLittleGasMoney
@@ -58,6 +59,7 @@ class Batches:
         self._budget = budget
         self._queue: list[Accepted] = []
         self._lock = threading.Lock()
+        self.alarm = threading.Event()
         self._watched_until = 0.0
         self._next_look = 0.0
         self._in_doubt: list[tuple[SentTransaction, list[Accepted]]] = []
@@ -70,18 +72,20 @@ class Batches:
     def add(self, accepted: Accepted) -> None:
         with self._lock:
             self._queue.append(accepted)
+        self.alarm.set()
 
     def hear_of_a_reorg(self) -> None:
         self._has_heard_of_a_reorg = True
+        self.alarm.set()
 
     def is_undone(self, block: int) -> bool:
         """Whether that block may lack moves that a reorg has undone, and that are about to be back."""
         return self._has_heard_of_a_reorg or block < self._landed_again_by
 
-    def work(self) -> None:
+    def work(self) -> float | None:
         if self._has_heard_of_a_reorg:
             try:
-                self._land_again_what_was_undone()
+                retries.retry(self._land_again_what_was_undone)
             finally:
                 self._has_heard_of_a_reorg = False
         if batch := self._take_a_batch():
@@ -95,6 +99,14 @@ class Batches:
             self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
             self._offer_again_what_was_undone("latest")
             self._count_what_landed_late()
+        if self._queue:
+            return self._time_to_send() - time.monotonic()
+        return self._next_look - time.monotonic() if time.monotonic() < self._watched_until else None
+
+    def _time_to_send(self) -> float:
+        return min(
+            (each.arrived + (0 if each.is_urgent else GATHERING) for each in self._queue), default=math.inf
+        )
 
     def _offer_again_what_was_undone(self, block: str) -> bool:
         """Returns whether that block lacks any batch."""
@@ -103,18 +115,16 @@ class Batches:
         return bool(undone)
 
     def _land_again_what_was_undone(self) -> None:
-        for pause in lag.pauses(lag.CATCH_UP):
-            head = mark_at(self._sender.rpc, "latest")
-            if head and not self._offer_again_what_was_undone(hex(head.number)):
-                self._landed_again_by = head.number
-                self.last_block = max(self.last_block, head.number)
-                return
-            time.sleep(pause)
+        head = mark_at(self._sender.rpc, "latest")
+        if head is None or self._offer_again_what_was_undone(hex(head.number)):
+            raise retries.NodeIsBehind
+        self._landed_again_by = head.number
+        self.last_block = max(self.last_block, head.number)
 
     def _take_a_batch(self) -> list[Accepted]:
         """In the order of arrival. A long move, or a smart wallet's, goes alone."""
         with self._lock:
-            if not any(each.is_urgent or each.arrived + GATHERING < time.monotonic() for each in self._queue):
+            if time.monotonic() < self._time_to_send():
                 return []
             batch = [self._queue.pop(0)]
             while self._queue and _fit_together([*batch, self._queue[0]]):

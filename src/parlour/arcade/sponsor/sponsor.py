@@ -46,6 +46,7 @@ class ArcadeSponsor:
         """Each signer's, until its deadline."""
         self._newly_seated: list[Address] = []
         self._lock = threading.Lock()
+        self.alarm = threading.Event()
         self._price, self._priced_at = 0, -PRICE_HOLDS_FOR
         self._held = self._balance()
         self._looked_at_block = 0
@@ -71,9 +72,12 @@ class ArcadeSponsor:
             return _settled(unless_in_doubt(Fate("refused", code=refusal.code)))
 
     def hear_of_movers(self, players: Collection[Address]) -> None:
-        self._newly_seated += players
+        if players:
+            self._newly_seated += players
+            self.alarm.set()
 
-    def keep_house(self) -> None:
+    def keep_the_books(self) -> float | None:
+        """Notes who is seated, forgets moves that have expired, and looks at the key's balance after a batch."""
         seated, self._newly_seated = self._newly_seated, []
         if seated:
             self._budget.note_seated(seated)
@@ -87,6 +91,7 @@ class ArcadeSponsor:
         if self._looked_at_block != self.batches.last_block:
             self._looked_at_block, self._held = self.batches.last_block, self._balance()
             self.warn_if_low()
+        return 1.0 if self._latest else None
 
     def warn_if_low(self) -> None:
         if (warning := self._warning()) and time.monotonic() > self._warned_at + SECONDS_BETWEEN_WARNINGS:
@@ -158,6 +163,7 @@ class ArcadeSponsor:
             accepted.fate.set_running_or_notify_cancel()  # A player who hangs up must not cancel it.
             self._latest[move.signer] = accepted
         self.batches.add(accepted)
+        self.alarm.set()
         return accepted.fate
 
     def _highest_price(self) -> int:

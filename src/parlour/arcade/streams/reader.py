@@ -17,7 +17,7 @@ class Place:
     last_id: str | None
     """Of the last note."""
     revision: int | None = None
-    advice: bytes = b""
+    advice: object = None
 
 
 @dataclass(eq=False)

@@ -10,10 +10,14 @@ from starlette.types import Receive, Scope, Send
 
 from parlour.admission import limits
 from parlour.admission.guard import client_of
-from parlour.arcade import documents
-from parlour.arcade.arcade import Arcade
+from parlour.arcade.documents import Documents
+from parlour.arcade.index.index import Index
+from parlour.arcade.records.store import RecordStore
+from parlour.arcade.replies.events import ClockEvent
+from parlour.arcade.replies.players import Part
 from parlour.arcade.streams.channel import Channel, event
 from parlour.arcade.streams.reader import Reader
+from parlour.chain.interface import Chain
 from parlour.core.errors import ParlourError
 from parlour.core.records import PREFERENCES, READ_MARKS, Record
 from parlour.core.room import RoomId
@@ -23,12 +27,21 @@ log = logging.getLogger("parlour")
 
 TICK = 0.25
 TICKS_PER_HEARTBEAT = 20
-_PART = ("game", "id", "owed", "owed_for", "awaited", "due", "offers")
 
 
 class Streams:
-    def __init__(self, arcade: Arcade, closing: Callable[[], bool]) -> None:
-        self._arcade = arcade
+    def __init__(
+        self,
+        chain: Chain,
+        index: Index,
+        records: RecordStore,
+        documents: Documents,
+        closing: Callable[[], bool],
+    ) -> None:
+        self._chain = chain
+        self._index = index
+        self._store = records
+        self._documents = documents
         self._closing = closing
         self._readers: set[Reader] = set()
         self._channels: dict[RoomId, Channel] = {}
@@ -75,13 +88,13 @@ class Streams:
             if record.kind in ("name", PREFERENCES, READ_MARKS):
                 loop.call_soon_threadsafe(note, lambda: self._records.append(record))
 
-        self._arcade.index.on_change.append(on_change)
-        self._arcade.records.on_record.append(on_record)
+        self._index.on_change.append(on_change)
+        self._store.on_record.append(on_record)
         try:
             await asyncio.gather(self._work(), self._keep_time())
         finally:
-            self._arcade.index.on_change.remove(on_change)
-            self._arcade.records.on_record.remove(on_record)
+            self._index.on_change.remove(on_change)
+            self._store.on_record.remove(on_record)
 
     async def _work(self) -> None:
         while True:
@@ -100,10 +113,10 @@ class Streams:
 
     async def _keep_time(self) -> None:
         while True:
-            orders = self._arcade.records.orders.number
+            orders = self._store.orders.number
             for _ in range(TICKS_PER_HEARTBEAT):
                 await asyncio.sleep(TICK)
-                if orders != self._arcade.records.orders.number:
+                if orders != self._store.orders.number:
                     break
                 if self._closing():
                     for reader in self._readers:
@@ -121,7 +134,7 @@ class Streams:
         for reader in readers:
             for room_id in reader.places:
                 if room_id not in self._channels:
-                    self._channels[room_id] = Channel(self._arcade, room_id)
+                    self._channels[room_id] = Channel(self._index, self._documents, room_id)
                 self._channels[room_id].readers.add(reader)
             if reader.player:
                 self._by_player.setdefault(reader.player, set()).add(reader)
@@ -132,7 +145,7 @@ class Streams:
             await self._send_state(room_id)
         for reader in readers:
             try:
-                for row in self._arcade.index.rooms_of(reader.player) if reader.player else ():
+                for row in self._index.rooms_of(reader.player) if reader.player else ():
                     await self._send_part(reader, row)
             except Exception:  # One player's trouble must not stop the others.
                 log.exception("What their rooms ask of %s could not be worked out.", reader.player)
@@ -156,11 +169,11 @@ class Streams:
                 reader.is_done.set()
             elif reader.places[room_id].revision != 0:
                 reader.places[room_id].revision = 0  # No room has this one.
-                await reader.send(_event("missing", {"room": str(room_id)}))
+                await reader.send(event("missing", {"room": str(room_id)}))
 
     async def _send_parts(self, room_id: RoomId) -> None:
         try:
-            parts = self._arcade.index.parts(room_id, self._by_player.keys())
+            parts = self._index.parts(room_id, self._by_player.keys())
         except Exception:
             log.exception("What %s asks of its players could not be worked out.", room_id)
             return
@@ -169,25 +182,28 @@ class Streams:
                 await self._send_part(reader, part)
 
     async def _send_part(self, reader: Reader, row: Json) -> None:
-        room_id, part = RoomId(row["game"], row["id"]), {key: row[key] for key in _PART}
+        room_id, part = RoomId(row["game"], row["id"]), {key: row[key] for key in Part.__annotations__}
         is_empty = not (part["owed"] or part["awaited"] or part["due"] or part["offers"])
         if part == reader.parts.get(room_id) or (is_empty and room_id not in reader.parts):
             return
         reader.parts[room_id] = part
-        await reader.send(_event("yours", part))
+        await reader.send(event("yours", part))
 
     async def _tell_of(self, record: Record) -> None:
         if record.kind != "name":
-            readers, message = self._by_player.get(record.player, set()), _event("preferences", {})
+            readers, message = self._by_player.get(record.player, set()), event("preferences", {})
         else:
-            readers, message = self._readers, _event("names", {"names": {record.player: record.body}})
+            readers, message = self._readers, event("names", {"names": {record.player: record.body}})
         for reader in [reader for reader in readers if not reader.wants_whole_states]:
             await reader.send(message)
 
     def _clock(self) -> bytes:
-        """`orders` changes when the host does something, and a page then asks again for names, talk and the notice."""
-        chain, orders = self._arcade.chain, self._arcade.records.orders.number
-        return _event("clock", {"clock": round(chain.clock(), 2), "orders": orders, "trouble": chain.trouble})
+        clock: ClockEvent = {
+            "clock": round(self._chain.clock(), 2),
+            "orders": self._store.orders.number,
+            "trouble": self._chain.trouble,
+        }
+        return event("clock", clock)
 
     def _forget(self, reader: Reader) -> None:
         self._readers.discard(reader)
@@ -203,10 +219,6 @@ class Streams:
 
 def _ready(readers: Iterable[Reader]) -> list[Reader]:
     return [reader for reader in readers if reader.is_ready]
-
-
-def _event(name: str, data: Json) -> bytes:
-    return event(name, documents.encode(data).encode())
 
 
 class _EventStream(Response):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from parlour.chain import abi, lag, transactions
+from parlour.chain import abi, retries, transactions
 from parlour.chain.keys import Key
 from parlour.chain.logs import fetch_known
 from parlour.chain.policy import Policy
@@ -98,7 +98,7 @@ class Sender:
         if data:  # Two devices that send the same call with one key must not make the same transaction.
             gas -= random.SystemRandom().randrange(4096)
         if not self.policy.gas_is_free:
-            lag.with_a_second_opinion(
+            retries.with_a_second_opinion(
                 partial(self._require_coin, gas * fees.most + value),
                 TooLittleGasMoney,
                 may_lag=self.policy.node_may_lag,
@@ -181,7 +181,7 @@ def estimate_gas(
     block = "latest" if policy.blocks_are_final else "pending"
     estimate = partial(rpc.request, "eth_estimateGas", call, block)
     try:
-        return int(lag.with_a_second_opinion(estimate, RpcError, may_lag=policy.node_may_lag), 16)
+        return int(retries.with_a_second_opinion(estimate, RpcError, may_lag=policy.node_may_lag), 16)
     except RpcError as error:
         if error.is_revert:
             raise abi.refusal(error.data, package) from None

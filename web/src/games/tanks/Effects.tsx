@@ -1,7 +1,8 @@
 /** Shots, gifts and deaths, played once as they happen. */
+
 import type { Address } from "viem";
+import type { Note } from "../../shell/generated";
 import { useFreshNotes } from "../../shell/room/hooks";
-import type { Note } from "../../shell/room/room";
 import type { Geometry } from "./geometry";
 import type { BattleRoom, BattleView } from "./state";
 

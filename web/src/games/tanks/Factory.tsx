@@ -1,14 +1,15 @@
 import { useState } from "preact/hooks";
 import { api } from "../../shell/api";
 import { arcade } from "../../shell/arcade";
+import type { Text } from "../../shell/generated";
 import { nameOf } from "../../shell/names";
 import { NewRoom } from "../../shell/pages/NewRoom";
 import { me } from "../../shell/player";
+import { complain } from "../../shell/toasts";
 import { Choice } from "../../shell/ui/Choice";
 import { NumberField, useNumber } from "../../shell/ui/NumberField";
 import { PlayerPicker } from "../../shell/ui/PlayerPicker";
 import { Switch } from "../../shell/ui/Switch";
-import { complain } from "../../shell/ui/Toasts";
 import { span } from "../../shell/words";
 import { useNightsOff } from "./NightsOff";
 
@@ -47,7 +48,7 @@ export function Factory() {
     setGuests([guests.trim(), ...lines].filter(Boolean).join("\n"));
   };
   const readGuests = (file?: File) =>
-    file && api<{ text: string }>("text", file).then(({ text }) => setGuests(text), complain);
+    file && api<Text>("text", file).then(({ text }) => setGuests(text), complain);
   const invitation = hard ? ["players", "hard"] : ["players"];
   return (
     <NewRoom

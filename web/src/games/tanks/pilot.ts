@@ -4,7 +4,7 @@ import type { Address } from "viem";
 import { Refused } from "../../shell/api";
 import { me } from "../../shell/player";
 import type { Terms } from "../../shell/room/room";
-import { tell } from "../../shell/ui/Toasts";
+import { tell } from "../../shell/toasts";
 import { count } from "../../shell/words";
 import { openVault } from "./extras";
 import type { Geometry } from "./geometry";

@@ -4,12 +4,12 @@ import { become, keptPlayers, me, type Player, rejoinLink, rejoinLinkIsUnseen, r
 import { hints, setHints } from "../room/Hint";
 import { path } from "../router";
 import { play, sound } from "../sound";
+import { tell } from "../toasts";
 import { Button } from "../ui/Button";
 import { DialogButton } from "../ui/Dialog";
 import { OneField } from "../ui/OneField";
 import { Share } from "../ui/Share";
 import { Switch } from "../ui/Switch";
-import { tell } from "../ui/Toasts";
 import { visit } from "../visit";
 import { RecoveryCode } from "../wallet/Recovery";
 import { count, number } from "../words";

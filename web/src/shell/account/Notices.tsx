@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import { arcade } from "../arcade";
 import { type Player, publish } from "../player";
+import { complain, tell } from "../toasts";
 import { Button } from "../ui/Button";
 import { OneField } from "../ui/OneField";
 import { Switch } from "../ui/Switch";
-import { complain, tell } from "../ui/Toasts";
 import { visit } from "../visit";
 import { noticesOff, subscribe, unsubscribe, whyPushCannotWork } from "./push";
 

@@ -1,10 +1,12 @@
 /** A key sealed under a passphrase, so that a player can sign in anywhere. The passphrase never leaves the page. */
+
 import { xsalsa20poly1305 } from "@noble/ciphers/salsa.js";
 import { scryptAsync } from "@noble/hashes/scrypt.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, hexToBytes, randomBytes } from "@noble/hashes/utils.js";
 import { api, Refused } from "../api";
 import { arcade } from "../arcade";
+import type { SealedKey } from "../generated";
 import { findPlayers } from "../names";
 import { become, type Player, playerOf, publish } from "../player";
 import { payAVisit } from "../visit";
@@ -51,7 +53,7 @@ export async function signIn(typedName: string, passphrase: string) {
   }
   const { seal, proof } = await derive(address, passphrase);
   const sealed = hexToBytes(
-    (await api<{ sealed: string }>("sign-in", { player: address, proof: bytesToHex(proof) })).sealed,
+    (await api<SealedKey>("sign-in", { player: address, proof: bytesToHex(proof) })).sealed,
   );
   const secret =
     `0x${bytesToHex(xsalsa20poly1305(seal, sealed.slice(0, NONCE)).decrypt(sealed.slice(NONCE)))}` as const;

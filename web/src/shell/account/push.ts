@@ -1,5 +1,7 @@
 /** This device's Web Push subscription. */
+
 import { api, Refused } from "../api";
+import type { PushKey } from "../generated";
 import { type Player, publish } from "../player";
 import { recall, remember } from "../storage";
 import { lookingToken, sayWhetherLooking } from "../visit";
@@ -25,7 +27,7 @@ async function pushManager() {
 
 export async function subscribe(player: Player, off: string[]) {
   if ((await Notification.requestPermission()) !== "granted") throw new Refused("Notices were not allowed.");
-  const [manager, { key }] = await Promise.all([pushManager(), api<{ key: string }>("push")]);
+  const [manager, { key }] = await Promise.all([pushManager(), api<PushKey>("push")]);
   const options = { userVisibleOnly: true, applicationServerKey: key };
   const subscription = await manager.subscribe(options).catch(async () => {
     // Another arcade may have had this address, with another key.

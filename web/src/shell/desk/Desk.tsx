@@ -1,12 +1,14 @@
 /** The host's desk. */
+
 import { useEffect, useState } from "preact/hooks";
 import { linkTo } from "../arcade";
+import type { Overview } from "../generated";
 import { withNames } from "../names";
+import { tell } from "../toasts";
 import { Button } from "../ui/Button";
 import { Name } from "../ui/Name";
 import { OneField } from "../ui/OneField";
-import { tell } from "../ui/Toasts";
-import { askTheDesk, deskLink, type Overview, takeTheSecret } from "./client";
+import { askTheDesk, deskLink, takeTheSecret } from "./client";
 import { type Act, Members, since } from "./Members";
 import "./desk.css";
 

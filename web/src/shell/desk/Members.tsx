@@ -1,10 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
+import type { Member, Overview } from "../generated";
+import { complain } from "../toasts";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { OneField } from "../ui/OneField";
-import { complain } from "../ui/Toasts";
 import { ago } from "../words";
-import { askTheDesk, type Member, type Overview } from "./client";
+import { askTheDesk } from "./client";
 
 export type Act = (act: string, subject?: string, detail?: string) => Promise<void>;
 

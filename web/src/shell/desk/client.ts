@@ -1,28 +1,6 @@
 /** Asking the desk's routes. The secret leaves the address at once, and is kept for this tab alone. */
-import type { Address } from "viem";
 import { Offline, Refused } from "../api";
 import { learnNames } from "../names";
-
-export interface Member {
-  player: Address;
-  name: string;
-  last_seen: number | null;
-  renamed: boolean;
-  muted: boolean;
-  banned: boolean;
-  messages_hidden: boolean;
-}
-
-export interface Overview {
-  members: Member[];
-  rooms: { room: string; title: string; status: string; creator: Address; hidden: boolean }[];
-  messages: { number: number; room: string; player: Address; text: string; hidden: boolean }[];
-  log: { time: number; act: string; subject: string; detail: string }[];
-  health: { part: string; is_well: boolean; text: string }[];
-  notice: string;
-  invite: string;
-  backups: number;
-}
 
 const KEPT_AS = "parlour/1/desk";
 

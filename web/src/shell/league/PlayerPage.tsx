@@ -1,22 +1,21 @@
 import { useState } from "preact/hooks";
 import { arcade } from "../arcade";
 import { useFetched } from "../fetched";
+import type { Career, OwnRow, Ratings } from "../generated";
 import { OwnRoom } from "../pages/Home";
-import { type OwnRow, useRows } from "../pages/rows";
+import { useRows } from "../pages/rows";
 import { me } from "../player";
 import { Name } from "../ui/Name";
 import { count, signed } from "../words";
-import type { Standing } from "./Standings";
 import { useTrust } from "./Trust";
 
 /** Each point of the history is a time, a skill and an uncertainty. */
-type Career = Standing & { game: string; with_bots: boolean; history: [number, number, number][] };
 
 const ROOMS_IN_A_PAGE = 100;
 
 export function PlayerPage({ player }: { player: string }) {
   const deeds = useTrust(player);
-  const { found, problem } = useFetched<{ ratings: Career[] }>(`players/${player}/ratings`);
+  const { found, problem } = useFetched<Ratings>(`players/${player}/ratings`);
   const [skip, setSkip] = useState(0);
   const listed = useRows<OwnRow>(`players/${player}?skip=${skip}`, 60);
   const isAnother = player !== me.value?.address;

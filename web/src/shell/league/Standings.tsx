@@ -1,20 +1,11 @@
 import { useState } from "preact/hooks";
 import { arcade } from "../arcade";
 import { useFetched } from "../fetched";
+import type { Standings as Listed } from "../generated";
 import { learnNames } from "../names";
 import { Choice } from "../ui/Choice";
 import { Name } from "../ui/Name";
 import { signed } from "../words";
-
-export interface Standing {
-  player: string;
-  rating: number;
-  skill: number;
-  uncertainty: number;
-  games: number;
-  wins: number;
-  chips: number;
-}
 
 const COMPANY = [
   { value: false, label: "People only" },
@@ -26,9 +17,7 @@ export function Standings({ game }: { game: string }) {
   const [season, setSeason] = useState({ since: "", until: "" });
   const days = Object.entries(season).filter(([, day]) => day);
   const query = new URLSearchParams([["bots", String(bots)], ...days]);
-  const { found, problem } = useFetched<{ standings: (Standing & { name: string })[] }>(
-    `standings/${game}?${query}`,
-  );
+  const { found, problem } = useFetched<Listed>(`standings/${game}?${query}`);
   const rows = found?.standings;
   learnNames(Object.fromEntries((rows ?? []).map(({ player, name }) => [player, name])));
   const day = (end: "since" | "until", label: string) => (

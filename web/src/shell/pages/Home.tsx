@@ -1,8 +1,10 @@
 /** A player's own rooms, across all games: first those that wait for them. */
+
 import { useRef } from "preact/hooks";
 import type { Address } from "viem";
 import { arcade } from "../arcade";
 import { claim } from "../duties";
+import type { OwnRow } from "../generated";
 import { withNames } from "../names";
 import type { Player } from "../player";
 import { recall } from "../storage";
@@ -10,7 +12,7 @@ import { parts } from "../stream/tab";
 import { Button } from "../ui/Button";
 import { Countdown } from "../ui/Countdown";
 import { count, listing } from "../words";
-import { type OwnRow, useRows } from "./rows";
+import { useRows } from "./rows";
 
 const MOST_SHOWN = 12;
 

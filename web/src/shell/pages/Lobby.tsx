@@ -1,12 +1,13 @@
 import { useState } from "preact/hooks";
 import { arcade } from "../arcade";
 import { artOf } from "../games";
+import type { Row } from "../generated";
 import { withNames } from "../names";
 import { me } from "../player";
 import { sentenceCase } from "../words";
 import { Home } from "./Home";
 import { PlayNow } from "./PlayNow";
-import { type Row, useRows } from "./rows";
+import { useRows } from "./rows";
 
 const SHOWN = 5;
 const SHELVES = { open: "Open", playing: "Being played", quiet: "Gone quiet", finished: "Finished" };

@@ -1,10 +1,12 @@
 /** The form for a new room: a few wishes, from which the arcade suggests every setting. */
+
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Args } from "../abi";
-import { arcade, type Field } from "../arcade";
+import { arcade } from "../arcade";
 import { shortOf } from "../chips";
 import { editionOf } from "../contracts";
+import type { FormField } from "../generated";
 import { withNames } from "../names";
 import { openRoom, priceOf, type Setup, useDraft } from "../opening";
 import { attempt, readField } from "../typed";
@@ -30,7 +32,7 @@ interface Props {
   children?: ComponentChildren;
 }
 
-function readAll(fields: Field[], typed: Record<string, string>): Args {
+function readAll(fields: FormField[], typed: Record<string, string>): Args {
   const entries = fields.map((field) => [field.name, readField(field, typed[field.name] ?? "")]);
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
@@ -43,7 +45,7 @@ export function NewRoom(props: Props) {
   const [typed, setTyped] = useState<Record<string, string>>({});
   const [classic, setClassic] = useState(false);
   const [named, setNamed] = useState("");
-  const fields = useRef<Field[]>([]);
+  const fields = useRef<FormField[]>([]);
   const changed = attempt(() => readAll(fields.current, typed));
   const setup = {
     ...props.setup,
@@ -55,7 +57,7 @@ export function NewRoom(props: Props) {
   fields.current = draft?.fields ?? [];
   const price = draft ? priceOf(draft) : 0;
   const problem = props.problem ?? changed.problem ?? draft?.problem?.text ?? shortOf(price);
-  const isWrong = (field: Field) =>
+  const isWrong = (field: FormField) =>
     draft?.problem?.setting === field.name ||
     Boolean(changed.problem?.startsWith(`${sentenceCase(field.name)}:`));
   return (
@@ -120,7 +122,7 @@ export function NewRoom(props: Props) {
 }
 
 /** The arcade names a setting as a program would. */
-function inTheFormsWords(problem: string, fields: Field[]) {
+function inTheFormsWords(problem: string, fields: FormField[]) {
   const named = fields.find(({ name }) => problem.startsWith(`${name} `) || problem.startsWith(`${name}:`));
   return withNames(named ? sentenceCase(named.name) + problem.slice(named.name.length) : problem);
 }

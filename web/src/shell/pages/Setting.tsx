@@ -1,10 +1,10 @@
-import type { Field } from "../arcade";
+import type { FormField } from "../generated";
 import { ADDRESS, nameOf } from "../names";
 import { asText } from "../typed";
 import { sentenceCase, span } from "../words";
 
 interface Props {
-  field: Field;
+  field: FormField;
   suggested: unknown;
   /** An empty text goes back to the suggestion. */
   typed?: string;

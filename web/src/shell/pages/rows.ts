@@ -1,25 +1,10 @@
 /** Lists of rooms, which the arcade filters and pages. */
 import { useEffect, useState } from "preact/hooks";
-import type { Address } from "viem";
 import { api } from "../api";
-import { learnNames, type Names } from "../names";
-import type { Part } from "../stream/news";
+import type { Named, Row } from "../generated";
+import { learnNames } from "../names";
 import { hostsActs } from "../stream/tab";
 import { isVisible } from "../visible";
-
-export interface Row {
-  id: number;
-  creator: Address;
-  title: string;
-  status: string;
-  detail: string;
-  players: Address[];
-  joinable: boolean;
-  finished: boolean;
-}
-
-/** `unread` is by writer. */
-export type OwnRow = Row & Part & { until: number | null; unread: Record<Address, number> };
 
 export interface Listed<R> {
   rooms: R[];
@@ -37,7 +22,7 @@ export function useRows<R extends Row>(
     if (!isVisible.value) return;
     let isWanted = true;
     const load = async () => {
-      const found = await api<Listed<R> & { names: Names }>(route).catch(() => null);
+      const found = await api<Listed<R> & Named>(route).catch(() => null);
       if (!found || !isWanted) return;
       learnNames(found.names);
       setListed(found);

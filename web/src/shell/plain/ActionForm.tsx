@@ -1,8 +1,9 @@
 /** One kind of action: its fields, what it would do, and a button with its cost. */
+
 import { useId, useState } from "preact/hooks";
 import type { Address } from "viem";
 import type { Args } from "../abi";
-import type { ActionKind, Field } from "../arcade";
+import type { ActionKind, FormField } from "../generated";
 import { nameOf } from "../names";
 import type { Action } from "../plan";
 import { Act } from "../room/Act";
@@ -22,7 +23,7 @@ interface Props {
 
 export function ActionForm({ room, kind, suggested, people }: Props) {
   const [typed, setTyped] = useState<Record<string, string>>({});
-  const textOf = (field: Field) => typed[field.name] ?? asText(suggested?.[field.name]);
+  const textOf = (field: FormField) => typed[field.name] ?? asText(suggested?.[field.name]);
   const read = attempt<Args>(() =>
     Object.fromEntries(kind.fields.map((field) => [field.name, readField(field, textOf(field))])),
   );
@@ -64,7 +65,7 @@ export function ActionForm({ room, kind, suggested, people }: Props) {
 }
 
 interface InputProps {
-  field: Field;
+  field: FormField;
   text: string;
   people: Address[];
   onChange: (text: string) => void;
@@ -99,7 +100,7 @@ function Input({ field, text, people, onChange }: InputProps) {
 }
 
 /** Each is a value and its label. Null is for a field that is typed. */
-function choicesOf(field: Field, people: Address[], chosen: string): string[][] | null {
+function choicesOf(field: FormField, people: Address[], chosen: string): string[][] | null {
   if (field.shape === "switch") {
     return [
       ["true", "Yes"],

@@ -1,10 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, isARecording } from "../api";
 import { linkTo } from "../arcade";
+import type { Note, Notes } from "../generated";
 import { withNames } from "../names";
 import { DialogButton } from "../ui/Dialog";
 import { Share } from "../ui/Share";
-import type { Note, Room } from "./room";
+import type { Room } from "./room";
 
 const PACE_MS = 800;
 
@@ -15,7 +16,7 @@ export function Scrubber({ room, step, chapters }: { room: Room; step: number; c
   const [last, shown] = [room.present.value?.view.steps ?? step, room.view.value?.steps];
   const goTo = (wanted: number) => room.goTo(Math.max(0, Math.min(last, wanted)));
   useEffect(() => {
-    api<{ notes: Note[] }>(`${room.topic}/notes?kinds=${chapters.join()}`).then(
+    api<Notes>(`${room.topic}/notes?kinds=${chapters.join()}`).then(
       ({ notes }) => setJumps(notes),
       () => {},
     );

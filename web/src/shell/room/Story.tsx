@@ -1,16 +1,18 @@
 /** A room's story, the latest first. */
+
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Notices } from "../account/Notices";
 import { api } from "../api";
 import { now } from "../arcade";
-import { learnNames, type Names } from "../names";
+import type { Note, Notes as Page } from "../generated";
+import { learnNames } from "../names";
 import { me } from "../player";
+import { complain } from "../toasts";
 import { DialogButton } from "../ui/Dialog";
 import { Sentence } from "../ui/Name";
-import { complain } from "../ui/Toasts";
 import { ago } from "../words";
-import type { Note, Room } from "./room";
+import type { Room } from "./room";
 
 /** A line that is for this player alone. A later one has a higher `order`. */
 export interface OwnNote {
@@ -68,7 +70,7 @@ export function Story({ room, ownNotes, children }: Props) {
   const notes = isPresent && earlier.length ? withoutAGap(earlier, recent) : recent.slice(-SHOWN);
   const first = notes[0]?.number ?? 1;
   const showEarlier = async () => {
-    const page = await api<{ notes: Note[]; names: Names }>(`${room.topic}/notes?before=${first}`);
+    const page = await api<Page>(`${room.topic}/notes?before=${first}`);
     learnNames(page.names);
     setEarlier([...page.notes, ...notes]);
   };

@@ -1,25 +1,20 @@
 /** What a returning player missed, beginning with what happened to them. It stays until they dismiss it. */
+
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api";
 import { now } from "../arcade";
-import { learnNames, type Names } from "../names";
+import type { Missed } from "../generated";
+import { learnNames } from "../names";
 import { me } from "../player";
 import { recall, remember } from "../storage";
 import { isLive } from "../stream/tab";
-import { tell } from "../ui/Toasts";
+import { tell } from "../toasts";
 import { isVisible } from "../visible";
 import { count } from "../words";
-import { type Note, type Room, SPECTATOR } from "./room";
+import { type Room, SPECTATOR } from "./room";
 import { Notes, type OwnNote, OwnNotes } from "./Story";
 
 const AWAY_SECONDS = 60;
-
-interface Missed {
-  count: number;
-  yours: Note[];
-  others: Note[];
-  names: Names;
-}
 
 export function WhileAway({ room, ownNotes }: { room: Room; ownNotes: OwnNote[] }) {
   const player = me.value?.address ?? SPECTATOR;

@@ -1,8 +1,9 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Note } from "../generated";
 import type { Action, Plan } from "../plan";
 import { me } from "../player";
 import { isLive } from "../stream/tab";
-import { type Note, Room, SPECTATOR, type View } from "./room";
+import { Room, SPECTATOR, type View } from "./room";
 
 export function useRoom<V extends View, A>(game: string, id: number) {
   const room = useMemo(() => new Room<V, A>(game, id), [game, id]);

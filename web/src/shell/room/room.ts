@@ -3,47 +3,24 @@ import { batch, signal } from "@preact/signals";
 import type { Address } from "viem";
 import type { Args } from "../abi";
 import { api, isARecording, Offline, Refused, sleep } from "../api";
-import { arcade, type Edition, holdClock, setClock } from "../arcade";
+import { arcade, holdClock, setClock } from "../arcade";
 import { encode, send } from "../chain";
 import { prepareToPay, recount } from "../chips";
 import { contractOf, editionOf } from "../contracts";
-import { learnNames, type Names } from "../names";
-import { type Action, type Plan, type PlannedCall, requireAsAsked, requireOpenToAnyone } from "../plan";
+import type { Edition, Moment, Note, Notes, PlannedCall, Present } from "../generated";
+import { learnNames } from "../names";
+import { type Action, type Plan, requireAsAsked, requireOpenToAnyone } from "../plan";
 import { me, type Player, publish, requirePlayer } from "../player";
 import { knownBlock, learnOfBlock, type Receipt } from "../rpc";
 import { resume } from "../sending/earlier";
 import { offered, type Wish, wishFor } from "../sending/outbox";
-import type { Note, RoomNews } from "../stream/news";
+import type { RoomNews } from "../stream/news";
 import { follow, listen } from "../stream/tab";
-import { complain, tell } from "../ui/Toasts";
+import { complain, tell } from "../toasts";
 import { count } from "../words";
 
-export type { Note };
-
-export interface View {
-  id: number;
-  creator: Address;
-  /** What game its settings make, in a sentence or two. */
-  about: string;
-  edition: number;
-  /** Why the rules could follow the chain no further, if they could not. */
-  diverged: string | null;
-  awaiting: { players: Address[]; until: number | null };
-  steps: number;
-  /** The number of the latest message. */
-  talk: number;
-  owed: Record<Address, number>;
-  /** Chips received less chips paid, leaving out what the creator paid to open the room. */
-  net: Record<Address, number>;
-  opening_cost: number;
-  // A replay has none of these.
-  title?: string;
-  renames?: { player: Address; was: string; is_now: string; time: number }[];
-  /** Up to which the arcade has read. */
-  block?: number;
-  bots?: { invited: string[]; excuse: string | null };
-  rematch?: { id: number; by: Address } | null;
-}
+/** A replay lacks what only the present has. */
+export type View = Moment & Partial<Present>;
 
 export interface Terms {
   /** The chips on the button that was pressed. An action that costs more is not sent. */
@@ -261,9 +238,7 @@ export class Room<V extends View = View, A = unknown> {
     try {
       for (let shown = null; this.step.value !== null && this.step.value !== shown; ) {
         shown = this.step.value;
-        const past: V & { notes: Note[]; clock: number; names: Names } = await api(
-          `${this.topic}/replay?step=${shown}`,
-        );
+        const past: V & Notes = await api(`${this.topic}/replay?step=${shown}`);
         learnNames(past.names);
         if (this.step.value !== null) this.show(past, past.notes, null, past.clock);
       }

@@ -1,4 +1,5 @@
 /** Sending a key's or a wallet's moves by way of the arcade's sponsor. */
+
 import {
   type Address,
   concatHex,
@@ -12,7 +13,8 @@ import {
   toHex,
 } from "viem";
 import { api, isProblem, Offline, Refused, sleep } from "../api";
-import { arcade, presentTime, type Sponsor } from "../arcade";
+import { arcade, presentTime } from "../arcade";
+import type { Fate, Sponsor } from "../generated";
 import { despiteLag, knownBlock, type Receipt, rpc } from "../rpc";
 import { deliver, isInDoubt, type SentMove, type Stored, type Wish } from "../sending/outbox";
 import type { Answer, Sighting } from "../sending/steps";
@@ -48,14 +50,6 @@ interface StoredMove extends Stored, Signed {
   forwarder: Address;
   /** The latest block when it was signed. */
   since: number;
-}
-
-/** As in chain/signed_moves.py. */
-interface Fate {
-  state: "waiting" | "played" | "refused" | "declined";
-  receipt: { block: number; logs: Receipt["logs"]; created: Address | null } | null;
-  code: number;
-  reason: string;
 }
 
 const FORWARDER = parseAbi([
@@ -145,7 +139,12 @@ export class SentToSponsor implements SentMove {
     if (this.blank) return fate.state === "declined" ? "declined" : "taken";
     if (fate.receipt) {
       const { block, logs, created } = fate.receipt;
-      this.receipt = { status: "0x1", blockNumber: toHex(block), contractAddress: created, logs };
+      this.receipt = {
+        status: "0x1",
+        blockNumber: toHex(block),
+        contractAddress: created,
+        logs: logs as Receipt["logs"],
+      };
       return "taken";
     }
     return this.askThePlayerToPay(fate);
@@ -232,7 +231,7 @@ export class SentToSponsor implements SentMove {
       status: "0x1",
       blockNumber: block,
       contractAddress: found?.created ?? null,
-      logs: found?.logs ?? [],
+      logs: (found?.logs ?? []) as Receipt["logs"],
     };
     return "played";
   }

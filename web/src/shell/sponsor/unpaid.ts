@@ -1,8 +1,10 @@
 /** What the page knows of a sponsor that does not pay. */
+
 import { signal } from "@preact/signals";
 import type { Address, Hex } from "viem";
-import { arcade, type Edition } from "../arcade";
+import { arcade } from "../arcade";
 import { contractOf } from "../contracts";
+import type { Edition } from "../generated";
 
 export interface Unpaid {
   reason: string;

@@ -1,6 +1,7 @@
 /** One player's connection to the arcade. It comes back by itself, and polls when a proxy holds the stream back. */
-import { apply, type Change } from "./changes";
-import type { News, Note, Part, RoomNews, Wants } from "./news";
+import { immutableJSONPatch, type JSONPatchDocument } from "immutable-json-patch";
+import type { ClockEvent, MissingEvent, Named, Part, RoomEvent } from "../generated";
+import type { News, RoomNews, Wants } from "./news";
 
 /** The arcade sends its clock at once and then every five seconds. */
 const FIRST_WORD_MS = 4000;
@@ -10,17 +11,6 @@ const POLL_FOR_MS = 300_000;
 const DUTY_AGAIN_MS = 5000;
 const NOTES_KEPT = 200;
 const MOST_ROOMS = 32;
-
-interface RoomEvent {
-  room: string;
-  id: string;
-  state?: RoomNews["state"];
-  changes?: Change[];
-  advice?: unknown;
-  notes: Note[];
-  whole: boolean;
-  names: RoomNews["names"];
-}
 
 export class Line {
   readonly tabs = new Map<MessagePort, Wants>();
@@ -67,13 +57,11 @@ export class Line {
         this.after(SILENCE_MS, () => this.lose());
         hear(JSON.parse(event.data));
       });
-    on<{ clock: number; orders: number; trouble: string | null }>("clock", (data) =>
-      this.tell({ kind: "clock", ...data }),
-    );
+    on<ClockEvent>("clock", (data) => this.tell({ kind: "clock", ...data }));
     on<RoomEvent>("room", (event) => this.hearOfRoom(event));
-    on<{ room: string }>("missing", ({ room }) => this.tell({ kind: "missing", topic: room }));
+    on<MissingEvent>("missing", ({ room }) => this.tell({ kind: "missing", topic: room }));
     on<Part>("yours", (part) => this.hearOfPart(part));
-    on<Pick<RoomEvent, "names">>("names", ({ names }) => this.tell({ kind: "names", names }));
+    on<Named>("names", ({ names }) => this.tell({ kind: "names", names }));
     on("preferences", () => this.tell({ kind: "preferences" }));
     source.onerror = () => (isPolling && hasHeard ? this.reconnectIn(RETRY_MS) : this.lose());
     if (isPolling) this.after(SILENCE_MS, () => this.lose());
@@ -108,9 +96,9 @@ export class Line {
 
   private hearOfRoom({ room: topic, id, names, ...event }: RoomEvent) {
     const held = this.rooms.get(topic);
-    const state = event.state ?? held?.state;
-    if (!state) return;
-    apply(state, event.changes ?? []);
+    const before = event.state ?? held?.state;
+    if (!before) return;
+    const state = immutableJSONPatch<RoomNews["state"]>(before, (event.changes ?? []) as JSONPatchDocument);
     const notes = [...(event.whole ? [] : (held?.notes ?? [])), ...event.notes].slice(-NOTES_KEPT);
     const news = {
       kind: "room" as const,

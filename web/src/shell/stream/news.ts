@@ -1,29 +1,9 @@
 /** What a tab and the browser's one stream say to each other. */
+import type { ClockEvent, Note, Part } from "../generated";
 
 export interface Wants {
   rooms: string[];
   player: string | null;
-}
-
-export interface Note {
-  number: number;
-  step: number;
-  time: number;
-  kind: string;
-  text: string;
-  data: Record<string, unknown> | null;
-}
-
-/** What one room owes the player and asks of them. */
-export interface Part {
-  game: string;
-  id: number;
-  owed: number;
-  owed_for: string[];
-  awaited: boolean;
-  offers: string[];
-  /** The verbs that only this player can send, and that the room is waiting for. */
-  due: string[];
 }
 
 export interface RoomNews {
@@ -38,7 +18,7 @@ export interface RoomNews {
 export type News =
   | RoomNews
   | { kind: "live"; live: boolean }
-  | { kind: "clock"; clock: number; orders: number; trouble: string | null }
+  | ({ kind: "clock" } & ClockEvent)
   | { kind: "missing"; topic: string }
   | { kind: "names"; names: Record<string, string> }
   | { kind: "preferences" }

@@ -1,10 +1,12 @@
 /** This tab's end of the browser's one stream. */
+
 import { effect, signal } from "@preact/signals";
 import { reloadIfReplaced, setClock } from "../arcade";
+import type { Part } from "../generated";
 import { me } from "../player";
 import { isVisible } from "../visible";
 import { serve } from "./hub";
-import type { News, Part } from "./news";
+import type { News } from "./news";
 
 export const isLive = signal(true);
 /** What the player's rooms owe them and ask of them. Rooms that do neither may be left out. */

@@ -1,9 +1,9 @@
 /** The one kind of button that changes something. It shows its cost, runs once, and is never pressed by accident. */
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { complain } from "../toasts";
 import { count } from "../words";
 import { Dialog } from "./Dialog";
-import { complain } from "./Toasts";
 
 /** For this long after it appears or changes its meaning, a tap was aimed at something else. */
 const SETTLING_MS = 450;

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { openDialogs, Toasts } from "./Toasts";
+import { openDialogs } from "../toasts";
+import { Toasts } from "./Toasts";
 
 interface Props {
   title: string;

@@ -1,0 +1,94 @@
+"""What is said of players: their rooms, their standing and their records."""
+
+from typing_extensions import TypedDict
+
+from parlour.arcade.replies.rooms import Named, Row
+from parlour.core.types import Address, Chips, Seconds
+
+
+class Part(TypedDict):
+    """What a room owes a player and asks of them. `due` has the verbs that it waits for, and that only they can send."""
+
+    game: str
+    id: int
+    owed: Chips
+    owed_for: list[str]
+    awaited: bool
+    until: Seconds | None
+    due: list[str]
+    offers: list[str]
+
+
+class OwnRow(Row, Part):
+    """A room in a player's list. `unread` counts messages by their writer."""
+
+    unread: dict[Address, int]
+
+
+class OwnRows(Named):
+    rooms: list[OwnRow]
+    more: bool
+
+
+class Standing(TypedDict):
+    """A player's place in a league. `rating` is `skill` less three times `uncertainty`."""
+
+    player: Address
+    rating: float
+    skill: float
+    uncertainty: float
+    games: int
+    wins: int
+    chips: Chips
+
+
+class NamedStanding(Standing):
+    name: str
+
+
+class Standings(TypedDict):
+    standings: list[NamedStanding]
+
+
+class Career(Standing):
+    """A player's standing in one game. `history` has the time, skill and uncertainty after each result."""
+
+    game: str
+    with_bots: bool
+    history: list[tuple[Seconds, float, float]]
+
+
+class Ratings(TypedDict):
+    ratings: list[Career]
+
+
+class KeptRecord(TypedDict):
+    topic: str
+    kind: str
+    player: Address
+    serial: int
+    body: str
+    signature: str
+
+
+class Message(KeptRecord):
+    number: int
+
+
+class Kept(TypedDict):
+    ok: bool
+
+
+Visit = TypedDict("Visit", {"pass": str, "invite": str, "has_passphrase": bool, "mention": str})
+
+
+class SealedKey(TypedDict):
+    sealed: str
+
+
+class PushKey(TypedDict):
+    key: str
+
+
+class Subscription(TypedDict):
+    is_subscribed: bool

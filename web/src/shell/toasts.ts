@@ -1,0 +1,25 @@
+/** Short messages for the player, which go away by themselves. */
+import { signal } from "@preact/signals";
+
+interface Toast {
+  text: string;
+  bad: boolean;
+}
+
+const MOST = 2;
+export const toasts = signal<Toast[]>([]);
+/** While a dialog is open, toasts are shown in it, or it would cover them. */
+export const openDialogs = signal(0);
+
+function show(text: string, bad: boolean) {
+  const toast = { text, bad };
+  toasts.value = [...toasts.value.filter((other) => other.text !== text), toast].slice(-MOST);
+  const remove = () => (toasts.value = toasts.value.filter((other) => other !== toast));
+  const removeOnceSeen = () => setTimeout(remove, bad ? 8000 : 5000);
+  if (document.hidden) document.addEventListener("visibilitychange", removeOnceSeen, { once: true });
+  else removeOnceSeen();
+}
+
+export const tell = (text: string) => show(text, false);
+export const complain = (error: unknown) =>
+  show(error instanceof Error ? error.message : String(error), true);
