@@ -1,5 +1,4 @@
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,7 +8,9 @@ from parlour.scenarios.sandbox import Sandbox
 from tests.support.arcades import Hosted
 from tests.support.inboxes import inbox
 
-LONGEST = Path(__file__).parent / "public/test_arcade.py"
+WAIT_THE_LONGEST = """public-test_sponsor browser-test_sponsor public-test_once public-test_commands public-test_arcade
+    browser-test_wallet browser-test_install""".split()
+"""These files wait for a public chain's blocks and deadlines, so the others run meanwhile."""
 SLOW_FOLDERS = (
     "arcade bots browser cli contracts embedded examples packages proofs public releases sdk".split()
 )
@@ -17,6 +18,7 @@ SLOW_FILES = (
     "test_contract test_fuzzing test_gas test_governors test_proposals test_secret test_treaties".split()
 )
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start Python many times.
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -58,14 +60,24 @@ def service():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A file's tests share a worker, and so their fixtures. The longest go first."""
-    items.sort(key=lambda item: (item.path != LONGEST, item.path.parent.name != "browser"))
+    items.sort(
+        key=lambda item: (
+            group_of(item) not in WAIT_THE_LONGEST,
+            item.path.parent.name != "browser",
+            is_quick(item),
+        )
+    )
     for item in items:
         if item.get_closest_marker("thorough") and "PARLOUR_DEPTH" not in os.environ:
             item.add_marker(pytest.mark.skip("PARLOUR_DEPTH=1 runs it"))
         if not item.get_closest_marker("xdist_group"):
-            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{item.path.stem}"))
+            item.add_marker(pytest.mark.xdist_group(group_of(item)))
         if is_quick(item):
             item.add_marker(pytest.mark.quick)
+
+
+def group_of(item):
+    return f"{item.path.parent.name}-{item.path.stem}"
 
 
 def is_quick(item):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.reference import reference
+from tests.reference import http, python
 from tests.support.vyper import NODE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -40,10 +40,15 @@ def test_the_examples_run(page, hosted_with_bots, tmp_path):
             assert done.returncode == 0, (command, done.stderr)
 
 
-def test_the_guide_shows_the_examples_and_the_fields_as_they_are():
+def test_the_guide_shows_the_examples_as_they_are():
     guide = (ROOT / "docs/bots.md").read_text()
     assert all(path.read_text() in guide for path in (ROOT / "examples/bots").glob("*.py"))
-    assert guide.endswith(reference())
+
+
+def test_the_references_are_as_the_code_has_them(hosted):
+    """A change to either is a change to the public API. `python -m tests.reference` writes them."""
+    assert (ROOT / "docs/python.md").read_text() == python.page()
+    assert (ROOT / "docs/http.md").read_text() == http.page(hosted.url)
 
 
 def test_each_link_leads_somewhere():

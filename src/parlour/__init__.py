@@ -1,7 +1,6 @@
 """Parlour: three multiplayer games of trust whose referee is a contract.
 
-The names here, and those of `parlour.games.NAME`, `parlour.bots` and `parlour.envs`, are public.
-Every other module is private, and may change between releases.
+docs/python.md lists the public names. Any other may change between releases.
 """
 
 import os

@@ -29,7 +29,7 @@ def text_of(content: bytes, name: str) -> str:
 
 
 def read_text(name: str) -> str:
-    """`-` is standard input."""
+    """A file's text. `-` is standard input."""
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
             return text_of(file.read(LARGEST + 1), name)

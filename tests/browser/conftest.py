@@ -16,6 +16,11 @@ HOST = socket.gethostname().lower().partition(".")[0] + ".local"
 FLAGS = [
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost",
     "--disable-background-networking",
+    # The first four are parts of the browser's own window, which cost as much as the page. The rest are Playwright's.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    "HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,ThirdPartyStoragePartitioning,Translate",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
 ]
 
 

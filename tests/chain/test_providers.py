@@ -96,19 +96,17 @@ def test_a_deployment_of_an_earlier_release_has_every_public_relay():
     assert sorted(relays._in_the_order_to_ask()) == sorted(drand.PUBLIC_RELAYS)
 
 
-def test_retries_do_not_nest_and_the_first_error_stands():
-    tries = []
+def test_a_retry_inside_another_leaves_its_errors_to_that_one():
+    failures, tried = [Refusal, retries.NodeIsBehind, retries.NodeIsBehind], []
 
     def inner():
-        tries.append(1)
-        raise retries.NodeIsBehind
+        tried.append("inner")
+        if failures:
+            raise failures.pop(0)
 
     def outer():
-        if not tries:
-            tries.append(1)
-            raise Refusal("the first")
-        retries.retry(inner, seconds=3600)
+        tried.append("outer")
+        retries.retry(inner)
 
-    with pytest.raises(Refusal, match="the first"):
-        retries.retry(outer, Refusal, 0.2)
-    assert len(tries) > 2
+    retries.retry(outer, Refusal, seconds=0)
+    assert tried == ["outer", "inner"] * 4

@@ -7,22 +7,19 @@ import subprocess
 import pytest
 
 import parlour
+from parlour.chain.keys import Key
 from parlour.games.pots import Pots, Settings
 from tests.support.arcades import PARLOUR, Launched, eventually, run
 from tests.support.outside import Outside
+from tests.support.releases import unpack
 
 
-def test_deploy_adds_the_new_edition_and_a_kill_halfway_loses_nothing(first_release, tmp_path):
-    with Outside(tmp_path, "osaka") as outside:
+def test_deploy_adds_the_new_edition_and_a_kill_halfway_loses_nothing(tmp_path):
+    unpack("0.1.0/public.tar.xz", tmp_path)
+    with Outside(tmp_path, "osaka", state=tmp_path / "chain.json") as outside:
         outside.faults = 0
-        outside.deploy(**first_release.environment)
-        first, key = json.loads(outside.file.read_text()), outside.funded()
+        first, key = json.loads(outside.file.read_text()), Key(b"a" * 32)
         chain = ("--rpc", outside.url, "--deployment", outside.file)
-        as_ann = {"PARLOUR_KEY": key.secret.hex()}
-        with Launched(tmp_path / "data", *chain, environment=first_release.environment) as arcade:
-            for line in ("account top-up", "pots create --funds 50", "pots say 1 hello"):
-                first_release.python("-m", "parlour", *line.split(), PARLOUR_URL=arcade.url, **as_ann)
-
         with Launched(tmp_path / "data", *chain) as arcade:
             ann = parlour.connect(arcade.url, key=key.secret.hex())
             with pytest.raises(parlour.Refusal, match=r"fair_play came with edition 2.*parlour deploy"):

@@ -75,7 +75,7 @@ def test_json_has_the_gas_of_each_step():
         ('{"game": "chess", "steps": []}', '"game" must be one of'),
         ('{"game": "pots", "settings": {"fnuds": 1}, "steps": []}', "Unknown key 'fnuds'"),
         ('{"game": "pots", "steps": [{"do": "fold"}]}', "step 1: Prudent Pot has no action 'fold'"),
-        ('{"game": "pots", "steps": [{"do": "fund", "amount": "5"}]}', "step 1: amount"),
+        ('{"game": "pots", "steps": [{"do": "fund", "amount": "five"}]}', "step 1: amount"),
         ('{"game": "pots", "steps": [{"wait": -1}]}', "step 1"),
     ],
 )

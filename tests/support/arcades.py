@@ -22,8 +22,12 @@ from parlour.embedded.folder import Folder
 from parlour.sdk.account import Account
 from parlour.sdk.home import Session
 from parlour.sdk.sessions import session_for
+from tests.support.forked import run_forked
 
 PARLOUR = (sys.executable, "-m", "parlour")
+_PYTHONPATH = os.environ.get("PYTHONPATH")
+"""With another, a command finds other games."""
+_START_PROCESSES_OF_THEIR_OWN = ("simulate", "tournament", "export")
 
 
 def eventually(condition, seconds=20):
@@ -183,9 +187,13 @@ def is_gone(process):
 
 def run(*arguments, url=None, input=None, **environment):
     environment = os.environ | environment | ({"PARLOUR_URL": url} if url else {})
-    done = subprocess.run(
-        [*PARLOUR, *map(str, arguments)], capture_output=True, text=True, env=environment, input=input
-    )
+    arguments = list(map(str, arguments))
+    if environment.get("PYTHONPATH") != _PYTHONPATH or arguments[0] in _START_PROCESSES_OF_THEIR_OWN:
+        done = subprocess.run(
+            [*PARLOUR, *arguments], capture_output=True, text=True, env=environment, input=input
+        )
+    else:
+        done = run_forked(arguments, environment, input)
     assert "Traceback" not in done.stderr, done.stderr
     return done
 

@@ -74,8 +74,9 @@ class Treachery:
 class Outside:
     _layer_1_fee = 0
 
-    def __init__(self, folder, hardfork):
-        self.folder = folder
+    def __init__(self, folder, hardfork, state=None):
+        """With the `state` that another anvil dumped, the chain goes on from there, and from that time."""
+        self.folder, self._state = folder, state
         self._start_the_node(hardfork)
         self.genesis = int(time.time()) - 100
         self.cap, self.quota_is_spent, self.requests = 5, False, Counter()
@@ -100,6 +101,9 @@ class Outside:
         flags = (
             f"--quiet --port {self.port} --block-time 1 --accounts 0 --chain-id 84532 --hardfork {hardfork}"
         )
+        if self._state:
+            last_time = int(json.loads(self._state.read_text())["block"]["timestamp"], 16)
+            flags += f" --load-state {self._state} --timestamp {last_time}"
         self._process = subprocess.Popen(
             [anvil.PROGRAM, *flags.split(), "--cache-path", self.folder / "cache"]
         )

@@ -25,7 +25,7 @@ def client_of(request: Request) -> str:
 
 
 class Guard:
-    """An address that is over its allowance waits in a line of its own, so a flood delays only itself."""
+    """Applies the limits. An address that is over its allowance waits in a line of its own, so a flood delays only itself."""
 
     def __init__(self, app: ASGIApp, closing: Callable[[], bool]) -> None:
         self._app = app

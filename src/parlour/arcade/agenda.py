@@ -24,7 +24,7 @@ class Agenda(Generic[K]):
         return len(self._times)
 
     def add(self, key: K, time: float) -> None:
-        """A key that is already there keeps the earlier of its two times."""
+        """Sets a key's time. One that is already there keeps the earlier of its two times."""
         with self._lock:
             if time < self._times.get(key, math.inf):
                 self._times[key] = time
@@ -40,14 +40,14 @@ class Agenda(Generic[K]):
         return self._times.get(key, math.inf)
 
     def take_due(self, now: float) -> list[K]:
-        """The earliest first."""
+        """Removes and returns the keys that are due, the earliest first."""
         due = []
         while (key := self._take_one(now)) is not None:
             due.append(key)
         return due
 
     def take_due_for_a_second(self, now: float) -> Iterator[K]:
-        """One by one, until the caller has spent a second on them. The rest wait, so that a worker can stop."""
+        """Yields due keys until the caller has spent a second on them, so that a worker can stop."""
         deadline = monotonic() + 1
         while monotonic() < deadline and (key := self._take_one(now)) is not None:
             yield key

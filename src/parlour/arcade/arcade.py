@@ -226,7 +226,7 @@ class Arcade:
         return House(self.bot_keys.address, self.bot_keys.includes, partial(self.records.find, str(room_id)))
 
     def _servable(self, games: Mapping[str, Game[Any]]) -> dict[str, Game[Any]]:
-        """Notes in `left_out` why each other game is not."""
+        """The games that can be served. It notes in `left_out` why each other game cannot."""
         servable = {}
         for name, game in games.items():
             try:

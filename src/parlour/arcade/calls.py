@@ -41,7 +41,7 @@ class GameCalls:
                             )
 
     def read(self, to: Address | None, data: bytes) -> GameCall | None:
-        """`None` for a call that names no player."""
+        """Whom and which room a call is about, or `None` if it names no player."""
         function = self._functions.get((to, data[:4])) if to else None
         if function is None or len(data) < 4 + 2 * 32:
             return None

@@ -66,7 +66,7 @@ class Doorkeeper:
         return f"{holder}.{self._stamp(holder)}"
 
     def is_member(self, player: Address) -> bool:
-        """Anyone can play on a public chain without this arcade, so there a part in a room makes no member."""
+        """Whether the player has been let in. On a public chain anyone can play, so a part in a room is not enough."""
         if player in self._records.names or self._records.knows(player):
             return True
         return self._is_the_only_way_in and self._index.queries.has_a_part(player)
@@ -76,14 +76,14 @@ class Doorkeeper:
             raise NotInvited
 
     def require_to_be(self, player: Address | None, visitor: Visitor, topic: str) -> None:
-        """For what is served to one player alone: in that room, their session key may have it too."""
+        """Refuses a visitor who is neither that player nor their session key for the room."""
         if player is None or visitor.player != player:
             raise NotYours
         if visitor.session and not self._records.sessions.covers(player, visitor.session, topic):
             raise NotYours
 
     def check_call(self, sender: Address, to: Address | None, data: bytes, visitor: Visitor) -> None:
-        """A call to a game is judged by its `player`, so a session key changes nothing."""
+        """Refuses a call that its `player` may not make here, whichever key signed it."""
         banned = self._records.orders.banned
         if visitor.is_invited and not banned:
             return

@@ -116,7 +116,7 @@ class HouseBots:
             self._waiting.setdefault(room_id, deque()).append(number)
 
     def _serve_the_next_room(self) -> None:
-        """It gets one turn and goes to the back, so that a crowded room holds up no other."""
+        """Plays one turn in a room and sends it to the back, so that a crowded room holds up no other."""
         room_id = next(iter(self._waiting))
         bots = self._waiting.pop(room_id)
         number = bots.popleft()
@@ -152,7 +152,7 @@ class HouseBots:
         self._turns.add((room_id, number), time.monotonic() + max(self._timing.uniform(*PAUSE), rest))
 
     def _rest(self, room_id: RoomId, player: _Player) -> float:
-        """A bot looks at a quiet room less and less often, but more often as the room's next deadline nears."""
+        """Seconds until a bot looks again: more the longer a room is quiet, and fewer as its deadline nears."""
         quiet_for = time.monotonic() - player.room_changed_at
         until_the_deadline = self._index.next_clock_change(room_id) - self._connection.now()
         return min(quiet_for, until_the_deadline / 4)
@@ -244,7 +244,7 @@ class HouseBots:
 
 
 def _name_of(number: int) -> str:
-    """Prudence, Rex and so on, and then Prudence 2."""
+    """A bot's name: Prudence, Rex and so on, and then Prudence 2."""
     times_round, place = divmod(number, len(BOT_NAMES))
     if times_round:
         return f"{BOT_NAMES[place]} {times_round + 1}{BOT_SUFFIX}"

@@ -112,7 +112,7 @@ class Keeper:
             self._try_again_later(room_id)
 
     def _may_pay_for(self, snapshot: Snapshot) -> bool:
-        """Anyone can open rooms on a public chain, so those that no member plays in get only a little of its gas."""
+        """Whether to spend gas on a room. Anyone can open one on a public chain, so strangers get only a little."""
         room = snapshot.room
         players = {room.creator, *room.ledger.net, *snapshot.game.summary(room, snapshot.time).players}
         return any(map(self._is_ours, players)) or self._chores_for_strangers.take("")

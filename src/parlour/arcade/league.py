@@ -65,7 +65,7 @@ class League:
         self._tables: dict[tuple[Season, int], _Table] = {}
 
     def standings(self, season: Season) -> list[Json]:
-        """The best first. `rating` is what a player is nearly sure to be worth: `skill` less three `uncertainty`."""
+        """A season's standings, the best first."""
         with self._lock:
             rows = [_row(player, standing) for player, standing in self._table(season).standings.items()]
         return sorted(rows, key=lambda row: (-row["rating"], row["player"]))
@@ -80,7 +80,7 @@ class League:
             return _row(player, standing) | {"history": standing.history[::-every][::-1]}
 
     def _table(self, season: Season) -> _Table:
-        """It reads only the new results, unless a reorg or a late one has changed the earlier ones."""
+        """A season's table, brought up to date. It is made afresh only after a reorg or a late result."""
         queries, key = self._index.queries, (season, self._index.rollbacks)
         table = self._tables.pop(key, None)
         if (

@@ -42,6 +42,6 @@ class Passphrases:
 
 
 def _check(room: object, record: Record) -> None:
-    """An empty one takes the passphrase away."""
+    """Refuses a record that is no sealed key. An empty one takes the passphrase away."""
     if not re.fullmatch("([0-9a-f]{64} [0-9a-f]{144})?", record.body):
         raise BadInput("A sealed key is a hash and a sealed box, both in hex.")

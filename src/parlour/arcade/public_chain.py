@@ -31,7 +31,7 @@ _PASSED_ON |= dict.fromkeys(
 
 
 class PublicChain:
-    """Browsers reach the provider through this, so that they never see its URL."""
+    """A chain behind an RPC provider. Browsers reach that through this, so that they never see its URL."""
 
     failure: Exception | None = None
     advice: str | None = None
@@ -65,7 +65,7 @@ class PublicChain:
         return asked
 
     def on_block(self, callback: Callable[[], None]) -> None:
-        """Nothing tells of blocks, but a visitor who sends a move, or waits for one, is a sign."""
+        """Calls back when a visitor sends a move or waits for one, which is the only sign of a block to come."""
         self._on_a_move = callback
 
     def signature(self, round: int, *, wanted: bool) -> Point | None:
@@ -77,7 +77,7 @@ class PublicChain:
         return await rpc_server.serve(body, partial(self._pass_on, client, admit))
 
     def audit(self) -> None:
-        """Others keep this chain, so there is nothing to check."""
+        """Does nothing, since others keep this chain."""
 
     def close(self) -> None:
         self._callers.shutdown(wait=False, cancel_futures=True)
@@ -102,7 +102,7 @@ class PublicChain:
 
 
 def _unwrapped(sent: Transaction) -> Transaction:
-    """A transaction that plays one signed move is judged by that move, and one that creates through the forwarder as a creation."""
+    """The move or the creation that a transaction to the forwarder carries. Any other is returned as it is."""
     if sent.to != forwarder.ADDRESS:
         return sent
     function, args = artifact("Forwarder").decode_call(sent.data) or ("", {})

@@ -110,7 +110,7 @@ class AgentTools:
         return briefing.news(notes, messages, self._connection.names())
 
     def _paying(self, cost: Chips, send: Callable[[], T]) -> T:
-        """A move whose fate is not known counts as paid for."""
+        """Sends a move within the spending limit. One whose fate is not known counts as paid for."""
         with self._spending:
             if cost > self._left:
                 raise Refusal(

@@ -26,7 +26,7 @@ def entrants_in(given: Sequence[str]) -> list[str]:
 
 
 def _of_a_folder(folder: Path) -> list[str]:
-    """Its `.py` files at any depth, but for hidden ones and those that are there only to be imported."""
+    """A folder's `.py` files at any depth, but for hidden ones and those that are there only to be imported."""
     files = [
         path
         for path in sorted(folder.rglob("*"))

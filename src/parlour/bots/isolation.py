@@ -34,7 +34,7 @@ class Limits:
 
 
 class Isolated:
-    """Call it as a strategy. Its process is sent the turn and nothing else, and keeps `random` and `memory`."""
+    """A strategy in a process of its own. That is sent the turn and nothing else, and keeps `random` and `memory`."""
 
     def __init__(self, game: Game[Any], path: str, limits: Limits) -> None:
         self._game = game
@@ -136,5 +136,5 @@ def _confine(limits: Limits) -> None:
 
 
 def _die_after(seconds: float) -> None:
-    """The system ends a process that spins this long, even if its parent has been killed."""
+    """Has the system end this process once it has spun that long, even if its parent has been killed."""
     signal.setitimer(signal.ITIMER_PROF, 2 * (seconds + GRACE))

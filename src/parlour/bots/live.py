@@ -40,7 +40,7 @@ class LiveBot:
         self._nap: Nap | None = None
 
     def run(self) -> None:
-        """Until the game is over and has paid. It takes one action at a time, so none can pile up."""
+        """Plays until the game is over and has paid. It takes one action at a time, so none can pile up."""
         self._client.room()  # A wrong id is an error, and not something to wait out.
         if self._client.account.can_talk:
             self._client.messages()  # This also lets others write to the bot in private.
@@ -101,7 +101,7 @@ class LiveBot:
         return Trait.CLAIMS in action.traits or (Trait.JOINS in action.traits and self._joins)
 
     def _require_within_limit(self, turn: Turn[Any], action: Action) -> None:
-        """The limit is on what the bot is down in this room, which a restart cannot reset."""
+        """Refuses an action that would leave the bot further down in this room than its limit."""
         if Trait.NEEDS_SECRET in action.traits:  # The rules cannot try it without the secret.
             return
         after = turn.room.copy()

@@ -28,7 +28,7 @@ class StrategyFault(ParlourError):
 
 
 class _Overdue(BaseException):
-    """Not an `Exception`, so that a strategy's own handlers let it through."""
+    """Ends a turn that has run too long. It is no `Exception`, so that a strategy's own handlers let it through."""
 
 
 def is_a_file(strategy: object) -> bool:
@@ -66,9 +66,10 @@ _folder_on_the_path: str | None = None
 
 
 def _import_from(folder: Path) -> None:
-    """Two folders may each have a `helper.py`, so the last one's modules are forgotten first.
+    """Lets a strategy import the files beside it.
 
-    The folder comes last on the path, so that an entry called `random.py` hides no library.
+    Two folders may each have a `helper.py`, so the last one's modules are forgotten first. The folder comes last on the
+    path, so that an entry called `random.py` hides no library.
     """
     global _folder_on_the_path
     if str(folder) in sys.path:
@@ -109,7 +110,7 @@ def _guarded(game: Game[Any], theirs: Strategy[Any], time_limit: float) -> Strat
 
 @contextmanager
 def _watched(path: str, seconds: float) -> Iterator[None]:
-    """What the code prints goes to standard error, and leaves a report readable."""
+    """Runs a strategy's code, and names any fault. What it prints goes to standard error, to leave a report readable."""
     try:
         with _alarm(seconds), redirect_stdout(sys.stderr):
             yield

@@ -100,7 +100,7 @@ class Simulation(Generic[R]):
         return action
 
     def play(self, player: Address, action: Action) -> bool:
-        """False if the rules refuse it."""
+        """Plays an action, and returns whether the rules accepted it."""
         rules = self.game.rules
         needs_a_draw = rules.draw_moment(self.room, action, self.now) is not None
         move = Move(player, action, self.now, self.random.getrandbits(48) if needs_a_draw else None)

@@ -12,7 +12,7 @@ Z = 1.96
 
 
 class Score(NamedTuple):
-    """Of one strategy in one game. Winners who tie share the win."""
+    """How one strategy did in one game. Winners who tie share the win."""
 
     win: float
     chips: int

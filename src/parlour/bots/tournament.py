@@ -42,7 +42,7 @@ def play(
     jobs: int | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Results:
-    """The strategies of `field` are the entrants, and each plays at least `games`."""
+    """Plays a tournament between the strategies of `field`, with at least `games` for each."""
     entrants = list(map(str, field.strategies))
     checked = on_every_core(lambda n: loading_fault(field, entrants[n]), len(entrants), jobs)
     unloaded = {entrant: fault for entrant, fault in zip(entrants, checked, strict=True) if fault}
@@ -77,7 +77,10 @@ def play(
 
 
 def seat_fairly(entrants: Sequence[str], seats: int, sittings: int, random: Random) -> list[list[str]]:
-    """Each seat goes to one of those who have sat least, and of them to the one who has met this table least."""
+    """Chooses who plays each game.
+
+    Each seat goes to one of those who have sat least, and of them to the one who has met this table least.
+    """
     sat: Counter[str] = Counter()
     met: Counter[tuple[str, str]] = Counter()
     tables = []
@@ -117,7 +120,7 @@ def _tables_that_cover_everyone(tables: list[list[str]]) -> set[int]:
 
 
 def _count(game: dict[str, Score], scores: dict[str, list[Score]], results: Results) -> None:
-    """Sitting out is sometimes a good way to play, so a game with a fault is never won."""
+    """Adds a game to the scores. One with a fault is never won, since sitting out is sometimes a good way to play."""
     for entrant, score in game.items():
         scores[entrant].append(score._replace(win=0.0) if score.fault else score)
     for one, other in permutations(game, 2):

@@ -75,7 +75,7 @@ class Artifact:
         }
 
     def decode_log(self, log: Json) -> tuple[str, Json] | None:
-        """`None` for an event that the contract's ABI does not have."""
+        """A log's event and arguments, or `None` if the contract's ABI does not have it."""
         entry = self._events.get(log["topics"][0])
         if entry is None:
             return None
@@ -88,7 +88,7 @@ class Artifact:
         }
 
     def _function(self, name: str, args: Json) -> Json:
-        """A function with default arguments has several forms. This is the longest that `args` can fill."""
+        """The longest form of a function that `args` can fill. One with default arguments has several."""
         forms = [
             form for form in self._functions[name] if all(each["name"] in args for each in form["inputs"])
         ]
@@ -101,7 +101,7 @@ class Artifact:
 
 @cache
 def artifact(name: str, package: str = "parlour") -> Artifact:
-    """As the build compiled it. Two packages may each have a contract of one name."""
+    """A contract as the build compiled it. Two packages may each have one of the same name."""
     for path in _find(package, "_built", name):
         return Artifact(json.loads(path.read_text()))
     raise NoArtifact(f"{package} has no compiled contract called {name}.")

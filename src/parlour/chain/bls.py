@@ -12,7 +12,7 @@ TAG = b"BLS_SIG_BN254G1_XMD:KECCAK-256_SVDW_RO_NUL_"
 
 
 def public_key(secret: int) -> tuple[int, int, int, int]:
-    """In EIP-197's order, imaginary parts first."""
+    """A secret's public key, in EIP-197's order: imaginary parts first."""
     from py_ecc import optimized_bn128 as bn
 
     x, y = bn.normalize(bn.multiply(bn.G2, secret))
@@ -33,7 +33,7 @@ def hash_to_curve(message: bytes, tag: bytes = TAG) -> Point:
 
 
 def _expand(message: bytes, tag: bytes) -> bytes:
-    """`expand_message_xmd`, to 96 bytes."""
+    """RFC 9380's `expand_message_xmd`, to 96 bytes."""
     tag += bytes([len(tag)])
     first = keccak(bytes(136) + message + b"\x00\x60\x00" + tag)
     blocks = [bytes(32)]

@@ -11,7 +11,7 @@ DOUBTFUL_LEAP = 600
 
 
 class BlockClock:
-    """It follows every latest block that the provider is asked for, and so costs no request of its own."""
+    """A clock that is set by every latest block that the provider is asked for, and so costs no request."""
 
     def __init__(self, provider: Provider) -> None:
         self._provider = provider
@@ -30,7 +30,7 @@ class BlockClock:
         return int(self.now())
 
     def _hear(self, header: Json) -> None:
-        """The clock never runs back, so a leap is checked against the block itself first."""
+        """Sets the clock by a block. It never runs back, so a leap is first checked against the block itself."""
         stamp = int(header["timestamp"], 16)
         if not 0 < stamp < max(time.time(), self._shown) + DOUBTFUL_LEAP:
             stamp = int(

@@ -88,7 +88,7 @@ def _artifacts_of(game: Game[Any], name: str, edition: int) -> list[Artifact]:
 
 
 def create(rpc: Rpc, sender: Sender, creation: Creation) -> str:
-    """Returns the transaction's hash. If a run that was cut off has sent it already, it is found."""
+    """Creates a contract, and returns the transaction's hash. One that an earlier run has sent is found instead."""
     try:
         return sender.send(None, creation.code, nonce=creation.nonce).hash
     except NonceTaken:

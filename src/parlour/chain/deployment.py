@@ -46,7 +46,7 @@ class Contracts(NamedTuple):
 
     @classmethod
     def of(cls, game: Game[Any], edition: Edition) -> Self:
-        """An edition only adds, so the installed ABI serves for every earlier one."""
+        """An edition's contracts. An edition only adds, so the installed ABI serves for every earlier one."""
         return cls(edition.contracts, game.contract.package)
 
     def artifact(self, name: str) -> Artifact:
@@ -83,7 +83,7 @@ class Deployment:
         return EMBEDDED if self.embedded else PUBLIC
 
     def policy_with(self, sponsored: Collection[Address]) -> Policy:
-        """When a sponsor pays for moves to those contracts."""
+        """The chain's policy when a sponsor pays for moves to those contracts."""
         return SPONSORED_WITH_PLAY_CHIPS if self.contracts["Token"] in sponsored else SPONSORED
 
     @property
@@ -94,7 +94,7 @@ class Deployment:
         return [edition for edition in self.editions if edition.game == game]
 
     def newest_edition(self, game: str) -> Edition:
-        """Where new rooms are made."""
+        """The edition in which a game's new rooms are made."""
         if editions := self.editions_of(game):
             return editions[-1]
         raise Unavailable(

@@ -81,7 +81,7 @@ class Relays:
         raise Unavailable(self.trouble)
 
     def _in_the_order_to_ask(self) -> list[str]:
-        """At random, so that one which serves a false signature cannot stall a draw. Those that failed lately are last."""
+        """The relays at random, so that a false signature cannot stall a draw. Those that failed lately are last."""
         shuffled = random.sample(list(self._clients), len(self._clients))
         return sorted(shuffled, key=lambda url: self._shunned_until[url] > time.monotonic())
 

@@ -33,7 +33,7 @@ def require_no_newer_edition(deployment: Deployment, game: Game[Any]) -> None:
 
 
 def is_lacking(deployment: Deployment, game: Game[Any]) -> bool:
-    """The code is compared too, so that somebody who is writing a game gets each change deployed."""
+    """Whether the installed edition has yet to be deployed. Its code is compared too, for one who is writing a game."""
     require_no_newer_edition(deployment, game)
     editions = deployment.editions_of(game.name)
     if not editions:
@@ -55,7 +55,7 @@ def first_free_id(rpc: Rpc, deployment: Deployment, game: Game[Any]) -> int:
 
 
 def addresses(deployer: Address, first_nonce: int, names: Iterable[str]) -> dict[str, Address]:
-    """They follow from nonces, so two contracts can name each other."""
+    """Where an edition's contracts will be. That follows from nonces, so two contracts can name each other."""
     return {name: created_address(deployer, first_nonce + n) for n, name in enumerate(names)}
 
 
@@ -74,7 +74,7 @@ def planned(
 
 
 def with_edition(deployment: Deployment, game: Game[Any], edition: Edition) -> Deployment:
-    """Programs find the earliest edition of our own games under `contracts`, so those names never move."""
+    """The deployment with one more edition. The names under `contracts` never move, since programs rely on them."""
     contracts = deployment.contracts
     if game.contract.package.startswith("parlour.") and not deployment.editions_of(game.name):
         contracts = contracts | edition.contracts

@@ -36,7 +36,7 @@ def can_be_created(rpc: Rpc) -> bool:
 
 
 def is_trusted_by(rpc: Rpc, contract: Address) -> bool:
-    """The first edition's contracts, its play token among them, take no signed moves."""
+    """Whether a contract takes signed moves. Those of the first edition do not, and nor does its play token."""
     question = artifact("Token").encode("isTrustedForwarder", {"forwarder": ADDRESS})
     try:
         reply = rpc.request("eth_call", {"to": contract, "data": "0x" + question.hex()}, "pending")
@@ -48,7 +48,7 @@ def is_trusted_by(rpc: Rpc, contract: Address) -> bool:
 
 
 class Standing(NamedTuple):
-    """A signer's, in the forwarder."""
+    """What the forwarder knows of a signer."""
 
     next_nonce: int
     last_digest: bytes

@@ -16,7 +16,7 @@ class Chain(Protocol):
 
     @property
     def deployment(self) -> Deployment:
-        """Its `policy` says how the chain behaves."""
+        """Where the contracts are. Its `policy` says how the chain behaves."""
 
     @property
     def keeper_key(self) -> Key | None: ...
@@ -44,10 +44,10 @@ class Chain(Protocol):
         """The block that the index must reach before it answers a reader who knows of the block `asked`."""
 
     def on_block(self, callback: Callable[[], None]) -> None:
-        """Calls back when there is a new block with a move in it, or soon will be. The index also polls."""
+        """Calls back when there is a new block with a move in it, or soon will be."""
 
     def signature(self, round: int, *, wanted: bool) -> Point | None:
-        """The beacon's for that round, once it is out. `wanted` says that a game is waiting for it."""
+        """The beacon's signature for a round, once it is out. `wanted` says that a game is waiting for it."""
 
     async def answer(self, body: bytes, client: str, admit: Admit) -> Any:
         """Serves a visitor's JSON-RPC request."""

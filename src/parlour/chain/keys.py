@@ -34,11 +34,11 @@ class Key:
         raise BadInput("That is not a private key: a key is 64 hex digits.")
 
     def sign(self, digest: bytes) -> bytes:
-        """`r`, `s` and a recovery byte of 0 or 1."""
+        """A digest's signature: `r`, `s` and a recovery byte of 0 or 1."""
         return self._key.sign_recoverable(digest, hasher=None)
 
     def sign_text(self, text: str) -> str:
-        """As a wallet's `personal_sign` does (EIP-191)."""
+        """Signs a text as a wallet's `personal_sign` does (EIP-191)."""
         return "0x" + self.sign_as_wallet(text_digest(text)).hex()
 
     def seed(self, deployment: str) -> bytes:
@@ -47,13 +47,13 @@ class Key:
         return keccak(self.sign_as_wallet(typed_digest(keccak(_EIP712_DOMAIN), message)))
 
     def sign_as_wallet(self, digest: bytes) -> bytes:
-        """`r`, `s` and a recovery byte of 27 or 28."""
+        """A digest's signature: `r`, `s` and a recovery byte of 27 or 28."""
         signature = self.sign(digest)
         return signature[:64] + bytes([signature[64] + 27])
 
 
 def signer(digest: bytes, signature: bytes) -> Address:
-    """Raises `ValueError` for what is no signature."""
+    """The address that made a signature. Raises `ValueError` for what is no signature."""
     if len(signature) != 65 or signature[64] > 1:
         raise ValueError("not a signature")
     return _address(coincurve.PublicKey.from_signature_and_message(signature, digest, hasher=None))

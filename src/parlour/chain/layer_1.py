@@ -9,7 +9,7 @@ ENVELOPE = 128
 
 
 def fee(rpc: Rpc, data_size: int) -> int:
-    """The most that it would be now. 0 on a chain that has no such oracle."""
+    """The most that a rollup would now charge for putting a transaction on layer 1. Elsewhere it is 0."""
     query = keccak(b"getL1FeeUpperBound(uint256)")[:4] + words(data_size + ENVELOPE)
     try:
         reply = rpc.request("eth_call", {"to": ORACLE, "data": "0x" + query.hex()}, "latest")

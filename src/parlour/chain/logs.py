@@ -89,7 +89,7 @@ class LogReader:
         return list(self._checked(logs, first, last)), Mark(end, last["hash"])
 
     def is_quiet(self, after: Mark, head: Mark) -> bool:
-        """A quick look that may miss the latest blocks. False if there is a log, or has been a reorg."""
+        """Whether there has been neither a log nor a reorg. It is a quick look, which may miss the latest blocks."""
         if after.hash not in ("", self._header(after.number)["hash"]):
             return False
         logs, end = self._ranges(after.number + 1, head.number, REQUESTS_IN_A_PART)
@@ -107,7 +107,7 @@ class LogReader:
             raise
 
     def _linked(self, after: Mark, head: Mark) -> list[Json]:
-        """Follows the parents of `head`, so that every log is from one chain."""
+        """The logs of the latest blocks. It follows the parents of `head`, so that every log is from one chain."""
         recent, hash = [], head.hash
         for number in range(head.number, after.number, -1):
             recent.append(fetch_known(self._rpc, "eth_getBlockByHash", hash, False))
@@ -143,7 +143,7 @@ class LogReader:
         return logs, first - 1
 
     def _narrow(self, failed: int, complaint: str) -> None:
-        """To the cap, if the provider names it, and otherwise by half."""
+        """Narrows the range to the provider's cap, if its complaint names that, and otherwise by half."""
         named = _NAMED_CAP.search(complaint.replace(",", ""))
         cap = int(named[1] or named[2]) if named else failed
         self._width = cap if 0 < cap < failed else failed // 2
@@ -156,7 +156,7 @@ class LogReader:
         self._width = min(self._too_wide - 1, self._width + self._width // 4 + 1)
 
     def _checked(self, logs: list[Json], before: Json, last: Json) -> Iterator[Json]:
-        """Of the blocks after `before`, up to `last`. A time or a hash that cannot be right is taken from the block."""
+        """A range's logs in order. A time or a hash that cannot be right is replaced by the block's own."""
         numbers = range(int(before["number"], 16) + 1, int(last["number"], 16) + 1)
         earliest, latest = int(before["timestamp"], 16), int(last["timestamp"], 16)
         kept = [log for log in logs if not log.get("removed")]
@@ -223,7 +223,7 @@ def _place_of(header: Json) -> Json:
 
 
 def _number(text: object) -> int:
-    """-1 for what is no number."""
+    """A number in hex, or -1 for anything else."""
     try:
         return int(str(text), 16)
     except ValueError:

@@ -13,7 +13,7 @@ _TYPE = keccak(b"Permit(address owner,address spender,uint256 value,uint256 nonc
 def call_to_permit(
     rpc: Rpc, token: Address, key: Key, spender: Address, units: int, deadline: Seconds, block: int
 ) -> bytes | None:
-    """`None` for a token that has no permits."""
+    """The data of a call to the token's `permit`, or `None` if it has none."""
     domain = _ask(rpc, token, keccak(b"DOMAIN_SEPARATOR()")[:4], block)
     nonce = _ask(rpc, token, keccak(b"nonces(address)")[:4] + encode(["address"], [key.address]), block)
     if len(domain) != 32 or len(nonce) != 32:

@@ -12,9 +12,11 @@ CATCH_UP = 10.0
 """Seconds to wait for something that is known to be on the chain."""
 SECOND_OPINION = 2.5
 """Seconds to ask again after a refusal, which may be right, or may come from a node that lacks the last move."""
+FEWEST_TRIES = 3
+LONGEST_PAUSE = 0.8
 
-_retried: ContextVar[set[type[Exception]] | None] = ContextVar("retried", default=None)
-"""While a retry is under way, the errors that it tries again after."""
+_patience: ContextVar[dict[type[Exception], float] | None] = ContextVar("patience", default=None)
+"""While a retry is under way: the kinds of error that it tries again after, and for how many seconds."""
 
 
 class NodeIsBehind(Unavailable):
@@ -23,35 +25,39 @@ class NodeIsBehind(Unavailable):
 
 
 def retry(work: Callable[[], T], on: type[Exception] = NodeIsBehind, seconds: float = CATCH_UP) -> T:
-    """Does the work again, with growing pauses, while it raises `on`. When the time is up, the first error stands.
+    """Does the work again, with growing pauses, while it raises `on`. When the time is up, the last error stands.
 
-    Retries never nest. Inside another, this leaves its errors to that one.
+    Retries never nest. Inside another, this works once, and leaves its errors and its patience to that one.
     """
-    if kinds := _retried.get():
-        kinds.add(on)
+    if patience := _patience.get():
+        patience.setdefault(on, seconds)
         return work()
     try:
         return work()
-    except on as error:
-        return _keep_trying(work, error, {on}, seconds)
+    except on:
+        pass
+    return _keep_trying(work, {on: seconds})
 
 
 def with_a_second_opinion(work: Callable[[], T], on: type[Exception], *, may_lag: bool) -> T:
     return retry(work, on, SECOND_OPINION) if may_lag else work()
 
 
-def _keep_trying(work: Callable[[], T], first: Exception, kinds: set[type[Exception]], seconds: float) -> T:
+def _keep_trying(work: Callable[[], T], patience: dict[type[Exception], float]) -> T:
     import tenacity  # Late, since it is slow to import and most commands never need it.
 
-    retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_exception(lambda error: isinstance(error, tuple(kinds))),
-        wait=tenacity.wait_exponential(multiplier=0.1, max=seconds / 8),
-        stop=tenacity.stop_after_delay(seconds),
-    )
-    token = _retried.set(kinds)
+    def is_worth_another_try(state: tenacity.RetryCallState) -> bool:
+        error = state.outcome.exception() if state.outcome else None
+        return any(
+            isinstance(error, kind)
+            and (state.attempt_number < FEWEST_TRIES or (state.seconds_since_start or 0) < seconds)
+            for kind, seconds in patience.items()
+        )
+
+    token = _patience.set(patience)
     try:
-        return retrying(work)
-    except tenacity.RetryError:
-        raise first from None
+        return tenacity.Retrying(
+            retry=is_worth_another_try, wait=tenacity.wait_exponential(0.1, max=LONGEST_PAUSE)
+        )(work)
     finally:
-        _retried.reset(token)
+        _patience.reset(token)

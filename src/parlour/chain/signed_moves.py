@@ -68,7 +68,7 @@ class SignedMove:
 
     @cached_property
     def is_signed_by_a_key(self) -> bool:
-        """Otherwise the signature is wrong, or is a smart wallet's, which only the chain can check."""
+        """Whether a plain key signed it. Otherwise it is wrong, or a smart wallet's, which only the chain can check."""
         if len(self.signature) != 65 or self.signature[64] not in (27, 28):
             return False
         try:
@@ -81,7 +81,7 @@ class SignedMove:
 
     @property
     def fits_a_batch(self) -> bool:
-        """A batch has narrow fields, and takes a move's room from its data."""
+        """Whether it can go in a batch, which has narrow fields and takes a move's room from its data."""
         return (
             self.is_signed_by_a_key
             and len(self.call) <= LONGEST_CALLS
@@ -92,7 +92,7 @@ class SignedMove:
 
     @property
     def call(self) -> bytes:
-        """As its contract gets it."""
+        """The move's data as its contract gets it."""
         return self.data + bytes.fromhex(self.signer[2:])
 
     def call_to_play(self) -> bytes:
@@ -167,7 +167,7 @@ class Fate(NamedTuple):
 
 
 def unless_in_doubt(fate: Fate) -> Fate:
-    """A move that is too late, or whose nonce is used, may have been played already. The chain settles that."""
+    """The fate, or `waiting` for a move that is late or whose nonce is used, since it may have been played already."""
     return Fate("waiting") if fate.code in (WrongNonce.code, MoveExpired.code) else fate
 
 
@@ -176,14 +176,14 @@ class Sponsor(Protocol):
 
     @property
     def contracts(self) -> frozenset[Address]:
-        """Those that take signed moves."""
+        """The contracts whose signed moves it pays for."""
 
     def offer(self, move: SignedMove, since: int) -> Fate:
-        """Waits a few seconds for its fate. Offering it again is harmless. It was signed after the block `since`."""
+        """Hands over a move that was signed after the block `since`, and waits a few seconds for its fate. It may be repeated."""
 
 
 def fates_in(receipt: Receipt, moves: list[SignedMove]) -> list[Fate]:
-    """Of the moves that a successful transaction to the forwarder carried."""
+    """The fate of each move that a successful transaction to the forwarder carried."""
     plain = receipt._replace(gas=receipt.gas // len(moves), logs=[])
     fates: dict[bytes, Fate] = {}
     enclosed = plain._replace(logs=[])

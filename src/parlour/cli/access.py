@@ -146,7 +146,7 @@ def with_access(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def unlock(keystore: Path | None) -> "Key | None":
-    """From a keystore or else `PARLOUR_KEY`. Never from an argument, which other users can see."""
+    """The key in a keystore, or else in `PARLOUR_KEY`. No argument takes one, since other users can see those."""
     from parlour.chain.keys import Key
     from parlour.typed_files import read_text
 

@@ -72,7 +72,7 @@ class Deployer:
 
     @cached_property
     def creates_the_forwarder(self) -> bool:
-        """One serves every deployment on a chain."""
+        """Whether the chain lacks the forwarder. One serves every deployment there."""
         if forwarder.exists(self._node):
             return False
         if not forwarder.can_be_created(self._node):
@@ -112,7 +112,7 @@ class Deployer:
             raise Refusal(f"That is too little. Send gas money to {self._key.address}, and run this again.")
 
     def carry_out(self, plan: Deployment) -> None:
-        """The deployment file is replaced only at the end, so until then it is as good as it was."""
+        """Creates the contracts. The deployment file is replaced only at the end, so until then it is as good as it was."""
         sender = self._sender(plan)
         write_json(self.progress, plan.as_json())
         for creation in self.still_to_create(plan):
@@ -138,7 +138,7 @@ class Deployer:
         say(f"The forwarder is at {forwarder.ADDRESS}")
 
     def _gas_of(self, pending: list[Creation]) -> list[int]:
-        """By the chain's own estimates. A constructor that needs a contract which is yet to be made is left out."""
+        """The gas that the creations take, by the chain's estimates. One that needs a contract yet to be made is left out."""
         estimates = []
         for creation in pending:
             try:
@@ -195,7 +195,7 @@ class Deployer:
             return None
 
     def _next_nonce(self) -> int:
-        """Asked three times, since the node that answers may be behind."""
+        """The deployer's next nonce. It asks three times, since the node that answers may be behind."""
         return max(self._number("eth_getTransactionCount", self._key.address, "pending") for _ in range(3))
 
     def _number(self, method: str, *params: object) -> int:

@@ -29,7 +29,7 @@ COMMANDS = (
 
 
 def build(wanted: str | None = None) -> typer.Typer:
-    """Games are slow to load and their commands slow to make, so only what is wanted is."""
+    """The command line. Games are slow to load and their commands slow to make, so it has only the one that is wanted."""
     app = typer.Typer(
         help="Multiplayer games of trust whose referee is a contract. Start with `parlour up`.",
         no_args_is_help=True,
@@ -66,7 +66,7 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Typer takes the options of `parlour` itself from here."""
+    """The options of `parlour` itself."""
 
 
 def _require_text(arguments: list[str]) -> None:

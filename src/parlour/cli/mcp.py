@@ -47,7 +47,7 @@ def mcp(
 
 
 def _with_its_refusals(tool: Callable[..., str]) -> Callable[..., str]:
-    """The SDK hides the text of any other error from the agent."""
+    """A tool whose refusals reach the agent. The SDK hides the text of any other error."""
     from mcp.server.mcpserver.exceptions import ToolError
 
     @wraps(tool)

@@ -9,7 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
-from parlour.core.fields import choices, hints, key, shape
+from parlour.core.errors import BadInput
+from parlour.core.fields import choices, hints, key, read_typed, shape
 from parlour.core.typed import read_moment, read_time
 from parlour.core.types import ADDRESS, Json
 from parlour.games import installed
@@ -37,11 +38,22 @@ def given(kind: Any, options: Json) -> Json:
     typed = {}
     for each in fields(kind):
         value, read_file = options[each.name], each.metadata.get("read_file")
-        if value is not None:
-            typed[key(each.name)] = (
-                read_with(read_file, value) if read_file and _names_a_file(value) else value
-            )
+        if value is None:
+            continue
+        if read_file and _names_a_file(value):
+            value = read_with(read_file, value)
+        elif isinstance(value, str):
+            _require_readable(each, hints(kind)[each.name], value)
+        typed[key(each.name)] = value
     return typed
+
+
+def _require_readable(field: Field[Any], hint: Any, typed: str) -> None:
+    """Tells of a mistyped option before the arcade is asked for anything."""
+    try:
+        read_typed(field, hint, typed, now=0)
+    except BadInput as error:
+        raise BadInput(f"--{error}") from None
 
 
 def _names_a_file(typed: str) -> bool:

@@ -22,7 +22,7 @@ def make_the_folder(folder: Path) -> None:
 
 
 def write(folder: Path, field: Series, results: Results) -> Path:
-    """Returns the first page."""
+    """Writes the report, and returns its first page."""
     names = _short_names([standing.strategy for standing in results.ranking])
     replays = []
     for number, (game, entrants) in enumerate(results.replays, 1):
@@ -38,7 +38,7 @@ def write(folder: Path, field: Series, results: Results) -> Path:
 
 
 def _short_names(entrants: list[str]) -> dict[str, str]:
-    """Without the folder that the files share."""
+    """The entrants' names, without the folder that their files share."""
     paths = [str(Path(entrant).resolve()) for entrant in entrants if Path(entrant).is_file()]
     shared = os.path.commonpath([Path(path).parent for path in paths]) if paths else ""
     return {

@@ -30,7 +30,7 @@ def as_table(rows: list[Json], swept: Sequence[str], unit: str) -> str:
 
 
 def show(rows: list[Json], swept: Sequence[str], unit: str, *, as_json: bool, as_csv: bool) -> None:
-    """The faults go to standard error."""
+    """Prints the results, and any faults to standard error."""
     if as_json:
         say(json.dumps(rows))
     elif as_csv:
@@ -71,7 +71,7 @@ def require_plotting(path: Path) -> None:
 
 
 def plot(rows: list[Json], swept: Sequence[str], seats: int, title: str, path: Path) -> None:
-    """The last swept setting runs along the x axis, and each value of the others has lines of its own."""
+    """Draws a sweep. The last setting runs along the x axis, and each value of the others has lines of its own."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7, 4), layout="constrained")

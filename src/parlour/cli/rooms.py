@@ -118,7 +118,7 @@ def _add_action(app: typer.Typer, game: Game[Any], kind: type[Action]) -> None:
 
 @contextmanager
 def _after_a_move() -> Iterator[None]:
-    """A move that was played is reported as played, although the reading that follows it fails."""
+    """Guards the reading that follows a move, so that its failure does not pass for the move's."""
     try:
         yield
     except ParlourError as error:

@@ -178,7 +178,7 @@ def up(
 
 
 def _stop_once(*_: object) -> None:
-    """A second Ctrl-C would break into the closing of the files."""
+    """Stops the arcade, and ignores a second Ctrl-C, which would break into the closing of the files."""
     for stop in _STOPS:
         signal.signal(stop, signal.SIG_IGN)
     raise KeyboardInterrupt

@@ -64,6 +64,7 @@ class Contest(Generic[T]):
 
     ledger: Ledger
     governors: tuple[Address, ...]
+    """Those who may vote."""
     stake: Chips
     vote_time: Seconds
     treasury: Address
@@ -75,13 +76,16 @@ class Contest(Generic[T]):
     called: Side = "heads"
     coin: Side | None = None
     votes: dict[Address, Address] = field(default_factory=dict)
+    """Each governor's choice."""
     chosen: Address | None = None
+    """The bidder who won, once it is decided."""
     may_refuse: bool = False
     """Whether a governor may vote for none of the proposals. That is a vote for `NOBODY`."""
     quorum: int = 0
     """The votes that a proposal needs."""
 
     def has_bid(self, bidder: Address) -> bool:
+        """Whether that bidder has made their one proposal."""
         return bidder in self.proposals or bidder in self.slashed
 
     def require_room_for(self, bidder: Address, now: Seconds) -> None:
@@ -94,7 +98,7 @@ class Contest(Generic[T]):
             raise TooManyProposals(f"There are already {MAX_PROPOSALS} valid proposals.")
 
     def propose(self, bidder: Address, proposal: T | None, now: Seconds) -> None:
-        """`None` stands for an invalid proposal, which is accepted and slashed."""
+        """Takes a bidder's stake and proposal. `None` stands for an invalid one, which is slashed."""
         self.require_room_for(bidder, now)
         self.ledger.take(bidder, self.stake)
         if proposal is None:
@@ -154,7 +158,7 @@ class Contest(Generic[T]):
             raise NotNow
 
     def _most_voted(self) -> Address | None:
-        """A tie, or no votes, goes to the earliest. A tie with the votes for none goes to none."""
+        """The proposal that wins the vote. A tie goes to the earliest, and a tie with the votes for none goes to none."""
         tally = Counter(self.votes.values())
         best = max(self.proposals, key=lambda bidder: tally[bidder], default=None)
         votes = tally[best] if best else 0

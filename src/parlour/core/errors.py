@@ -17,6 +17,8 @@ class Unavailable(ParlourError):
 
 
 class QuotaSpent(Unavailable):
+    """The RPC provider will answer no more until its quota is renewed."""
+
     def __init__(self, message: str | None = None) -> None:
         super().__init__(
             message
@@ -46,9 +48,10 @@ class Refusal(ParlourError):
     code: ClassVar[int] = 0
 
     def __init_subclass__(cls, *, code: int | None) -> None:
-        """`code` is what the contract reverts with, and the docstring is the sentence for it.
+        """Registers a refusal.
 
-        A refusal that comes from the arcade, and from no contract, has `None`.
+        `code` is what the contract reverts with, and the docstring is its sentence. A refusal that comes from the arcade,
+        and from no contract, has `None`.
         """
         if code is not None:
             cls.code = code
@@ -59,7 +62,7 @@ class Refusal(ParlourError):
 
     @classmethod
     def with_code(cls, code: int, package: str = "parlour") -> "Refusal":
-        """Two games may use one code, so it is looked up among the shared codes and those of one package."""
+        """The refusal that has a code. Two games may use the same, so it looks among the shared codes and one package's."""
         if code == 0:  # The failure was not one of our refusals, so it is most likely the token's.
             return Refusal("The chain refused that. Check your chips, and that the token lets you send them.")
         return refusals_of(package).get(code, Refusal)()
@@ -177,5 +180,6 @@ class TooLittleGas(Refusal, code=26):
 
 
 def require_setting(name: str, value: int, low: int, high: int) -> None:
+    """Raises `BadSetting` for a value that is outside its range."""
     if not low <= value <= high:
         raise BadSetting(f"{name} must be from {low:,} to {high:,}, not {value:,}.", name)

@@ -48,7 +48,7 @@ def is_time(setting: Field[Any]) -> bool:
 
 
 def key(name: str) -> str:
-    """`from` is a keyword, so its field is `from_`."""
+    """A field's name in JSON. `from` is a keyword, so its field is `from_`."""
     return name.rstrip("_")
 
 
@@ -147,7 +147,7 @@ def load_action(
 
 @cache
 def _actions_in(hint: Any) -> list[type[Action]]:
-    """A field may hold other actions."""
+    """The kinds of action that a field may hold."""
     if isinstance(hint, type) and issubclass(hint, Action):
         return [hint]
     return [kind for part in get_args(hint) for kind in _actions_in(part)]
@@ -165,7 +165,7 @@ def dump(value: Any) -> Any:
 
 
 def as_json(value: Any) -> Any:
-    """The `default` of `json.dumps`."""
+    """Bytes or a dataclass as JSON, for the `default` of `json.dumps`."""
     if isinstance(value, bytes):
         return "0x" + value.hex()
     if is_dataclass(value):

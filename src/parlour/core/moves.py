@@ -41,6 +41,8 @@ def _kebab_case(name: str) -> str:
 
 
 class Move(NamedTuple):
+    """An action, with its player, its time and any draw that it takes."""
+
     player: Address
     action: Action
     time: Seconds

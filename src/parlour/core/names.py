@@ -24,17 +24,17 @@ def check_name(name: str) -> None:
 
 
 def stand_in_name(player: Address) -> str:
-    """For a player who has none."""
+    """A name for a player who has none."""
     return f"Player {player[-4:]}"
 
 
 def folded(name: str) -> str:
-    """Names that fold to the same text count as one."""
+    """A name in the form in which names are compared. Two that fold to the same text count as one."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 
 def player_called(who: str, names: Callable[[], Mapping[Address, str]]) -> Address:
-    """`who` is a name or an address. `names` is called only for a name, since it may cost a request."""
+    """The address for a name or an address. `names` is called only for a name, since it may cost a request."""
     if not isinstance(who, str):
         raise BadInput(f"A player is given by name or by address, not as {who!r:.40}.")
     if ADDRESS.fullmatch(who.lower()):

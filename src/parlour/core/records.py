@@ -26,6 +26,8 @@ ARCADE = "arcade"
 
 @dataclass(frozen=True)
 class Record:
+    """Text that a player has signed, which an arcade keeps."""
+
     topic: str
     kind: str
     player: Address
@@ -40,6 +42,8 @@ class Record:
 
 @dataclass(frozen=True)
 class RecordKind:
+    """How one kind of record is checked and kept."""
+
     check: Callable[[Any, Record], None]
     """Given the room, raises for a record that does not belong in it."""
     private: bool = False

@@ -30,12 +30,14 @@ class Ledger:
 
     opening: Chips = 0
     net: dict[Address, Chips] = field(default_factory=dict)
+    """The chips that each player has received, less those that they paid."""
     owed: dict[Address, Chips] = field(default_factory=dict)
     reasons: dict[Address, list[str]] = field(default_factory=dict)
     """What each debt is for, in words that follow "for"."""
 
     @property
     def held(self) -> Chips:
+        """The chips that the room holds."""
         return self.opening - sum(self.net.values())
 
     def with_everyone(self, owed: dict[Address, Chips]) -> dict[Address, Chips]:
@@ -43,18 +45,21 @@ class Ledger:
         return dict.fromkeys(self.net, 0) | owed
 
     def take(self, player: Address, amount: Chips) -> None:
+        """Notes that a player has paid in."""
         self.net[player] = self.net.get(player, 0) - amount
 
     def pay(self, player: Address, amount: Chips) -> None:
         self.take(player, -amount)
 
     def owe(self, player: Address, amount: Chips, reason: str = "your winnings") -> None:
+        """Notes that a player may claim that much more."""
         if amount:
             self.owed[player] = self.owed.get(player, 0) + amount
             if reason not in self.reasons.setdefault(player, []):
                 self.reasons[player].append(reason)
 
     def pay_owed(self, player: Address) -> Chips:
+        """Pays a player all that they are owed, or raises `NothingToClaim`."""
         if player not in self.owed:
             raise NothingToClaim
         amount = self.owed.pop(player)
@@ -68,11 +73,16 @@ class Room:
     """One table, game or match. Each game's rules extend it with their own state."""
 
     id: int
+    """Its number."""
     creator: Address
+    """Who opened it."""
     settings: Any
+    """The `Settings` that it was opened with."""
     ledger: Ledger = field(default_factory=Ledger)
+    """Who paid, was paid and is owed."""
 
     def copy(self) -> Self:
+        """A copy on which moves can be tried."""
         copied: Self = pickle.loads(pickle.dumps(self))  # Several times faster than `deepcopy`.
         return copied
 

@@ -48,7 +48,7 @@ def check_session(room: object, record: Record) -> None:
 
 
 def in_force(grants: Iterable[Grant], now: Seconds) -> list[Grant]:
-    """Those that stand, given all in the order of their making. A key's last in a game replaces its earlier ones."""
+    """The grants that stand, given all in the order of their making. A key's last in a game replaces its earlier ones."""
     latest: dict[tuple[Address, str], Grant] = {}
     for grant in grants:
         latest.pop((grant.key, grant.game), None)

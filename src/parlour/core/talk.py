@@ -24,7 +24,7 @@ class _Words(NamedTuple):
 
 
 class Message(_Words):
-    """It unpacks as `sender, recipient, text`."""
+    """Something that a player wrote. It unpacks as `sender, recipient, text`."""
 
     time: float = 0
     """By the sender's clock or, in a simulation, the game's."""

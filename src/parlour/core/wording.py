@@ -11,11 +11,12 @@ UNITS = ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
 
 
 def count(number: int, noun: str) -> str:
+    """A number with its noun, such as `3 chips`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def span(seconds: Seconds) -> str:
-    """The two largest units: `2 days 3 hours`."""
+    """A length of time in its two largest units: `2 days 3 hours`."""
     parts: list[tuple[int, str]] = []
     for size, unit in UNITS:
         number, seconds = divmod(seconds, size)
@@ -30,6 +31,7 @@ def period(seconds: Seconds) -> str:
 
 
 def listing(items: Iterable[str], joint: str = "and") -> str:
+    """Items as a sentence lists them: `a, b and c`."""
     *most, last = items
     return f"{', '.join(most)} {joint} {last}" if most else last
 
@@ -44,7 +46,7 @@ def with_names(text: str, names: Mapping[Any, str]) -> str:
 
 
 def inert_cell(text: str) -> str:
-    """A spreadsheet takes a cell that starts with one of these as a formula, unless an apostrophe is first."""
+    """Text that a spreadsheet will not take for a formula."""
     return (
         f"'{text}" if unicodedata.normalize("NFKC", text).lstrip().startswith(("=", "+", "-", "@")) else text
     )

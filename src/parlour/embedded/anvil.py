@@ -57,7 +57,7 @@ class Block(NamedTuple):
 
 
 class Anvil:
-    """Whoever can reach anvil can rewrite the chain, so this holds the only connection to it."""
+    """An anvil process. Whoever can reach it can rewrite the chain, so this holds the only connection."""
 
     def __init__(self, genesis: Genesis, snapshot: bytes | None = None) -> None:
         started = time.monotonic()

@@ -16,13 +16,13 @@ class HostBeacon:
         return {"key": bls.public_key(self._secret), "genesis": self._genesis, "period": 1, "margin": 0}
 
     def published(self, round: int) -> Point | None:
-        """Blocks can share a timestamp, so only a journalled block fixes all that came before it."""
+        """A round's signature, once a journalled block has fixed all that came before it. Blocks can share a timestamp."""
         if round < 1 or self._time_of(round) > self._node.journal.head.time:
             return None
         return bls.sign(self._secret, round)
 
     def publish(self, round: int) -> Point | None:
-        """As `published`, but asks for a block if that is all that the round waits for."""
+        """A round's signature, as `published` gives it. It asks for a block if that is all that the round waits for."""
         if self._node.journal.head.time < self._time_of(round) <= self._node.now():
             self._node.sequencer.mark_time()
         return self.published(round)

@@ -60,14 +60,14 @@ class EmbeddedChain:
 
     @property
     def advice(self) -> str | None:
-        """Anvil hashes all of its storage for each block, so blocks slow down as rooms pile up."""
+        """What to do once blocks have grown slow, which they do since anvil hashes all its storage for each."""
         seconds = self.node.seconds_for_a_block
         if seconds < SLOW_BLOCK:
             return None
         return f"Each move now takes {seconds:.1f} s, as the chain has grown. Move to a public chain, or start a new folder."
 
     def block_to_show(self, asked: int) -> int:
-        """Every reader sees each move that has been acknowledged."""
+        """The latest block, so that every reader sees each move that has been acknowledged."""
         return self.node.journal.head.number
 
     def clock(self) -> float:
@@ -77,7 +77,7 @@ class EmbeddedChain:
         self.node.sequencer.on_block = callback
 
     def signature(self, round: int, *, wanted: bool) -> Point | None:
-        """Only a round that a game is waiting for is worth a block of its own."""
+        """A round's signature. Only one that a game is waiting for is worth a block of its own."""
         return self._beacon.publish(round) if wanted else self._beacon.published(round)
 
     async def answer(self, body: bytes, client: str, admit: Admit) -> Any:

@@ -27,7 +27,7 @@ class Clock:
         return self._unskipped() + self._skipped
 
     def tick(self, idle_for: float = 0) -> None:
-        """Call at least once a second."""
+        """Saves the time if that is due. Call it at least once a second."""
         now = self._unskipped()
         self._base = (now, time.monotonic())
         if self._rate and self._lease - now < LEASE / 2:

@@ -37,7 +37,7 @@ def deploy_token_and_beacon(
 def deploy_edition(
     node: Node, deployment: Deployment, game: Game[Any], key_for: Callable[[str], Key], first_id: int
 ) -> Deployment:
-    """Each edition has a key of its own, so its addresses are the same however often this is begun."""
+    """Deploys a game's edition from a key of its own, so its addresses are the same however often this is begun."""
     key = key_for(f"deployer of {game.name} {game.contract.edition} {editions.code_hash(game)} {first_id}")
     edition = editions.planned(
         game, first_id=first_id, deployer=key.address, first_nonce=0, first_block=node.journal.head.number

@@ -128,7 +128,7 @@ class Addresses(NamedTuple):
 
 
 def note_the_addresses(data: Path, addresses: Addresses) -> None:
-    """Leaves them for `parlour host`."""
+    """Writes down where the arcade listens, for `parlour host`."""
     with explained(data / "address"):
         (data / "address").write_text("\n".join([addresses.own, *addresses.shared]))
         close_to_others(data / "address")

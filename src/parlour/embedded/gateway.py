@@ -98,7 +98,7 @@ class Gateway:
         return await self._send(transaction, client)
 
     async def _send(self, transaction: Transaction, client: str) -> str:
-        """Answers once the transaction is journalled, unless it must wait for an earlier nonce."""
+        """Sends a transaction, and answers once it is journalled, unless it must wait for an earlier nonce."""
         self._admit(transaction)
         meters = [(self._gas_by_key, transaction.sender), (self._gas_by_address, client)]
         if transaction.to is None and not self._allows_contracts:

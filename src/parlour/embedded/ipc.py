@@ -35,7 +35,7 @@ class IpcRpc:
         return result
 
     def batch(self, calls: Sequence[tuple[Any, ...]]) -> list[Any]:
-        """Takes `(method, *params)` tuples. An error is returned in its call's place, not raised."""
+        """Makes several calls, each a `(method, *params)`. An error is returned in its call's place, not raised."""
         if not calls:
             return []
         replies = self._exchange([request_for(call[0], call[1:], id) for id, call in enumerate(calls)])

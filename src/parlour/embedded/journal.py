@@ -90,7 +90,7 @@ class Journal:
             yield Head(*row), [raw for (raw,) in raws]
 
     def chain_id(self) -> int | None:
-        """That which its first transaction was signed for."""
+        """The chain id that the first transaction was signed for."""
         rows = self._database.rows("SELECT raw FROM transactions ORDER BY block, position LIMIT 1")
         return transactions.decode(rows[0][0]).chain_id if rows else None
 
@@ -113,7 +113,7 @@ class Journal:
         return rows[0][0] if rows else None
 
     def logs(self, first: int, last: int, wanted: Sequence[Sequence[str]], limit: int) -> list[Json]:
-        """`wanted` lists the choices for the address and then each topic. No choices means any."""
+        """The logs that match. `wanted` lists the choices for the address and then each topic, and none means any."""
         where = "block BETWEEN ? AND ?"
         for column, choices in zip(("address", "topic0", "topic1", "topic2", "topic3"), wanted, strict=False):
             if choices:

@@ -153,7 +153,7 @@ class Replica:
             raise Unavailable(DIED_TWICE) from None
 
     def _restart(self) -> None:
-        """It tries twice, since whatever killed one anvil may also catch the next while that starts."""
+        """Starts a new anvil. It tries twice, since whatever killed one may also catch the next."""
         self.anvil.stop()
         try:
             self._start()

@@ -51,7 +51,7 @@ class Sequencer:
         self._thread.start()
 
     def submit(self, transaction: Transaction) -> Future[Json]:
-        """The future has the receipt once the block is journalled. Sending one twice is harmless."""
+        """Queues a transaction. The future has its receipt once the block is journalled. Sending one twice is harmless."""
         with self._lock:
             if self._stopping:
                 raise self._why_it_stopped()
@@ -121,7 +121,7 @@ class Sequencer:
         return halted_by(self.failure) if self.failure else Unavailable("The arcade is stopping.")
 
     def _let_a_crowd_gather(self) -> None:
-        """A block costs the same however little it holds, so under load it waits while more keep coming."""
+        """Waits under load while more transactions keep coming, since a block costs the same however little it holds."""
         deadline, gathered = time.monotonic() + LONGEST_GATHERING, 0
         while (
             self._last_block_size >= CROWD and len(self._waiting) > gathered and time.monotonic() < deadline

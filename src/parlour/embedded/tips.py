@@ -17,7 +17,7 @@ MOST = 10**18
 
 
 def needed_by(transaction: Transaction) -> int:
-    """0 for one that also sends coin, or that offers more than a tool would by default."""
+    """The coin that a transaction's tip takes. It is 0 for one that also sends coin, or offers more than a tool would."""
     fields = transactions.as_json(transaction.raw)
     coin = transaction.gas * int(fields.get("maxFeePerGas") or fields["gasPrice"], 16)
     return coin if coin <= MOST and fields["value"] == "0x0" else 0

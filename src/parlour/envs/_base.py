@@ -18,7 +18,7 @@ Array = NDArray[Any]
 
 
 class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
-    """An agent is selected when it has a choice to make. An action that the mask forbids is an error."""
+    """A game's environment. An agent is selected when it has a choice, and an action that the mask forbids is an error."""
 
     game: Game[R]
 
@@ -92,7 +92,7 @@ class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
         )
 
     def __setstate__(self, state: Json) -> None:
-        """Vector wrappers copy an environment. Copies of one that was never seeded must not all play the same games."""
+        """Makes a copy whole. Vector wrappers copy an environment, and unseeded copies must not all play the same games."""
         self.__dict__.update(state)
         if not self._is_seeded:
             self._seeds = Random()

@@ -12,7 +12,10 @@ WAIT = 0
 
 
 class ParallelGameEnv(ParallelEnv):  # type: ignore[misc]
-    """The actions are played in a shuffled order. One that is not legal when its moment comes is passed over."""
+    """An environment in which all act at once.
+
+    The actions are played in a shuffled order. One that is not legal when its moment comes is passed over.
+    """
 
     def __init__(self, by_turns: GameEnv[Any]) -> None:
         """It has the observations, the actions and the rewards of `by_turns`."""

@@ -34,7 +34,7 @@ def env(
 
 
 def parallel_env(**options: Any) -> ParallelGameEnv:
-    """It takes what `env` does."""
+    """The game with all agents acting at once. It takes what `env` does."""
     return ParallelGameEnv(env(**options))
 
 

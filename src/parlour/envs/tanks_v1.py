@@ -41,7 +41,7 @@ def env(*, players: int = 4, render_mode: str | None = None, **settings: Any) ->
 
 
 def parallel_env(**options: Any) -> ParallelGameEnv:
-    """It takes what `env` does."""
+    """The game with all agents acting at once. It takes what `env` does."""
     return ParallelGameEnv(env(**options))
 
 

@@ -57,7 +57,7 @@ class _TicTacToe(GameEnv[Match]):
         return (_SIDE - self.simulation.room.side) // 2
 
     def _redraw(self) -> None:
-        """Only the new marks are drawn, unless a level has loaded or a cell was uncovered."""
+        """Updates the observation. Only the new marks are drawn, unless a level has loaded or a cell was uncovered."""
         match = self.simulation.room
         scene = (match.level, match.staked, match.stars["X"] + match.stars["O"], len(match.results))
         if scene != self._drawn[0]:

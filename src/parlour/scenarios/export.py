@@ -34,7 +34,7 @@ class Transcript:
 
 
 def simulated(game: Simulation[Any], names: Mapping[Address, str] | None = None) -> Transcript:
-    """`names` take the place of the seats' own."""
+    """The transcript of a simulation. `names` take the place of the seats' own."""
     return Transcript(
         game.game, 1, game.opening, game.moves, game.now, {**game.names, **(names or {})}, game.talk, True
     )

@@ -40,7 +40,7 @@ class Expect(NamedTuple):
 
 @dataclass
 class People:
-    """Each name has the same key in every run, so that gas repeats."""
+    """A scenario's players. Each name has the same key in every run, so that gas repeats."""
 
     keys: dict[Address, Key] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)

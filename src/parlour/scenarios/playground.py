@@ -13,18 +13,20 @@ from parlour.sdk.account import Account
 
 
 class Deployed:
-    """Arguments are given by name. A call that reverts raises `Refusal`."""
+    """A contract of your own on a chain. Arguments are given by name, and a call that reverts raises `Refusal`."""
 
     def __init__(self, account: Account, code: Artifact, address: Address) -> None:
         self.account = account
         self.artifact = code
         self.address = address
+        """Where it is."""
 
     def send(self, function: str, by: Account | None = None, **args: Any) -> Receipt:
-        """From the account that deployed it, unless it is `by` another."""
+        """Calls a function in a transaction, from the account that deployed the contract unless it is `by` another."""
         return (by or self.account)._sender.send(self.address, self.artifact.encode(function, args))
 
     def read(self, function: str, **args: Any) -> Any:
+        """Calls a function without a transaction, and returns its result."""
         call = {"to": self.address, "data": "0x" + self.artifact.encode(function, args).hex()}
         return self.artifact.decode(function, self.account.connection.rpc.request("eth_call", call, "latest"))
 
@@ -38,14 +40,17 @@ def deploy(account: Account, source: str | Path, **args: Any) -> Deployed:
 
 
 class Playground(Sandbox):
-    """Use it in a `with`. Its clock stands still but for `wait(seconds)`."""
+    """A chain for tests, to use in a `with`. Its clock stands still but for `wait(seconds)`."""
 
     def __init__(self) -> None:
         super().__init__([])
         deployment = self.connection.deployment
         self.token = Deployed(self.player("host"), artifact("Token"), deployment.contracts["Token"])
+        """The token, as a `Deployed`."""
         self.beacon = deployment.contracts["Beacon"]
+        """The beacon's address."""
         self.chip = deployment.chip
+        """The token's units in one chip."""
 
     def player(self, name: str) -> Account:
         """An account with plenty of the token."""

@@ -61,7 +61,7 @@ def _play(stage: Stage, step: Act | Wait | Expect, names: Mapping[str, str]) -> 
 
 
 def differences(expected: Any, actual: Any, path: str = "") -> Iterator[str]:
-    """Keys that are left out of `expected` are not compared."""
+    """A sentence for each way in which two values differ. Keys that are left out of `expected` are not compared."""
     if isinstance(expected, dict) and isinstance(actual, dict):
         for key, value in expected.items():
             where = f"{path}.{key}" if path else key

@@ -53,12 +53,13 @@ class Sandbox:
         return self._accounts[key.address]
 
     def add_the_forwarder(self) -> None:
-        """So that signed moves can be played."""
+        """Creates the forwarder, so that signed moves can be played."""
         self.node.anvil.rpc.request(
             "anvil_setCode", forwarder.ADDRESS, "0x" + artifact("Forwarder").runtime.hex()
         )
 
     def wait(self, seconds: Seconds) -> None:
+        """Moves the chain's clock on."""
         self.node.clock.skip(seconds)
 
     def script(self, draw: int | None) -> None:

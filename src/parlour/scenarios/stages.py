@@ -14,7 +14,7 @@ class Stage(Protocol):
     create_gas: int | None
 
     def act(self, step: Act) -> int | None:
-        """Returns the gas, where there is any. Raises a `Refusal`."""
+        """Plays a step, and returns its gas where there is any. Raises a `Refusal`."""
 
     def wait(self, seconds: Seconds) -> None: ...
 

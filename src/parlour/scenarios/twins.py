@@ -16,7 +16,7 @@ from parlour.scenarios.stages import ContractStage, ModelStage
 
 
 class Twins(Generic[R]):
-    """For a game's tests. Where the two sides differ, a method raises `AssertionError`."""
+    """A room played on both the rules and the contracts, for a game's tests. Where they differ, it raises `AssertionError`."""
 
     def __init__(self, game: Game[R], settings: Any, people: People, sandbox: Sandbox) -> None:
         self.game, self.sandbox, self.people = game, sandbox, people
@@ -35,23 +35,26 @@ class Twins(Generic[R]):
 
     @property
     def players(self) -> list[Address]:
-        """In the order of their names, the host first."""
+        """The players in the order of their names, the host first."""
         return list(self.people.keys)
 
     @property
     def room(self) -> R:
+        """The room as the rules hold it."""
         room: R = self.model.room
         return room
 
     @property
     def now(self) -> Seconds:
+        """The time on both sides."""
         return self.sandbox.node.now()
 
     def wait(self, seconds: Seconds) -> None:
+        """Moves both clocks on."""
         self.sandbox.wait(seconds)
 
     def act(self, player: Address, action: Action, draw: int | None = None) -> type[Refusal] | None:
-        """Returns the kind of refusal, which is the same on both sides, or `None`."""
+        """Plays an action on both sides. Returns the kind of refusal, which must be the same, or `None`."""
         self.model.now = self.now
         before, chips = self.room.copy(), self.sandbox.connection.chips(player)
         by_rules = _refusal_of(lambda: self.model.act(Act(player, action, False, draw)))

@@ -29,6 +29,8 @@ _BYTES_IN_A_MOVE = 200
 
 
 class Account:
+    """A player at an arcade or on a chain, with the key that signs for them."""
+
     def __init__(self, connection: Connection, key: Key, session: home.Session | None = None) -> None:
         """With a `session`, the key plays for that session's player."""
         deployment = connection.deployment
@@ -36,6 +38,7 @@ class Account:
         self.key = key
         self.signer = Signer(key, session, deployment.id)
         self.player = self.signer.player
+        """The player's address."""
         self.outbox = Outbox(home.outbox_of(deployment.id, key.address) if connection.keeps_moves else None)
         self._sender = Sender(connection.rpc, deployment.chain_id, key, deployment.policy, self.outbox)
         self._sponsored = SponsoredSender(connection, key, self.outbox)
@@ -56,6 +59,7 @@ class Account:
         return self.signer.can_sign and not isinstance(self.connection.records, LooseRecords)
 
     def chips(self) -> Chips:
+        """The chips that the player holds."""
         return self.connection.chips(self.player)
 
     def top_up(self) -> bool:
@@ -67,6 +71,7 @@ class Account:
         return False
 
     def rename(self, name: str) -> None:
+        """Changes the name that others see."""
         self.publish(ARCADE, "name", name)
 
     def authorize(
@@ -104,15 +109,16 @@ class Account:
         self.send(Call(game.contract.names[0], "authorize", terms), gas_money, at=Contracts.of(game, edition))
 
     def revoke(self, game: Game[Any], key: Address) -> None:
+        """Ends a session key's right to play that game."""
         for edition in self.connection.deployment.editions_of(game.name):
             self.send(Call(game.contract.names[0], "revoke", {"key": key}), at=Contracts.of(game, edition))
 
     def gas_money(self) -> int:
-        """The signing key's, in the chain's smallest unit."""
+        """The coin that the signing key holds, in the chain's smallest unit."""
         return int(self.connection.rpc.request("eth_getBalance", self.key.address, "latest"), 16)
 
     def suggested_gas_money(self) -> int:
-        """For a session key, at the present price of gas."""
+        """The coin to give a session key, at the present price of gas."""
         if self.connection.policy.moves_are_free:
             return 0
         return _SESSION_GAS * self._sender.fees().most + _SESSION_MOVES * self._layer_1_fee(_BYTES_IN_A_MOVE)
@@ -126,7 +132,7 @@ class Account:
     def send(
         self, call: Call, value: int = 0, *, at: Contracts | None = None, wish: Wish | None = None
     ) -> Receipt:
-        """Returns once the call is in a block. Raises a `Refusal` if it never will be, and otherwise `MoveInDoubt`."""
+        """Sends a call, and waits for its block. Raises a `Refusal` if it will never be played, and otherwise `MoveInDoubt`."""
         contracts = self.connection.contracts(at)
         to, data = contracts.encode(call)
         wish = wish or Wish.of(call.function, to, data, value)
@@ -142,6 +148,7 @@ class Account:
         return receipt and self._sent(receipt)
 
     def deploy(self, code: bytes) -> Receipt:
+        """Creates a contract from its creation code. The receipt's `created` is its address."""
         wish = Wish.of("a new contract", code)
         if self.connection.sponsor and len(code) <= forwarder.LONGEST_CODE:
             creation = artifact("Forwarder").encode("create", {"code": code})
@@ -206,7 +213,7 @@ class Account:
         self.send(Call("Token", "approve", {"spender": spender, "amount": amount}))
 
     def _approves_by_permit(self, spender: Address, units: int) -> bool:
-        """Somebody else's token takes no signed moves, but a sponsor can send it a permit."""
+        """Approves by a permit, which a sponsor can send to a token that takes no signed moves. Returns whether it did."""
         connection, token = self.connection, self.connection.deployment.contracts["Token"]
         if not connection.sponsor or self._is_sponsored(token):
             return False

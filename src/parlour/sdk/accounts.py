@@ -23,7 +23,7 @@ def open_account(url: str, rpc: str | None, deployment: Path | None, key: Key, *
 def open_named_account(
     url: str, rpc: str | None, deployment: Path | None, name: str, *, own_gas: bool
 ) -> Account:
-    """On first use of a name its key is made, named and given chips."""
+    """The account of a named key. On first use the key is made, named and given chips."""
     kept = home.find(name)
     visitor = kept or home.SavedKey(Key.generate())
     connection = open_connection(url, rpc, deployment, visitor)

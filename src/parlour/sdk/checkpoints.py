@@ -25,7 +25,7 @@ def code_of(game: Game[Any], *more: str) -> str:
 
 
 class Checkpoints:
-    """A deployment's. They are only a cache, so one that cannot be written or read is done without."""
+    """A deployment's folded rooms. They are only a cache, so one that cannot be written or read is done without."""
 
     def __init__(self, deployment_id: str) -> None:
         self._folder = home() / "rooms" / hashlib.sha256(deployment_id.encode()).hexdigest()[:16]

@@ -37,6 +37,8 @@ class News(NamedTuple):
 
 
 class Client(Generic[R]):
+    """A player in one room, made as `Tanks(account, id)`. It takes other players by name or by address."""
+
     game: ClassVar[Game[Any]]
 
     def __init__(self, account: Account, id: int) -> None:
@@ -44,6 +46,7 @@ class Client(Generic[R]):
         self.connection = account.connection
         self.player = account.player
         self.id = id
+        """The room's number."""
         self.receipt: Receipt | None = None
         """Of this client's last call to the game."""
         self._wish: Wish | None = None
@@ -110,6 +113,7 @@ class Client(Generic[R]):
             time.sleep(max(0, min(POLL, deadline - time.monotonic())))
 
     def view(self) -> Json:
+        """The game's state now, as JSON."""
         return self.game.view(self._room(), self.connection.now())
 
     def act(self, action: Action) -> list[Note]:
@@ -139,17 +143,19 @@ class Client(Generic[R]):
         Talk(self.account, self.topic).say(text, None if to is None else self.connection.resolve(to))
 
     def messages(self, after: int = 0) -> list[Message]:
-        """The oldest first. `after` is the `number` of one that has been read."""
+        """The room's messages, the oldest first. `after` is the `number` of one that has been read."""
         return Talk(self.account, self.topic).messages(after)
 
     def mark_as_read(self) -> None:
-        """So that the player's other devices do not show these messages as new."""
+        """Marks the messages as read, so that the player's other devices do not show them as new."""
         Talk(self.account, self.topic).mark_as_read()
 
     def invite_bots(self, *, hard: bool = False) -> None:
+        """Asks the house bots to fill the empty places of a room that this player opened."""
         self.account.publish(self.topic, INVITATION, "players,bidders,hard" if hard else "players,bidders")
 
     def set_title(self, title: str) -> None:
+        """Gives a title to a room that this player opened."""
         self.account.publish(self.topic, TITLE, title)
 
     def attend(self) -> Iterator[Note]:
@@ -189,7 +195,7 @@ class Client(Generic[R]):
         return room
 
     def _made_ready(self, action: Action) -> Action:
-        """A game overrides this to check or fill in an action before it is planned."""
+        """The action as it is to be planned. A game overrides this to check it or fill it in."""
         return action
 
     def _carry_out(self, action: Action) -> list[Note]:
@@ -215,7 +221,7 @@ class Client(Generic[R]):
         self.submit(planned.before, action)
 
     def _claim_unread(self, action: Action) -> list[Note]:
-        """The contract knows what it owes, so a claim need not wait for the chain to be read."""
+        """Claims without reading the chain, since the contract knows what it owes."""
         held = self.account.chips()
         for call in self._calls_to_claim(action):
             self._send(call)
@@ -255,7 +261,7 @@ class Client(Generic[R]):
         return retries.with_a_second_opinion(prepare, Refusal, may_lag=self.connection.rooms_may_lag)
 
     def _calls(self, room: R, action: Action) -> Sequence[Call]:
-        """A game with secrets overrides this, to fill in the arguments that the plan leaves out."""
+        """An action's calls. A game with secrets overrides this, to fill in the arguments that the plan leaves out."""
         return self.game.calls(room, self.player, action)
 
     def _send(self, call: Call, wish: Wish | None = None) -> None:
@@ -278,7 +284,7 @@ def client_class(game: Game[R]) -> type[Client[R]]:
 
 
 def _id_of_the_new_room(receipt: Receipt, game: Game[Any], edition: Edition, creator: Address) -> int:
-    """A transaction may hold other players' moves too, so this looks for the event that names the creator."""
+    """The id in the event that names the creator. A transaction may hold other players' moves too."""
     contract = Contracts.of(game, edition).artifact(game.contract.names[0])
     for log in receipt.logs:
         event = contract.decode_log(log) if log["address"].lower() == edition.address.lower() else None

@@ -89,7 +89,7 @@ class Connection:
         return contracts.artifact(call.contract).decode(call.function, reply)
 
     def contracts(self, at: Contracts | None = None) -> Contracts:
-        """A call that is for no room is to one of the contracts that the deployment names."""
+        """The contracts that a call is for: those given, or else the ones that the deployment names."""
         return at or Contracts(self.deployment.contracts)
 
     def secret_of(self, player: Address, purpose: bytes) -> bytes | None:

@@ -62,7 +62,7 @@ class Fold(Generic[R]):
         return None
 
     def play(self, move: Move) -> list[Note]:
-        """The chain has taken the move, so a refusal here must not pass for the chain's own."""
+        """Plays a move that the chain has taken, so that a refusal means that the room has diverged."""
         if self.room is None:
             raise self.diverged("a move before its opening")
         try:
@@ -75,7 +75,7 @@ class Fold(Generic[R]):
         return Note("open", f"{self.opening.creator} opened the {self.game.noun}")
 
     def _with_options(self, event: Event) -> Opening:
-        """A released event cannot change, so settings from later editions follow `Created` in events of their own."""
+        """The opening with later editions' settings. A released event cannot change, so they follow `Created` in their own."""
         assert self.opening
         return self.opening._replace(settings=replace(self.opening.settings, **event.args["options"]))
 

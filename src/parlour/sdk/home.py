@@ -49,7 +49,7 @@ def find(name: str) -> SavedKey | None:
 
 
 def save(name: str, kept: SavedKey) -> SavedKey:
-    """Never replaces a key, though it does renew that key's session. Returns the key that the name has now."""
+    """Keeps a key under a name, and returns the key that the name has now. It renews a session, and never replaces a key."""
     stored: Json = {"format": 1, "name": name, "secret": kept.key.secret.hex()}
     if kept.session:
         player, deployment, secrets, _ = kept.session

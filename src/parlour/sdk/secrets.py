@@ -9,7 +9,7 @@ from parlour.core.types import keccak
 
 class Secrets(Protocol):
     def of(self, purpose: bytes) -> bytes | None:
-        """`None` for a secret that this key was not given."""
+        """The secret for a purpose, or `None` if this key was not given it."""
 
 
 class FromSeed:
@@ -30,7 +30,7 @@ class FromSeed:
 
 
 class HandedOver:
-    """The few that a session key was given."""
+    """The few secrets that a session key was given."""
 
     def __init__(self, by_label: Mapping[str, str]) -> None:
         self._by_label = by_label

@@ -30,7 +30,7 @@ def let_it_talk(owner: Account, key: Address, scope: str, expiry: Seconds) -> No
 
 
 def silence(owner: Account, game: Game[Any], key: Address) -> None:
-    """From now on the arcade takes nothing that the key signs, and nothing new is sealed to it."""
+    """Ends a key's grant, so that the arcade takes nothing that it signs, and nothing new is sealed to it."""
     grants = [
         Grant.parse(record.body) for record in owner.connection.records.find(ARCADE, SESSION, owner.player)
     ]

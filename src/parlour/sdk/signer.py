@@ -34,7 +34,7 @@ class Signer:
 
     @cached_property
     def _signing_key(self) -> Key:
-        """A session key of format 1 has no grant of its own, and signs with the player's record key."""
+        """The key that signs records. A session key of format 1 has no grant of its own, and uses the player's record key."""
         record_key = self.secrets.of(RECORD_KEY) if self.is_a_session else None
         return Key(record_key) if record_key else self._key
 

@@ -45,7 +45,7 @@ class SponsoredSender:
     def send(
         self, to: Address, data: bytes, wish: Wish, *, room: int = 0, package: str = "parlour"
     ) -> Receipt:
-        """Returns once the move is in a block. Raises the contract's `Refusal`, or `MoveInDoubt`."""
+        """Sends a move by the sponsor, and waits for its block. Raises the contract's `Refusal`, or `MoveInDoubt`."""
         return self._outbox.send(wish, lambda: self._sign(to, data, room, package))
 
     def _sign(self, to: Address, data: bytes, room: int, package: str) -> "SentToSponsor":

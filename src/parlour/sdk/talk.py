@@ -22,7 +22,7 @@ BOX = b"Parlour talk 1"
 
 
 def session_box_purpose(key: Address) -> bytes:
-    """A session has a key of its own for private messages, which its player can work out too."""
+    """The purpose of a session's own key for private messages, which its player can work out too."""
     return b"Parlour session talk 1" + key.encode()
 
 
@@ -70,7 +70,7 @@ class Talk:
         return self._account.publish(self._topic, talk.WHISPER, f"{to} 0x{sealed.hex()}")
 
     def messages(self, after: int = 0) -> list[Message]:
-        """The oldest first. What is not signed by its sender, or does not open, is left out."""
+        """The messages, the oldest first. One that is not signed by its sender, or does not open, is left out."""
         self.publish_keys()
         messages = []
         for number, record in self._read(after):
@@ -125,7 +125,7 @@ class Talk:
         yield from (grant.box for grant in self._grants_of(player) if grant.covers(self._topic))
 
     def _box_to_write_to(self, player: Address) -> bytes:
-        """That of the player's latest session in this room while it lasts, and otherwise their own."""
+        """The key to seal a message to: that of the player's latest session here while it lasts, or else their own."""
         grants = self._grants_of(player)
         standing = in_force(grants, self._account.connection.now()) if grants else []
         sessions = [grant.box for grant in standing if grant.covers(self._topic)]
@@ -151,7 +151,7 @@ class Talk:
         return self._grants[player]
 
     def _keys_of(self, player: Address) -> list[str]:
-        """From a record that the player signed, so that the host cannot put its own key in between.
+        """A player's keys, from a record that they signed, so that the host cannot put its own in between.
 
         A smart wallet's signature can be checked only by asking the chain, which is reached through the host.
         """

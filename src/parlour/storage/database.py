@@ -21,7 +21,7 @@ LARGEST_CHECKED_AT_A_START = 64 * 2**20
 
 
 def format_of(path: Path) -> int:
-    """0 for a file that is missing or cannot be read."""
+    """A file's format, or 0 if it is missing or cannot be read."""
     if path.exists():
         _require_its_own_log(path)
         with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as database:
@@ -30,7 +30,7 @@ def format_of(path: Path) -> int:
 
 
 def _require_its_own_log(path: Path) -> None:
-    """A backup's header says that it has no `-wal` file. SQLite would apply one that it finds there all the same."""
+    """Refuses a backup that has another's `-wal` file beside it, which SQLite would apply all the same."""
     log = path.with_name(f"{path.name}-wal")
     with explained(path):
         if log.exists() and log.stat().st_size and path not in _opened:
@@ -44,7 +44,7 @@ def _require_its_own_log(path: Path) -> None:
 
 
 def require_sound(path: Path) -> None:
-    """It reads the whole file, on a connection of its own."""
+    """Raises `Damaged` for a file that fails SQLite's check. It reads the whole file, on a connection of its own."""
     with explained(path), closing(reader(path)) as database:
         (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":
@@ -52,7 +52,7 @@ def require_sound(path: Path) -> None:
 
 
 def reader(path: Path) -> sqlite3.Connection:
-    """SQLite writes beside a file even to read it, unless it is told that nothing can change there."""
+    """A connection for reading. SQLite writes beside a file even then, unless it is told that nothing can change there."""
     is_frozen = not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
     with explained(path):
         database = sqlite3.connect(f"{path.resolve().as_uri()}?immutable={int(is_frozen)}", uri=True)
@@ -65,7 +65,7 @@ def reader(path: Path) -> sqlite3.Connection:
 
 
 def refuse_if_newer(path: Path, version: int) -> None:
-    """Changes nothing. Whatever else is wrong with the file is left for its reader to find."""
+    """Raises `TooNew` for a later format. Whatever else is wrong with the file is left for its reader to find."""
     if (found := format_of(path)) > version:
         raise TooNew(path, found, version)
 

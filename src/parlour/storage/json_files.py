@@ -22,7 +22,7 @@ def read_json(path: Path, version: int) -> Json:
 
 
 def write_json(path: Path, data: Json, *, replace: bool = True) -> None:
-    """Whole or not at all, and for its owner's eyes only. Without `replace`, a file that exists stays."""
+    """Writes a file whole or not at all, for its owner's eyes only. Without `replace`, one that exists stays."""
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")

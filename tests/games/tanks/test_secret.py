@@ -128,10 +128,10 @@ def test_a_proof_cannot_be_moved(ann):
 
 def test_no_word_of_a_proof_can_be_changed(ann):
     proof, read = ann.proof(), ann.account.connection
-    to, _ = read.encode(ann.call(proof))
+    to, _ = read.contracts().encode(ann.call(proof))
 
     def run(words):
-        data = read.encode(ann.call(words))[1]
+        data = read.contracts().encode(ann.call(words))[1]
         read.rpc.request("eth_call", {"from": ANN, "to": to, "data": "0x" + data.hex()}, "latest")
 
     run(proof)

@@ -53,7 +53,7 @@ class Matches(RuleBasedStateMachine):
             if match.stage == "playing" and twins.now < match.deadline:
                 mover = match.players[match.turn]
                 covered = [do.Play(cell) for cell, mark in match.board.items() if mark == "?"]
-                wise = GAME.strategies["player"](Turn(match, mover, twins.now, random, {}, GAME.legal))
+                wise = GAME.strategy("player")(Turn(match, mover, twins.now, random, {}, GAME.legal))
                 idle = random.choice(
                     [a for a in GAME.legal(match, mover, twins.now) if isinstance(a, do.Play)]
                 )

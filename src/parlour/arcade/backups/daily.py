@@ -44,7 +44,7 @@ def back_up_if_due(data: Path, orders: Orders, now: float) -> None:
 
 
 def _daily_backups_of(data: Path, folder: Path) -> list[Path]:
-    """The arcade's own. Several arcades may keep theirs in one folder."""
+    """This arcade's daily backups. Several arcades may keep theirs in one folder."""
     secret, found = secret_of(data), []
     for path in folder.iterdir():
         with suppress(Unavailable):

@@ -46,7 +46,7 @@ class Desk:
         return self._orders.desk_salt
 
     def members(self, like: str = "", limit: int | None = LISTED) -> list[Json]:
-        """The latest to be seen come first."""
+        """The members, the latest to be seen first."""
         orders, last_seen = self._orders, self._visits.last_seen()
         names = {
             player: stand_in_name(player) for player in orders.banned | orders.muted
@@ -83,7 +83,7 @@ class Desk:
         return self._orders.log(LISTED)
 
     def act(self, act: str, subject: str = "", detail: str = "") -> str:
-        """Returns a sentence that says what was done."""
+        """Does an act, and returns a sentence that says what was done."""
         if act in ABOUT_A_PLAYER:
             return self._act_on_a_player(act, self._player(subject))
         match act:

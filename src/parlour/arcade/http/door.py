@@ -72,13 +72,13 @@ class Door:
         return None
 
     def _is_own(self, name: str) -> bool:
-        """Another site can point its own name at this machine, and its pages could then read the arcade."""
+        """Whether a host name is this arcade's. Another site could point its own at this machine, and read the arcade."""
         with suppress(ValueError):
             return name in self._own_names or bool(ip_address(name))
         return False
 
     def _notice_a_proxy(self, request: Request) -> None:
-        """Any visitor can send these headers, so they count only from an address that a proxy would have."""
+        """Warns of a proxy that is not trusted. Anyone can send its headers, so only a private address counts."""
         connection = request.state.connection
         if "proxy" in self._warnings or not any(header in request.headers for header in _OF_A_PROXY):
             return

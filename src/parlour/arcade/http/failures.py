@@ -61,7 +61,7 @@ async def pass_on(request: Request, error: Exception) -> Response:
 
 
 async def wrong_method(request: Request, error: Exception) -> Response:
-    """The router would name only the methods of the first route that fits the path."""
+    """Answers 405 with all the path's methods. The router would name only those of the first route that fits."""
     allowed = ", ".join(documented_methods(request) or ["GET", "HEAD"])
     return problem(405, f"That route takes only {allowed}.", {"Allow": allowed})
 
@@ -74,6 +74,6 @@ def documented_methods(request: Request) -> list[str]:
 
 
 def _is_another_routes_path(request: Request) -> bool:
-    """The router takes `GET /api/pots/settings` for a room whose id is "settings"."""
+    """Whether the router has mistaken a path, as it takes `GET /api/pots/settings` for a room."""
     methods = documented_methods(request)
     return bool(methods) and request.method not in methods

@@ -26,13 +26,13 @@ _POLICY = (
 
 
 def routes(orders: Orders, introduce: Callable[[RoomId], tuple[str, str] | None]) -> APIRouter:
-    """`introduce` gives the title and the line that a chat shows for a link to a room."""
+    """The page's routes. `introduce` gives the title and the line that a chat shows for a link to a room."""
     router = APIRouter(include_in_schema=False)
     assets = {path.relative_to(ROOT).as_posix() for path in ROOT.rglob("*.*")} - {"index.html"}
 
     @router.get("/manifest.webmanifest")
     async def manifest(request: Request) -> Response:
-        """On some phones, a page on the home screen has cookies of its own. So it starts from a link with the code."""
+        """The page as an app. It starts from a link with the code, since some phones give an app its own cookies."""
         code = orders.invite if visitor_of(request).is_invited else ""
         icons = [
             {"src": f"/icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png"}

@@ -102,9 +102,9 @@ def routes(
 
     @router.post("/visits")
     def visit(request: Request, response: Response, signed: SignedRecord) -> Visit:
-        """A record of the kind `visit` shows who is here. A member gets their pass, the invite code and their settings.
+        """Takes a signed record of the kind `visit`, and gives a member their pass, the invite code and their settings.
 
-        A newcomer needs the present code, and is a member from then on.
+        A newcomer needs the present code.
         """
         record = signed.record()
         if (record.topic, record.kind) != (ARCADE, VISIT):

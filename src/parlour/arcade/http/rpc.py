@@ -19,7 +19,7 @@ _FOR_ANYONE = ("eth_chainId", "net_version", "eth_blockNumber")
 
 
 class RpcRoute:
-    """Passes every other request on to `app`."""
+    """Answers `/rpc`, and passes every other request on to `app`."""
 
     def __init__(self, app: ASGIApp, chain: Chain, doorkeeper: Doorkeeper) -> None:
         self._app = app
@@ -50,7 +50,7 @@ class RpcRoute:
         return Response(encode(answer), 200 if body else 400, media_type="application/json")
 
     def _admit_a_stranger(self, request: Request, method: str) -> None:
-        """A wallet has no cookie, and a public chain is no secret. There only the provider's quota needs guarding."""
+        """Checks a call by somebody who is not let in. A public chain is no secret, so there only its quota is guarded."""
         if not self._chain.deployment.policy.takes_wallets:
             if method not in _FOR_ANYONE:
                 raise NotInvited

@@ -30,7 +30,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class Server(uvicorn.Server):
-    """Stops by itself if the chain fails, since nothing could be acknowledged after that."""
+    """The arcade's web server. It stops if the chain fails, since nothing could be acknowledged after that."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class Server(uvicorn.Server):
         self._on_ready: Callable[[], None] | None = on_ready
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """At a second Ctrl-C, uvicorn would cancel what is running, with a traceback for each."""
+        """Stops at the first Ctrl-C and ignores a second, at which uvicorn would print tracebacks."""
         if not self.should_exit:
             super().handle_exit(sig, frame)
 

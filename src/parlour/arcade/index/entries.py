@@ -20,7 +20,7 @@ SECONDS_BETWEEN_CHECKPOINTS = 30
 
 
 class Entries:
-    """A room is **settled** once it is finished, and nothing is due in it. The caller holds the index's lock."""
+    """The rooms in memory. A room is **settled** once it is finished, and nothing is due in it. The caller holds the index's lock."""
 
     def __init__(
         self, store: Store, logs: LogStore, deployment: Deployment, games: Mapping[str, Game[Any]]
@@ -62,7 +62,7 @@ class Entries:
         return Entry(self._games[room_id.game], room_id.id, self._deployment.edition_of_room(*room_id))
 
     def fold(self, room_id: RoomId, added: Additions, steps: int | None = None) -> Entry:
-        """From the nearest checkpoint, to the end or through so many moves. It needs no lock."""
+        """Folds a room from its nearest checkpoint, to the end or through so many moves. It needs no lock."""
         entry = self.new(room_id)
         if checkpoint := self._store.checkpoint(room_id, steps):
             entry.restore(checkpoint)

@@ -48,7 +48,7 @@ def no_part(room_id: RoomId) -> Json:
 
 
 class Entry:
-    """A method that changes the room puts what it finds out in `added`."""
+    """One room in the index. A method that changes it puts what it finds out in `added`."""
 
     def __init__(self, game: Game[Any], id: int, edition: Edition) -> None:
         self.game = game
@@ -74,7 +74,7 @@ class Entry:
         self._last_round_noted = 0
 
     def checkpoint(self) -> bytes:
-        """Only the code that made it can read it. The notes are left out, since the store has them."""
+        """The room as bytes that only the same code can read. The notes are left out, since the store has them."""
         state = {name: getattr(self, name) for name in _CHECKPOINTED}
         return zlib.compress(pickle.dumps((self.fold.opening, self.fold.room, state)), 1)
 
@@ -87,7 +87,7 @@ class Entry:
         self._recent_notes.extend((f"{self._block_hash}:{note['number']}", note) for note in notes)
 
     def read(self, chain_log: Json, added: Additions, last_step: float = math.inf) -> bool:
-        """Returns false, and does nothing, once the room has diverged or at a move after `last_step`."""
+        """Folds one log. Returns false, and does nothing, once the room has diverged or at a move after `last_step`."""
         if self.diverged:
             return False
         self.touch()
@@ -144,7 +144,7 @@ class Entry:
         )
 
     def listing(self, added: Additions) -> Listing:
-        """As of the time up to which the story is told."""
+        """The room's row, as of the time up to which its story is told."""
         try:
             return self._listing(added)
         except Exception as error:
@@ -254,7 +254,7 @@ class Entry:
             added.players += [(self.room_id, player) for player in new]
 
     def _note_outcomes(self, added: Additions) -> None:
-        """An outcome has the time of the last note, which is the same whenever the room is folded."""
+        """Adds any new outcome, at the time of the last note, which is the same whenever the room is folded."""
         for outcome in self.game.outcomes(self.fold.room, self.time):
             if outcome.round > self._last_round_noted:
                 self._last_round_noted = outcome.round
@@ -271,5 +271,5 @@ class Entry:
 
 @lru_cache(maxsize=64)
 def _pickled(entry: Entry, revision: int) -> bytes:
-    """Many readers ask for a busy room between two of its changes."""
+    """A room's bytes, from which each reader gets a copy. Many ask for a busy room between two changes."""
     return pickle.dumps(entry.fold.room)

@@ -109,7 +109,7 @@ class Index:
         return rows
 
     def parts(self, room_id: RoomId, players: Set[Address]) -> dict[Address, Json]:
-        """For those of the players who have a part in the room: what it owes them and asks of them."""
+        """What the room owes and asks of each of those players who has a part in it."""
         with self._lock:
             entry = self._find(room_id)
             involved = entry.players & players if entry else ()
@@ -133,7 +133,7 @@ class Index:
         return self._logs.of_room(contracts, room_id.id, after, limit)
 
     def replay(self, room_id: RoomId, step: int) -> Snapshot:
-        """The same fold, stopped early. It starts from a checkpoint, so its cost does not grow with the room."""
+        """The room after so many moves. It is folded from a checkpoint, so the cost does not grow with the room."""
         if step >= self._entry(room_id).steps:  # The clock may have ended the game after its last move.
             last = self.snapshot(room_id)
             return replace(last, time=max(self._entry(room_id).active, last.notes()[-1]["time"]))
@@ -168,7 +168,7 @@ class Index:
             return True
 
     def next_clock_change(self, room_id: RoomId | None = None) -> float:
-        """In that room, or else in any."""
+        """When the clock will next change that room, or else any room."""
         return self._clock_changes.time_of(room_id) if room_id else self._clock_changes.next_time()
 
     def seconds_to_a_save(self) -> float:
@@ -259,7 +259,7 @@ class Index:
             self._fold_again(live[start : start + ROOMS_LOADED_AT_ONCE])
 
     def _roll_back(self) -> None:
-        """After a reorg, each room that lost a log is folded again from those that stand."""
+        """Undoes a reorg's blocks, and folds again each room that lost a log."""
         block = self._logs.last_block_that_stands()
         for hear_of_a_reorg in self.on_reorg:
             hear_of_a_reorg()
@@ -270,7 +270,7 @@ class Index:
         self._announce(rooms, Additions())
 
     def _cut_after(self, block: int) -> list[RoomId]:
-        """Returns the rooms that lost logs."""
+        """Drops all that follows a block, and returns the rooms that lost logs."""
         with self._store.database.transaction() as database:
             rooms = {room_id for room_id, _ in self._by_room(self._logs.cut_after(database, block))}
             store.start_again(database, rooms)

@@ -26,14 +26,14 @@ class Queries:
         self._database = database
 
     def rows(self, game: str, shelf: Shelf, now: Seconds, before: int, limit: int) -> list[Json]:
-        """The newest first."""
+        """A game's rooms on one shelf, the newest first."""
         query = f"""SELECT row FROM rooms WHERE game = :game AND id < :before AND row NOTNULL AND {_SHELVES[shelf]}
             ORDER BY id DESC LIMIT :limit"""
         found = self._database.named_rows(query, game=game, now=now, before=before, limit=limit)
         return [json.loads(row) for (row,) in found]
 
     def latest_rows(self, limit: int) -> list[Json]:
-        """Of every game: first the unfinished, and of those the latest to see a move."""
+        """Rooms of every game: first the unfinished, and of those the latest to see a move."""
         query = """SELECT json_set(row, '$.game', game) FROM rooms WHERE row NOTNULL
             ORDER BY is_finished, json_extract(row, '$.active') DESC LIMIT ?"""
         return self._documents(query, limit)
@@ -44,7 +44,7 @@ class Queries:
         )
 
     def rooms_of(self, player: Address) -> list[tuple[RoomId, Json, Json | None]]:
-        """Each with its row and, if it is settled and owes the player, their part."""
+        """A player's rooms, each with its row and, if it is settled and owes the player, their part."""
         query = """SELECT game, id, row, json_extract(parts, '$."' || player || '"') FROM players JOIN rooms USING (room)
             WHERE player = ? AND row NOTNULL"""
         found = self._database.rows(query, player)
@@ -53,12 +53,12 @@ class Queries:
         ]
 
     def has_a_part(self, player: Address, room_id: RoomId | None = None) -> bool:
-        """In that room, or else in any."""
+        """Whether the player has had a part in that room, or else in any."""
         query = "SELECT 1 FROM players WHERE player = ? AND room = coalesce(?, room) LIMIT 1"
         return bool(self._database.rows(query, player, room_id and str(room_id)))
 
     def players_of_unfinished_rooms(self) -> list[Address]:
-        """Those of the oldest rooms first."""
+        """The players who are still in a room, those of the oldest rooms first."""
         query = """SELECT player FROM players JOIN rooms USING (room) WHERE NOT is_finished
             GROUP BY player ORDER BY min(rooms.rowid)"""
         return [player for (player,) in self._database.rows(query)]
@@ -71,14 +71,14 @@ class Queries:
     def notes(
         self, room_id: RoomId, before: int, limit: int, kinds: Sequence[str] = (), after: int = 0
     ) -> list[Json]:
-        """The last with a number below `before`, the oldest first."""
+        """The last notes with a number below `before`, the oldest first."""
         query = """SELECT note FROM notes WHERE room = ?1 AND number < ?2 AND number > ?5
             AND (?3 = '[]' OR json_extract(note, '$.kind') IN (SELECT value FROM json_each(?3)))
             ORDER BY number DESC LIMIT ?4"""
         return self._documents(query, str(room_id), before, json.dumps(list(kinds)), limit, after)[::-1]
 
     def missed(self, room_id: RoomId, player: Address, after: int) -> Json:
-        """Since a note: what happened to a player, and the other headlines.
+        """What happened to a player after a note, and the other headlines.
 
         It gives a few of each kind, so that many shots cannot bury a death.
         """
@@ -98,7 +98,7 @@ class Queries:
         }
 
     def outcomes(self, room_id: RoomId, before: int, limit: int) -> list[Json]:
-        """The last with a round below `before`, the oldest first."""
+        """The last outcomes with a round below `before`, the oldest first."""
         query = "SELECT outcome FROM outcomes WHERE room = ? AND number < ? ORDER BY number DESC LIMIT ?"
         return self._documents(query, str(room_id), before, limit)[::-1]
 

@@ -39,7 +39,7 @@ class Snapshot:
         return [note for _, note in self.recent_notes]
 
     def notes_after(self, event_id: str | None) -> list[Json] | None:
-        """`None` for an id that is too old, or from another chain or fork."""
+        """The notes after a stream's id, or `None` if that is too old, or from another chain or fork."""
         later: list[Json] = []
         for id, note in reversed(self.recent_notes):
             if id == event_id:

@@ -11,7 +11,7 @@ log = logging.getLogger("parlour")
 
 
 class Sources:
-    """It has every game's, installed or not, so that a game's rooms are whole when its package comes back."""
+    """The contracts of every game, installed or not, so that a game's rooms are whole when its package comes back."""
 
     def __init__(self, deployment: Deployment) -> None:
         self._deployment = deployment
@@ -23,7 +23,7 @@ class Sources:
         self._warned_of: set[Address] = set()
 
     def room_of(self, chain_log: Json) -> RoomId | None:
-        """`None` for a log that is about no room of this arcade."""
+        """The room that a log is about, or `None` if that is no room of this arcade."""
         edition = self._editions.get(chain_log["address"].lower())
         if edition is None or len(chain_log["topics"]) < 2:
             return None

@@ -77,7 +77,7 @@ class Store:
             database.executemany("INSERT INTO contracts VALUES (?)", [(address,) for address in addresses])
 
     def keep_code(self, game: str, code: str) -> None:
-        """What other code found out may be wrong, or unreadable. So with new code, each room is folded again."""
+        """Notes a game's code. If that is new its rooms are folded again, since what other code found out may be wrong."""
         if self.database.rows("SELECT 1 FROM games WHERE name = ? AND code = ?", game, code):
             return
         with self.database.transaction() as database:
@@ -92,7 +92,7 @@ class Store:
         return bool(self.database.rows("SELECT 1 FROM rooms WHERE room = ?", str(room_id)))
 
     def checkpoint(self, room_id: RoomId, steps: int | None = None) -> bytes | None:
-        """The latest or, with `steps`, the last that has no more moves than that."""
+        """A room's latest checkpoint or, with `steps`, the last that has no more moves than that."""
         if steps is None:
             rows = self.database.rows("SELECT checkpoint FROM latest WHERE room = ?", str(room_id))
         else:

@@ -47,7 +47,7 @@ class Mentions:
             self._notices.listeners.add(record.player)
 
     def _hear_burst(self, burst: Burst) -> None:
-        """The chat is public, so it is not told who wrote."""
+        """Mentions a player in the chat. That is public, so it is not told who wrote to them."""
         if (user := self.users.get(burst.player)) and not self._is_looking(burst.player):
             texts = [
                 "You have a private message" if item.label == WRITTEN_TO else item.text

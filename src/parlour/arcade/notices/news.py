@@ -76,7 +76,7 @@ class News:
             self._unsent, self._mentioned = "", []
 
     def _gather(self) -> None:
-        """As much as fits in one message, under a line with a link for each room."""
+        """Makes the next message from as much news as fits, under a line with a link for each room."""
         last = None
         while self._heard:
             room_id, sentence, user = heard = self._heard.popleft()

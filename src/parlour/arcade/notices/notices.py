@@ -116,7 +116,7 @@ class Notices:
             self._add(player, room_id, Item(notice.label, note["text"]))
 
     def _see_who_is_awaited(self, room_id: RoomId) -> None:
-        """Those who were awaited before a restart have been told already."""
+        """Tells players that it is their turn. Those who were awaited before a restart have been told already."""
         were_told = room_id in self._was_live_at_the_start
         self._was_live_at_the_start.discard(room_id)
         awaiting = self._index.awaiting(room_id)

@@ -28,7 +28,7 @@ class Outlet(Protocol):
         """A player's text, so that it can neither ping, link nor format."""
 
     def post(self, text: str, mentions: Sequence[str]) -> tuple[bool, float]:
-        """Returns whether it is done with the text, and the seconds that the service asks it to wait."""
+        """Posts the text. Returns whether it is done with it, and the seconds that the service asks it to wait."""
 
 
 def _broken_up(text: str) -> str:

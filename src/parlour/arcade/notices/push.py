@@ -81,7 +81,7 @@ class Push:
         return base64.urlsafe_b64encode(point).decode().rstrip("=")
 
     def note_looking(self, player: Address, token: str, is_looking: bool) -> bool:
-        """Returns whether the player has a device that would otherwise be told."""
+        """Notes whether a player is looking. Returns whether they have a device that would otherwise be told."""
         if not any(
             each.token and hmac.compare_digest(each.token.encode(), token.encode())
             for each in self._devices_of(player)
@@ -98,7 +98,7 @@ class Push:
 
     @cached_property
     def _vapid(self) -> Any:
-        """The key comes from the folder's secret, so a backup has it."""
+        """The key that signs pushes. It comes from the folder's secret, so a backup has it."""
         from cryptography.hazmat.primitives.asymmetric import ec
         from py_vapid import Vapid02
 

@@ -16,7 +16,7 @@ LONGEST = 2000
 
 
 def origin_of(address: str) -> str:
-    """As the client that posts will read it."""
+    """A URL's scheme and host, as the client that posts will read them."""
     try:
         url, host = httpx.URL(address), urlsplit(address).hostname
     except (httpx.InvalidURL, ValueError):

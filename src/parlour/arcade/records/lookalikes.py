@@ -27,9 +27,10 @@ def require_visible(name: str) -> None:
 
 @lru_cache(maxsize=50_000)
 def looks_of(name: str) -> frozenset[str]:
-    """Two names can be mistaken for each other if they share one of these.
+    """The ways in which a name can be seen.
 
-    Letter case changes what a letter looks like, as with I and l, so it is folded both before and after.
+    Two names that share one can be mistaken for each other. Letter case changes what a letter looks like, as with I and l,
+    so it is folded both before and after.
     """
     return frozenset({_skeleton(folded(name)), folded(_skeleton(unicodedata.normalize("NFKC", name)))})
 
@@ -41,7 +42,7 @@ def _skeleton(text: str) -> str:
 
 @cache
 def _prototype(letter: str) -> str:
-    """The library lists each of Unicode's pairs both ways. The prototype is the one that has most in its list."""
+    """The letter that stands for all that look like this one: of those, the one that the library pairs most often."""
     from confusable_homoglyphs.confusables import confusables_data
 
     # So it keeps right-to-left letters.

@@ -18,7 +18,7 @@ class Messages:
         self._orders = orders
 
     def last_numbers(self) -> dict[str, int]:
-        """By room."""
+        """The number of each room's latest message."""
         return dict(
             self._database.rows(
                 "SELECT topic, max(number) FROM records WHERE kind IN (?, ?) GROUP BY topic", SAY, WHISPER
@@ -26,7 +26,7 @@ class Messages:
         )
 
     def read(self, topic: str, player: Address | None, after: int = 0) -> list[tuple[int, Record]]:
-        """Each channel has its own limit, so that a busy public one hides no private message."""
+        """A room's latest messages. Each channel has its own limit, so that a busy public one hides no private message."""
         query = "SELECT * FROM records WHERE topic = ? AND number > ? AND kind = ? {} ORDER BY number DESC LIMIT ?"
         rows = self._database.rows(query.format(""), topic, after, SAY, MESSAGES_SERVED)
         mine = query.format("AND ? IN (player, substr(body, 1, 42))")
@@ -52,7 +52,7 @@ class Messages:
         return [topic for (topic,) in self._database.rows(query, player)]
 
     def latest_in_public(self, writer: Address | None, limit: int) -> list[Json]:
-        """For the host, and so with the hidden ones."""
+        """The latest public messages for the host, and so with the hidden ones."""
         query = "SELECT number, topic, player, body FROM records WHERE kind = 'say' AND player = coalesce(?, player) ORDER BY number DESC LIMIT ?"
         return [
             {

@@ -56,7 +56,7 @@ class Names:
             self.require_unlike_the_others(player, name)
 
     def take(self, player: Address, name: str) -> None:
-        """Call it in the transaction that keeps the record."""
+        """Gives a player a name. Call it in the transaction that keeps the record."""
         was = self.current.get(player, name)
         if was != name:
             if not self._renames_by_player.take(player):
@@ -67,7 +67,7 @@ class Names:
         self.current[player] = name
 
     def changes(self, players: Set[Address], since: Seconds) -> list[Rename]:
-        """The oldest first. A name that the host took away is not repeated."""
+        """Those players' changes of name, the oldest first. A name that the host took away is not repeated."""
         renamed = (players & self._changes.keys()) - self._orders.renamed.keys()
         found = [change for player in renamed for change in self._changes[player] if change["time"] >= since]
         return sorted(found, key=lambda change: change["time"])

@@ -23,7 +23,7 @@ class Door(NamedTuple):
 
 @dataclass
 class Orders:
-    """Another process may add to the log, so `refresh` reads whatever is new."""
+    """The host's orders, and their effect. Another process may add to the log, so `refresh` reads what is new."""
 
     database: Database
     number: int = 0
@@ -48,7 +48,7 @@ class Orders:
         return self.door.invite
 
     def orders_for_the_door(self) -> list[tuple[str, str, str]]:
-        """Those that would make another log's door like this one's."""
+        """The orders that would make another log's door like this one's."""
         orders = []
         if self.door.flag:
             orders.append(
@@ -61,7 +61,7 @@ class Orders:
         return orders
 
     def refresh(self) -> bool:
-        """Returns whether there was anything new."""
+        """Applies any new orders, and returns whether there were some."""
         rows = self.database.rows("SELECT * FROM orders WHERE number > ? ORDER BY number", self.number)
         for number, _, act, subject, detail, last_record in rows:
             self._apply(act, subject, detail, last_record)

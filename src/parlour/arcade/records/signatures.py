@@ -24,7 +24,7 @@ class Signatures:
         return text_signer(record.signed_text(self._deployment.id), record.signature)
 
     def is_by_a_smart_wallet(self, record: Record) -> bool:
-        """It costs a request, so ask only of the one record in which a wallet names its other keys."""
+        """Whether a smart wallet vouches for the record. It costs a request, so ask only of one that names its keys."""
         if not self._deployment.policy.takes_wallets:
             return False
         factory, making = NOBODY, b""

@@ -117,7 +117,7 @@ class RecordStore:
                 database.execute("INSERT INTO records VALUES (NULL, ?, ?, ?, ?, '', '')", astuple(visit)[:4])
 
     def require_signed(self, record: Record) -> Address | None:
-        """Returns the session key that signed, or `None` if the player did."""
+        """Refuses a record that its player has not signed. Returns the session key that signed for them, if one did."""
         signer = self._signatures.signer(record)
         if signer == record.player or signer in self._record_keys(record):
             return None

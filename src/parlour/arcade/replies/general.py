@@ -10,7 +10,10 @@ from parlour.core.types import Address, Json
 
 
 class Health(TypedDict):
-    """`clock` is the chain's time, which stops while the arcade is down. `copy` changes when a backup is restored."""
+    """How the arcade stands.
+
+    `clock` is the chain's time, which stops while the arcade is down. `copy` changes when a backup is restored.
+    """
 
     ok: bool
     clock: int

@@ -24,7 +24,7 @@ class GameReplies(NamedTuple):
 
 @cache
 def replies_of(game: Game[Any]) -> GameReplies:
-    """A view or advice that is not declared as a `TypedDict` is served as it is, with no schema of its own."""
+    """A game's replies. A view or advice that is not declared as a `TypedDict` is served with no schema of its own."""
     name, own_view = game.name.title(), fields_given_by(game.rules.view)
     moment = own_view | get_type_hints(Moment) | {"settings": game.rules.settings if own_view else Json}
     view = {"view": _model(f"{name}View", own_view, Accounts)}

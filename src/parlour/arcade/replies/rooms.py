@@ -9,6 +9,8 @@ from parlour.core.types import Address, Chips, Json, Seconds
 
 
 class Named(TypedDict):
+    """Players' names, by their address."""
+
     names: dict[Address, str]
 
 

@@ -109,7 +109,7 @@ class Batches:
         )
 
     def _offer_again_what_was_undone(self, block: str) -> bool:
-        """Returns whether that block lacks any batch."""
+        """Offers again the batches that a block lacks, and returns whether there are any."""
         undone = range(self._sender.nonce_at(block), self._sender.nonce_after_our_last())
         self._sender.fill_the_gap(undone, is_stuck=False)
         return bool(undone)
@@ -122,7 +122,7 @@ class Batches:
         self.last_block = max(self.last_block, head.number)
 
     def _take_a_batch(self) -> list[Accepted]:
-        """In the order of arrival. A long move, or a smart wallet's, goes alone."""
+        """The next moves to send, in the order of their arrival. A long move, or a smart wallet's, goes alone."""
         with self._lock:
             if time.monotonic() < self._time_to_send():
                 return []
@@ -182,7 +182,7 @@ class Batches:
                     self._share_the_cost(batch, sent.node_receipt)
 
     def _share_the_cost(self, batch: list[Accepted], receipt: Json) -> None:
-        """A receipt does not say what each move took, so they pay in proportion to what each could have."""
+        """Charges a batch's cost to its moves, by the gas that each could have taken. A receipt does not say what each took."""
         cost = int(receipt["gasUsed"], 16) * int(receipt["effectiveGasPrice"], 16)
         cost += int(receipt.get("l1Fee") or "0x0", 16)
         all_gas = sum(each.gas for each in batch)

@@ -31,7 +31,7 @@ BUDGET_SPENT = "The host's gas money for today is spent."
 
 
 class Spending(NamedTuple):
-    """In the last 24 hours, in wei."""
+    """What was spent in the last 24 hours, in wei."""
 
     total: int
     of_the_open_half: int
@@ -39,7 +39,7 @@ class Spending(NamedTuple):
 
 
 class Budget:
-    """A move's highest possible cost is written down before it is sent, so a crash cannot lose count of it."""
+    """The sponsor's accounts. A move's highest cost is written down before it is sent, so a crash cannot lose count."""
 
     def __init__(self, path: Path, daily: int, clock: Callable[[], float]) -> None:
         """`daily` is in wei, for any 24 hours."""
@@ -50,7 +50,7 @@ class Budget:
         self._database.check_unless_large()
 
     def reserve(self, payer: str, wei: int) -> int:
-        """Returns the expense's id. Raises `Unsponsored`."""
+        """Sets an amount aside, and returns the expense's id. Raises `Unsponsored`."""
         with self._database.transaction() as database:
             is_kept = self.require(payer, wei)
             added = database.execute(
@@ -60,7 +60,10 @@ class Budget:
             return added.lastrowid or 0
 
     def require(self, payer: str, wei: int) -> bool:
-        """Returns whether it would come from the kept half. One payer may take half of the open half."""
+        """Raises `Unsponsored` unless the payer may spend that much.
+
+        Returns whether it would come from the kept half. One payer may take half of the open half.
+        """
         query = """SELECT total(gwei), total(gwei) FILTER (WHERE NOT is_kept),
                 total(gwei) FILTER (WHERE payer = ?1 AND NOT is_kept), total(gwei) FILTER (WHERE payer = ?1 AND is_kept)
             FROM expenses WHERE time > ?2"""
@@ -88,7 +91,7 @@ class Budget:
             database.execute("DELETE FROM expenses WHERE time < ?", (now - WEEK,))
 
     def note_seated(self, players: Collection[str]) -> None:
-        """A player keeps their place until they have made no move for a week."""
+        """Notes that these players have moved. Each keeps their place until they have made no move for a week."""
         now = self._clock()
         with self._database.transaction() as database:
             database.execute("DELETE FROM seated WHERE last_move < ?", (now - WEEK,))

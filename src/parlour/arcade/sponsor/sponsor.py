@@ -32,7 +32,7 @@ SECONDS_BETWEEN_WARNINGS = 3600.0
 
 
 class ArcadeSponsor:
-    """It keeps no move on disk. After a restart its player offers it again, and the chain says if it was played."""
+    """Pays for signed moves. It keeps none on disk: after a restart, a move's player offers it again."""
 
     def __init__(self, chain: Chain, key: Key, terms: Terms, budget: Budget) -> None:
         self.contracts = terms.contracts
@@ -58,7 +58,7 @@ class ArcadeSponsor:
         return Fate("waiting")
 
     def take(self, move: SignedMove, since: int) -> Future[Fate]:
-        """Returns once the move is checked."""
+        """Checks a move and queues it. The future has its fate."""
         if known := self._under_way(move):
             return known
         try:
@@ -122,7 +122,7 @@ class ArcadeSponsor:
         return None
 
     def _under_way(self, move: SignedMove) -> Future[Fate] | None:
-        """A signer has one move under way at a time, since two with one nonce cannot both be played."""
+        """The fate of a move whose signer already has one under way. Two with one nonce cannot both be played."""
         latest = self._latest.get(move.signer)
         if latest is None:
             return None
@@ -132,7 +132,7 @@ class ArcadeSponsor:
         return latest.fate if is_the_same and latest.fate.result().state == "played" else None
 
     def _fate_on_chain(self, move: SignedMove, since: int) -> Fate | None:
-        """`None` if the move could be played now."""
+        """What the chain has made of a move, or `None` if it could be played now."""
         since = max(since, self._terms.indexed_block - BLOCKS_SEARCHED)
         seen, standing, receipt = trace(self._chain.rpc, move, since)
         if receipt:
@@ -167,7 +167,7 @@ class ArcadeSponsor:
         return accepted.fate
 
     def _highest_price(self) -> int:
-        """A third over the first offer leaves room to raise a stuck batch twice."""
+        """The most to pay for gas: a third over the first offer, which leaves room to raise a stuck batch twice."""
         if time.monotonic() > self._priced_at + PRICE_HOLDS_FOR:
             self._price, self._priced_at = self._sender.fees().most * 4 // 3, time.monotonic()
         return self._price

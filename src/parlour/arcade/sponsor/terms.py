@@ -64,7 +64,7 @@ class Terms:
         return self._index.block
 
     def require_covered(self, move: SignedMove) -> None:
-        """Or the host's coin would be free gas for anything."""
+        """Refuses a move that is not for one of the games, or the host's coin would be free gas for anything."""
         if move.gas > MOST_GAS:
             raise Unsponsored(f"The host pays for no move of more than {MOST_GAS:,} gas.")
         if move.deadline > self._chain.clock() + LONGEST_LIFETIME:
@@ -83,7 +83,7 @@ class Terms:
             raise Unsponsored("The host pays only for moves in this arcade's games.")
 
     def payer(self, move: SignedMove) -> str:
-        """A room's creator pays for its chores, and a player for their session keys."""
+        """Whose share a move comes from. A room's creator pays for its chores, and a player for their session keys."""
         if move.signer == self._keeper:
             room_id = self._room_of(move)
             row = self._index.queries.row(room_id) if room_id else None
@@ -101,7 +101,7 @@ class Terms:
         return move.signer == self._keeper or deadline < self._chain.clock() + NEAR
 
     def package_of(self, move: SignedMove) -> str:
-        """The one that has the move's refusals."""
+        """The package that has the move's refusals."""
         game = self._games.get(self._game_at.get(move.to, ""))
         return game.contract.package if game else "parlour"
 
@@ -109,7 +109,7 @@ class Terms:
         return RoomId(self._game_at[move.to], move.room) if move.room and move.to in self._game_at else None
 
     def _has_a_session(self, move: SignedMove, player: Address) -> bool:
-        """Anyone may send some calls that name a player, and must not spend that player's share by it."""
+        """Whether the signer may act for the player. Anyone may name a player in some calls, and must not spend their share."""
         deployment, game = self._chain.deployment, self._games[self._game_at[move.to]]
         edition = next(each for each in deployment.editions if move.to in each.contracts.values())
         contract = Contracts.of(game, edition).artifact(game.contract.names[0])

@@ -40,7 +40,7 @@ class Reader:
         return not self.connection.is_backed_up and not self.is_done.is_set()
 
     async def send(self, events: bytes = b"") -> None:
-        """While the connection is backed up, events wait here. With too many, the reader is dropped."""
+        """Sends events, or holds them while the connection is backed up. With too many held, the reader is dropped."""
         self.backlog += events
         if self.is_ready and self.backlog:
             events, self.backlog = self.backlog, b""

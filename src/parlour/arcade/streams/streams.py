@@ -60,7 +60,7 @@ class Streams:
         return _EventStream(self, reader, client)
 
     async def follow(self, reader: Reader, client: str) -> None:
-        """Returns when the reader is done."""
+        """Serves a reader until it is done."""
         self._by_address[client] += 1
         self._newcomers.append(reader)
         self._readers.add(reader)

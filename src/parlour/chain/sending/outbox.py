@@ -90,7 +90,7 @@ class Outbox:
         return None
 
     def send(self, wish: Wish, sign: Callable[[], SentMove], *, signings: int = MOST_SIGNINGS) -> Receipt:
-        """Returns once the move is played. It signs only when no earlier move for the wish can be."""
+        """Plays a wish's move. It signs only when no earlier move for the wish can be played."""
         with self.turn():
             if receipt := self.resume(wish):
                 return receipt
@@ -129,7 +129,7 @@ class Outbox:
         return step
 
     def _tell_of_earlier_moves(self) -> None:
-        """A later move has the nonce of one that is in doubt, so the chain has now settled that too."""
+        """Says what became of moves that were in doubt, now that a later one has settled their nonce."""
         for entry in list(self._open):
             seen = look_at(entry.move)
             if seen != "nothing":

@@ -48,10 +48,10 @@ class Sender:
         package: str = "parlour",
         wish: Wish | None = None,
     ) -> Receipt:
-        """Returns once the transaction is in a block.
+        """Sends a transaction.
 
-        Raises the contract's `Refusal` as `package` words it, or `MoveInDoubt`. With a `nonce` it raises
-        `NonceTaken` if another transaction has that.
+        Returns once the transaction is in a block. Raises the contract's `Refusal` as `package` words it, or `MoveInDoubt`.
+        With a `nonce` it raises `NonceTaken` if another transaction has that.
         """
 
         def sign() -> SentTransaction:

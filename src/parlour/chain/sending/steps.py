@@ -22,7 +22,7 @@ Step = Literal["played", "never", "sign again", "ask again", "withdraw", "in dou
 
 
 def next_step(seen: Sighting, answer: Answer, *, may_be_held: bool, is_late: bool) -> Step:
-    """`may_be_held` says that somebody may have the signed bytes, whatever the last answer was."""
+    """What to do about a move. `may_be_held` says that somebody may have its bytes, whatever the last answer was."""
     if seen == "played":
         return "played"
     if seen in ("reverted", "expired", "withdrawn"):
@@ -81,7 +81,7 @@ def follow(move: SentMove, *, was_offered: bool = False) -> Step:
 
 
 def look_at(move: SentMove) -> Sighting:
-    """A look that fails has seen nothing."""
+    """What the chain shows of a move. A look that fails has seen nothing."""
     try:
         return move.look()
     except (RpcError, Unavailable, NotInvited):

@@ -99,7 +99,7 @@ class SentTransaction:
         return self._look_at_the_nonce()
 
     def withdraw(self) -> None:
-        """There is nothing to do, since only a sponsor tries a move before it sends it."""
+        """Does nothing, since only a sponsor tries a move before it sends it."""
 
     def why_never(self) -> ParlourError:
         if self.node_receipt:
@@ -154,7 +154,7 @@ class SentTransaction:
         return None
 
     def _look_at_a_final_nonce(self) -> Sighting:
-        """A nonce below the move's means that a backup was restored, and that is the end of the move too."""
+        """Looks for the move on an embedded chain. A lower nonce than the move's means that a restore has ended it."""
         if self._origin.nonce_at("latest") == self.nonce:
             return "nothing"
         return self._look_for_a_receipt() or "nonce taken"
@@ -174,7 +174,7 @@ class SentTransaction:
             return "untraceable" if self._failed_searches >= SEARCHES_OF_AN_OLD_CHAIN else "nothing"
 
     def _find_what_used_the_nonce(self, head: int) -> Sighting:
-        """A missing receipt proves nothing, as the node may lag. Another transaction with the nonce does."""
+        """Finds the transaction that has the move's nonce. A missing receipt proves nothing, as the node may lag."""
         blocks = range(max(0, min(self._since, head) - REORG_MARGIN), head + 1)
         place = bisect_left(blocks, True, key=lambda block: self._origin.nonce_at(hex(block)) > self.nonce)
         if place == 0:

@@ -13,6 +13,8 @@ from parlour.core.types import Address, Json
 
 @dataclass(frozen=True, kw_only=True)
 class Contract(Generic[R]):
+    """A game's contracts, and how its actions and their events map to each other."""
+
     package: str
     """The game's Python package. Its `.vy` files, artifacts, refusals and `client` module are found there."""
     names: tuple[str, ...]

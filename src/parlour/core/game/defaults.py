@@ -83,7 +83,7 @@ def render(document: Json, names: Mapping[str, str]) -> str:
 
 
 def _line(name: str, value: object, now: Seconds) -> str:
-    """A name that ends in `_at` is that of a time."""
+    """One key of a view as a line of text. A name that ends in `_at` is that of a time."""
     label = name.removesuffix("_at").replace("_", " ").capitalize()
     if name.endswith("_at") and isinstance(value, int):
         return f"{label}: in {span(value - now)}" if value > now else f"{label}: {span(now - value)} ago"

@@ -44,7 +44,7 @@ def failures() -> dict[str, str]:
 
 @cache
 def _entry_points() -> dict[str, EntryPoint]:
-    """Ours come first, so that another package cannot take their names."""
+    """Each game's entry point. Ours come first, so that another package cannot take their names."""
     found: dict[str, EntryPoint] = {}
     for entry in sorted(
         entry_points(group="parlour.games"), key=lambda entry: (not _is_ours(entry), entry.name)

@@ -27,6 +27,8 @@ class House(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Bots(Generic[R]):
+    """A game's strategies, and how the house bots use them."""
+
     strategies: Mapping[str, Strategy[R]] = field(default_factory=dict)
     """Every game also has `random`."""
     assign: Callable[[R, Seconds, House], Mapping[int, str]] | None = None
@@ -94,6 +96,8 @@ class Notice(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Page(Generic[R]):
+    """What a game gives the page, the lobby and notices. All of it is optional."""
+
     summary: Callable[[R, Seconds], Summary] | None = None
     advice: Callable[[R, Address, Seconds], Mapping[str, Any]] | None = None
     """What one player could do now, for a page that holds no rules."""

@@ -34,7 +34,7 @@ class Plan(Generic[R]):
 
 
 def plan(game: Game[R], room: R, move: Move, edition: int) -> Plan[R]:
-    """Raises the rules' `Refusal`. It leaves `room` as it is."""
+    """Works out a move's calls and effect, or raises the rules' `Refusal`. It leaves `room` as it is."""
     if move.action.since_edition > edition:
         raise Refusal(
             f"{game.noun.capitalize()} {room.id} is on edition {edition} of the contracts, "

@@ -11,6 +11,8 @@ from parlour.core.types import Address, Chips, Seconds
 
 @dataclass(frozen=True, kw_only=True)
 class Rules(Generic[R]):
+    """A game's rules: its settings, its actions, and the functions that open, play and show a room."""
+
     settings: type
     actions: tuple[type[Action], ...]
     open: Callable[[int, Opening], R]
@@ -73,6 +75,6 @@ class Outcome(NamedTuple):
 
 
 def places_by_score(scores: Mapping[Address, int]) -> dict[Address, int]:
-    """The highest score is first."""
+    """Each player's place, with the highest score first."""
     ranked = sorted(scores.values(), reverse=True)
     return {player: ranked.index(score) + 1 for player, score in scores.items()}

@@ -86,7 +86,7 @@ def summary(table: Table, now: Seconds) -> Summary:
 
 
 def as_a_bidder_finds_it(table: Table, now: Seconds) -> Table:
-    """A client settles an expired round before it bids."""
+    """The table with any expired round settled, as a client does before it bids."""
     if now >= table.end:
         table = table.copy()
         rules.settle(table, now)

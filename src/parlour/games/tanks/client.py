@@ -57,7 +57,7 @@ class Tanks(Client[Battle]):
         self.act(do.Upgrade())
 
     def act_together(self, actions: Iterable[do.Order]) -> None:
-        """All of them or none, in one transaction."""
+        """Sends several actions in one transaction: all of them or none."""
         self.act(do.ActTogether(tuple(actions)))
 
     def resign(self) -> None:
@@ -67,7 +67,7 @@ class Tanks(Client[Battle]):
         self.act(do.Cancel())
 
     def pause(self, seconds: Seconds) -> None:
-        """Until that long from now."""
+        """Pauses the game for that long from now."""
         self.act(do.Pause(self.connection.now() + seconds))
 
     def vote(self, target: str) -> None:

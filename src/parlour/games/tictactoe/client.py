@@ -79,7 +79,7 @@ class TicTacToe(Client[Match]):
         return action
 
     def attend(self) -> Iterator[Note]:
-        """A bidder who kept their openings reveals each pressed cell, until their stake is free."""
+        """Reveals each pressed cell for a bidder who kept their openings, until their stake is free."""
         if self._must_attend:
             yield Note("wait", "Staying online to reveal your cells. Stopping now risks your stake")
         while self._must_attend:
@@ -149,7 +149,7 @@ class TicTacToe(Client[Match]):
         )
 
     def _layout_of(self, contract: Address) -> tuple[str, ...]:
-        """Empty for a contract that does not answer as a level does."""
+        """A level contract's layout. It is empty for one that does not answer as a level does."""
         level = artifact("Level")
 
         def ask(function: str) -> str:

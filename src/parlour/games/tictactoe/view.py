@@ -146,7 +146,7 @@ def live_advice(match: Match, player: Address, now: Seconds) -> LiveAdvice:
 
 
 def advice(match: Match, player: Address, now: Seconds) -> Advice:
-    """Suggestions are covered, and the page decides what lies under them."""
+    """What a player may do, and layouts to propose. These are covered, and the page decides what lies under them."""
     suggestions = []
     if play.may_propose(match, player):
         side, random = SIDES[match.level + 1], Random(f"{player}{match.deadline}")

@@ -46,9 +46,10 @@ STRATEGIES: dict[str, Strategy[Table]] = {"prudent": prudent, "bold": bold, "sly
 
 
 def assign(table: Table, now: Seconds, house: House) -> dict[int, str]:
-    """Three bots play each round in which a person has a stake, unless the creator asked for `none`.
+    """The house bots at a table.
 
-    The hard one plays too if it was invited.
+    Three bots play each round in which a person has a stake, unless the creator asked for `none`. The hard one plays too if
+    it was invited.
     """
     if now >= table.end or all(map(house.is_bot, table.seats)) or "none" in house.invited():
         return {}

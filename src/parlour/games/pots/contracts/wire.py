@@ -17,7 +17,7 @@ _EVENTS: dict[str, type[Action]] = {
 
 
 def lead_up(table: Table, move: Move) -> list[Action]:
-    """A round whose time is up is settled before a bid, and before a claim that it might add to."""
+    """The settlement of a round whose time is up. It comes before a bid, and before a claim that it might add to."""
     if move.time < table.end:
         return []
     if isinstance(move.action, Allocate) or (isinstance(move.action, Claim) and table.seats):

@@ -72,7 +72,7 @@ def reallocations(table: Table, player: Address) -> list[Reallocate]:
 
 
 def legal(table: Table, player: Address, now: Seconds) -> list[Action]:
-    """Bids are at each end of the range, odd and even."""
+    """What a player may do. Its bids are at each end of the range, odd and even."""
     actions: list[Action] = [Claim()] if table.ledger.owed.get(player) else []
     if now >= table.end:
         return [*actions, Settle()]

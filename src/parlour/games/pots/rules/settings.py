@@ -24,6 +24,8 @@ MAX_CHIPS = 2**41
 
 @dataclass(frozen=True)
 class Settings:
+    """A table's settings, as its rules list them."""
+
     funds: Chips = option(500, help="Chips that the creator puts into the first round.")
     duration: Seconds = option(3600, read=read_time, help="Seconds in a round.")
     extend: Seconds = option(
@@ -74,7 +76,7 @@ FIRST_TABLE: Json = {"duration": 50, "extend": 8, "bid_floor": 10, "bid_cap": 10
 
 
 def suggest(wishes: Json) -> Json:
-    """From a preset, and perhaps the length of a round."""
+    """Settings from a preset, and perhaps the length of a round."""
     preset = str(wishes.get("preset", "friends"))
     if preset not in PRESETS:
         raise BadInput(f"The presets are: {', '.join(PRESETS)}.")

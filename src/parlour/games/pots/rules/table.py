@@ -19,8 +19,10 @@ class Seat:
     """One player's part in the round."""
 
     stakes: dict[Pot, Chips] = field(default_factory=dict)
+    """Their chips on each pot."""
     allocated: set[Pot] = field(default_factory=set)
     reallocations: int = 0
+    """How often they have moved a stake."""
     paid: Chips = 0
     """All that they bid, which includes the fees that their moves have since cost."""
 
@@ -46,18 +48,25 @@ class Result:
 
 @dataclass(kw_only=True)
 class Table(Room):
+    """One table of Prudent Pot."""
+
     settings: Settings
     round: int = 0
+    """The number of the round in play."""
     start: Seconds = 0
     end: Seconds = 0
+    """When the round ends, unless a bid extends it."""
     opening: Chips = 0
     pots: list[Chips] = field(default_factory=list)
     """The five totals. Pot 1 is first."""
     pool: Chips = 0
+    """The chips that will open the next round."""
     fees: Chips = 0
     seats: dict[Address, Seat] = field(default_factory=dict)
+    """Each player who has bid in this round."""
     prizes: dict[int, list[Prize]] = field(default_factory=dict)
     results: deque[Result] = field(default_factory=lambda: deque(maxlen=ROUNDS_REMEMBERED))
+    """The latest rounds, each with its `pots`, `winning` and `won`."""
 
     @property
     def latest_end(self) -> Seconds | None:
@@ -75,15 +84,17 @@ class Table(Room):
 
     @property
     def is_jammed(self) -> bool:
-        """Nobody has bid, and no usual bid fits. It then takes a tiny one, or its chips could never be won."""
+        """Whether nobody has bid and no usual bid fits. The table then takes a tiny one, or its chips could never be won."""
         return not self.seats and self.usual_min_bid > self.space
 
     @property
     def min_bid(self) -> Chips:
+        """The least that can be bid now."""
         return 1 if self.is_jammed else self.usual_min_bid
 
     @property
     def max_bid(self) -> Chips:
+        """The most that can be bid now."""
         return 2 * self.min_bid
 
     @property
@@ -92,6 +103,7 @@ class Table(Room):
         return [pot for pot in POTS if self.pots[pot - 1] > self.opening and meets_its_rule(pot, self.pots)]
 
     def seat(self, player: Address) -> Seat:
+        """A player's part in the round. It is empty if they have not bid."""
         return self.seats.get(player) or Seat()
 
     def rounds_owing(self, player: Address) -> list[int]:
@@ -147,7 +159,7 @@ def allocate(table: Table, player: Address, pot: Pot, amount: Chips, now: Second
 
 
 def reallocate(table: Table, player: Address, source: Pot, target: Pot, now: Seconds) -> Chips:
-    """Returns the fee."""
+    """Moves a player's stake to another pot, and returns the fee."""
     _require_open(table, now, source, target)
     seat = table.seat(player)
     if source not in seat.stakes:
@@ -177,7 +189,7 @@ def reallocation_fee(table: Table, stake: Chips) -> Chips:
 
 
 def gross_payouts(pots: Sequence[Chips], winning: Sequence[Pot]) -> dict[Pot, Chips]:
-    """Each winning pot keeps its total, and takes its part of half of the losers'."""
+    """What each winning pot pays before fees: its own total, and its part of half of the losers'."""
     won = sum(pots[pot - 1] for pot in winning)
     spoils = (sum(pots) - won) // 2
     return {pot: pots[pot - 1] + spoils * pots[pot - 1] // won for pot in winning}

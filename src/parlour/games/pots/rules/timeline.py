@@ -6,12 +6,12 @@ from parlour.kit import Awaiting, Due, Outcome, Seconds, places_by_score
 
 
 def due(table: Table, now: Seconds) -> list[Due]:
-    """A round in which nobody bid can wait, so that an idle table mines nothing."""
+    """The settlement of a round that has ended. One in which nobody bid can wait, so that an idle table mines nothing."""
     return [Due(Settle(), can_wait=not table.seats)] if now >= table.end else []
 
 
 def awaiting(table: Table, now: Seconds) -> Awaiting:
-    """Nobody has to move, so it waits only for the clock."""
+    """The round's end. Nobody has to move, so a table waits only for the clock."""
     return Awaiting(until=table.end)
 
 

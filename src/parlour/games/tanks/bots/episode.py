@@ -12,7 +12,7 @@ TICKS_PER_EPOCH = 4
 
 
 def replayable(opening: Opening, moves: Sequence[Move]) -> tuple[Opening, list[Move], list[str]]:
-    """A scenario's players have other addresses, so a guest list is dropped. Its runner surrenders by itself."""
+    """A game without its guest list, since a scenario's players have other addresses, or its surrenders, which are automatic."""
     if any(isinstance(move.action, Transfer) for move in moves):
         raise Refusal(
             "This game's gifts are secret, so it cannot be written as a scenario. --csv has what is public."

@@ -29,7 +29,7 @@ def hard(turn: Turn[Battle]) -> Action | None:
     foes = [battle.tanks[player] for player in rivals]
 
     def exposure(cell: Cell, hearts: int, without: Tank | None = None) -> float:
-        """The two worst foes matter most, since each has a point to come and others to fear."""
+        """How dangerous a cell is. The two worst foes matter most, since each has a point to come and others to fear."""
         fire = sorted(
             (
                 rivals[f.player] + 1 - max(0, distance(f.at, cell) - battle.reach(f, now))

@@ -29,7 +29,7 @@ def _time_to_think(turn: Turn[Battle]) -> Seconds:
 
 
 def _spared(turn: Turn[Battle]) -> list[Address]:
-    """Nobody shoots a tank that has yet to act in the first quarter, and then only its nearest until half time."""
+    """The tanks that have yet to act, and so are spared: by all for the first quarter, and by all but their nearest until half time."""
     battle = turn.room
     elapsed = battle.epoch(turn.now) / battle.settings.max_epochs
     if elapsed >= 0.5:
@@ -45,7 +45,7 @@ def _nearest_to(battle: Battle, player: Address) -> Address | None:
 
 
 def _welcome(turn: Turn[Battle]) -> Action | None:
-    """Once a game, it offers a pact to the nearest tank that has had no offer."""
+    """An offer of a pact, once a game, to the nearest tank that has had none."""
     battle, me = turn.room, turn.room.tanks[turn.me]
     if turn.memory.get("has welcomed") or not me.hearts or len(battle.living()) < 3:
         return None
@@ -64,7 +64,7 @@ def _has_made_an_offer(battle: Battle, player: Address) -> bool:
 
 
 def remark(turn: Turn[Battle], action: Action) -> str | None:
-    """For the game's first offer, and then one in three of the actions worth a word. Never twice in four epochs."""
+    """What to say of the game's first offer, and then of one in three actions worth a word. Never twice in four epochs."""
     battle, lines = turn.room, _lines_for(turn.room, action)
     epoch = battle.epoch(turn.now)
     is_first_offer = isinstance(action, do.OfferPact) and not battle.treaties

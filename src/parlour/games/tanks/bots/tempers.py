@@ -66,7 +66,7 @@ class Mind:
         return self.step(lambda cell: self.battle.board.distance(cell, goal))
 
     def now_and_then(self, habit: str, chance: float) -> bool:
-        """One roll an epoch, however often the bot is asked."""
+        """Whether a chance comes up. There is one roll an epoch, however often the bot is asked."""
         if self.turn.memory.get(habit) == self.epoch:
             return False
         self.turn.memory[habit] = self.epoch
@@ -77,7 +77,7 @@ Habit = Callable[[Mind], Action | None]
 
 
 def finish_off(mind: Mind) -> Action | None:
-    """A treacherous tank kills an ally too, when a bounty covers its bond or the win is in sight."""
+    """A shot that kills. A treacherous tank kills an ally too, when a bounty covers its bond or the win is in sight."""
 
     def worth_it(victim: Tank) -> bool:
         pact = treaties.pact_between(mind.battle, mind.tank.player, victim.player, mind.now)
@@ -148,7 +148,7 @@ def heal(mind: Mind) -> Action | None:
 
 
 def back_an_ally(mind: Mind) -> Action | None:
-    """In a secret game, it also bluffs, so that its real gifts prove nothing."""
+    """A gift to an ally. In a secret game it also bluffs, so that its real gifts prove nothing."""
     gifts = [gift for gift in mind.options(do.Give) if gift.points == 1 and gift.target in mind.allies]
     if gifts and mind.points >= 3 and mind.now_and_then("gift", 0.3):
         return mind.turn.random.choice(gifts)
@@ -225,7 +225,7 @@ TEMPERS = [name for name in STRATEGIES if name != "hard"]
 
 
 def assign(battle: Battle, now: Seconds, house: House) -> dict[int, str]:
-    """Bots fill the empty seats once the creator invites them, and stay until they are paid."""
+    """The house bots in a game. They fill the empty seats once the creator invites them, and stay until they are paid."""
     phase, seats = battle.phase(now), set(battle.seats)
     wanted = house.invited()
     if not wanted:

@@ -64,7 +64,7 @@ def encode_settings(settings: Settings) -> Json:
 
 
 def calls(battle: Battle, player: Address, action: Action) -> list[Call]:
-    """In a secret game, the player's own client adds the vault's key to a join, and makes each proof."""
+    """An action's calls. In a secret game, the player's client adds the vault's key to a join, and makes each proof."""
     contract = "Treaties" if isinstance(action, do.TREATY_ACTIONS) else "Tanks"
     more: Json = {}
     match action:
@@ -85,7 +85,7 @@ def calls(battle: Battle, player: Address, action: Action) -> list[Call]:
 
 
 def _order(action: do.Order) -> Json:
-    """As `Order` in orders.vy."""
+    """An action as `Order` in orders.vy has it."""
     match action:
         case do.Move(path):
             return {"verb": MOVE, "target": NOBODY, "amount": len(path)}

@@ -16,8 +16,12 @@ Phase = Literal["lobby", "drawing", "playing", "over", "cancelled"]
 
 @dataclass
 class Tank:
+    """One player's tank."""
+
     player: Address
+    """Its player."""
     at: Cell
+    """Its cell."""
     hearts: int
     """0 when it is dead."""
     range: int
@@ -31,6 +35,7 @@ class Tank:
     death: int = 0
     """Which of the game's deaths was its last."""
     killer: Address | None = None
+    """Who last killed it."""
     holds_loot: bool = False
     looted: int = 0
     """The public points that its killer took."""
@@ -44,16 +49,26 @@ class Tank:
 
 @dataclass
 class Treaty:
+    """A pact, a trade or a bounty."""
+
     number: int
+    """What `Accept` and `Withdraw` take."""
     kind: Literal["pact", "trade", "bounty"]
+    """Which of the three it is."""
     offerer: Address
+    """Who made it."""
     target: Address
+    """Whom it was made to or, for a bounty, on."""
     until: int
+    """The last epoch in which it holds."""
     chips: Chips = 0
     """Each side's bond, or the bounty."""
     gives: Goods | None = None
+    """In a trade, what the offerer gives."""
     asks: Goods | None = None
+    """In a trade, what the offerer asks for."""
     state: Literal["offered", "in force", "withdrawn", "ended", "won"] = "offered"
+    """How it stands."""
     leaving: Address | None = None
     winner: Address | None = None
     released: bool = False
@@ -65,10 +80,12 @@ class Battle(Room):
 
     settings: Settings
     board: Board
+    """The board's shape."""
     closes: Seconds
     last_epoch: int
     """The game is over when this epoch begins. A last tank or a truce brings it forward."""
     seats: list[Address] = field(default_factory=list)
+    """The players, in the order in which they joined."""
     donations: dict[Address, Chips] = field(default_factory=dict)
     paid: set[Address] = field(default_factory=set)
     removed: set[Address] = field(default_factory=set)
@@ -78,7 +95,9 @@ class Battle(Room):
     ended: Seconds | None = None
     """When a move ended it, if one did."""
     tanks: dict[Address, Tank] = field(default_factory=dict)
+    """Each player's tank, once the game has started."""
     hearts: set[Cell] = field(default_factory=set)
+    """The cells that hold a heart."""
     heart_due: Seconds = 0
     acted: Seconds | None = None
     paused_until: Seconds = 0
@@ -91,10 +110,13 @@ class Battle(Room):
     """Each juror's vote in `jury_epoch`."""
     jury_leader: Address | None = None
     treaties: list[Treaty] = field(default_factory=list)
+    """Every treaty that has been offered."""
     truce: list[Address] = field(default_factory=list)
+    """Those who have signed the truce."""
     pool: int = 0
 
     def phase(self, now: Seconds) -> Phase:
+        """`lobby`, `drawing`, `playing`, `over` or `cancelled`."""
         if self.started is not None:
             return "playing" if self.epoch(now) < self.last_epoch else "over"
         if self.cancelled:
@@ -104,7 +126,7 @@ class Battle(Room):
         return "drawing" if len(self.seats) >= 2 and now < self.closes + WEEK else "cancelled"
 
     def epoch(self, now: Seconds) -> int:
-        """A pause moves the start by its length, and holds the game's clock at the moment when it goes on."""
+        """The number of the epoch at that time. A pause holds it still."""
         if self.started is None:
             return 0
         # `max` and `min` are slow on so hot a path.
@@ -113,9 +135,11 @@ class Battle(Room):
         return epoch if epoch < self.last_epoch else self.last_epoch
 
     def is_paused(self, now: Seconds) -> bool:
+        """Whether the game is paused."""
         return now < self.paused_until
 
     def time_of(self, epoch: int) -> Seconds:
+        """When an epoch begins."""
         return (self.started or 0) + epoch * self.settings.epoch
 
     def public_points(self, tank: Tank, now: Seconds) -> int:
@@ -135,9 +159,11 @@ class Battle(Room):
         tank.banked, tank.counted = self.public_points(tank, now) + change, self.epoch(now)
 
     def living(self) -> list[Tank]:
+        """The tanks that are alive, in seat order."""
         return [tank for tank in self.tanks.values() if tank.hearts]
 
     def is_cease_fire(self, now: Seconds) -> bool:
+        """Whether the opening cease-fire still forbids shots."""
         return self.settings.cease_fire > 0 and self.epoch(now) < self.settings.cease_fire
 
     @property
@@ -145,6 +171,7 @@ class Battle(Room):
         return self.settings.max_epochs - self.settings.endgame
 
     def is_endgame(self, now: Seconds) -> bool:
+        """Whether ranges have begun to grow."""
         return self.settings.endgame > 0 and self.endgame_epoch <= self.epoch(now) < self.last_epoch
 
     def is_too_late_to_revive(self, now: Seconds) -> bool:
@@ -166,6 +193,7 @@ class Battle(Room):
         ]
 
     def tally(self, now: Seconds) -> Counter[Address]:
+        """The jury's votes in this epoch, by their target."""
         return Counter(self.votes.values() if self.jury_epoch == self.epoch(now) else ())
 
     def tank(self, player: Address) -> Tank:

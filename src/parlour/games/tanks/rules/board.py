@@ -13,6 +13,8 @@ _SQUARE_STEPS = (*_HEX_STEPS, (1, 1), (-1, -1))
 
 
 class Board(NamedTuple):
+    """The board's shape: square or hex."""
+
     hex: bool
     size: int
 
@@ -22,7 +24,7 @@ class Board(NamedTuple):
 
     @property
     def side(self) -> int:
-        """Of the square of coordinates that holds the board."""
+        """The side of the square of coordinates that holds the board."""
         return 2 * self.size + 1 if self.hex else self.size
 
     @property
@@ -35,19 +37,22 @@ class Board(NamedTuple):
         return _HEX_STEPS if self.hex else _SQUARE_STEPS
 
     def has(self, cell: Cell) -> bool:
+        """Whether a cell is on the board."""
         if self.hex:
             return self.distance(cell, (0, 0)) <= self.size
         return 0 <= cell[0] < self.size and 0 <= cell[1] < self.size
 
     def distance(self, a: Cell, b: Cell) -> int:
+        """The steps between two cells."""
         dx, dy = a[0] - b[0], a[1] - b[1]
         return max(abs(dx), abs(dy), abs(dx + dy) if self.hex else 0)
 
     def neighbours(self, cell: Cell) -> list[Cell]:
+        """The cells that are one step away."""
         return [near for dx, dy in self.steps if self.has(near := (cell[0] + dx, cell[1] + dy))]
 
     def random_cells(self, draw: int, game_id: int) -> Iterator[Cell]:
-        """Without end. On a hex board, some are off it."""
+        """An endless run of cells from a draw. On a hex board, some are off it."""
         side, shift = self.side, self.shift
         for n in count():
             hashed = int.from_bytes(keccak(words(draw, game_id, n)))

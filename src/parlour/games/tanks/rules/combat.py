@@ -11,7 +11,7 @@ MOST_DEATHS = 2**30 - 1
 
 
 def move(battle: Battle, player: Address, path: Sequence[Cell], now: Seconds) -> int:
-    """Returns the hearts that it picked up."""
+    """Moves a tank along a path, and returns the hearts that it picked up."""
     if len(path) > MAX_STEPS:
         raise refusals.BadStep(f"One move takes at most {MAX_STEPS} steps.")
     tank = turns.actor(battle, player, now, len(path))
@@ -34,7 +34,7 @@ def move(battle: Battle, player: Address, path: Sequence[Cell], now: Seconds) ->
 
 
 def shoot(battle: Battle, player: Address, target: Address, shots: int, now: Seconds) -> Treaty | None:
-    """Returns the bonded pact that the shot broke, if any."""
+    """Shoots a tank, and returns the bonded pact that the shot broke, if any."""
     tank = turns.actor(battle, player, now, shots)
     victim = turns.target(battle, tank, target, now)
     if battle.is_cease_fire(now):

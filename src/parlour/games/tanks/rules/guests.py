@@ -37,7 +37,7 @@ def root(guests: Iterable[Address]) -> str:
 
 
 def proof(guests: Iterable[Address], guest: Address) -> list[bytes]:
-    """Empty for somebody who is not on the list."""
+    """A guest's Merkle proof. It is empty for somebody who is not on the list."""
     tree, siblings = _tree(frozenset(guests)), []
     at = tree.index(_leaf(guest)) if _leaf(guest) in tree else 0
     while at:

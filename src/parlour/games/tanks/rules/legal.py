@@ -11,9 +11,10 @@ from parlour.kit import Action, Address, Cell, Refusal, Seconds
 
 
 def legal(battle: Battle, player: Address, now: Seconds) -> list[Action]:
-    """Moves are single steps, and shots and gifts are one or all. Offers are left to the strategy to word.
+    """What a player may do.
 
-    Resigning is left out, so that random play does not give up.
+    Moves are single steps, and shots and gifts are one or all. Offers are left to the strategy to word. Resigning is left
+    out, so that random play does not give up.
     """
     phase, tank = battle.phase(now), battle.tanks.get(player)
     actions: list[Action] = [do.Claim()] if player in lobby.owed(battle, now) else []

@@ -23,7 +23,7 @@ def open_battle(id: int, opening: Opening) -> Battle:
 
 
 def join(battle: Battle, player: Address, now: Seconds) -> None:
-    """A game that was read from the chain has only its list's root, and the contract checked the proof."""
+    """Seats a player. A game that was read from the chain has only its guest list's root, and the contract checked that."""
     _require_open(battle, now)
     if player in battle.seats:
         raise refusals.AlreadySeated
@@ -89,7 +89,7 @@ def start(battle: Battle, now: Seconds, draw: int | None) -> None:
 
 
 def spawn(battle: Battle, now: Seconds, draw: int | None) -> bool:
-    """Returns whether the heart found a cell."""
+    """Puts a heart on the board, and returns whether it found a cell."""
     battle.require_playing(now)
     every = battle.settings.heart_every
     if not every or now < battle.heart_due or battle.is_endgame(now):

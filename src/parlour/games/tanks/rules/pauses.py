@@ -40,7 +40,7 @@ def pause(battle: Battle, player: Address, until: Seconds, now: Seconds) -> None
 
 
 def keep_time(battle: Battle, keeper: Address, now: Seconds, real_time: float) -> Timekeeping:
-    """An embedded chain's clock stops while its arcade is down, so a pause may then have to be shortened."""
+    """The pause that the quiet hours ask for. An embedded chain's clock stops with its arcade, so that may shorten one."""
     hours = quiet.parse_or_ignore(battle.settings.quiet)
     if hours is None or battle.settings.timekeeper != keeper or battle.phase(now) != "playing":
         return Timekeeping()

@@ -66,7 +66,7 @@ def parse(text: str) -> Quiet:
 
 
 def parse_or_ignore(text: str) -> Quiet | None:
-    """The contract takes any text, and a room must be readable whatever it holds."""
+    """The quiet hours in a text, if it holds any. The contract takes any text, and a room must stay readable."""
     with suppress(BadSetting):
         return parse(text)
     return None

@@ -10,12 +10,12 @@ FULLEST_POOL = 2**16 - 1
 
 
 def slots(battle: Battle, tank: Tank, now: Seconds) -> list[Address]:
-    """Every living tank in range gets a ciphertext, so that nobody can tell which got the gift."""
+    """Who gets a ciphertext: every living tank in range, so that nobody can tell which got the gift."""
     return [other.player for other in battle.in_range(tank, now) if other.hearts]
 
 
 def deposit(battle: Battle, tank: Tank, now: Seconds) -> int:
-    """All its public points, whatever the gift, as far as the pool has room."""
+    """The points that a transfer seals: all the tank's public ones, whatever the gift, as far as the pool has room."""
     return min(battle.public_points(tank, now), FULLEST_POOL - battle.pool)
 
 
@@ -68,7 +68,7 @@ def surrender(battle: Battle, player: Address) -> Address:
 
 
 def assume_the_whole_pool(battle: Battle, player: Address) -> None:
-    """An arcade does not know a balance. It is at most the pool."""
+    """Gives a player the whole pool in secret. An arcade does not know their balance, and it is at most that."""
     if player in battle.tanks:
         battle.tanks[player].sealed = battle.pool
 

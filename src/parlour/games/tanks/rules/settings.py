@@ -50,6 +50,8 @@ PRESETS: dict[str, Json] = {
 
 @dataclass(frozen=True)
 class Settings:
+    """A tank game's settings, as its rules list them."""
+
     preset: Literal["square", "hex"] = option("square", help="The board, and the defaults: version 1 or 2.")
     seats: int = option(8, help="Tanks, from 2 to 200. They may fill at most half the cells.")
     size: int = option(BY_PRESET, help="The side of the square, or the radius of the hexagon.")

@@ -42,7 +42,7 @@ def suggest(wishes: Json) -> Json:
 
 
 def classic(preset: str, seats: int, length: Seconds) -> Json:
-    """A short game gets a tight board, to meet sooner."""
+    """The original game's settings for a length. A short game gets a tight board, so that tanks meet sooner."""
     epoch = _epoch_for(length, 60 if preset == "square" else 120)
     quick = length <= HOUR
     return {
@@ -60,7 +60,7 @@ def classic(preset: str, seats: int, length: Seconds) -> Json:
 
 
 def _paced(preset: str, seats: int, length: Seconds) -> Json:
-    """A quick game has an action timer, so that people can answer a shot. A slow one is played in sittings."""
+    """Settings with a pace. A quick game has a timer, so that people can answer a shot. A slow one is played in sittings."""
     epoch = _epoch_for(length, 56)
     epochs, quick = length // epoch, length <= HOUR
     epochs_per_heart = 5

@@ -97,7 +97,7 @@ def due(battle: Battle, now: Seconds) -> Iterator[Due]:
 
 
 def _has_hearts_enough(battle: Battle) -> bool:
-    """Only a move takes a heart off the board, so a game that is left alone costs its keeper a bounded number."""
+    """Whether the keeper can stop spawning, so that a game which is left alone costs it a bounded number of hearts."""
     return len(battle.hearts) >= min(HEARTS_FOR_EACH_TANK * len(battle.tanks), battle.board.cells // 4)
 
 

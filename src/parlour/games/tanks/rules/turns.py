@@ -11,7 +11,7 @@ def ready_at(battle: Battle, tank: Tank) -> Seconds:
 
 
 def ready_times(battle: Battle) -> list[Seconds]:
-    """Of the living tanks, if there is a timer."""
+    """When each living tank may next act, if there is a timer."""
     wait = _wait_between_actions(battle)
     return [_ready_at(battle, tank, wait) for tank in battle.living()] if wait else []
 
@@ -63,7 +63,7 @@ def require_points(battle: Battle, tank: Tank, price: int, now: Seconds) -> None
 
 
 def unseal(battle: Battle, tank: Tank, price: int, now: Seconds) -> None:
-    """In a secret game, a client withdraws just what is about to be spent."""
+    """Withdraws just the sealed points that are about to be spent, as a client does in a secret game."""
     withdrawn = min(tank.sealed, max(0, price - battle.public_points(tank, now)))
     tank.sealed -= withdrawn
     battle.pool -= withdrawn

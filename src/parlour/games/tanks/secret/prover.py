@@ -75,7 +75,7 @@ def decrypt(secret: int, sealed: Ciphertext, most: int) -> int:
 
 
 def prove(statement: Statement, secret: int, amount: int, balance: int) -> list[int]:
-    """`balance` is what the vault will hold afterwards."""
+    """Makes a transfer's proof. `balance` is what the vault will hold afterwards."""
     it, key = statement, public_key(secret)
     header = (
         it.chain_id,
@@ -106,7 +106,7 @@ def prove(statement: Statement, secret: int, amount: int, balance: int) -> list[
 
 
 class _Proof:
-    """Each part commits now, and answers once the one challenge is known."""
+    """A proof in the making. Each part commits now, and answers once the one challenge is known."""
 
     def __init__(self, transcript: bytes) -> None:
         self.transcript = transcript
@@ -122,7 +122,7 @@ class _Proof:
         return total, total_blind
 
     def either(self, c: Point, x: Point, is_x: bool, witness: int) -> None:
-        """The branch that is false is simulated, under a share of the challenge that is chosen first."""
+        """Proves one of two statements. The false one is simulated, under a share of the challenge that is chosen first."""
         nonce, false_e, false_z = _random(), _random(), _random()
         true, false = multiply(H, nonce), _sum((H, false_z), (c if is_x else add(c, negate(x)), false_e))
         self._absorb(*c, *(false + true if is_x else true + false))

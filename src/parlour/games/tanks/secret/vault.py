@@ -31,7 +31,7 @@ class Vault:
         return prover.public_key(self.secret)
 
     def sealed_points(self, player: Address) -> int:
-        """Of any player whose secret this connection holds. For any other it is 0."""
+        """A player's sealed points, if this connection holds their secret, and otherwise 0."""
         derived = self._connection.secret_of(player, prover.purpose_of_the_key(self._id))
         if derived is None:
             return 0

@@ -47,12 +47,12 @@ def render(view: Json, names: Mapping[str, str]) -> str:
 
 
 def numbers(battle: Battle) -> dict[str, Address]:
-    """As the board shows them. A lobby has none, since its seats move when somebody leaves."""
+    """The tanks by the numbers on the board. A lobby has none, since its seats move when somebody leaves."""
     return {str(seat): player for seat, player in enumerate(battle.tanks, 1)}
 
 
 def _board(view: Json) -> Iterator[str]:
-    """A tank is its seat's number, in brackets if it is dead. A hex board's columns slant, as their numbers do."""
+    """The board as text. A tank is its seat's number, in brackets if it is dead. A hex board's columns slant."""
     board = Board(view["settings"]["preset"] == "hex", view["settings"]["size"])
     axis = range(-board.size, board.size + 1) if board.hex else range(board.size)
     if len(axis) > WIDEST:

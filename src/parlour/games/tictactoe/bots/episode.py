@@ -14,7 +14,7 @@ _TIMES = {"move_time": 30, "bid_time": 5, "vote_time": 5, "reveal_time": 5}
 
 
 def replayable(opening: Opening, moves: Sequence[Move]) -> tuple[Opening, list[Move], list[str]]:
-    """The chain has a covered cell's content only if it was revealed. A star stands in for the others."""
+    """A match with a star under each covered cell that was never revealed, since the chain lacks what those hold."""
     match, levels = rules.open_match(1, opening), []
     revealed: dict[tuple[Address | None, int, Cell | None], str] = {}
     for move in moves:

@@ -23,7 +23,7 @@ def best_cell(position: Position) -> int | None:
 
 
 def _outlook(position: Position, cell: int) -> float:
-    """Below 0 if the other side then has a forced win. Above, by how hard the move is to answer."""
+    """A move's score: below 0 if the other side then has a forced win, and otherwise how hard it is to answer."""
     theirs = position.after(cell)
     if forced := theirs.passed().wins():  # A lone threat only puts off what the other side has.
         return -1 if theirs.after(forced[0]).passed().forced_win(DEPTH) else 0
@@ -42,7 +42,7 @@ def _frozen(position: Position) -> tuple[frozenset[int], frozenset[int]]:
 
 @lru_cache(maxsize=20_000)
 def _solved(mine: frozenset[int], theirs: frozenset[int]) -> int:
-    """1 if the side to move wins, -1 if it loses."""
+    """The result of best play: 1 if the side to move wins, and -1 if it loses."""
     position = Position(list(mine), list(theirs))
     if position.wins():
         return 1

@@ -20,7 +20,7 @@ def first(turn: Turn[Match], *kinds: type[Action]) -> Action | None:
 
 
 def any_move(turn: Turn[Match]) -> Action | None:
-    """For when no line is left to play for. A covered cell is the last resort."""
+    """A move for when no line is left to play for. A covered cell is the last resort."""
     plays = [action for action in turn.legal if isinstance(action, do.Play)]
     return min(plays, key=lambda play: (play.cell in turn.room.board, turn.random.random()), default=None)
 
@@ -81,7 +81,7 @@ STRATEGIES: dict[str, Strategy[Match]] = {
 
 
 def assign(match: Match, now: Seconds, house: House) -> dict[int, str]:
-    """An invitation names what it wants: `players`, `bidders`, and `hard` for stronger play."""
+    """The house bots that an invitation asks for: `players`, `bidders`, and `hard` for stronger play."""
     if match.finished:
         return {}
     wanted = house.invited()

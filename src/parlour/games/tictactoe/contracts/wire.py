@@ -44,7 +44,7 @@ def decode_layout(layout: Json) -> Cells:
 
 
 def calls(match: Match, player: Address, action: Action) -> list[Call]:
-    """A layout's bidder deploys its contract, and adds that `level` to the call."""
+    """An action's calls. A layout's bidder deploys its contract, and adds that `level` to the call."""
     more: Json = {}
     match action:
         case do.Propose(contract=contract) if contract:

@@ -51,26 +51,33 @@ class Layout:
 
 @dataclass(kw_only=True)
 class Match(Room):
+    """One match of CrowdSourced TicTacToe."""
+
     settings: Settings
     stage: Literal["lobby", "playing", "revealing", "choosing", "over", "cancelled"] = "lobby"
     due: Seconds
     players: dict[str, Address] = field(default_factory=dict)
     """By mark."""
     level: int = 1
+    """1, 2 or 3."""
     board: Cells = field(default_factory=dict)
     """The cells that are not empty."""
     fresh: list[Cell] = field(default_factory=list)
     """The marks played in this level, in order."""
     turn: str = "X"
+    """The mark that moves next."""
     opener: str = "X"
     pressed: Cell | None = None
     line: list[Cell] = field(default_factory=list)
     stars: dict[str, int] = field(default_factory=lambda: {"X": 0, "O": 0})
+    """The stars that each mark has uncovered."""
     results: list[str] = field(default_factory=list)
+    """How each finished level went: `X`, `O` or `draw`."""
     endings: list[Ending] = field(default_factory=list)
     """How each level ended."""
     has_resigned: bool = False
     winner: str | None = None
+    """The mark that won the match, or `draw`."""
     contests: list[Contest[Layout]] = field(default_factory=list)
     staked: Address | None = None
     """The level's bidder, until their stake is released or slashed."""
@@ -78,30 +85,36 @@ class Match(Room):
 
     @property
     def side(self) -> int:
+        """The length of the board's side at this level."""
         return SIDES[self.level]
 
     @property
     def phase(self) -> Phase:
+        """What the match is waiting for."""
         return self.contests[-1].phase if self.stage == "choosing" else self.stage
 
     @property
     def deadline(self) -> Seconds:
+        """When the present phase ends."""
         return self.contests[-1].deadline if self.stage == "choosing" else self.due
 
     @property
     def finished(self) -> bool:
+        """Whether it is over or cancelled."""
         return self.stage in ("over", "cancelled")
 
     def points(self, mark: str) -> int:
+        """The points that `X` or `O` has won."""
         return sum(level for level, result in enumerate(self.results, 1) if result == mark)
 
     def contest(self) -> Contest[Layout]:
+        """The round of bids that is under way."""
         if self.stage != "choosing":
             raise NotNow
         return self.contests[-1]
 
     def layout(self) -> Layout:
-        """Of the level in play, while its bidder has a stake in it."""
+        """The layout of the level in play, while its bidder has a stake in it."""
         return self.contests[-1].proposals[self.staked] if self.staked else Layout({})
 
 
@@ -178,7 +191,7 @@ def reveal(match: Match, content: str, now: Seconds) -> None:
 
 
 def propose(match: Match, bidder: Address, layout: Layout | None, now: Seconds) -> None:
-    """`None` is an invalid layout."""
+    """Takes a bidder's stake and layout. `None` stands for an invalid one."""
     contest = match.contest()
     if bidder in match.players.values():
         contest.require_room_for(bidder, now)
@@ -245,7 +258,7 @@ def next_board(match: Match, layout: Layout) -> Cells:
 
 
 def seen_by(match: Match, player: Address) -> Match:
-    """Only a layout's own bidder knows what its covered cells hold."""
+    """The match as a player may see it. Only a layout's own bidder knows what its covered cells hold."""
     if not any(contest.proposals for contest in match.contests):
         return match
     hidden = [

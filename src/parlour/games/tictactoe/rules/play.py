@@ -149,7 +149,7 @@ def may_propose(match: Match, player: Address) -> bool:
 
 
 def legal(match: Match, player: Address, now: Seconds) -> list[Action]:
-    """It holds one layout, which anyone could work out, so a bidder who wants surprises draws their own."""
+    """What a player may do. It holds one layout, which anyone could work out, so a bidder should draw their own."""
     actions: list[Action] = [do.Claim()] if player in match.ledger.owed else []
     if match.finished or now >= match.deadline:
         return actions

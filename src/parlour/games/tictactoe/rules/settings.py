@@ -27,6 +27,8 @@ HOUSE_GOVERNORS = (0, 1, 2)
 
 @dataclass(frozen=True)
 class Settings:
+    """A match's settings, as its rules list them."""
+
     governors: tuple[Address, ...] | None = option(
         None, help="1 to 16 players who vote on levels. By default, the arcade's three."
     )
@@ -87,7 +89,7 @@ PRESETS: dict[str, Json] = {
 
 
 def suggest(wishes: Json) -> Json:
-    """A quick match leaves time only for the part that its one person plays."""
+    """Settings for a few wishes. A quick match leaves time only for the part that its one person plays."""
     preset, role = str(wishes.get("preset", "quick")), wishes.get("role")
     if preset not in PRESETS:
         raise BadInput(f"The presets are: {', '.join(PRESETS)}.")
@@ -102,7 +104,7 @@ def suggest(wishes: Json) -> Json:
 
 
 def _times_for(length: Seconds) -> Json:
-    """A match has about 70 moves, and people seldom take a tenth of the time that they have for one."""
+    """The deadlines for a match of some length. It has about 70 moves, and people seldom take a tenth of their time."""
     if not 60 <= length <= YEAR:
         raise BadInput("A match's length is from a minute to a year.")
     waits = dict.fromkeys(("bid_time", "vote_time", "reveal_time"), max(20, length // 20))

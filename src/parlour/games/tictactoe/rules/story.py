@@ -18,7 +18,7 @@ def of_level(match: Match, level: int) -> str:
 
 
 def of_the_match(match: Match) -> str | None:
-    """It follows a sentence that names the winner."""
+    """Why the match went to its winner, to follow a sentence that names them."""
     if match.winner is None:
         return None
     if match.winner == "draw":
@@ -37,7 +37,7 @@ def of_the_match(match: Match) -> str | None:
 
 
 def of_a_stale_line(match: Match) -> str | None:
-    """For a last mark that made a line which does not win."""
+    """Why the line that the last mark made does not win, if it made one."""
     if match.line or not match.fresh or not winning_line(match, match.fresh[-1], fresh_needed=0):
         return None
     return f"That line does not win: at least {FRESH_MARKS_TO_WIN} of its marks must be played in this level"

@@ -44,7 +44,7 @@ def _all_lines(side: int, length: int) -> list[int]:
 
 @dataclass(frozen=True)
 class Position:
-    """For the side to move and for the other: the cells still missing from each line that could win."""
+    """A board as a search sees it: for each side, the cells still missing from each line that could win."""
 
     mine: list[int]
     theirs: list[int]
@@ -120,7 +120,7 @@ class Position:
         return None
 
     def sure_win(self, depth: int) -> int | None:
-        """As `forced_win`, and slower, since it leaves out none of the other side's lines."""
+        """The first move of a forced win, found with none of the other side's lines left out. It is slower than `forced_win`."""
         return Position([gap for gap in self.mine if gap.bit_count() <= 3], self.theirs)._forced_win(depth)
 
     def _forced_win(self, depth: int) -> int | None:
