@@ -60,13 +60,14 @@ async def slowest_frame(port: int, topic: str, last_step: int) -> float:
     return slowest
 
 
-def cpu_for_a_command(arcade: Running, id: int, squad: Sequence[Key]) -> float:
+def cost_of_a_command(arcade: Running, id: int, squad: Sequence[Key], times: int) -> tuple[float, float]:
+    """The seconds that one takes, and the milliseconds of the arcade's CPU."""
     command = [*PARLOUR, "tanks", "give", str(id), "--target", squad[1].address, "--points", "1"]
     environment = os.environ | {"PARLOUR_URL": arcade.url, "PARLOUR_KEY": squad[0].secret.hex()}
-    before = arcade.cpu_seconds()
-    for _ in range(COMMANDS):
+    started, before = time.monotonic(), arcade.cpu_seconds()
+    for _ in range(times):
         subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
-    return (arcade.cpu_seconds() - before) / COMMANDS
+    return (time.monotonic() - started) / times, 1000 * (arcade.cpu_seconds() - before) / times
 
 
 def large_and_long_games(data: Path) -> None:
@@ -85,12 +86,14 @@ def large_and_long_games(data: Path) -> None:
             uvloop.run(slowest_frame(arcade.port, f"tanks/{long}", last)) for last in (100, REPLAYED)
         )
         show(f"slowest frame of {REPLAYED:,} moves", anywhere, f"s; {early:.2f} s of the first 100")
-        in_a_new_game = cpu_for_a_command(arcade, new, squads[1])
-        show(
-            f"CPU for a command, after {LONG_GAME:,} moves",
-            1000 * cpu_for_a_command(arcade, long, squads[0]),
-            f"ms; {1000 * in_a_new_game:.0f} ms in a new game",
-        )
+        os.environ["PARLOUR_HOME"] = str(data / "home")
+        for what, id, squad, times in (
+            ("a command in a new game", new, squads[1], COMMANDS),
+            (f"the first command after {LONG_GAME:,} moves", long, squads[0], 1),
+            ("each later one", long, squads[0], COMMANDS),
+        ):
+            seconds, cpu = cost_of_a_command(arcade, id, squad, times)
+            show(what, seconds, f"s; {cpu:.0f} ms of the arcade's CPU")
 
 
 def slowest_answer(account: Account) -> float:

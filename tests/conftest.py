@@ -59,21 +59,26 @@ def service():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests share a worker, and so their fixtures. The longest go first."""
+    """Tests that share a fixture share a worker. The longest go first."""
     items.sort(
         key=lambda item: (
             group_of(item) not in WAIT_THE_LONGEST,
-            item.path.parent.name != "browser",
+            not shares_a_fixture(item),
             is_quick(item),
         )
     )
     for item in items:
         if item.get_closest_marker("thorough") and "PARLOUR_DEPTH" not in os.environ:
             item.add_marker(pytest.mark.skip("PARLOUR_DEPTH=1 runs it"))
-        if not item.get_closest_marker("xdist_group"):
+        if shares_a_fixture(item) and not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group(group_of(item)))
         if is_quick(item):
             item.add_marker(pytest.mark.quick)
+
+
+def shares_a_fixture(item):
+    scopes = {each.scope for found in item._fixtureinfo.name2fixturedefs.values() for each in found}
+    return "module" in scopes or "browser" in item.fixturenames
 
 
 def group_of(item):

@@ -119,8 +119,9 @@ def test_no_program_can_connect_to_anvil(hosted):
         client.connect(path)
 
 
-def test_a_block_that_the_arcade_did_not_make_is_never_journalled(hosted):
-    hosted.node.anvil.rpc.request("evm_mine")
+@pytest.mark.parametrize("ahead", [0, 1000])
+def test_a_block_that_the_arcade_did_not_make_is_never_journalled(hosted, ahead):
+    hosted.node.anvil.rpc.request("evm_mine", {"timestamp": hosted.node.now() + ahead})
     assert still_plays(hosted)
     hosted.arcade.chain._audit.check()
     assert "journal" not in [check.part for check in hosted.arcade.health()]

@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable, Collection
 from sqlite3 import Connection
 
+from pydantic_core import from_json, to_json
+
 from parlour.chain import retries
 from parlour.chain.deployment import Deployment
 from parlour.chain.logs import Forked, LogReader, Mark, mark_at
@@ -83,7 +85,7 @@ class LogStore:
                 *position_of(log),
                 log["address"].lower(),
                 log["topics"][1],
-                json.dumps({name: log[name] for name in _KEPT_OF_A_LOG}),
+                to_json({name: log[name] for name in _KEPT_OF_A_LOG}).decode(),
             )
             for log in logs
             if len(log["topics"]) > 1
@@ -107,7 +109,7 @@ class LogStore:
         database.execute("DELETE FROM marks WHERE number > ?", (block,))
         lost = database.execute("SELECT log FROM logs WHERE block > ?", (self.tip().number,)).fetchall()
         database.execute("DELETE FROM logs WHERE block > ?", (self.tip().number,))
-        return [json.loads(log) for (log,) in lost]
+        return [from_json(log) for (log,) in lost]
 
     def of_room(
         self, contracts: Collection[Address], id: int, after: Position = START, limit: int = -1
@@ -117,4 +119,4 @@ class LogStore:
             WHERE id = ? AND (block, position) > (?, ?) AND address IN (SELECT lower(value) FROM json_each(?))
             ORDER BY block, position LIMIT ?"""
         rows = self._database.rows(query, "0x" + words(id).hex(), *after, json.dumps(list(contracts)), limit)
-        return [json.loads(log) for (log,) in rows]
+        return [from_json(log) for (log,) in rows]

@@ -156,14 +156,18 @@ class Sequencer:
                     size += len(transaction.raw)
         return batch
 
-    def _mine(self, batch: list[_Waiting]) -> None:
+    def _mine(self, batch: list[_Waiting], *, is_a_second_try: bool = False) -> None:
         self._wants_a_block, self._last_block_size = False, len(batch)
         try:
             block = self._replica.mine([waiting.transaction for waiting in batch], int(self._clock.now()))
         except BadBlock:
             if not batch:
                 raise
-            self._fail_only_the_cause(batch)
+            if is_a_second_try:
+                self._turn_away(batch[0])
+            else:  # Each is tried alone on the new anvil, so that only the cause fails.
+                for waiting in batch:
+                    self._mine([waiting], is_a_second_try=True)
             return
         receipts = {receipt["transactionHash"]: receipt for receipt in block.receipts}
         self.on_block()
@@ -176,14 +180,10 @@ class Sequencer:
             if self._waiting:
                 self._wake.set()
 
-    def _fail_only_the_cause(self, batch: list[_Waiting]) -> None:
-        if len(batch) > 1:
-            for waiting in batch:
-                self._mine([waiting])
-            return
+    def _turn_away(self, waiting: _Waiting) -> None:
         with self._lock:
             self._finish(
-                batch[0], TurnedAway("The node could not run that transaction. The host's log says why.")
+                waiting, TurnedAway("The node could not run that transaction. The host's log says why.")
             )
         self._wake.set()
 

@@ -2,6 +2,7 @@
 
 import socket
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -38,6 +39,7 @@ class Door:
         machine = socket.gethostname().lower()
         self._own_names = {"localhost", machine, f"{machine.partition('.')[0]}.local"}
         self._own_names |= {_name_in(urlsplit(link).netloc) for link in links}
+        self._is_own = lru_cache(maxsize=64)(self._is_own_host)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -57,7 +59,7 @@ class Door:
             return None if has_answered else await answer(scope, receive, send)
 
     def _refusal(self, request: Request) -> Response | None:
-        if not self._is_own(_name_in(request.headers.get("host", "localhost"))):
+        if not self._is_own(request.headers.get("host", "localhost")):
             return problem(
                 421, "This arcade does not answer to that name. Its host can give it with --public-url."
             )
@@ -71,8 +73,9 @@ class Door:
             raise NotInvited
         return None
 
-    def _is_own(self, name: str) -> bool:
+    def _is_own_host(self, host: str) -> bool:
         """Whether a host name is this arcade's. Another site could point its own at this machine, and read the arcade."""
+        name = _name_in(host)
         with suppress(ValueError):
             return name in self._own_names or bool(ip_address(name))
         return False
