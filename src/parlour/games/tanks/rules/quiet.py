@@ -4,8 +4,9 @@ import re
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
+from parlour.core.zones import zone_called
 from parlour.kit import BadSetting
 
 _FORM = re.compile(
@@ -57,12 +58,10 @@ def parse(text: str) -> Quiet:
         raise BadSetting("quiet has a time of day that does not exist.", "quiet") from None
     if start == end:
         raise BadSetting("quiet must end at another time than it starts.", "quiet")
-    try:
-        return Quiet(start, end, ZoneInfo(found[5]), bool(found[6]))
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise BadSetting(
-            f"quiet names {found[5]!r}, which is no time zone. One is Europe/London.", "quiet"
-        ) from None
+    zone = zone_called(found[5])
+    if zone is None:
+        raise BadSetting(f"quiet names {found[5]!r}, which is no time zone. One is Europe/London.", "quiet")
+    return Quiet(start, end, zone, bool(found[6]))
 
 
 def parse_or_ignore(text: str) -> Quiet | None:
