@@ -13,7 +13,13 @@ from parlour.storage.database import Database
 def names(tmp_path):
     database = Database(tmp_path / "records.sqlite", MIGRATIONS)
     names = Names(database, Orders(database), lambda: 0, lambda player: False)
-    names.current |= {"0xa": "Maya", "0xb": "Ian Bloom", "0xc": "\u3164", "0xd": "\u05d5\u05d9\u05d5\u05d9"}
+    names.current |= {
+        "0xa": "Maya",
+        "0xb": "Ian Bloom",
+        "0xf": "Tom",
+        "0xc": "\u3164",
+        "0xd": "\u05d5\u05d9\u05d5\u05d9",
+    }
     yield names
     database.close()
 
@@ -27,6 +33,8 @@ LOOK_ALIKE = [
     "Ian Bloorn",
     "IanBloom",
     "Ma ya",
+    "\u0422OM",
+    "M\u0251ya",
 ]
 KEPT_BACK = ["You", "everyone", "Y\u043eu", "Rex", "Ann (b\u043et)", "Player B642", "The House"]
 LIKE_NOTHING = [
@@ -40,6 +48,8 @@ LIKE_NOTHING = [
     "A\u034fnn",
     "\u202eayaM",
     "\U000e0100",
+    "Z" + "\u0301\u0302\u0303" * 4,
+    "a" + "\u0336" * 3,
 ]
 REAL = [
     "\u0639\u0644\u06cc\u200c\u0631\u0636\u0627",
@@ -53,6 +63,15 @@ REAL = [
     "Mayá",
     "❤️ Al",
     "👩‍💻",
+    "约翰·史密斯",
+    "민수ㅋㅋ",
+    "山田\u3000太郎",
+    "Kim \U0001fa77",
+    "Iain \U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
+    "\u09b0\u200d\u09cd\u09af\u09be\u09ac",
+    "\u0645\u062d\u0640\u0645\u062f",
+    "ジョン・スミス",
+    "สมศักดิ์",
 ]
 
 
@@ -88,3 +107,12 @@ def test_a_name_that_was_given_up_is_held_and_the_room_is_told(hosted):
     hosted.skip(WEEK + 1)
     bob.rename("Ann")
     assert hosted.get("names", like="ann")["names"] == {bob.player: "Ann", ann.player: "Annie"}
+
+
+def test_a_title_takes_what_a_name_does(hosted):
+    table = pots.Pots.create(hosted.player("Ann"))
+    for title in REAL:
+        table.set_title(title)
+    for title in ("Friday\u202e", "Z" + "\u0301\u0302\u0303" * 4):
+        with pytest.raises(BadInput):
+            table.set_title(title)

@@ -10,17 +10,51 @@ LONGEST = 32
 BOT_SUFFIX = " (bot)"
 BOT_NAMES = """Prudence Rex Vesper Juno Bram Cleo Dash Edda Flint Greta Hugo Iris Jasper Kit Lark Milo
     Nell Otis Pia Quill Rook Sage Tam Una Wren""".split()
-JOINERS = "\u200c\u200d"
-"""They draw nothing, but some scripts are spelt with them."""
+MOST_MARKS_ON_A_LETTER = 4
+"""As UTS 39 advises."""
+
+_EMOJI = r"[\p{Extended_Pictographic}\p{Emoji_Modifier}]"
+_JOINED_SCRIPT = r"[[\p{L}\p{M}]--[\p{Latin}\p{Greek}\p{Cyrillic}\p{Han}\p{Hangul}]]"
+_PART_OF_A_SPELLING = "|".join(
+    [
+        r"(?<=\p{Emoji})\ufe0f",
+        rf"(?<={_EMOJI}\ufe0f?)\u200d(?={_EMOJI})",
+        r"(?<=\U0001f3f4)[\U000e0061-\U000e007a]{4,6}\U000e007f",  # The letters of a region's flag.
+        rf"(?<={_JOINED_SCRIPT})[\u200c\u200d]",
+        r"(?<=\p{Han}|\p{Mongolian})\p{Variation_Selector}",
+    ]
+)
+"""The characters that draw nothing, where an emoji or a script is spelt with them."""
+_UNSEEN = r"[\p{Control}\p{Surrogate}\p{Private_Use}\p{Unassigned}\p{Zl}\p{Zp}\p{Format}\p{Default_Ignorable_Code_Point}]"
 
 
 def check_name(name: str) -> None:
     if not 1 <= len(name) <= LONGEST:
         raise BadInput(f"A name has 1 to {LONGEST} characters.")
-    if not all(letter.isprintable() or letter in JOINERS for letter in name):
-        raise BadInput("A name cannot hold control or invisible characters.")
-    if name != " ".join(name.split()):
+    if len(name) != len(" ".join(name.split())):
         raise BadInput("A name cannot start or end with a space, or have two in a row.")
+    require_legible(name, "A name")
+
+
+def require_legible(text: str, what: str) -> None:
+    """Refuses control and invisible characters, and towers of accents. Python's own Unicode data is too old for this."""
+    if text.isascii() and text.isprintable():
+        return
+    import regex  # Late, since it is slow to import.
+
+    if unseen_in(text):
+        raise BadInput(f"{what} cannot hold control or invisible characters.")
+    tower = rf"[\p{{Mn}}\p{{Me}}]{{{MOST_MARKS_ON_A_LETTER + 1}}}|(\p{{Mn}})\1"
+    if regex.search(tower, unicodedata.normalize("NFD", text)):
+        raise BadInput(f"{what} cannot pile accents on one letter.")
+
+
+def unseen_in(text: str) -> set[int]:
+    """The places of the characters that control a terminal or draw nothing, unless a spelling needs them."""
+    import regex
+
+    matches = regex.finditer(f"{_PART_OF_A_SPELLING}|(?P<unseen>{_UNSEEN})", text, regex.V1)
+    return {match.start() for match in matches if match["unseen"]}
 
 
 def stand_in_name(player: Address) -> str:

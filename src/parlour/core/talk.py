@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple, Self
 
 from parlour.core.errors import BadInput, Refusal
-from parlour.core.names import JOINERS
+from parlour.core.names import require_legible
 from parlour.core.records import Record
 from parlour.core.types import Address, checksum
 
@@ -75,6 +75,6 @@ def check_read_marks(room: object, record: Record) -> None:
 def check_title(room: Any, record: Record) -> None:
     if record.player != room.creator:
         raise Refusal("Only a room's creator can give it a title.")
-    is_printable = all(letter.isprintable() or letter in JOINERS for letter in record.body)
-    if len(record.body) > LONGEST_TITLE or not is_printable:
-        raise BadInput(f"A title has at most {LONGEST_TITLE} characters, on one line.")
+    if len(record.body) > LONGEST_TITLE:
+        raise BadInput(f"A title has at most {LONGEST_TITLE} characters.")
+    require_legible(record.body, "A title")

@@ -10,7 +10,7 @@ import platformdirs
 
 from parlour.chain.keys import Key
 from parlour.core.errors import BadInput
-from parlour.core.names import check_name, folded
+from parlour.core.names import LONGEST, check_name, folded
 from parlour.core.types import Address, Json
 from parlour.storage.failures import Damaged
 from parlour.storage.json_files import read_json, write_json
@@ -58,6 +58,8 @@ def save(name: str, kept: SavedKey) -> SavedKey:
             "session": {"player": player, "deployment": deployment, "secrets": secrets},
         }
     earlier = find(name)
+    if earlier is None:  # A key that is kept may have a name from before the present rules.
+        check_name(name)
     is_a_renewal = bool(
         kept.session and earlier and earlier.session and earlier.key.address == kept.key.address
     )
@@ -95,6 +97,7 @@ def _read(path: Path) -> tuple[str, SavedKey]:
 
 
 def _path(name: str) -> Path:
-    check_name(name)
+    if not 1 <= len(name) <= LONGEST:
+        raise BadInput(f"A name has 1 to {LONGEST} characters.")
     stem = "".join(letter if letter.isalnum() else quote(letter, safe="") for letter in folded(name))
     return home() / "keys" / f"{stem}.json"

@@ -1,28 +1,21 @@
-"""Names that look like others, or like nothing. It follows Unicode's UTS 39, and RFC 8266 for what may be invisible."""
+"""Names that look like others, or like nothing. It follows Unicode's UTS 39."""
 
 import unicodedata
 from functools import cache, lru_cache
 
-from parlour.core.errors import BadInput
-from parlour.core.names import JOINERS, folded
+import regex
 
-_BLANK_BRAILLE = "\u2800"
-_EMOJI = r"[\p{Extended_Pictographic}\p{Emoji_Modifier}]"
-_INSIDE_AN_EMOJI = rf"(?<=\p{{Emoji}})\ufe0f|(?<={_EMOJI}\ufe0f?)\u200d(?={_EMOJI})"
-"""The invisible characters that an emoji is spelt with."""
-_DRAWS_NOTHING = dict.fromkeys(map(ord, JOINERS + _BLANK_BRAILLE + "\ufe0f\u200e "))
+from parlour.core.errors import BadInput
+from parlour.core.names import folded
+
+_DRAWS_NOTHING = regex.compile(
+    r"[\p{Default_Ignorable_Code_Point}\p{White_Space}\N{BRAILLE PATTERN BLANK}\N{ARABIC TATWEEL}]"
+)
 
 
 def require_visible(name: str) -> None:
-    import regex
-    from precis_i18n import get_profile
-
-    if not any(unicodedata.category(letter)[0] in "LNPS" for letter in name.translate(_DRAWS_NOTHING)):
+    if not regex.search(r"[\p{L}\p{N}\p{P}\p{S}]", _DRAWS_NOTHING.sub("", name)):
         raise BadInput("A name needs a letter, a digit or a symbol that can be seen.")
-    try:
-        get_profile("NicknameCasePreserved").enforce(regex.sub(_INSIDE_AN_EMOJI, "", name))
-    except UnicodeEncodeError:
-        raise BadInput("A name cannot hold control or invisible characters.") from None
 
 
 @lru_cache(maxsize=50_000)
@@ -32,11 +25,13 @@ def looks_of(name: str) -> frozenset[str]:
     Two names that share one can be mistaken for each other. Letter case changes what a letter looks like, as with I and l,
     so it is folded both before and after.
     """
-    return frozenset({_skeleton(folded(name)), folded(_skeleton(unicodedata.normalize("NFKC", name)))})
+    return frozenset(
+        {_skeleton(folded(name)), _skeleton(folded(_skeleton(unicodedata.normalize("NFKC", name))))}
+    )
 
 
 def _skeleton(text: str) -> str:
-    letters = unicodedata.normalize("NFD", text.translate(_DRAWS_NOTHING))
+    letters = unicodedata.normalize("NFD", _DRAWS_NOTHING.sub("", text))
     return unicodedata.normalize("NFD", "".join(map(_prototype, letters)))
 
 
