@@ -10,7 +10,7 @@ from parlour.core.errors import BadInput
 T = TypeVar("T")
 
 LARGEST = 2**20
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1250", "cp932"]
 
 
 def text_of(content: bytes, name: str) -> str:

@@ -2,13 +2,14 @@ import csv
 import io
 import json
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 from random import Random
 
 import psutil
 import pytest
 
-from parlour.bots.tournament import seat_fairly
+from parlour.bots.tournament import Results, seat_fairly, standing_of
 from tests.support.arcades import run
 from tests.support.vyper import ROOT
 
@@ -103,3 +104,10 @@ def test_entrants_sit_as_often_and_meet_as_evenly_as_they_can(entrants, seats):
         len(meetings) == entrants * (entrants - 1) // 2
         and max(meetings.values()) - min(meetings.values()) <= 4
     )
+
+
+def test_entrants_who_did_equally_well_share_a_rank():
+    even = standing_of("one", [])
+    ranking = [replace(even, games=4, win_rate=rate) for rate in (0.5, 0.5, 0.0)] + [even]
+    results = Results(ranking, Counter(), Counter(), [])
+    assert [results.rank_of(each) for each in ranking] == [1, 1, 3, 4]

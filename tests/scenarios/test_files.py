@@ -77,6 +77,11 @@ def test_json_has_the_gas_of_each_step():
         ('{"game": "pots", "steps": [{"do": "fold"}]}', "step 1: Prudent Pot has no action 'fold'"),
         ('{"game": "pots", "steps": [{"do": "fund", "amount": "five"}]}', "step 1: amount"),
         ('{"game": "pots", "steps": [{"wait": -1}]}', "step 1"),
+        (
+            '{"game": "pots", "steps": [{"by": "ann", "do": "fund", "amount": 5}, {"expect": {"net": {"Ann": 0}}}]}',
+            "'Ann' is also written 'ann'",
+        ),
+        ('{"game": "pots", "steps": [{"expect": {"round": 2, "round": 1}}]}', "'round' is given twice"),
     ],
 )
 def test_an_unreadable_file_exits_2(tmp_path, content, cause):

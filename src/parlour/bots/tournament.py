@@ -33,6 +33,15 @@ class Results:
     replays: list[Replay]
     """Enough games for each entrant to be in one."""
 
+    def rank_of(self, standing: Standing) -> int:
+        """An entrant's place. Those who did equally well share one."""
+        return 1 + sum(_merit(other) < _merit(standing) for other in self.ranking)
+
+
+def _merit(standing: Standing) -> tuple[bool, float, int, float]:
+    """Sorts the best first."""
+    return not standing.games, -standing.win_rate, sum(standing.faults.values()), -standing.chips
+
 
 def play(
     field: Series,
@@ -67,9 +76,7 @@ def play(
             results.replays.append(replay)
         progress(number + 1, len(tables))
     standings = [standing_of(entrant, own) for entrant, own in scores.items()]
-    results.ranking.extend(
-        sorted(standings, key=lambda each: (-each.win_rate, sum(each.faults.values()), -each.chips))
-    )
+    results.ranking.extend(sorted(standings, key=_merit))
     results.ranking.extend(
         replace(standing_of(entrant, []), faults={fault: 1}) for entrant, fault in unloaded.items()
     )

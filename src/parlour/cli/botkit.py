@@ -11,7 +11,7 @@ import typer
 
 from parlour.cli.access import Access, with_access
 from parlour.cli.options import AsCsv, AsJson, GameName, Id
-from parlour.cli.output import complain, say, write_file
+from parlour.cli.output import complain, say, say_a_sheet, write_file
 from parlour.core.errors import BadInput
 from parlour.core.game.game import Game
 from parlour.core.types import Json
@@ -165,7 +165,7 @@ def tournament(
             jobs=jobs,
             progress=lambda done, total: update(completed=done, total=total),
         )
-    rows = [{"rank": rank} | asdict(standing) for rank, standing in enumerate(results.ranking, 1)]
+    rows = [{"rank": results.rank_of(standing)} | asdict(standing) for standing in results.ranking]
     reports.show(rows, ["rank"], game.simulation.unit, as_json=as_json, as_csv=as_csv)
     if report:
         complain(f"The report is {report_pages.write(report, field, results)}")
@@ -220,8 +220,10 @@ def export(
         write_file(output, text)
     elif as_html:
         print(text)  # What players wrote is escaped in it already.
+    elif as_csv:
+        say_a_sheet(text)
     else:
-        say(text.replace("\r\n", "\n").rstrip())
+        say(text.rstrip())
 
 
 def _everyone(game: Game[Any]) -> list[str]:

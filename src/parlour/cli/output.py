@@ -1,7 +1,5 @@
 """Printing. Players choose some of the text, so none of it may drive the terminal."""
 
-import csv
-import io
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,13 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from parlour.core.errors import BadInput
-from parlour.core.names import JOINERS
-from parlour.core.wording import inert_cell
+from parlour.core.names import unseen_in
+from parlour.core.sheets import BYTE_ORDER_MARK, as_csv
 
 
 def inert(text: str) -> str:
+    """Text in which each control or invisible character, but for a line's end, is spelt out."""
+    if text.isascii() and text.replace("\n", "").isprintable():
+        return text
+    unseen = unseen_in(text)
     return "".join(
-        letter if letter.isprintable() or letter in "\n" + JOINERS else ascii(letter)[1:-1] for letter in text
+        ascii(letter)[1:-1] if place in unseen and letter != "\n" else letter
+        for place, letter in enumerate(text)
     )
 
 
@@ -32,15 +35,17 @@ def answer(as_json: bool, data: Any, text: str) -> None:
 
 
 def say_as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [columns, *([_cell(row[name]) for name in columns] for row in rows)]
-    )
-    say(text.getvalue().rstrip("\n"))
+    say_a_sheet(as_csv(columns, rows))
 
 
-def _cell(value: Any) -> Any:
-    return inert_cell(value) if isinstance(value, str) else value
+def say_a_sheet(sheet: str) -> None:
+    """Prints CSV. What goes to a file or a program is UTF-8 with its mark, whatever the terminal's encoding is."""
+    text = inert(sheet.removeprefix(BYTE_ORDER_MARK))
+    if sys.stdout.isatty():
+        print(text, end="", flush=True)
+    else:
+        sys.stdout.buffer.write((BYTE_ORDER_MARK + text).encode())
+        sys.stdout.flush()
 
 
 def write_file(path: Path, text: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,7 +20,7 @@ from parlour.core.moves import Action
 from parlour.core.names import folded
 from parlour.core.typed import read_time
 from parlour.core.types import ADDRESS, Address, Json
-from parlour.core.wording import count, with_names
+from parlour.core.wording import count, listing, with_names
 
 if TYPE_CHECKING:
     from parlour.sdk.client import Client
@@ -45,6 +46,9 @@ def commands(game: Game[Any]) -> typer.Typer:
             edition = account.connection.deployment.newest_edition(game.name)
             typed = suggestions(game, wishes, edition.number) | typed
         settings: Any = load(game.rules.settings, typed, account.connection.resolve)
+        for name in typed.keys() & {each.name for each in fields(settings) if each.metadata.get("read_file")}:
+            read = listing(map(str, getattr(settings, name)))
+            complain(with_names(f"These were read as the {name}: {read}.", account.connection.names()))
         with account.outbox.turn():  # So that a command which is killed before it has told can be run again.
             client = client_class(game).create(account, settings)
             about = ""

@@ -9,7 +9,18 @@ from parlour.cli.access import Access, with_access
 from parlour.cli.options import AsCsv, AsJson, GameName
 from parlour.cli.output import answer, say_as_csv
 
-COLUMNS = ("name", "rating", "skill", "uncertainty", "games", "wins", "chips", "player")
+COLUMNS = (
+    "name",
+    "rating",
+    "skill",
+    "uncertainty",
+    "games",
+    "wins",
+    "chips",
+    "player",
+    "rank",
+    "is_provisional",
+)
 
 
 @with_access
@@ -33,9 +44,11 @@ def standings(
     if as_csv:
         return say_as_csv(COLUMNS, rows)
     lines = [
-        f"{place:>3} {row['rating']:>7.1f} {row['skill']:>6.1f} ± {row['uncertainty']:<4.1f}"
+        f"{row['rank'] or '':>4} {row['rating']:>7,}{'?' if row['is_provisional'] else ' '}"
         f"{row['games']:>6}{row['wins']:>6}{row['chips']:>+10,}  {row['name']}"
-        for place, row in enumerate(rows, 1)
+        for row in rows
     ]
-    head = "     Rating         Skill Games  Wins     Chips  Name"
+    if any(row["is_provisional"] for row in rows):
+        lines.append("A ? marks a rating that rests on fewer than five games.")
+    head = "Rank  Rating  Games  Wins     Chips  Name"
     return answer(as_json, rows, "\n".join([head, *lines]) if rows else "No such game has been finished yet.")

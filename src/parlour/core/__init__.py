@@ -1,1 +1,1 @@
-"""The types that every layer shares. Nothing here does I/O or reads a clock."""
+"""The types that every layer shares. Nothing here reads a clock, or any file but those of installed packages."""

@@ -1,6 +1,5 @@
 """Numbers and players as a sentence has them."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
@@ -43,13 +42,6 @@ def with_names(text: str, names: Mapping[Any, str]) -> str:
         return names.get(address) or f"player {address[-4:]}"
 
     return ADDRESS.sub(lambda found: name_of(found[0]), text)
-
-
-def inert_cell(text: str) -> str:
-    """Text that a spreadsheet will not take for a formula."""
-    return (
-        f"'{text}" if unicodedata.normalize("NFKC", text).lstrip().startswith(("=", "+", "-", "@")) else text
-    )
 
 
 def claims(owed: Mapping[str, int]) -> list[str]:

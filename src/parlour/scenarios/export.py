@@ -1,20 +1,18 @@
 """Writing a game down: as a scenario that plays on the contracts, or as a flat table of its actions."""
 
-import csv
-import io
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from parlour.bots.simulation import Simulation
+from parlour.core import sheets
 from parlour.core.fields import dump
 from parlour.core.game.game import Game
 from parlour.core.moves import Move, Opening
 from parlour.core.names import folded
 from parlour.core.talk import Message
 from parlour.core.types import ADDRESS, NOBODY, Address, Json, Seconds
-from parlour.core.wording import inert_cell
 from parlour.scenarios.file import BYSTANDER, HOST
 from parlour.sdk.connection import Connection
 from parlour.sdk.folding import history
@@ -80,23 +78,18 @@ def as_scenario(transcript: Transcript) -> tuple[str, list[str]]:
 
 
 def as_csv(transcript: Transcript) -> str:
-    table = io.StringIO()
-    writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["step", "seconds", "player", "name", "action", "arguments"])
-    for step, (player, action, time, _) in enumerate(transcript.moves, 1):
-        name = inert_cell(transcript.names.get(player, ""))
-        arguments = json.dumps(_given(dump(action)), default=bytes.hex)
-        writer.writerow(
-            [
-                step,
-                time - transcript.opening.time,
-                "" if player == NOBODY else player,
-                name,
-                action.verb(),
-                arguments,
-            ]
-        )
-    return table.getvalue()
+    rows = [
+        {
+            "step": step,
+            "seconds": time - transcript.opening.time,
+            "player": "" if player == NOBODY else player,
+            "name": transcript.names.get(player, ""),
+            "action": action.verb(),
+            "arguments": json.dumps(_given(dump(action)), default=bytes.hex),
+        }
+        for step, (player, action, time, _) in enumerate(transcript.moves, 1)
+    ]
+    return sheets.as_csv(["step", "seconds", "player", "name", "action", "arguments"], rows)
 
 
 def _given(values: Json) -> Json:

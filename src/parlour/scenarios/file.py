@@ -1,6 +1,7 @@
 """Reading a scenario file."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from parlour.core.fields import load
 from parlour.core.game.finding import game_called, installed
 from parlour.core.game.game import Game
 from parlour.core.moves import Action
+from parlour.core.names import folded
 from parlour.core.typed import read_time
 from parlour.core.types import YEAR, Address, Json, Seconds, keccak
 
@@ -44,8 +46,12 @@ class People:
 
     keys: dict[Address, Key] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
+    _spellings: dict[str, str] = field(default_factory=dict)
 
     def address(self, name: str) -> Address:
+        first = self._spellings.setdefault(folded(" ".join(name.split())), name)
+        if first != name:
+            raise BadInput(f"{name[:40]!r} is also written {first[:40]!r}. Write each player's name one way.")
         key = Key(keccak(b"Parlour scenario " + name.encode(errors="replace")))
         self.keys[key.address] = key
         self.names[key.address] = name
@@ -68,13 +74,22 @@ def read(path: Path) -> Scenario:
             content = file.read(LARGEST + 1)
         if len(content) > LARGEST:
             raise BadInput(f"a scenario is at most {LARGEST // 2**20} MB.")
-        return parse(json.loads(content))
+        return parse(json.loads(content, object_pairs_hook=_with_no_key_twice))
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} is not JSON: {error}.") from None
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+
+
+def _with_no_key_twice(pairs: list[tuple[str, Any]]) -> Json:
+    """An object from its pairs. JSON's own reader would drop all but the last value of a key."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        ((repeated, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise BadInput(f"the key {repeated[:40]!r} is given twice in one object.")
+    return found
 
 
 def parse(data: Any) -> Scenario:

@@ -19,6 +19,9 @@ PLAIN = "\n".join(LAYOUT)
         "\n".join(", ".join(row) for row in LAYOUT),
         "\n".join(";".join(row) for row in LAYOUT).replace(".", ""),
         PLAIN.replace("...", "…"),
+        "\n".join(",".join(row) + ",,," for row in LAYOUT).replace(".", "") + "\n,,,,,,,,,,,\n,,,,,,,,,,,",
+        "My level,,,,,,,,\n" + "\n".join(",".join(row) for row in LAYOUT).replace(".", ""),
+        "Friday's level\n\n" + PLAIN,
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -33,6 +36,7 @@ def test_a_layout_is_read_as_people_type_it(tmp_path, text, encoding):
         (PLAIN.replace("B", "Q"), "line 2 has 'Q'"),
         (PLAIN[:-1], "line 9 has 8 cells"),
         (PLAIN[:-10], "this has 8"),
+        ("\n".join(",".join(row) + ",checked" for row in LAYOUT), "line 1 has"),
     ],
 )
 def test_a_mistake_is_named(text, cause):

@@ -11,6 +11,7 @@ import { NumberField, useNumber } from "../../shell/ui/NumberField";
 import { PlayerPicker } from "../../shell/ui/PlayerPicker";
 import { Switch } from "../../shell/ui/Switch";
 import { span } from "../../shell/words";
+import { Guests } from "./Guests";
 import { useNightsOff } from "./NightsOff";
 
 const VERSIONS = [
@@ -60,6 +61,7 @@ export function Factory() {
         bots: bots && mayHaveBots ? invitation : [],
       }}
       problem={players.problem}
+      showMore={(settings) => <Guests guests={settings.guests as string[] | null} />}
       unlisted={["guests", "guest_root", "quiet"]}
       classicMeans="Three hearts, no cease-fire, no endgame and no fair play."
     >
@@ -89,7 +91,7 @@ export function Factory() {
         <summary>Guest list</summary>
         <PlayerPicker label="Add a member by name" leaveOut={guests.split(/\s/)} onPick={addGuest} />
         <div class="setting">
-          <label for="guests">Only these addresses may join</label>
+          <label for="guests">Only these players may join</label>
           <textarea
             id="guests"
             rows={4}
@@ -97,8 +99,7 @@ export function Factory() {
             onInput={(event) => setGuests(event.currentTarget.value)}
           />
           <small>
-            Paste them in any layout, or pick a text or CSV file. Players find theirs under their name, top
-            right.
+            Paste addresses in any layout, or members' names a line each, or pick a text or CSV file.
           </small>
           <input
             type="file"

@@ -1,10 +1,10 @@
 /** The lobby of one game. */
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { linkTo } from "../../shell/arcade";
 import { shortOf } from "../../shell/chips";
 import { nameOf } from "../../shell/names";
-import { me, requirePlayer } from "../../shell/player";
+import { findRecords, me, requirePlayer } from "../../shell/player";
 import { Act } from "../../shell/room/Act";
 import { BotsButton, wordOfTheBots } from "../../shell/room/BotsButton";
 import { Message } from "../../shell/room/Message";
@@ -13,6 +13,7 @@ import { DialogButton } from "../../shell/ui/Dialog";
 import { Name } from "../../shell/ui/Name";
 import { Share } from "../../shell/ui/Share";
 import { afterOpening, secretsToJoin } from "./extras";
+import { Guests } from "./Guests";
 import { Badge } from "./Panels";
 import { type BattleRoom, type BattleView, colourOf, NO_COLOUR } from "./state";
 
@@ -28,9 +29,22 @@ export function useGuestList(room: BattleRoom, view: BattleView) {
   }, [isLive.value]);
 }
 
+function useFiledGuests(room: BattleRoom, root: string | null) {
+  const [guests, setGuests] = useState<string[]>([]);
+  useEffect(() => {
+    if (!root || guests.length > 0) return;
+    findRecords(room.topic, "guests").then(
+      ([list]) => list && setGuests(list.body.split(/\s+/)),
+      () => {},
+    );
+  }, [room.present.value]);
+  return guests;
+}
+
 export function Muster({ room, view }: Props) {
   const { settings, seats } = view;
   const open = view.phase === "lobby";
+  const filed = useFiledGuests(room, settings.guest_root);
   const mayRemove = open && me.value?.address === view.creator && !room.isPast.value;
   const back = settings.fair_play
     ? "They get their fee back, and cannot sit down again."
@@ -63,6 +77,7 @@ export function Muster({ room, view }: Props) {
       <p>
         {view.about} {settings.guest_root && "It is for invited guests."}
       </p>
+      <Guests guests={filed.length ? filed : null} />
     </section>
   );
 }

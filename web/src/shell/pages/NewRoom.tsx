@@ -29,6 +29,8 @@ interface Props {
   openingPays?: string;
   /** Whether the list of every setting starts open. */
   listed?: boolean;
+  /** Shown above the summary, given the settings as the arcade has read them. */
+  showMore?: (settings: Args) => ComponentChildren;
   children?: ComponentChildren;
 }
 
@@ -99,6 +101,7 @@ export function NewRoom(props: Props) {
           </div>
         </details>
       )}
+      {draft && !problem && props.showMore?.(draft.settings)}
       <p class={problem ? "problem" : "outcome"} role="status">
         {problem ? inTheFormsWords(problem, fields.current) : draft?.about}
         {!problem && draft?.cost ? (

@@ -13,14 +13,12 @@ GUESTS = "guests"
 def add_the_guest_list(battle: Battle, records: Callable[[str], list[Record]]) -> None:
     if battle.settings.guest_root and not battle.started:
         for record in records(GUESTS):
-            battle.settings = replace(battle.settings, guests=tuple(guests.parse(record.body)))
+            battle.settings = replace(battle.settings, guests=tuple(guests.addresses_in(record.body)))
 
 
 def _check_guests(battle: Battle, record: Record) -> None:
-    if (
-        record.player != battle.creator
-        or guests.root(guests.parse(record.body)) != battle.settings.guest_root
-    ):
+    listed = guests.addresses_in(record.body)
+    if record.player != battle.creator or not listed or guests.root(listed) != battle.settings.guest_root:
         raise Refusal("Only the creator can file a guest list, and it must have the game's root.")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from parlour.core.wording import claims, with_names
 from parlour.games.tanks.rules.battle import Battle
 from parlour.games.tanks.rules.board import Board
-from parlour.kit import Address, Json, count, span
+from parlour.kit import Address, Json, count, listing, span
 
 WIDEST = 41
 
@@ -19,6 +19,8 @@ def render(view: Json, names: Mapping[str, str]) -> str:
             f"{len(view['seats'])} of {settings['seats']} seats are taken.",
             *view["seats"],
         ]
+        if settings["guests"]:
+            lines.append(f"The guests are {listing(settings['guests'])}.")
         return with_names("\n".join(lines), names)
     if phase == "playing":
         wait = span(max(0, int(view["next_point"] - view["clock"])))
