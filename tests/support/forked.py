@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
+from multiprocessing.connection import wait
 from pathlib import Path
 
 _forks = multiprocessing.get_context("forkserver")
@@ -13,6 +15,8 @@ _forks.set_forkserver_preload(
     parlour.games.pots.client parlour.games.tanks.client parlour.games.tictactoe.client pydantic.type_adapter
     httpcore tenacity""".split()
 )
+_starting = threading.Lock()
+"""Starting a process asks how the others ended, and each can be asked only once."""
 
 
 def run_forked(arguments, environment, input):
@@ -20,8 +24,11 @@ def run_forked(arguments, environment, input):
         streams = [Path(name, each) for each in ("stdin", "stdout", "stderr")]
         streams[0].write_text(input or "")
         process = _forks.Process(target=_be_the_command, args=(arguments, environment, streams))
-        process.start()
-        process.join()
+        with _starting:
+            process.start()
+        wait([process.sentinel])
+        with _starting:
+            process.join()
         return subprocess.CompletedProcess(
             arguments, process.exitcode, *(path.read_text() for path in streams[1:])
         )
