@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import httpx
 import pytest
@@ -51,6 +53,8 @@ def test_a_ban_keeps_a_player_out_of_new_rooms_and_touches_no_chip(hosted):
         tanks.Tanks(troll, lobby.id).join,
         tanks.Tanks(session, lobby.id).join,
         lambda: pots.Pots(troll, 1).fund(1),
+        lambda: seated.allocate(4, 150),
+        lambda: seated.fund(1),
     ]
     for attempt in [
         *barred,
@@ -121,3 +125,95 @@ def test_the_commands_work_with_the_arcade_running_or_not(tmp_path):
         assert pots.Pots(heir, 2).messages() == []
         assert "rude title" not in str(heir.connection.api.get("pots"))
         assert lost.chips() == 10_000
+
+
+def test_one_act_ends_a_troll_and_one_undoes_it(hosted):
+    troll, ann = hosted.player("Rude Name"), hosted.player("ann")
+    game = tanks.Tanks.create(
+        troll, tanks.Settings(seats=2, size=3, points=3, epoch=10**5, timekeeper=troll.player)
+    )
+    for account in (troll, ann):
+        tanks.Tanks(account, game.id).join()
+    eventually(lambda: game.room().started)
+    game.set_title("A rude title")
+    game.say("rude words")
+
+    def shown():
+        return json.dumps([hosted.get(path) for path in ("tanks", game.topic, f"{game.topic}/talk")]).lower()
+
+    order(hosted, "expel", "Rude Name")
+    assert "rude" not in shown()
+    for action in (
+        tanks.Pause(hosted.arcade.now() + 3600),
+        tanks.PostBounty(ann.player, until=5, amount=5),
+        tanks.OfferPact(ann.player, until=5),
+        tanks.Donate(5),
+    ):
+        with pytest.raises(ParlourError, match="The host has banned"):
+            game.act(action)
+    game.shoot(ann.player)
+
+    line = hosted.arcade.desk.log()[0]
+    assert line["text"].startswith("Banned Rude Name, hid their messages and titles, and renamed them")
+    assert "Undone" in order(hosted, "undo", str(line["number"]))["done"]
+    assert all(text in shown() for text in ("rude name", "a rude title", "rude words"))
+    assert "undone already" in order(hosted, "undo", str(line["number"]))["error"]
+    order(hosted, "undo", str(line["number"] + 1))
+    assert "rude" not in shown()
+
+
+def test_a_rename_sticks_and_its_player_is_told(hosted):
+    troll = hosted.player("Rude Name")
+    order(hosted, "rename", "Rude Name", "Guest 7")
+    troll.rename("Guest 7")
+    with pytest.raises(Refusal, match="only the host"):
+        troll.rename("Rude Name")
+    visit = httpx.post(f"{hosted.url}/api/visits", json=vars(troll.signer.visit())).json()
+    assert visit["named_by_the_host"] == "Guest 7"
+    assert hosted.arcade.desk.log()[0]["text"] == "Renamed Rude Name to Guest 7"
+    hosted.player("Rude Name")
+    assert "already called" in order(hosted, "undo", "1")["error"]
+
+
+def test_one_message_can_be_shown_after_all_were_hidden(hosted):
+    table = pots.Pots.create(hosted.player("ann"))
+    table.say("one")
+    table.say("two")
+    order(hosted, "hide-messages", "ann")
+    order(hosted, "show-message", str(hosted.arcade.desk.messages()[0]["number"]))
+    assert [each.text for each in table.messages()] == ["two"]
+    order(hosted, "hide-messages", "ann")
+    assert not table.messages()
+
+
+def test_a_command_writes_nothing_beside_a_running_arcade(hosted, tmp_path):
+    hosted.player("ann")
+    script = """if True:
+        import sqlite3, sys
+        from parlour.cli.main import main
+        connect = sqlite3.connect
+        def watched(*arguments, **options):
+            database = connect(*arguments, **options)
+            def allow(action, *what):
+                if action in (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE) or "journal_mode" in what:
+                    print("WROTE", what)
+                return sqlite3.SQLITE_OK
+            database.set_authorizer(allow)
+            return database
+        sqlite3.connect = watched
+        main()"""
+    for command in (
+        ["mute", "ann"],
+        ["backups", "--to", tmp_path / "copies"],
+        ["members"],
+        ["rooms"],
+        ["log"],
+    ):
+        done = subprocess.run(
+            [sys.executable, "-c", script, "host", *command, "--data", hosted.data],
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0 and "WROTE" not in done.stdout, done.stderr
+    assert "Muted ann" in done.stdout
+    assert hosted.arcade.records.orders.backups_folder == str(tmp_path / "copies")

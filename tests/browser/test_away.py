@@ -9,11 +9,24 @@ from contextlib import closing, contextmanager, suppress
 import pytest
 from playwright.sync_api import expect
 
-from parlour.arcade.notices import notices
+from parlour.arcade.notices import push
+from parlour.core.room import RoomId
 from parlour.games import pots, tanks
-from tests.support.arcades import eventually
+from tests.support.arcades import eventually, run
 from tests.support.inboxes import Device
-from tests.support.pages import account_of, confirm, hide, jar, press, tab, toasts
+from tests.support.pages import (
+    account_of,
+    button,
+    confirm,
+    hide,
+    jar,
+    key_of,
+    press,
+    seat,
+    select,
+    tab,
+    toasts,
+)
 from tests.support.screens import survey
 
 # Chromium here has no push service to subscribe with, so it is given the stand-in's subscription.
@@ -21,9 +34,9 @@ SUBSCRIBE = "PushManager.prototype.subscribe = async () => ({ toJSON: () => (%s)
 
 
 def test_the_service_worker_shows_a_notice_with_no_tab_open(hosted, visit, service, monkeypatch):
-    monkeypatch.setattr(notices, "BURST_SECONDS", 0.5)
-    monkeypatch.setattr(notices, "SECONDS_BETWEEN_NOTICES", 0)
-    hosted.arcade.push.added_services = [service.url]
+    monkeypatch.setattr(push, "BURST_SECONDS", 0.5)
+    monkeypatch.setattr(push, "SECONDS_BETWEEN_NOTICES", 0)
+    hosted.arcade.post.push.added_services = [service.url]
     device, key, origin = (
         Device(service),
         hosted.get("push")["key"],
@@ -42,7 +55,8 @@ def test_the_service_worker_shows_a_notice_with_no_tab_open(hosted, visit, servi
     bob.join()
     tanks.Tanks(ann, bob.id).join()
     expect(page.locator(".yours")).to_contain_text("2 of 2 alive")
-    eventually(lambda: not hosted.arcade.notices._bursts and not hosted.arcade.notices._notes)
+    outbox = hosted.arcade.post.outbox
+    eventually(lambda: outbox.bookmark(RoomId("tanks", 1)).awaited and not outbox.destinations())
     assert not service.posts, "Ann was looking"
 
     devtools, registrations = page.context.new_cdp_session(page), []
@@ -55,7 +69,7 @@ def test_the_service_worker_shows_a_notice_with_no_tab_open(hosted, visit, servi
         [{"errorId": "in-incognito", "errorArguments": []}],
     )
     hide(page)
-    eventually(lambda: not hosted.arcade.push.is_looking(ann.player))
+    eventually(lambda: not hosted.arcade.post.push.is_looking(ann.player))
     page.goto("about:blank")
     bob.shoot(ann.player)
     (notice,) = eventually(lambda: device.notices(key))
@@ -74,6 +88,72 @@ def test_the_service_worker_shows_a_notice_with_no_tab_open(hosted, visit, servi
         return worker.evaluate(shown)
 
     assert eventually(deliver_and_look) == [["Tank Trust Tactics, game 1", "Bob shot Ann", "/tanks/1"]]
+    pushed["data"] = json.dumps(
+        notice | {"body": "You have 9 seconds left", "expires": 1, "lasting": "Still true"}
+    )
+    eventually(lambda: deliver_and_look() == [["Tank Trust Tactics, game 1", "Still true", "/tanks/1"]])
+
+
+def test_a_subscription_is_renewed_with_no_tap_and_one_that_is_lost_shows_as_off(hosted, visit, service):
+    hosted.arcade.post.push.added_services = [service.url]
+    page = visit(hosted.url.replace("127.0.0.1", "localhost"), "Ann", permissions=["notifications"])
+    as_safari = "Notification.requestPermission = async () => 'denied'"
+    device = Device(service)
+    page.add_init_script(f"{as_safari}; {SUBSCRIBE % json.dumps(device.subscription)}")
+    kept_as = f"parlour/1/{hosted.arcade.deployment.id}/push"
+    page.evaluate("(name) => localStorage.setItem(name, '[]')", kept_as)
+    page.reload()
+    eventually(lambda: hosted.arcade.records.database.rows("SELECT * FROM subscriptions"))
+    page.add_init_script("PushManager.prototype.subscribe = async () => { throw new Error() }")
+    page.reload()
+    eventually(lambda: page.evaluate("(name) => localStorage.getItem(name)", kept_as) == "null")
+
+
+def test_a_seat_is_lent_to_a_friend_and_its_player_is_later_forgotten(hosted, visit):
+    game, (ann, bob), (a, b) = seat(hosted, visit, [("Ann", True), ("Bob", False)], secret=True, hearts=9)
+    tab(ann, "More")
+    ann.get_by_text("Going away? Lend your seat").click()
+    survey(ann, "lending")
+    press(ann, "Make a link for a friend")
+    link = ann.get_by_label("The link for your friend").input_value()
+    expect(toasts(bob)).to_contain_text("Ann has lent their seat")
+    expect(bob.get_by_text("A friend plays for Ann, for up to 1 day.")).to_be_visible()
+
+    friend = visit(link, phone=True)
+    expect(button(friend, "A lent seat")).to_be_visible()
+    assert "#" not in friend.url
+    select(friend, b)
+    press(friend, "Give ◆1")
+    expect(toasts(bob)).to_contain_text("Ann gave you 1 point, in secret.")
+    tanks.Tanks(account_of(hosted, bob), game.id).say("who is this?", to=a)
+    tab(friend, "Talk")
+    friend.get_by_label("Your message").fill("Ann is away")
+    press(friend, "Send")
+    tab(bob, "Talk")
+    expect(bob.locator(".messages")).to_contain_text("Ann is away")
+    press(friend, "A lent seat")
+    survey(friend, "borrowed")
+
+    press(ann, "Take it back")
+    expect(ann.get_by_text("Going away? Lend your seat")).to_be_visible()
+    expect(toasts(visit(link))).to_contain_text("That seat is no longer lent.")
+    by_command = run("account", "lend", "tanks", 1, "--json", url=hosted.url, PARLOUR_KEY=key_of(ann))
+    second = visit(json.loads(by_command.stdout)["link"])
+    select(second, b)
+    second.get_by_label("How many").fill("2")
+    press(second, "Give ◆2")
+    expect(toasts(bob)).to_contain_text("Ann gave you 2 points, in secret.")
+
+    press(ann, "10,000 chips")
+    ann.get_by_text("Your data", exact=True).click()
+    survey(ann, "own-data")
+    with ann.expect_download() as download:
+        press(ann, "Download it")
+    assert "Ann is away" in download.value.path().read_text()
+    confirm(ann, "Delete it")
+    expect(ann.locator(f"[data-tank='{a}']")).to_contain_text("Player")
+    again = visit(f"{hosted.url}/#key={key_of(ann).removeprefix('0x')}")
+    expect(again.locator(".purse")).to_have_text("10,000 chips")
 
 
 def test_a_player_signs_in_by_passphrase_and_finds_their_game_which_rests_at_night(hosted, visit):
@@ -85,9 +165,11 @@ def test_a_player_signs_in_by_passphrase_and_finds_their_game_which_rests_at_nig
     page.get_by_text("Guest list", exact=True).click()
     press(page, "Bob")
     expect(page.locator(".outcome")).to_contain_text("It rests from 22:00 to 08:00, Asia/Tokyo time")
+    expect(page.get_by_text("2 guests: Ann and Bob.")).to_be_visible()
     survey(page, "tanks-form-slow")
     press(page, "Open the game")
     expect(page.get_by_role("heading", name="<i>Office</i> cup")).to_be_visible()
+    expect(page.get_by_label("The seats")).to_contain_text("2 guests: Ann and Bob.")
     tanks.Tanks(bob, 1).join()
     expect(page.locator(".piece")).to_have_count(2)
     tab(page, "More")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from parlour.games import pots, tanks
 from tests.support.arcades import Hosted, eventually
-from tests.support.pages import account_of, button, press, seat, tab, toasts
+from tests.support.pages import account_of, button, confirm, press, seat, tab, toasts
 from tests.support.screens import survey
 
 
@@ -25,7 +25,7 @@ def test_a_host_deals_with_a_troll_who_still_collects(tmp_path, visit):
         desk.get_by_label("Find a member").fill("troll")
         press(desk, "Manage <u>Troll</u>")
         press(desk, "Hide their messages")
-        press(desk, "Ban")
+        confirm(desk, "Ban")
         expect(button(desk, "Unban")).to_be_visible()
         survey(desk, "desk-member")
         desk.keyboard.press("Escape")
@@ -44,6 +44,25 @@ def test_a_host_deals_with_a_troll_who_still_collects(tmp_path, visit):
         press(page, "Send")
         expect(toasts(page)).to_contain_text("The host has stopped you from writing")
         expect(page.locator(".messages li")).to_have_count(0)
+
+
+def test_a_player_is_told_of_a_rename_which_the_log_can_undo(hosted, visit):
+    troll = visit(hosted.url, "Troll", phone=True)
+    desk = visit(f"{hosted.url}/host")
+    expect(desk.get_by_text("The desk opens by the link")).to_be_visible()
+    desk.evaluate(f"location.hash = '{hosted.arcade.desk_secret}'")
+    desk.get_by_label("Find a member").fill("troll")
+    press(desk, "Manage Troll")
+    desk.get_by_label("Another name").fill("Guest 7")
+    press(desk, "Rename")
+    expect(desk.get_by_role("dialog")).to_contain_text("Guest 7")
+    expect(troll.locator(".hosts-notice")).to_contain_text("The host has renamed you Guest 7.")
+    survey(troll, "renamed")
+    desk.keyboard.press("Escape")
+    expect(desk.get_by_label("The log")).to_contain_text("Renamed Troll to Guest 7")
+    confirm(desk, "Undo")
+    expect(button(troll, "Troll")).to_be_visible()
+    survey(desk, "desk-log")
 
 
 def test_a_name_leads_to_a_record_which_stands_beside_an_offer(hosted, visit):

@@ -18,7 +18,7 @@ import parlour
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.http.server import Server, listen
 from parlour.chain.keys import Key
-from parlour.embedded.folder import Folder
+from parlour.embedded.folder import Addresses, Folder, note_the_addresses
 from parlour.sdk.account import Account
 from parlour.sdk.home import Session
 from parlour.sdk.sessions import session_for
@@ -66,17 +66,33 @@ class Reachable:
 
 class Hosted(Reachable):
     def __init__(
-        self, data, *, bots, games=None, real_clock=time.time, invite=None, backs_up=False, **options
+        self,
+        data,
+        *,
+        bots,
+        games=None,
+        real_clock=time.time,
+        invite=None,
+        backs_up=False,
+        reach=None,
+        **options,
     ):
         self.data = data
         self.folder = Folder(data)
         self.arcade = Arcade(
-            self.folder, bots=bots, bot_seed=1, games=games, real_clock=real_clock, backs_up=backs_up
+            self.folder,
+            bots=bots,
+            bot_seed=1,
+            games=games,
+            real_clock=real_clock,
+            backs_up=backs_up,
+            reach=reach,
         )
         if invite:
             self.order("invite", detail=invite)
         listening = listen("127.0.0.1", 0)
         self.url = f"http://127.0.0.1:{listening.getsockname()[1]}"
+        note_the_addresses(data, Addresses(self.url, []))
         ready = threading.Event()
         self.server = Server(self.arcade, on_ready=ready.set, **options)
         self._thread = threading.Thread(target=self.server.run, args=([listening],), daemon=True)

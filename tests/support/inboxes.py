@@ -36,7 +36,7 @@ def inbox():
         def do_POST(self):
             body = self.rfile.read(int(self.headers["content-length"]))
             server.gate.wait()
-            status = server.script.pop(0) if server.script else 204
+            status, answer = server.answer(self.path, body)
             server.posts.append(Post(time.monotonic(), status, self.path, self.headers, body))
             self.send_response(status)
             if status == 429:
@@ -44,12 +44,14 @@ def inbox():
             if status == 307:
                 self.send_header("Location", f"{server.url}/redirected")
             self.end_headers()
+            self.wfile.write(answer)
 
         def log_message(self, *arguments):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.script, server.posts, server.gate = [], [], threading.Event()
+        server.answer = lambda path, body: (server.script.pop(0) if server.script else 204, b"")
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.gate.set()
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -78,8 +80,15 @@ class Device:
         account.publish("arcade", "push", json.dumps(self.subscription | more))
         return self
 
+    def posts(self):
+        return [post for post in list(self.service.posts) if post.path == self.path]
+
     def notices(self, server_key):
-        return [self.open(post, server_key) for post in list(self.service.posts) if post.path == self.path]
+        return [self.open(post, server_key) for post in self.posts()]
+
+    def lines_taken(self, server_key):
+        taken = [self.open(post, server_key) for post in self.posts() if post.status == 204]
+        return [line for notice in taken for line in notice["body"].splitlines()]
 
     def open(self, post, server_key):
         scheme, _, parameters = post.headers["authorization"].partition(" ")

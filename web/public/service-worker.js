@@ -3,7 +3,10 @@
 self.addEventListener("install", () => self.skipWaiting());
 
 self.addEventListener("push", (event) => {
-  const { title, body, path } = event.data.json();
+  const { title, path, ...notice } = event.data.json();
+  // A push can wait for a phone that is off. Browsers require that each one shows something.
+  const isLate = Date.now() / 1000 > (notice.expires ?? Infinity);
+  const body = isLate ? notice.lasting || "Open the game to see how it stands." : notice.body;
   // A room's new notice replaces its last. Without `renotify` that would be silent.
   const options = { body, tag: path, renotify: true, icon: "/icon-192.png", data: path };
   event.waitUntil(self.registration.showNotification(title, options));

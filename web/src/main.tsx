@@ -7,6 +7,7 @@ import { attendToDuties } from "./shell/duties";
 import { followNames } from "./shell/names";
 import { me, restorePlayer } from "./shell/player";
 import { startStream } from "./shell/stream/tab";
+import { complain } from "./shell/toasts";
 import { showThePass, startVisiting } from "./shell/visit";
 import "./shell/theme.css";
 import "./shell/shell.css";
@@ -38,6 +39,11 @@ async function enter() {
   return true;
 }
 
+async function takeALentSeat() {
+  if (!location.hash.startsWith("#seat=")) return;
+  await import("./shell/room/loans").then(({ borrow }) => borrow(location.hash)).catch(complain);
+}
+
 async function start() {
   try {
     if (!(await enter())) return;
@@ -48,6 +54,8 @@ async function start() {
   }
   showThePass();
   restorePlayer();
+  await takeALentSeat();
+  addEventListener("hashchange", takeALentSeat);
   startStream();
   followNames();
   attendToDuties();

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 from parlour.arcade.arcade import Arcade
-from parlour.arcade.notices import notices
+from parlour.arcade.notices import letters
 from parlour.arcade.replies.general import Health, Sponsor
 from parlour.chain import forwarder
 from parlour.core.errors import Refusal
@@ -33,7 +33,7 @@ class Description:
             "bots": arcade.bots,
             "house_settings": arcade.house_settings,
             "public_url": public_url,
-            "notices": notices.labels(arcade.games),
+            "notices": letters.labels(arcade.games),
         }
 
     def health(self) -> Health:
@@ -61,7 +61,7 @@ class Description:
             if orders.invite
             else "/rpc",
             "notice": orders.notice,
-            "mentions": arcade.mentions.service if arcade.mentions else None,
+            "mentions": arcade.post.mentions.service if arcade.post.mentions else None,
         }
 
     def _sponsor(self) -> Sponsor | None:

@@ -20,11 +20,8 @@ from parlour.arcade.index.index import Index
 from parlour.arcade.index.own_rooms import OwnRooms
 from parlour.arcade.keeper import Keeper
 from parlour.arcade.league import League
-from parlour.arcade.notices.mentions import Mentions
-from parlour.arcade.notices.news import Links, News
-from parlour.arcade.notices.notices import Notices
-from parlour.arcade.notices.outlets import Outlet, Webhook
-from parlour.arcade.notices.push import Push
+from parlour.arcade.notices import outbox
+from parlour.arcade.notices.post_office import PostOffice, Reach
 from parlour.arcade.passphrases import Passphrases
 from parlour.arcade.records import file as records_file
 from parlour.arcade.records.signatures import Signatures
@@ -65,6 +62,7 @@ class Arcade:
         allows_contracts: bool = False,
         daily_budget: int | None = None,
         backs_up: bool = True,
+        reach: Reach | None = None,
     ) -> None:
         """Without a `chain`, it runs the folder's own. Without `games`, it serves those that are installed.
 
@@ -73,6 +71,7 @@ class Arcade:
         # Before the chain starts, and writes to its journal.
         refuse_if_newer(folder.records, len(records_file.MIGRATIONS))
         refuse_if_newer(folder.index, store.FORMAT)
+        refuse_if_newer(folder.notices, outbox.FORMAT)
         refuse_if_newer(folder.spending, len(budget.MIGRATIONS))
         if chain:
             folder.serve(chain.deployment)
@@ -132,12 +131,12 @@ class Arcade:
             self.desk = Desk(
                 self.records.orders, self.records.naming, self.records.visits, self.index.queries
             )
-            self.league = League(self.index, self.bot_keys.includes)
+            self.league = League(self.index, self.bot_keys.includes, self.keeper_address)
             self.passphrases = Passphrases(self.records)
-            self.notices = Notices(self.index, self.records, self.games, self.now)
-            self.push = Push(folder.secret("push"), self.records, self.notices, self.name_of_room)
-            stack.callback(self.push.close)
-            self.mentions: Mentions | None = None
+            self.post = PostOffice(
+                folder, reach or Reach(), self.index, self.records, self.games, self.name_of_room
+            )
+            stack.callback(self.post.close)
             self.index.on_movers.append(self.records.visits.note)
             self._start_workers(stack, bot_seed)
             if backs_up:
@@ -146,13 +145,6 @@ class Arcade:
 
     def close(self) -> None:
         self._stack.close()
-
-    def send_news(self, outlet: Outlet, links: Links) -> None:
-        news = News(outlet, links, self.records, self.name_of_room, since=self.now())
-        self.index.on_note.append(news.hear)
-        if isinstance(outlet, Webhook):
-            self.mentions = Mentions(news, outlet.discord, self.records, self.notices, self.push.is_looking)
-        self._start(self._stack, Worker("news", news.work, news.alarm))
 
     @property
     def desk_secret(self) -> str:
@@ -190,6 +182,7 @@ class Arcade:
         failing = [
             health.Check(worker.name, False, worker.trouble) for worker in self.workers if worker.trouble
         ]
+        failing += self.post.health()
         if self._file_check.trouble:
             failing.append(health.Check("files", False, self._file_check.trouble))
         if self.chain.beacon_trouble:
@@ -217,7 +210,7 @@ class Arcade:
 
     def mention_of(self, player: Address) -> str:
         """The player's user id in the chat that gets the news, or an empty text."""
-        return self.mentions.users.get(player, "") if self.mentions else ""
+        return self.post.mentions.user_of(player) if self.post.mentions else ""
 
     def bots_excuse(self, room_id: RoomId) -> str | None:
         return self.house_bots.excuses.get(room_id) if self.bots else None
@@ -288,10 +281,8 @@ class Arcade:
         self._start(
             stack,
             Worker("index", self.follower.work, self.follower.alarm),
-            Worker("notifier", self.notices.work, self.notices.alarm),
-            Worker(
-                "desk", self.records.follow_orders, every=1
-            ),  # `parlour host` writes from another process.
+            Worker("notifier", self.post.notices.work, self.post.notices.alarm),
+            Worker("courier", self.post.courier.work, self.post.courier.alarm),
             Worker("list of visits", self.records.visits.save, every=60),
             Worker("audit of the journal", self.chain.audit, every=5),
             Worker("check of the files", self._file_check.work, every=600),

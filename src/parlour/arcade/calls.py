@@ -13,13 +13,13 @@ from parlour.core.types import Address, checksum
 class GameCall(NamedTuple):
     player: Address
     room_id: RoomId | None
-    takes_a_seat: bool
-    """It opens a room, or joins one."""
+    is_barred_by_a_ban: bool
+    """It opens or joins a room, puts up a new stake, or holds up others."""
 
 
 class _Function(NamedTuple):
     game: str
-    takes_a_seat: bool
+    is_barred_by_a_ban: bool
     parameters: list[str]
 
 
@@ -27,17 +27,18 @@ class GameCalls:
     def __init__(self, deployment: Deployment, games: Mapping[str, Game[Any]]) -> None:
         self._functions: dict[tuple[Address, bytes], _Function] = {}
         for game in games.values():
-            joins = {
-                kind.verb().replace("-", "_") for kind in game.rules.actions if Trait.JOINS in kind.traits
+            barred = {"create"} | {
+                kind.verb().replace("-", "_")
+                for kind in game.rules.actions
+                if kind.traits & (Trait.JOINS | Trait.BARRED_BY_A_BAN)
             }
             for edition in deployment.editions_of(game.name):
                 for name, address in edition.contracts.items():
                     for selector, entry in Contracts.of(game, edition).artifact(name).by_selector().items():
                         parameters = [each["name"] for each in entry["inputs"]][:2]
                         if "player" in parameters:
-                            takes_a_seat = entry["name"] in joins or entry["name"] == "create"
                             self._functions[address, selector] = _Function(
-                                game.name, takes_a_seat, parameters
+                                game.name, entry["name"] in barred, parameters
                             )
 
     def read(self, to: Address | None, data: bytes) -> GameCall | None:
@@ -47,4 +48,4 @@ class GameCalls:
             return None
         words = dict(zip(function.parameters, (data[4:36], data[36:68]), strict=False))
         room_id = RoomId(function.game, int.from_bytes(words["id"])) if "id" in words else None
-        return GameCall(checksum("0x" + words["player"][-20:].hex()), room_id, function.takes_a_seat)
+        return GameCall(checksum("0x" + words["player"][-20:].hex()), room_id, function.is_barred_by_a_ban)

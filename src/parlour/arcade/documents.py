@@ -42,6 +42,7 @@ class Documents:
             "bots": {"invited": recorded["invited"], "excuse": self._bots_excuse(snapshot.room_id)},
             "rematch": recorded["rematch"],
             "title": recorded["title"],
+            "loans": recorded["loans"],
             "renames": self._records.naming.changes(snapshot.players, snapshot.opened)[-RENAMES_SHOWN:],
             "block": snapshot.block,
         }

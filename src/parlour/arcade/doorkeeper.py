@@ -13,7 +13,7 @@ from parlour.core.game.game import Game
 from parlour.core.room import RoomId
 from parlour.core.types import Address
 
-BANNED = "The host has banned you from new rooms here. You can still finish your games and claim."
+BANNED = "The host has banned you from new rooms, stakes and pauses here. You can still finish your games and claim."
 
 
 class Visitor(NamedTuple):
@@ -95,8 +95,8 @@ class Doorkeeper:
                 self.require_invited(sender, visitor)
             return
         self.require_invited(call.player, visitor)
-        if call.player in banned and not self._is_already_in(
-            call.player, None if call.takes_a_seat else call.room_id
+        if call.player in banned and (
+            call.is_barred_by_a_ban or not self._is_already_in(call.player, call.room_id)
         ):
             raise Refusal(BANNED)
 

@@ -1,16 +1,21 @@
 """Standings. They come from the chain's results alone, so a rebuilt index gives the same."""
 
 import threading
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from parlour.arcade.index.index import Index
+from parlour.arcade.ratings import Skill, after_a_result
+from parlour.core.game.rules import places_by_score
 from parlour.core.types import Address, Json, Seconds
 
 END_OF_TIME = 2**62
 CHART_POINTS = 200
 TABLES_KEPT = 16
+PROVISIONAL_BELOW = 5
+"""Games against others."""
 
 
 class Season(NamedTuple):
@@ -23,7 +28,7 @@ class Season(NamedTuple):
 
 @dataclass
 class _Standing:
-    rating: Any
+    skill: Skill = field(default_factory=Skill)
     games: int = 0
     wins: int = 0
     chips: int = 0
@@ -34,50 +39,65 @@ class _Table:
     """One season's standings, as far as its results have been read."""
 
     def __init__(self) -> None:
-        from openskill.models import PlackettLuce
-
-        self._model = PlackettLuce()
-        self.standings: dict[Address, _Standing] = {}
+        self.standings: dict[Address, _Standing] = defaultdict(_Standing)
         self.results_read = 0
         self.read_until: Seconds = 0
 
-    def rate(self, result: Json) -> None:
-        places = dict(sorted(result["places"].items()))
-        if len(places) < 2:
-            return
-        standings = [self.standings.setdefault(player, _Standing(self._model.rating())) for player in places]
-        rated = self._model.rate([[standing.rating] for standing in standings], ranks=list(places.values()))
-        everyone_tied = len(set(places.values())) == 1
-        for (player, place), standing, (rating,) in zip(places.items(), standings, rated, strict=True):
-            standing.rating = rating
-            standing.games += 1
-            standing.chips += result["chips"].get(player, 0)
-            if place == 1 and not everyone_tied:
-                standing.wins += 1
-            standing.history.append((result["time"], rating.mu, rating.sigma))
+    def count(self, result: Json) -> None:
+        places = result["places"]
+        for player, chips in result["chips"].items():
+            self.standings[player].chips += chips
+        for player in places:
+            self.standings[player].games += 1
+            self.standings[player].wins += player in result["winners"]
+        if len(places) > 1:
+            skills = {player: self.standings[player].skill for player in places}
+            for player, skill in after_a_result(skills, places).items():
+                self.standings[player].skill = skill
+                self.standings[player].history.append((result["time"], *skill))
 
 
 class League:
-    def __init__(self, index: Index, is_bot: Callable[[Address], bool]) -> None:
+    def __init__(self, index: Index, is_bot: Callable[[Address], bool], keeper: Address | None) -> None:
         self._index = index
         self._is_bot = is_bot
+        self._keeper = keeper
         self._lock = threading.Lock()
         self._tables: dict[tuple[Season, int], _Table] = {}
 
     def standings(self, season: Season) -> list[Json]:
-        """A season's standings, the best first."""
+        """A season's standings, the best first. Those with no `rank` have paid or been paid, but met no opponent."""
+        queries, later_chips = self._index.fresh_queries(), Counter[Address]()
         with self._lock:
-            rows = [_row(player, standing) for player, standing in self._table(season).standings.items()]
-        return sorted(rows, key=lambda row: (-row["rating"], row["player"]))
+            for result in queries.gains_after_the_last_result(season.game, season.since, season.until):
+                if self._belongs(result, season):
+                    later_chips.update(result["chips"])
+            standings = {player: _Standing() for player in later_chips} | self._table(season).standings
+            ranks = places_by_score(
+                {player: each.skill.rating for player, each in standings.items() if each.history}
+            )
+            rows = [
+                _row(player, standing, later_chips[player]) | {"rank": ranks.get(player)}
+                for player, standing in standings.items()
+                if player != self._keeper and (season.with_bots or not self._is_bot(player))
+            ]
+        rows = [row for row in rows if row["games"] or row["chips"]]
+        return sorted(
+            rows,
+            key=lambda row: (row["rank"] or len(rows), row["rank"] is None, -row["chips"], row["player"]),
+        )
 
     def career(self, season: Season, player: Address) -> Json | None:
         """A player's row, with their time, skill and uncertainty after each game, thinned to fit a chart."""
+        row = next((row for row in self.standings(season) if row["player"] == player and row["games"]), None)
+        if row is None:
+            return None
         with self._lock:
-            standing = self._table(season).standings.get(player)
-            if standing is None:
-                return None
-            every = len(standing.history) // CHART_POINTS + 1
-            return _row(player, standing) | {"history": standing.history[::-every][::-1]}
+            history = self._table(season).standings.get(player, _Standing()).history
+            return row | {"history": history[:: -(len(history) // CHART_POINTS + 1)][::-1]}
+
+    def _belongs(self, result: Json, season: Season) -> bool:
+        return any(map(self._is_bot, result["places"])) == season.with_bots
 
     def _table(self, season: Season) -> _Table:
         """A season's table, brought up to date. It is made afresh only after a reorg or a late result."""
@@ -89,8 +109,8 @@ class League:
         ):
             table = _Table()
         for result in queries.results(season.game, max(season.since, table.read_until), season.until):
-            if any(map(self._is_bot, result["places"])) == season.with_bots:
-                table.rate(result)
+            if self._belongs(result, season):
+                table.count(result)
             table.results_read += 1
             table.read_until = result["time"] + 1
         self._tables[key] = table
@@ -99,7 +119,14 @@ class League:
         return table
 
 
-def _row(player: Address, standing: _Standing) -> Json:
-    rating = standing.rating
-    rated = {"player": player, "rating": rating.ordinal(), "skill": rating.mu, "uncertainty": rating.sigma}
-    return rated | {"games": standing.games, "wins": standing.wins, "chips": standing.chips}
+def _row(player: Address, standing: _Standing, later_chips: int) -> Json:
+    return {
+        "player": player,
+        "rating": standing.skill.rating,
+        "is_provisional": len(standing.history) < PROVISIONAL_BELOW,
+        "skill": standing.skill.mean,
+        "uncertainty": standing.skill.uncertainty,
+        "games": standing.games,
+        "wins": standing.wins,
+        "chips": standing.chips + later_chips,
+    }

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.cli import inbox
+from parlour.cli import inbox, leaving
 from parlour.cli.access import Access, with_access
 from parlour.cli.options import AsJson, GameName
 from parlour.cli.output import answer, complain, say
@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Keys, names and chips.", no_args_is_help=True)
 app.command()(inbox.inbox)
 app.command()(inbox.claim)
+app.command()(leaving.lend)
+app.command()(leaving.take_back)
+app.command()(leaving.download)
+app.command()(leaving.forget)
 
 
 @app.command()

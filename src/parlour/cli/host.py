@@ -1,9 +1,10 @@
-"""`parlour host`: the desk in a terminal. A running arcade takes up each act within a second."""
+"""`parlour host`: the desk in a terminal. A running arcade is asked to do each act itself."""
 
+import fcntl
 import json
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,6 +20,7 @@ from parlour.core.wording import span, with_names
 
 if TYPE_CHECKING:
     from parlour.arcade.desk.desk import Desk
+    from parlour.sdk.api import Api
 
 app = typer.Typer(help="Keep order in your arcade, running or not.", no_args_is_help=True)
 Member = Annotated[str, typer.Argument(help="A name or an address.")]
@@ -34,7 +36,7 @@ def _folder(data: Path | None) -> Path:
 
 
 @contextmanager
-def _desk(data: Path | None) -> Iterator["Desk"]:
+def _desk(data: Path | None, *, writes: bool = False) -> Iterator["Desk"]:
     from parlour.arcade.desk.desk import Desk
     from parlour.arcade.index import store
     from parlour.arcade.index.queries import Queries
@@ -43,7 +45,7 @@ def _desk(data: Path | None) -> Iterator["Desk"]:
     from parlour.arcade.records.orders import Orders
     from parlour.arcade.records.visits import Visits
     from parlour.embedded.folder import FORMAT
-    from parlour.storage.database import format_of
+    from parlour.storage.database import Database, format_of
     from parlour.storage.json_files import read_json
 
     folder = _folder(data)
@@ -54,10 +56,14 @@ def _desk(data: Path | None) -> Iterator["Desk"]:
             f"{folder} is from an earlier release. Start it once with `parlour up`, which upgrades it."
         )
     with ExitStack() as stack:
-        records = stack.enter_context(closing(file.open_file(folder / "records.sqlite")))
+        path = folder / "records.sqlite"
+        records = file.open_file(path) if writes else Database(path, file.MIGRATIONS, access="read")
+        stack.callback(records.close)
         rooms = None
         if format_of(folder / "index.sqlite") == store.FORMAT:
-            rooms = Queries(stack.enter_context(closing(store.open_file(folder / "index.sqlite"))))
+            index = Database(folder / "index.sqlite", [""] * store.FORMAT, access="read")
+            stack.callback(index.close)
+            rooms = Queries(index)
         orders = Orders(records)
         orders.refresh()
         yield Desk(
@@ -68,9 +74,29 @@ def _desk(data: Path | None) -> Iterator["Desk"]:
         )
 
 
+def _running_arcade(folder: Path) -> "Api":
+    from parlour.embedded.folder import last_addresses, secret_of_commands
+    from parlour.sdk.api import Api
+
+    addresses = last_addresses(folder)
+    if addresses is None:
+        raise Unavailable("The arcade is still starting. Try again in a moment.")
+    return Api(addresses.own, bearer=secret_of_commands(folder))
+
+
 def _act(data: Path | None, act: str, subject: str = "", detail: str = "") -> None:
-    with _desk(data) as desk:
-        say(desk.act(act, subject, detail))
+    from parlour.embedded.folder import kept_stopped
+
+    folder = _folder(data)
+    with kept_stopped(folder) as is_stopped:
+        if is_stopped:
+            with (folder / "arcade.json").open() as identity:
+                fcntl.flock(identity, fcntl.LOCK_EX)  # So that two commands write in turn.
+                with _desk(data, writes=True) as desk:
+                    say(desk.act(act, subject, detail))
+        else:
+            body = {"act": act, "subject": subject, "detail": detail}
+            say(_running_arcade(folder).post("desk/acts", body)["done"])
 
 
 def _list(
@@ -132,14 +158,12 @@ def messages(member: Member = "", data: Data = None, as_json: AsJson = False) ->
 
 @app.command()
 def log(data: Data = None, as_json: AsJson = False) -> None:
-    """List what has been done at the desk."""
+    """List what has been done at the desk, with the numbers that `undo` takes."""
     _list(
         data,
         as_json,
         lambda desk: desk.log(),
-        lambda row: (
-            f"{_ago(row['time']):<26}{row['act']} {with_names(row['subject'], row['names'])} {row['detail']}"
-        ),
+        lambda row: f"{row['number']:>4}  {_ago(row['time']):<26}{row['text']}{_marks(row, 'undone')}",
     )
 
 
@@ -147,14 +171,11 @@ def log(data: Data = None, as_json: AsJson = False) -> None:
 def health(data: Data = None, as_json: AsJson = False) -> None:
     """Say how the chain, the keeper, the bots, the disk and the backups are."""
     from parlour.arcade.desk.health import Check, of_the_folder
-    from parlour.embedded.folder import desk_secret_of, is_running, last_addresses
-    from parlour.sdk.api import Api
+    from parlour.embedded.folder import is_running
 
     folder = _folder(data)
-    if is_running(folder) and (addresses := last_addresses(folder)):
-        with _desk(data) as desk:
-            secret = desk_secret_of(folder, desk.secret_salt)
-        checks = Api(addresses.own, bearer=secret).get("desk")["health"]
+    if is_running(folder):
+        checks = _running_arcade(folder).get("desk")["health"]
     else:
         checks = [
             check._asdict()
@@ -171,7 +192,7 @@ def health(data: Data = None, as_json: AsJson = False) -> None:
 
 @app.command()
 def rename(member: Member, new_name: str, data: Data = None) -> None:
-    """Give a member another name."""
+    """Give a member another name, which they cannot change."""
     _act(data, "rename", member, new_name)
 
 
@@ -186,11 +207,13 @@ _add_act("free", "MEMBER", "Free the name of a key that is lost.")
 _add_act("restore-name", "MEMBER", "Undo rename or free.")
 _add_act("mute", "MEMBER", "Stop a member from writing.")
 _add_act("unmute", "MEMBER", "Undo mute.")
-_add_act("ban", "MEMBER", "Stop a member from writing and from entering new rooms.")
+_add_act("ban", "MEMBER", "Stop a member from writing, entering new rooms, staking and pausing.")
+_add_act("expel", "MEMBER", "Ban a member, and take their messages, titles and name with them.")
+_add_act("undo", "NUMBER", "Undo an act of the log.")
 _add_act("unban", "MEMBER", "Undo ban.")
 _add_act("hide-message", "NUMBER", "Hide one message.")
 _add_act("show-message", "NUMBER", "Undo hide-message.")
-_add_act("hide-messages", "MEMBER", "Hide all that a member has written so far.")
+_add_act("hide-messages", "MEMBER", "Hide the messages and titles that a member has written so far.")
 _add_act("show-messages", "MEMBER", "Undo hide-messages.")
 _add_act("hide-room", "ROOM", "Take a room, such as tanks/3, out of the lists and the news.")
 _add_act("show-room", "ROOM", "Undo hide-room.")

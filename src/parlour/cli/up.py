@@ -7,7 +7,7 @@ import re
 import resource
 import signal
 import sys
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -92,6 +92,7 @@ def up(
     from parlour.arcade.invitations import check_code, follow_the_flags
     from parlour.arcade.notices.news import Links
     from parlour.arcade.notices.outlets import AppriseService, Outlet, Webhook
+    from parlour.arcade.notices.post_office import Reach
     from parlour.arcade.notices.services import added_by_the_host
     from parlour.chain.editions import is_lacking
     from parlour.embedded.folder import Folder, note_the_addresses
@@ -107,7 +108,7 @@ def up(
                 "--open and an invite code contradict each other. Drop one, or unset PARLOUR_INVITE."
             )
     outlets: list[Outlet] = [Webhook.parse(webhook)] if webhook else []
-    outlets += [AppriseService(url) for url in notify or ()]
+    outlets += [outlet for urls in notify or () for outlet in AppriseService.parse(urls)]
     push_services = [added_by_the_host(url) for url in push_service or ()]
     daily_budget = None if sponsor is None else _wei_in(sponsor)
     logging.basicConfig(format="%(asctime)s %(message)s")
@@ -124,16 +125,22 @@ def up(
             "--sponsor is for a public chain, with --rpc and --deployment. Here gas is free already."
         )
     usual = "arcade-" + chain.deployment.id.replace(":", "-") if chain else "arcade"
-    with (
-        suppress(KeyboardInterrupt),
-        closing(Folder(data or home() / usual)) as folder,
-        listen(host, port) as socket,
-        closing(
-            Arcade(
-                folder, bots=bots, chain=chain, allows_contracts=allow_contracts, daily_budget=daily_budget
-            )
-        ) as arcade,
-    ):
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        folder = stack.enter_context(closing(Folder(data or home() / usual)))
+        socket = stack.enter_context(listen(host, port))
+        listens_at, port = socket.getsockname()[:2]
+        addresses = links.addresses_of(host, port, public_url)
+        note_the_addresses(folder.path, addresses)
+        news_links = Links(next(iter(addresses.shared), addresses.own), invite_in_news)
+        arcade = Arcade(
+            folder,
+            bots=bots,
+            chain=chain,
+            allows_contracts=allow_contracts,
+            daily_budget=daily_budget,
+            reach=Reach(outlets, news_links, push_services, public_url),
+        )
+        stack.callback(arcade.close)
         for reason in arcade.left_out.values():
             complain(reason)
         for game in arcade.games.values():
@@ -146,22 +153,15 @@ def up(
                 "This deployment's play token takes no signed moves, so players need gas money to get and "
                 "approve chips. A new deployment's token takes them."
             )
-        listens_at, port = socket.getsockname()[:2]
-        addresses, orders = links.addresses_of(host, port, public_url), arcade.records.orders
+        orders = arcade.records.orders
         is_exposed = bool(public_url or proxies) or not ipaddress.ip_address(listens_at).is_loopback
         if news := follow_the_flags(orders, invite=invite, opens=opens, is_exposed=is_exposed):
             say(news)
         arcade.records.follow_orders()
-        arcade.push.added_services = push_services
-        if public_url and public_url.startswith("https://"):
-            arcade.push.contact = f"https://{urlsplit(public_url).hostname}"
-        for outlet in outlets:
-            arcade.send_news(outlet, Links(next(iter(addresses.shared), addresses.own), invite_in_news))
         if outlets and orders.invite and not invite_in_news:
             complain(
                 "The news's links lack the invite code, so they open only for members. --invite-in-news adds it."
             )
-        note_the_addresses(folder.path, addresses)
         server = Server(
             arcade,
             links=addresses.shared,

@@ -22,6 +22,8 @@ class Trait(Flag):
     """It cannot be made without something that only its player knows."""
     AUTOMATIC = auto()
     """The player's client sends it as soon as it is due, so scenarios leave it out."""
+    BARRED_BY_A_BAN = auto()
+    """It puts up a new stake, or holds up others. An arcade refuses it from a player whom its host has banned."""
 
 
 class Action:

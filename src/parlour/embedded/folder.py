@@ -5,6 +5,8 @@ import os
 import secrets
 import stat
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +34,7 @@ class Folder:
         self.records = path / "records.sqlite"
         self.index = path / "index.sqlite"
         self.spending = path / "spending.sqlite"
+        self.notices = path / "notices.sqlite"
         self.identity = path / "arcade.json"
         with explained(path):
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -140,14 +143,23 @@ def last_addresses(data: Path) -> Addresses | None:
 
 
 def is_running(data: Path) -> bool:
+    with kept_stopped(data) as is_stopped:
+        return not is_stopped
+
+
+@contextmanager
+def kept_stopped(data: Path) -> Iterator[bool]:
+    """Gives whether the arcade is stopped and, if it is, keeps it from starting meanwhile."""
     folder = os.open(data, os.O_RDONLY)
     try:
-        fcntl.flock(folder, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return True
+        try:
+            fcntl.flock(folder, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            is_stopped = True
+        except BlockingIOError:
+            is_stopped = False
+        yield is_stopped
     finally:
         os.close(folder)
-    return False
 
 
 def secret_of(data: Path) -> str:
@@ -157,6 +169,11 @@ def secret_of(data: Path) -> str:
 
 def desk_secret_of(data: Path, salt: str) -> str:
     return keccak(bytes.fromhex(secret_of(data)) + b"desk" + salt.encode()).hex()[:40]
+
+
+def secret_of_commands(data: Path) -> str:
+    """What `parlour host` shows to a running arcade. It is in no link, so only those who can read the folder have it."""
+    return keccak(bytes.fromhex(secret_of(data)) + b"commands").hex()
 
 
 def require_an_arcade(data: Path) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from parlour.chain.keys import Key
 from parlour.core.errors import BadInput, Refusal, Unsponsored
-from parlour.core.names import folded
+from parlour.core.names import check_name, folded
+from parlour.core.records import ARCADE, FORGET
 from parlour.sdk import home
 from parlour.sdk.account import Account
 from parlour.sdk.connection import open_connection
@@ -25,6 +26,8 @@ def open_named_account(
 ) -> Account:
     """The account of a named key. On first use the key is made, named and given chips."""
     kept = home.find(name)
+    if kept is None:
+        check_name(name)
     visitor = kept or home.SavedKey(Key.generate())
     connection = open_connection(url, rpc, deployment, visitor)
     connection.own_gas = own_gas
@@ -45,6 +48,6 @@ def open_named_account(
         if connection.policy.sign_in == "name":
             with suppress(Unsponsored):  # The chips are asked for again when they are needed.
                 account.top_up()
-        if not is_taken:
+        if not is_taken and not connection.records.find(ARCADE, FORGET, account.player):
             account.rename(name)
     return account

@@ -81,7 +81,7 @@ class ChainLogs:
         path = home() / "chains" / f"{deployment.chain_id}-{name}.sqlite"
         with explained(path):
             path.parent.mkdir(parents=True, exist_ok=True)
-        return open_cache(path, SCHEMA, FORMAT)
+        return open_cache(path, SCHEMA, FORMAT, access="shared")
 
     @cached_property
     def _store(self) -> LogStore:

@@ -6,12 +6,18 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from parlour.core.errors import Unavailable
 from parlour.storage.failures import Damaged, TooNew, explained
 from parlour.storage.privacy import close_to_others
 from parlour.storage.tally import Tally
+
+Access = Literal["own", "shared", "read"]
+"""Whether this process alone writes to a file, or several do, or it only reads another's.
+
+A shared file has no write-ahead log, which SQLite before 3.51.3 can corrupt when two connections write at once.
+"""
 
 _opened: set[Path] = set()
 """By this process. Reading such a file by any other means would drop SQLite's locks on it."""
@@ -77,7 +83,13 @@ class Database:
     """
 
     def __init__(
-        self, path: Path, migrations: Sequence[str], *, durable: bool = True, tally: str | None = None
+        self,
+        path: Path,
+        migrations: Sequence[str],
+        *,
+        durable: bool = True,
+        tally: str | None = None,
+        access: Access = "own",
     ) -> None:
         """Opens the file, and brings it up to the latest format.
 
@@ -92,11 +104,14 @@ class Database:
             self._tally = Tally(path) if self._count else None
             if self._tally and not format_of(path):
                 self._require_that_it_is_new(self._tally)
+            if access == "read":
+                self._connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+                return
             self._connection = sqlite3.connect(path, check_same_thread=False)
             _opened.add(path)
             try:
                 close_to_others(path)  # SQLite gives the -wal and -shm files the same mode.
-                self._prepare(migrations, durable)
+                self._prepare(migrations, durable, access)
                 if self._tally:
                     self._tally.require_reached(self._entries())
             except BaseException:
@@ -129,10 +144,12 @@ class Database:
             self._connection.close()
             _opened.discard(self.path)
 
-    def _prepare(self, migrations: Sequence[str], durable: bool) -> None:
+    def _prepare(self, migrations: Sequence[str], durable: bool, access: Access) -> None:
         (found,) = self._connection.execute("PRAGMA user_version").fetchone()
-        self._connection.execute("PRAGMA journal_mode = WAL")
+        self._connection.execute(f"PRAGMA journal_mode = {'WAL' if access == 'own' else 'TRUNCATE'}")
         self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        # What is deleted from a file that is kept for good must not linger in its free pages.
+        self._connection.execute(f"PRAGMA secure_delete = {'ON' if durable else 'FAST'}")
         # On macOS a plain fsync stops at the drive's cache.
         self._connection.execute("PRAGMA fullfsync = ON")
         for version, script in enumerate(migrations[found:], found + 1):
@@ -147,20 +164,24 @@ class Database:
         return int(self._connection.execute(str(self._count)).fetchone()[0] or 0)
 
 
-def open_cache(path: Path, schema: str, format: int, *, checks: bool = False) -> Database:
+def open_cache(
+    path: Path, schema: str, format: int, *, checks: bool = False, access: Access = "own"
+) -> Database:
     """A file that the chain can fill again. One that is damaged, or of an earlier format, is started afresh."""
     migrations = [""] * (format - 1) + [schema]
     if not 0 < format_of(path) < format:
         with suppress(Damaged), ExitStack() as on_failure:
-            database = on_failure.enter_context(closing(Database(path, migrations, durable=False)))
+            database = on_failure.enter_context(
+                closing(Database(path, migrations, durable=False, access=access))
+            )
             if checks:
                 database.check_unless_large()
             on_failure.pop_all()
             return database
     with explained(path):
-        for suffix in ("", "-wal", "-shm"):
+        for suffix in ("", "-wal", "-shm", "-journal"):
             Path(f"{path}{suffix}").unlink(missing_ok=True)
-    return Database(path, migrations, durable=False)
+    return Database(path, migrations, durable=False, access=access)
 
 
 def insert_many(database: sqlite3.Connection, table: str, rows: Sequence[tuple[object, ...]]) -> None:

@@ -9,10 +9,11 @@ import { Lobby } from "./pages/Lobby";
 import { Welcome } from "./pages/Welcome";
 import { roomTitle } from "./room/title";
 import { path } from "./router";
+import { useKept } from "./storage";
 import { chainTrouble } from "./stream/tab";
 import { openDialogs } from "./toasts";
 import { Toasts } from "./ui/Toasts";
-import { hostsNotice } from "./visit";
+import { hostsNotice, visit } from "./visit";
 
 export function App() {
   const [, first = "", second = ""] = path.value.split("/");
@@ -50,6 +51,7 @@ export function App() {
             <b>The host:</b> {hostsNotice.value}
           </p>
         )}
+        {isForPlayers && <NamedByTheHost />}
         {isForPlayers && arcade.policy.sign_in === "name" && !room && <Welcome />}
         {isForPlayers && arcade.policy.takes_wallets && (
           <Later load={() => import("./wallet/WalletBar")}>
@@ -61,6 +63,22 @@ export function App() {
       {arcade.sponsor && <Later load={() => import("./sponsor/OwnGas")}>{({ OwnGas }) => <OwnGas />}</Later>}
       {openDialogs.value === 0 && <Toasts />}
     </>
+  );
+}
+
+function NamedByTheHost() {
+  const [seen, setSeen] = useKept("named-by-the-host", "");
+  const name = visit.value?.named_by_the_host;
+  if (!name || name === seen) return null;
+  return (
+    <p class="hosts-notice row" role="status">
+      <span class="grow">
+        The host has renamed you <bdi>{name}</bdi>. If you sign in with a passphrase, use that name.
+      </span>
+      <button type="button" onClick={() => setSeen(name)}>
+        OK
+      </button>
+    </p>
   );
 }
 

@@ -50,7 +50,7 @@ let opening: Promise<void> = Promise.resolve();
 /** A newcomer's first chips come by themselves. Later ones are taken by choice, since that uses up the day's. */
 export function openPurse(player: Player) {
   const open = async () => {
-    if (!player.owner && (await readRation(player)).from === 0) await topUp(player);
+    if (!player.owner && !player.seat && (await readRation(player)).from === 0) await topUp(player);
   };
   const openOrRetry = (): Promise<void> =>
     open().catch((error) => (error instanceof Offline ? sleep(RETRY_SECONDS).then(openOrRetry) : undefined));
@@ -80,6 +80,7 @@ export function shortOf(cost: number, held = chips.value): string | null {
 /** Makes sure that the player has the chips, and that the contract may take them. */
 export async function prepareToPay(player: Player, contract: Contract, cost: number) {
   if (cost <= 0) return;
+  if (player.seat) throw new Refused(`That costs chips, and a lent seat cannot spend ${player.name}'s.`);
   await opening;
   const shortage = shortOf(cost, await countChips(player));
   if (shortage) throw new Refused(shortage);

@@ -64,7 +64,7 @@ export async function claim(part: Part, player: Player) {
 
 async function attend(part: Part, player: Player) {
   const room = new Room(part.game, part.id);
-  if (underWay.has(room.topic)) return;
+  if (underWay.has(room.topic) || (player.seat && player.seat.topic !== room.topic)) return;
   underWay.add(room.topic);
   try {
     for (const verb of part.due) await (await extrasOf(part.game)).duties?.[verb]?.(room, player);

@@ -1,4 +1,5 @@
 /** What a game's page does that needs no screen. It loads on demand, from games/NAME/extras.ts. */
+import type { Hex } from "viem";
 import type { Args } from "./abi";
 import type { Player } from "./player";
 import type { Room } from "./room/room";
@@ -6,6 +7,8 @@ import type { Room } from "./room/room";
 interface Extras {
   /** By verb: sends what only this player can, such as a reveal. */
   duties?: Record<string, (room: Room, player: Player) => Promise<unknown>>;
+  /** Those of a player's secrets in a room that a friend needs to play their seat. */
+  secretPurposes?: (id: number) => Hex[];
   beforeOpening?: (settings: Args) => void;
   afterOpening?: (room: Room, player: Player, settings: Args) => Promise<unknown>;
   /** Arguments of the call that takes a seat, which the arcade cannot know. */

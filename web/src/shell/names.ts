@@ -4,7 +4,7 @@ import { effect, signal } from "@preact/signals";
 import { zeroAddress } from "viem";
 import { api } from "./api";
 import type { Named } from "./generated";
-import { me, noteMyName } from "./player";
+import { me, noteMyName, standInName } from "./player";
 import { hostsActs, isLive, listen } from "./stream/tab";
 
 export type Names = Record<string, string>;
@@ -62,7 +62,7 @@ export function nameOf(address: string): string {
   if (address === zeroAddress) return "nobody";
   if (address === me.value?.address) return me.value.name;
   if (!(address in names.value)) askFor(address);
-  return names.value[address] ?? `Player ${address.slice(-4)}`;
+  return names.value[address] ?? standInName(address);
 }
 
 export const withNames = (text: string) => text.replace(new RegExp(ADDRESS, "g"), nameOf);

@@ -4,6 +4,7 @@ import {
   type Address,
   concat,
   type Hex,
+  isHex,
   keccak256,
   type LocalAccount,
   recoverMessageAddress,
@@ -29,6 +30,8 @@ export interface Player {
     /** The wallet cannot give the seed again, so the player must keep it as a recovery code. */
     needsCode?: boolean;
   };
+  /** For a seat that was lent: the signer is a session key for one room, with a few of the lender's secrets. */
+  seat?: { lender: Address; topic: string; secrets: Record<string, string> };
 }
 
 export interface SignedRecord {
@@ -40,29 +43,41 @@ export interface SignedRecord {
   signature: Hex;
 }
 
-type Kept = Pick<Player, "secret" | "name" | "owner">;
+type Kept = Pick<Player, "secret" | "name" | "owner" | "seat">;
 
 export const rejoinLinkIsUnseen = keptSwitch("rejoin-link-is-unseen", false);
 export const me = signal<Player | null>(null);
 
-/** Every key that has played here, the current one first. None is ever dropped. */
+/** Every key that has played here, the current one first. No player's own is ever dropped. */
 export const keptPlayers = () => recall<Kept[]>("players", []);
 
-export function playerOf({ secret, name, owner }: Kept): Player {
+export function playerOf({ secret, name, owner, seat }: Kept): Player {
   const signer = privateKeyToAccount(secret);
-  return { address: owner?.address ?? signer.address, signer, secret, name, owner };
+  return { address: seat?.lender ?? owner?.address ?? signer.address, signer, secret, name, owner, seat };
 }
 
-export function become({ secret, name, owner }: Kept) {
+export function become({ secret, name, owner, seat }: Kept) {
   if (
-    !remember("players", [{ secret, name, owner }, ...keptPlayers().filter((kept) => kept.secret !== secret)])
+    !remember("players", [
+      { secret, name, owner, seat },
+      ...keptPlayers().filter((kept) => kept.secret !== secret),
+    ])
   ) {
     complain(
       new Error("This browser will not keep your key. Save your rejoin link, or you will lose your seat."),
     );
   }
-  me.value = playerOf({ secret, name, owner });
+  me.value = playerOf({ secret, name, owner, seat });
   openPurse(me.value);
+}
+
+/** Drops a lent seat's key, which owns nothing, and goes back to whoever played here before. */
+export function giveUpTheSeat({ secret }: Player) {
+  remember(
+    "players",
+    keptPlayers().filter((kept) => !kept.seat || kept.secret !== secret),
+  );
+  location.assign("/");
 }
 
 /** For a name that was changed elsewhere. */
@@ -122,9 +137,12 @@ export function playerInLink(link: string): Player {
 export async function rejoin(link: string) {
   const player = playerInLink(link);
   const named = (await findRecords("arcade", "name", player.address))[0];
-  if (!named) throw new Refused("Nobody has played here with that link. It may be from another arcade.");
-  become({ secret: player.secret, name: named.body });
+  if (!named && (await findRecords("arcade", "forget", player.address)).length === 0)
+    throw new Refused("Nobody has played here with that link. It may be from another arcade.");
+  become({ secret: player.secret, name: named?.body ?? standInName(player.address) });
 }
+
+export const standInName = (address: string) => `Player ${address.slice(-4)}`;
 
 export const rejoinLink = (player: Player) => linkTo(`/#key=${player.secret.slice(2)}`);
 
@@ -151,8 +169,17 @@ export const seedRequest = () =>
 export const seedOf = async (player: Player) =>
   player.owner?.seed ?? keccak256(await player.signer.signTypedData(seedRequest()));
 
-export const derive = async (player: Player, purpose: string) =>
-  keccak256(concat([await seedOf(player), toHex(purpose)]));
+/** How a secret that is handed over is labelled. */
+export const labelOf = (purpose: Hex) => keccak256(purpose).slice(2, 18);
+
+/** The player's secret for a purpose, which is given as text or as bytes in hex. */
+export async function derive(player: Player, purpose: string): Promise<Hex> {
+  const bytes = isHex(purpose) ? purpose : toHex(purpose);
+  if (!player.seat) return keccak256(concat([await seedOf(player), bytes]));
+  const secret = player.seat.secrets[labelOf(bytes)];
+  if (!secret) throw new Refused(`Only ${player.name} can do that. You are playing their seat.`);
+  return `0x${secret}`;
+}
 
 /** Signs records in a session. It comes from the seed, so it outlives any one session. */
 export const recordKeyOf = async (player: Player) =>

@@ -28,9 +28,8 @@ export async function payAVisit(player: Player) {
 
 /** It is asked for once, or until it has come. */
 export function passOf(player: Player) {
-  const asked =
-    passes.get(player.address) ?? payAVisit(player).catch(() => void passes.delete(player.address));
-  passes.set(player.address, asked);
+  const asked = passes.get(player.secret) ?? payAVisit(player).catch(() => void passes.delete(player.secret));
+  passes.set(player.secret, asked);
   return asked;
 }
 
@@ -66,7 +65,7 @@ export function startVisiting() {
   effect(() => {
     hostsActs.value; // The invite code may have changed.
     if (!me.value) return;
-    if (passes.has(me.value.address)) payAVisit(me.value).catch(() => {});
+    if (passes.has(me.value.secret)) payAVisit(me.value).catch(() => {});
     else passOf(me.value);
   });
   effect(() => {

@@ -9,6 +9,7 @@ from pathlib import Path
 from parlour.arcade.backups.copies import DATABASES, USUAL_FOLDER, copy, stamp
 from parlour.arcade.invitations import new_code
 from parlour.arcade.records import file as records_file
+from parlour.arcade.records import personal
 from parlour.arcade.records.orders import Orders
 from parlour.core.errors import BadInput, Unavailable
 from parlour.core.types import Address
@@ -78,6 +79,7 @@ def _carry_the_orders_over(data: Path, incoming: Path) -> list[str]:
             "The folder that it replaces cannot be read, so any later bans are lost. The desk's secret and any "
             "invite code may have been changed since, so both are new. `parlour host links` shows them."
         ]
+    _forget_again(data, incoming)
     kept = {
         "the bans": _changes("ban", restored.banned, later.banned),
         "the mutes": _changes("mute", restored.muted, later.muted),
@@ -93,6 +95,16 @@ def _carry_the_orders_over(data: Path, incoming: Path) -> list[str]:
         return []
     _give(incoming, [order for orders in changed.values() for order in orders])
     return [f"These stay as you last set them: {listing(changed)}."]
+
+
+def _forget_again(data: Path, incoming: Path) -> None:
+    """Deletes from the incoming folder what players have since had deleted."""
+    with closing(Database(data / "records.sqlite", records_file.MIGRATIONS, access="read")) as database:
+        requests = personal.requests_to_forget(database)
+    if requests:
+        with closing(records_file.open_file(incoming / "records.sqlite")) as database:
+            for request in requests - personal.requests_to_forget(database):
+                personal.forget(database, request)
 
 
 def _changes(act: str, before: set[Address], after: set[Address]) -> list[tuple[str, str, str]]:

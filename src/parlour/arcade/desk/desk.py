@@ -3,6 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from parlour.arcade.desk import log
 from parlour.arcade.index.queries import Queries
 from parlour.arcade.invitations import check_code, new_code
 from parlour.arcade.records.messages import Messages
@@ -21,9 +22,9 @@ ABOUT_A_PLAYER = {
     "restore-name": "{} has the name that they chose again.",
     "mute": "{} can no longer write or change their name.",
     "unmute": "{} can write again.",
-    "ban": "{} can no longer write or enter new rooms. They can finish their games and claim.",
+    "ban": "{} can no longer write, enter new rooms, stake or pause. They can finish their games and claim.",
     "unban": "{} is no longer banned.",
-    "hide-messages": "All that {} has written so far is hidden.",
+    "hide-messages": "The messages and titles that {} has written so far are hidden.",
     "show-messages": "What {} has written is shown again.",
 }
 
@@ -59,7 +60,7 @@ class Desk:
                 "renamed": player in orders.renamed,
                 "muted": player in orders.muted,
                 "banned": player in orders.banned,
-                "messages_hidden": player in orders.hidden_up_to,
+                "messages_hidden": player in orders.hidden_writers,
             }
             for player, name in names.items()
             if not name.endswith(BOT_SUFFIX) and folded(like) in folded(f"{name} {player}")
@@ -80,7 +81,7 @@ class Desk:
         return self._messages.latest_in_public(self._player(writer) if writer else None, LISTED)
 
     def log(self) -> list[Json]:
-        return self._orders.log(LISTED)
+        return log.lines_of(self._orders, self._names.current)[:LISTED]
 
     def act(self, act: str, subject: str = "", detail: str = "") -> str:
         """Does an act, and returns a sentence that says what was done."""
@@ -89,6 +90,10 @@ class Desk:
         match act:
             case "rename":
                 return self._rename(self._player(subject), " ".join(detail.split()))
+            case "expel":
+                return self._expel(self._player(subject))
+            case "undo":
+                return self._undo(subject)
             case "free":
                 return self._free(self._player(subject))
             case "hide-message" | "show-message":
@@ -111,17 +116,44 @@ class Desk:
 
     def _act_on_a_player(self, act: str, player: Address) -> str:
         if act == "restore-name":
-            query = "SELECT body FROM records WHERE topic = 'arcade' AND kind = 'name' AND player = ?"
-            for (chosen,) in self._orders.database.rows(query, player):
-                self._names.require_unlike_the_others(player, chosen)
+            self._require_their_own_name_is_free(player)
         self._orders.give(act, player)
         return ABOUT_A_PLAYER[act].format(self._names.current.get(player, player))
+
+    def _require_their_own_name_is_free(self, player: Address) -> None:
+        query = "SELECT body FROM records WHERE topic = 'arcade' AND kind = 'name' AND player = ?"
+        for (chosen,) in self._orders.database.rows(query, player):
+            self._names.require_unlike_the_others(player, chosen)
+
+    def _expel(self, player: Address) -> str:
+        was, name = self._names.current.get(player, player), stand_in_name(player)
+        self._orders.give("expel", player, name)
+        return f"{was} is banned, and is now called {name}. Their messages and titles are hidden."
+
+    def _undo(self, number: str) -> str:
+        lines = log.lines_of(self._orders, self._names.current)
+        line = next((each for each in lines if str(each["number"]) == number), None)
+        if line is None:
+            raise BadInput(f"The log has no act {number[:20]!r}.")
+        if line["undone"]:
+            raise BadInput(f"Act {number} is undone already.")
+        if not line["can_undo"]:
+            raise BadInput("That came from a flag of `parlour up`. Start it without that flag.")
+        self._require_no_clash_of_names(self._orders.after_undoing(int(number)))
+        self._orders.give("undo", number)
+        return f"Undone: {line['text']}."
+
+    def _require_no_clash_of_names(self, after: Orders) -> None:
+        for player in self._orders.renamed.keys() - after.renamed.keys():
+            self._require_their_own_name_is_free(player)
+        for player, (name, _) in after.renamed.items() - self._orders.renamed.items():
+            self._names.require_unlike_the_others(player, name)
 
     def _rename(self, player: Address, name: str) -> str:
         was = self._name_of(player)
         self._names.check(player, name)
         self._orders.give("rename", player, name)
-        return f"{was} is now called {name}."
+        return f"{was} is now called {name}, is told so, and cannot change it."
 
     def _free(self, player: Address) -> str:
         was = self._name_of(player)

@@ -32,6 +32,7 @@ from parlour.arcade.http import (
 from parlour.arcade.http.door import Door
 from parlour.arcade.streams.streams import Streams
 from parlour.core.types import PASS_HEADER
+from parlour.embedded.folder import secret_of_commands
 
 
 def build(
@@ -84,11 +85,17 @@ def _routers(
         arcade.records,
         doorkeeper=doorkeeper,
         passphrases=arcade.passphrases,
-        push=arcade.push,
+        push=arcade.post.push,
         mention_of=arcade.mention_of,
     )
     yield players.routes(arcade.games, indexed=arcade.indexed, league=arcade.league, **readers)
-    yield desk.routes(arcade.desk, secret=lambda: arcade.desk_secret, health=arcade.health, **readers)
+    yield desk.routes(
+        arcade.desk,
+        secret=lambda: arcade.desk_secret,
+        secret_of_commands=secret_of_commands(arcade.folder.path),
+        health=arcade.health,
+        **readers,
+    )
     yield moves.routes(arcade.sponsor, doorkeeper, arcade.follower, arcade.deployment.chain_id)
     yield events.routes(streams)
     for game in arcade.games.values():

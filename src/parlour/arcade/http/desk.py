@@ -1,5 +1,6 @@
 """The routes of the host's desk. The secret comes in a header, so it is in no address, log or referrer."""
 
+import threading
 from collections.abc import Callable
 from typing import Annotated
 
@@ -18,7 +19,7 @@ from parlour.arcade.replies.desk import Done, Overview
 from parlour.core.errors import BadInput
 from parlour.core.types import INVITE_COOKIE, Json
 
-_bearer = HTTPBearer(auto_error=False)
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
 class Act(BaseModel):
@@ -34,12 +35,14 @@ def routes(
     records: RecordStore,
     documents: Documents,
     secret: Callable[[], str],
+    secret_of_commands: str,
     health: Callable[[], list[Check]],
 ) -> APIRouter:
-    async def require_the_secret(
-        given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
-    ) -> None:
-        if not given or not is_the_same(given.credentials, secret()):
+    def is_from_a_command(given: Bearer) -> bool:
+        return given is not None and is_the_same(given.credentials, secret_of_commands)
+
+    async def require_the_secret(given: Bearer) -> None:
+        if not is_from_a_command(given) and not (given and is_the_same(given.credentials, secret())):
             raise HTTPException(
                 401,
                 "The desk opens by the link that `parlour host links` prints.",
@@ -49,7 +52,7 @@ def routes(
     router = APIRouter(
         prefix="/api/desk", tags=["The host's desk"], dependencies=[Depends(require_the_secret)]
     )
-    orders = records.orders
+    orders, one_at_a_time = records.orders, threading.Lock()
 
     def reply(response: Response, document: Json) -> Json:
         response.headers["Cache-Control"] = "no-store"
@@ -75,13 +78,15 @@ def routes(
         return reply(response, lists | settings | {"health": [check._asdict() for check in health()]})
 
     @router.post("/acts", response_model=Done)
-    def act(response: Response, body: Act) -> Json:
+    def act(response: Response, body: Act, given: Bearer) -> Json:
         """Does one of the acts of `parlour host`."""
-        if body.act == "backups" and body.detail:
+        if body.act == "backups" and body.detail and not is_from_a_command(given):
             raise BadInput("The folder for backups is chosen with `parlour host backups --to`.")
         index.fresh_queries()
-        done = desk.act(body.act, body.subject, body.detail)
-        records.follow_orders()
-        return reply(response, {"done": done, "secret": secret() if body.act == "desk-secret" else None})
+        with one_at_a_time:
+            secret_before = secret()
+            done = desk.act(body.act, body.subject, body.detail)
+            records.follow_orders()
+            return reply(response, {"done": done, "secret": None if secret() == secret_before else secret()})
 
     return router

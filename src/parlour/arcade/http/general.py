@@ -45,7 +45,7 @@ def routes(description: Description, orders: Orders, chain: Chain) -> APIRouter:
 
     @router.post("/text")
     async def text(request: Request) -> Text:
-        """The text of the file in the body, whichever encoding an editor or a spreadsheet saved it in."""
+        """The text of the file in the body, as an editor or a spreadsheet saved it."""
         return {"text": await asyncio.to_thread(typed_files.text_of, await request.body(), "That file")}
 
     @router.get("/beacon/{round}")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import UTC, date, datetime, time
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from parlour.arcade.documents import Documents
 from parlour.arcade.http.door import visitor_of
@@ -13,9 +13,10 @@ from parlour.arcade.http.parameters import Indexed
 from parlour.arcade.index.entry import no_part
 from parlour.arcade.index.index import Index
 from parlour.arcade.league import END_OF_TIME, League, Season
+from parlour.arcade.records import personal
 from parlour.arcade.records.store import RecordStore
-from parlour.arcade.replies.players import OwnRows, Ratings, Standings
-from parlour.core.errors import BadInput
+from parlour.arcade.replies.players import OwnRows, PersonalData, Ratings, Standings
+from parlour.core.errors import BadInput, NotYours
 from parlour.core.fields import parse_address
 from parlour.core.game.game import Game
 from parlour.core.names import stand_in_name
@@ -65,6 +66,17 @@ def routes(
         page = [documents.titled(row["game"], row) for row in rooms[skip : skip + PAGE]]
         return documents.named({"rooms": page, "more": len(rooms) > skip + PAGE})
 
+    @router.get("/players/{address}/data", response_model=PersonalData)
+    def data(request: Request, response: Response, address: str) -> Json:
+        """All that the arcade holds of a player, for that player alone."""
+        player, visitor = parse_address(address), visitor_of(request)
+        if visitor.player != player or visitor.session:
+            raise NotYours
+        response.headers["Cache-Control"] = "no-store"
+        records.visits.save()
+        rooms = [str(room_id) for room_id, _, _ in index.fresh_queries().rooms_of(player)]
+        return personal.all_about(records.database, player) | {"rooms": rooms}
+
     @router.get("/players/{address}/trust")
     def trust(address: str) -> dict[str, int]:
         """How often a player has done each thing that the games count."""
@@ -92,7 +104,6 @@ def routes(
         if since and until and since > until:
             raise BadInput("The season ends before it begins.")
         await indexed(0)
-        index.pass_time()
         season = Season(
             game, bots, _start_of(since) if since else 0, _start_of(until) + DAY if until else END_OF_TIME
         )

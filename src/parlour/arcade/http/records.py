@@ -126,6 +126,7 @@ def routes(
             "invite": invite,
             "has_passphrase": passphrases.has_one(record.player),
             "mention": mention,
+            "named_by_the_host": "" if session else records.naming.fixed_by_the_host(record.player),
         }
 
     @router.post("/sign-in")

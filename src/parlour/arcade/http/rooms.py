@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Query, Request, Response
@@ -72,7 +73,9 @@ def routes(
     async def show_room(id: Id, block: AfterBlock = 0) -> Json:
         """A room as it stands."""
         await indexed(block)
-        return documents.named(documents.present_state(index.snapshot(RoomId(game.name, id))))
+        snapshot = index.snapshot(RoomId(game.name, id))
+        game.contract.from_records(snapshot.room, partial(records.find, str(snapshot.room_id)))
+        return documents.named(documents.present_state(snapshot))
 
     @router.get("/{id}/events", **as_a_stream(message=replies.event))
     async def follow_room(

@@ -4,7 +4,7 @@ import logging
 import math
 import pickle
 import zlib
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import count
@@ -21,7 +21,7 @@ from parlour.core.game.parts import Summary
 from parlour.core.game.rules import Outcome
 from parlour.core.moves import Headline, Move, Note, Trait
 from parlour.core.room import RoomId
-from parlour.core.types import DAY, NOBODY, Address, Json, Seconds
+from parlour.core.types import DAY, NOBODY, Address, Chips, Json, Seconds
 from parlour.sdk.folding import Fold
 
 log = logging.getLogger("parlour")
@@ -29,7 +29,7 @@ log = logging.getLogger("parlour")
 NOTES_KEPT = 200
 STEPS_BETWEEN_CHECKPOINTS = 200
 EMPTY_LOBBY_GOES_QUIET = 3600
-_CHECKPOINTED = "position steps time active notes_told diverged players _block_hash _last_note_time _last_round_noted".split()
+_CHECKPOINTED = "position steps time active notes_told diverged players _block_hash _last_note_time _last_round_noted _gains_noted".split()
 _revisions = count(1)
 
 
@@ -72,6 +72,8 @@ class Entry:
         self._recent_notes: deque[tuple[str, Json]] = deque(maxlen=NOTES_KEPT)
         self._last_note_time = 0
         self._last_round_noted = 0
+        self._gains_noted: dict[Address, Chips] = {}
+        """As of the last outcome."""
 
     def checkpoint(self) -> bytes:
         """The room as bytes that only the same code can read. The notes are left out, since the store has them."""
@@ -179,6 +181,7 @@ class Entry:
                 {"id": self.room_id.id, "creator": creator, "active": self.active} | summary._asdict(),
                 0,
                 {},
+                {},
             )
         game, room = self.game, self.fold.room
         row = game.row(room, self.time) | {"active": self.active}
@@ -191,7 +194,10 @@ class Entry:
             if is_settled
             else []
         )
-        return Listing(self.room_id, row, goes_quiet, self.parts(owed, self.time) if is_settled else None)
+        parts = self.parts(owed, self.time) if is_settled else None
+        return Listing(
+            self.room_id, row, goes_quiet, parts, self._new_gains() if self._last_round_noted else {}
+        )
 
     def _play(self, move: Move, block_hash: str, added: Additions) -> None:
         self._pass_time(move.time, added)
@@ -258,15 +264,35 @@ class Entry:
         for outcome in self.game.outcomes(self.fold.room, self.time):
             if outcome.round > self._last_round_noted:
                 self._last_round_noted = outcome.round
-                found = outcome._asdict() | {"chips": self._chips_of(outcome), "time": self._last_note_time}
+                found = {
+                    "round": outcome.round,
+                    "places": outcome.places,
+                    "winners": _winners(outcome),
+                    "chips": self._new_gains() if outcome.chips is None else outcome.chips,
+                    "time": self._last_note_time,
+                }
+                self._gains_noted = self._gains()
                 added.outcomes.append((self.room_id, found))
 
-    def _chips_of(self, outcome: Outcome) -> dict[Address, int]:
-        if outcome.chips is not None:
-            return outcome.chips
+    def _gains(self) -> dict[Address, Chips]:
+        """What each purse has gained from the room, counting what it is owed."""
         room: Any = self.fold.room
-        owed = self.game.rules.owed(room, self.time)
-        return {player: room.ledger.net.get(player, 0) + owed.get(player, 0) for player in outcome.places}
+        gains = Counter(room.ledger.net)
+        gains.update(self.game.rules.owed(room, self.time))
+        gains[room.creator] -= room.ledger.opening
+        return dict(gains)
+
+    def _new_gains(self) -> dict[Address, Chips]:
+        gains = Counter(self._gains())
+        gains.subtract(self._gains_noted)
+        return {player: chips for player, chips in gains.items() if chips}
+
+
+def _winners(outcome: Outcome) -> list[Address]:
+    if outcome.winners is not None:
+        return list(outcome.winners)
+    first = [player for player, place in outcome.places.items() if place == 1]
+    return [] if len(first) == len(outcome.places) > 1 else first
 
 
 @lru_cache(maxsize=64)

@@ -63,7 +63,6 @@ class Index:
         """Called after a move, a record, the clock or a reorg has changed a room. They must be quick."""
         self.on_reorg: list[Callable[[], None]] = []
         """Called before the rooms are rolled back."""
-        self.on_note: list[Callable[[RoomId, Json], None]] = []
         self.on_movers: list[Callable[[Set[Address]], None]] = []
         self._load()
         self.catch_up()
@@ -295,9 +294,6 @@ class Index:
         for room_id in changed:
             for hear_change in self.on_change:
                 hear_change(room_id)
-        for room_id, note in added.notes:
-            for hear_note in self.on_note:
-                hear_note(room_id, note)
         for hear_movers in self.on_movers:
             hear_movers(added.movers)
 

@@ -108,6 +108,13 @@ class Queries:
             ORDER BY time, room, number"""
         return self._documents(query, game, since, until)
 
+    def gains_after_the_last_result(self, game: str, since: Seconds, until: Seconds) -> list[Json]:
+        """For each room whose latest outcome is of that time: its `places`, and the `chips` that have moved since."""
+        query = """SELECT json_set(outcome, '$.chips', json(gains)) FROM rooms JOIN outcomes USING (room)
+            WHERE rooms.game = ? AND gains != '{}' AND time >= ? AND time < ?
+                AND number = (SELECT max(number) FROM outcomes WHERE room = rooms.room)"""
+        return self._documents(query, game, since, until)
+
     def count_results(self, game: str, since: Seconds, until: Seconds) -> int:
         query = "SELECT count(*) FROM outcomes WHERE game = ? AND time >= ? AND time < ?"
         return int(self._database.rows(query, game, since, until)[0][0])

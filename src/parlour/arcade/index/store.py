@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from parlour.chain import log_store
 from parlour.core.room import RoomId
-from parlour.core.types import Address, Json, Seconds
+from parlour.core.types import Address, Chips, Json, Seconds
 from parlour.storage.database import Database, insert_many, open_cache
 
 FORMAT = 3
@@ -18,7 +18,7 @@ _SCHEMA = f"""{log_store.SCHEMA};
     CREATE TABLE games (name TEXT PRIMARY KEY, code TEXT);
     CREATE TABLE rooms (
         room TEXT PRIMARY KEY, game TEXT, id INTEGER, is_settled INTEGER DEFAULT 0,
-        row TEXT, is_joinable INTEGER, is_finished INTEGER, goes_quiet INTEGER, parts TEXT);
+        row TEXT, is_joinable INTEGER, is_finished INTEGER, goes_quiet INTEGER, parts TEXT, gains TEXT);
     CREATE INDEX rooms_of_a_game ON rooms (game, is_finished, id);
     CREATE INDEX rooms_that_are_live ON rooms (game) WHERE NOT is_settled;
     CREATE TABLE latest (room TEXT PRIMARY KEY, checkpoint BLOB);
@@ -59,6 +59,8 @@ class Listing(NamedTuple):
     goes_quiet: Seconds
     parts: dict[Address, Json] | None
     """Once nothing but a claim can change the room: the parts of those whom it owes."""
+    gains: dict[Address, Chips]
+    """What purses have gained since the room's last outcome, if it has had one."""
 
 
 class Store:
@@ -118,11 +120,12 @@ class Store:
                 row["finished"],
                 goes_quiet,
                 json.dumps(parts or {}),
+                json.dumps(gains),
             )
-            for room_id, row, goes_quiet, parts in listings
+            for room_id, row, goes_quiet, parts, gains in listings
         ]
         with self.database.transaction() as database:
-            database.executemany("REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            database.executemany("REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
             database.executemany(
                 "REPLACE INTO latest VALUES (?, ?)", [(str(id), saved) for id, saved in checkpoints]
             )

@@ -1,96 +1,95 @@
-"""News for a chat. Each outlet is posted to from its own thread, so none can slow a game."""
+"""News for a chat: the games' headlines, and a mention for each player who has asked for them."""
 
-import logging
 import re
-import threading
-import time
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from parlour.arcade.notices.outlets import Gone, Outlet
+from parlour.arcade.notices.carriers import Message
+from parlour.arcade.notices.letters import WRITTEN_TO
+from parlour.arcade.notices.mentions import Mentions
+from parlour.arcade.notices.outbox import Destination, Letter
+from parlour.arcade.notices.outlets import Outlet
 from parlour.arcade.records.store import RecordStore
 from parlour.core.room import RoomId
-from parlour.core.types import ADDRESS, Address, Json, Seconds
+from parlour.core.types import ADDRESS, Address
 
-log = logging.getLogger("parlour")
-
-BACKLOG = 200
-LONGEST = 2000
-"""Discord's limit for a message. Slack's is higher."""
 PAUSE = 2.0
 """Slack takes a message a second, and Discord about 30 a minute."""
 
 
 class Links(NamedTuple):
+    """How the news links to rooms."""
+
     origin: str
     hold_the_invite: bool = False
 
 
 class News:
+    """The carrier for one outlet."""
+
     def __init__(
         self,
         outlet: Outlet,
         links: Links,
         records: RecordStore,
         name_of_room: Callable[[RoomId], str],
-        since: Seconds,
+        mentions: Mentions | None,
+        is_looking: Callable[[Address], bool],
     ) -> None:
         self._outlet = outlet
         self._links = links
         self._records = records
         self._name_of_room = name_of_room
-        self._since = since
-        self._heard: deque[tuple[RoomId, str, str | None]] = deque(maxlen=BACKLOG)
-        self._unsent = ""
-        self._mentioned: list[str] = []
-        self._next_post = 0.0
-        self.alarm = threading.Event()
+        self._mentions = mentions
+        self._is_looking = is_looking
+        self._destination = Destination(outlet.name)
+        self.pause = self.gathers_for = PAUSE
 
-    def hear(self, room_id: RoomId, note: Json) -> None:
-        if (note["headline"] or note["kind"] == "open") and note["time"] >= self._since:
-            self._heard.append((room_id, note["text"], None))
-            self.alarm.set()
+    def destinations_of(self, letter: Letter) -> list[Destination]:
+        return [self._destination] if letter.player is None or self._user_for(letter) else []
 
-    def mention(self, room_id: RoomId, sentence: str, user: str) -> None:
-        self._heard.append((room_id, sentence, user))
-        self.alarm.set()
+    def serves(self, destination: Destination) -> bool:
+        return destination == self._destination
 
-    def work(self) -> float | None:
-        if time.monotonic() >= self._next_post:
-            if not self._unsent:
-                self._gather()
-            if not self._unsent:
-                return None
-            self._post()
-        return self._next_post - time.monotonic()
+    def compose(self, destination: Destination, letters: Mapping[int, Letter]) -> Message:
+        """As much news as fits, under a line with a link for each room."""
+        numbers: list[int] = []
+        told: list[Letter] = []
+        text = ""
+        for number, letter in letters.items():
+            if self._is_wanted(letter, told):
+                lines = self._line_for(letter)
+                if not told or told[-1].room_id != letter.room_id:
+                    title = self._outlet.plain(self._name_of_room(letter.room_id))
+                    lines = f"{title}: {self._link_to(letter.room_id)}\n{lines}"
+                if text and len((text + lines).encode("utf-16-le")) > 2 * self._outlet.longest:
+                    break
+                text += lines
+                told.append(letter)
+            numbers.append(number)
+        return Message(numbers, text.rstrip(), told)
 
-    def _post(self) -> None:
-        try:
-            is_done, wait = self._outlet.post(self._unsent.rstrip(), self._mentioned)
-        except Gone as gone:
-            log.warning("%s", gone)
-            is_done, wait = True, float("inf")
-        self._next_post = time.monotonic() + max(PAUSE, wait)
-        if is_done:
-            self._unsent, self._mentioned = "", []
+    def send(self, destination: Destination, message: Message) -> float:
+        users = [user for letter in message.letters if (user := self._user_for(letter))]
+        return self._outlet.post(message.text, list(dict.fromkeys(users)))
 
-    def _gather(self) -> None:
-        """Makes the next message from as much news as fits, under a line with a link for each room."""
-        last = None
-        while self._heard:
-            room_id, sentence, user = heard = self._heard.popleft()
-            if str(room_id) in self._records.orders.hidden_rooms:
-                continue
-            line = (f"<@{user}> " if user else "") + ADDRESS.sub(self._name, sentence) + ".\n"
-            if room_id != last:
-                line = f"{self._outlet.plain(self._name_of_room(room_id))}: {self._link_to(room_id)}\n{line}"
-            if self._unsent and len((self._unsent + line).encode("utf-16-le")) > 2 * LONGEST:
-                self._heard.appendleft(heard)
-                return
-            self._unsent, last = self._unsent + line, room_id
-            if user and user not in self._mentioned:
-                self._mentioned.append(user)
+    def _is_wanted(self, letter: Letter, told: list[Letter]) -> bool:
+        if str(letter.room_id) in self._records.orders.hidden_rooms:
+            return False
+        if letter.player is None:
+            return True
+        line = self._line_for(letter)
+        is_told = any(each.room_id == letter.room_id and self._line_for(each) == line for each in told)
+        return bool(self._user_for(letter)) and not is_told and not self._is_looking(letter.player)
+
+    def _user_for(self, letter: Letter) -> str:
+        return self._mentions.user_of(letter.player) if self._mentions and letter.player else ""
+
+    def _line_for(self, letter: Letter) -> str:
+        """A letter's line. The chat is public, so it is not told who wrote to a player."""
+        sentence = "You have a private message" if letter.label == WRITTEN_TO else letter.text
+        mention = f"<@{user}> " if (user := self._user_for(letter)) else ""
+        return f"{mention}{ADDRESS.sub(self._name, sentence)}.\n"
 
     def _link_to(self, room_id: RoomId) -> str:
         link, invite = f"{self._links.origin}/{room_id}", self._records.orders.invite

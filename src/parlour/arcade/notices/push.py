@@ -1,13 +1,11 @@
 """Web Push: each device's subscription, and posting to it."""
 
 import base64
+import hashlib
 import hmac
 import json
-import logging
-import threading
 import time
-from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -15,23 +13,25 @@ import httpx
 from pydantic import BaseModel, Field, ValidationError
 
 from parlour.arcade.notices import services
-from parlour.arcade.notices.notices import Burst, Item, Notices
+from parlour.arcade.notices.carriers import Message, no_answer, require_taken
+from parlour.arcade.notices.outbox import Destination, Letter
 from parlour.arcade.records.store import RecordStore
 from parlour.core.errors import BadInput
 from parlour.core.records import Record, RecordKind
 from parlour.core.room import RoomId
-from parlour.core.types import DAY, Address
+from parlour.core.types import DAY, Address, Seconds
 from parlour.core.wording import with_names
-
-log = logging.getLogger("parlour")
 
 PUSH = "push"
 MOST_DEVICES = 10
-MOST_WAITING = 1000
 LOOKING_FOR = 30.0
 """Seconds after a page last said that it is showing."""
+BURST_SECONDS = 3.0
+SECONDS_BETWEEN_NOTICES = 20.0
 LINES_SHOWN = 4
 DEAD = (404, 410)
+TOKEN_LASTS = DAY // 2
+"""A token is used for half of that. Apple asks for a new one at most hourly."""
 _P256_ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
 
 
@@ -51,27 +51,40 @@ class Subscription(BaseModel):
     token: str = Field("", max_length=66)
     """Only the player's own pages know it. They give it to say that they are showing."""
 
+    def wants(self, letter: Letter) -> bool:
+        return letter.label not in self.off and letter.writer not in self.muted
+
 
 class Push:
+    """The carrier for players' browsers. A destination is a room on a device, at that device's push service."""
+
     def __init__(
-        self, secret: bytes, records: RecordStore, notices: Notices, name_of_room: Callable[[RoomId], str]
+        self,
+        secret: bytes,
+        records: RecordStore,
+        name_of_room: Callable[[RoomId], str],
+        now: Callable[[], Seconds],
+        added_services: Collection[str],
+        contact: str,
     ) -> None:
         self._secret = secret
         self._records = records
-        self._notices = notices
         self._name_of_room = name_of_room
-        self.added_services: Collection[str] = ()
-        self.contact = "mailto:parlour@localhost"
-        """Whom a push service can complain to."""
+        self._now = now
+        self.added_services = added_services
+        self._contact = contact
         self._looking_until: dict[Address, float] = {}
-        self._senders = ThreadPoolExecutor(8, "push")
-        self._places = threading.Semaphore(MOST_WAITING)
+        self._tokens: dict[str, tuple[float, dict[str, str]]] = {}
         records.own_kinds[PUSH] = RecordKind(self._check, private=True)
         records.on_record.append(self._hear_record)
-        notices.on_burst.append(self._hear_burst)
-        notices.listeners.update(
-            player for (player,) in records.database.rows("SELECT player FROM subscriptions")
-        )
+
+    @property
+    def gathers_for(self) -> float:
+        return BURST_SECONDS
+
+    @property
+    def pause(self) -> float:
+        return SECONDS_BETWEEN_NOTICES
 
     @cached_property
     def public_key(self) -> str:
@@ -93,8 +106,44 @@ class Push:
     def is_looking(self, player: Address) -> bool:
         return time.monotonic() < self._looking_until.get(player, 0)
 
-    def close(self) -> None:
-        self._senders.shutdown(wait=False, cancel_futures=True)
+    def destinations_of(self, letter: Letter) -> list[Destination]:
+        return [
+            Destination(services.origin_of(device.endpoint), f"{letter.room_id} {device.endpoint}")
+            for device in (self._devices_of(letter.player) if letter.player else ())
+            if device.wants(letter)
+        ]
+
+    def serves(self, destination: Destination) -> bool:
+        return services.is_known(destination.service, self.added_services)
+
+    def compose(self, destination: Destination, letters: Mapping[int, Letter]) -> Message:
+        wanted = [
+            letter
+            for letter in letters.values()
+            if letter.player
+            and not self.is_looking(letter.player)
+            and destination in self.destinations_of(letter)
+        ]
+        return Message(list(letters), self._body(wanted), wanted)
+
+    def send(self, destination: Destination, message: Message) -> float:
+        from pywebpush import WebPusher
+
+        endpoint = destination.address.partition(" ")[2]
+        query = "SELECT subscription FROM subscriptions WHERE endpoint = ?"
+        for (subscription,) in self._records.database.rows(query, endpoint):
+            body = WebPusher(json.loads(subscription)).encode(self._payload(message), "aes128gcm")["body"]
+            headers = self._token_for(destination.service) | self._headers(message.letters)
+            try:
+                with httpx.stream("POST", endpoint, content=body, headers=headers, timeout=10) as response:
+                    if response.status_code not in DEAD:
+                        require_taken(response)
+                        return 0.0
+            except httpx.HTTPError as error:
+                raise no_answer(error) from None
+            with self._records.database.transaction() as database:
+                database.execute("DELETE FROM subscriptions WHERE endpoint = ?", (endpoint,))
+        return 0.0
 
     @cached_property
     def _vapid(self) -> Any:
@@ -133,55 +182,45 @@ class Push:
                     f"DELETE FROM subscriptions WHERE player = ?1 AND rowid NOT IN ({newest})",
                     (record.player, MOST_DEVICES),
                 )
-                self._notices.listeners.add(record.player)
 
     def _devices_of(self, player: Address) -> list[Subscription]:
         rows = self._records.database.rows("SELECT subscription FROM subscriptions WHERE player = ?", player)
         return [Subscription.model_validate_json(body) for (body,) in rows]
 
-    def _hear_burst(self, burst: Burst) -> None:
-        if self.is_looking(burst.player):
-            return
-        for device in self._devices_of(burst.player):
-            items = [
-                item
-                for item in burst.items
-                if item.label not in device.off and item.writer not in device.muted
-            ]
-            if items and self._places.acquire(blocking=False):
-                self._senders.submit(self._send, device, self._payload(burst.room_id, items))
-
-    def _payload(self, room_id: RoomId, items: list[Item]) -> bytes:
-        lines = list(
-            dict.fromkeys(with_names(item.text, self._records.names)[:200] for item in reversed(items))
-        )
+    def _body(self, letters: list[Letter]) -> str:
+        latest_first = [with_names(letter.text, self._records.names)[:200] for letter in reversed(letters)]
+        lines = list(dict.fromkeys(latest_first))
         more = [f"And {len(lines) - LINES_SHOWN} more"] if len(lines) > LINES_SHOWN else []
-        body = "\n".join([*more, *reversed(lines[:LINES_SHOWN])])
-        return json.dumps(
-            {"title": self._name_of_room(room_id), "body": body, "path": f"/{room_id}"}, ensure_ascii=False
-        ).encode()
+        return "\n".join([*more, *reversed(lines[:LINES_SHOWN])])
 
-    def _send(self, device: Subscription, payload: bytes) -> None:
-        from pywebpush import WebPusher
+    def _payload(self, message: Message) -> bytes:
+        """What the device is sent. If it arrives after `expires`, the device shows `lasting` in place of `body`."""
+        room_id = message.letters[0].room_id
+        payload: dict[str, object] = {
+            "title": self._name_of_room(room_id),
+            "body": message.text,
+            "path": f"/{room_id}",
+        }
+        if deadlines := [letter.until for letter in message.letters if letter.until]:
+            payload["expires"] = int(time.time()) + min(deadlines) - self._now()
+            payload["lasting"] = self._body([letter for letter in message.letters if not letter.until])
+        return json.dumps(payload, ensure_ascii=False).encode()
 
-        try:
-            services.require_known(device.endpoint, self.added_services)  # The host may have taken one away.
-            origin = services.origin_of(device.endpoint)
-            body = WebPusher(device.model_dump()).encode(payload, "aes128gcm")["body"]
-            headers = self._vapid.sign(
-                {"aud": origin, "sub": self.contact, "exp": int(time.time()) + DAY // 2}
-            )
-            headers |= {"Content-Encoding": "aes128gcm", "TTL": str(DAY), "Urgency": "high"}
-            with httpx.stream(
-                "POST", device.endpoint, content=body, headers=headers, timeout=10, follow_redirects=False
-            ) as response:
-                status = response.status_code
-            if status in DEAD:
-                with self._records.database.transaction() as database:
-                    database.execute("DELETE FROM subscriptions WHERE endpoint = ?", (device.endpoint,))
-            elif status >= 300:
-                log.warning("The push service at %s answered HTTP %s.", origin, status)
-        except Exception as error:  # Its text may hold the endpoint, which is a secret.
-            log.warning("A notice could not be pushed (%s).", type(error).__name__)
-        finally:
-            self._places.release()
+    def _headers(self, letters: list[Letter]) -> dict[str, str]:
+        """A push that only tells of a deadline lives until then, and the room's next such push replaces it (RFC 8030)."""
+        headers = {"Content-Encoding": "aes128gcm", "TTL": str(DAY), "Urgency": "high"}
+        deadlines = [letter.until for letter in letters if letter.until]
+        if len(deadlines) == len(letters):
+            headers["TTL"] = str(max(0, max(deadlines) - self._now()))
+            headers["Topic"] = hashlib.sha256(self._secret + str(letters[0].room_id).encode()).hexdigest()[
+                :32
+            ]
+        return headers
+
+    def _token_for(self, service: str) -> dict[str, str]:
+        signed_at, headers = self._tokens.get(service, (0.0, {}))
+        if not 0 <= time.time() - signed_at < TOKEN_LASTS / 2:
+            claims = {"aud": service, "sub": self._contact, "exp": int(time.time()) + TOKEN_LASTS}
+            headers = self._vapid.sign(claims)
+            self._tokens[service] = time.time(), headers
+        return headers

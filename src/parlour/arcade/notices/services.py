@@ -12,6 +12,9 @@ KNOWN = ("fcm.googleapis.com", "jmt17.google.com", "updates.push.services.mozill
 """Chrome's, Chromium's, Firefox's and Safari's."""
 KNOWN_SUFFIXES = (".notify.windows.com", ".push.apple.com")
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
+LOCAL_SUFFIXES = (".local", ".localhost", ".lan", ".internal", ".home.arpa")
+NOBODY = "mailto:parlour@example.com"
+"""A well-formed contact, at the domain that is kept for examples."""
 LONGEST = 2000
 
 
@@ -38,11 +41,21 @@ def require_known(endpoint: str, added: Collection[str]) -> None:
     if len(endpoint) > LONGEST or not endpoint.isascii():
         raise BadInput("That is not the address of a push service.")
     origin = origin_of(endpoint)
-    host = origin.removeprefix("https://")
-    is_a_browser_s = re.fullmatch("https://[a-z0-9.-]+", origin) and (
-        host in KNOWN or host.endswith(KNOWN_SUFFIXES)
-    )
-    if not is_a_browser_s and origin not in added:
+    if not is_known(origin, added):
         raise BadInput(
             f"This arcade does not post to {origin[:80]}. Its host can add that with --push-service."
         )
+
+
+def is_known(origin: str, added: Collection[str]) -> bool:
+    if not re.fullmatch("https://[a-z0-9.-]+", origin):
+        return origin in added
+    host = origin.removeprefix("https://")
+    return host in KNOWN or host.endswith(KNOWN_SUFFIXES) or origin in added
+
+
+def contact_for(public_url: str | None) -> str:
+    """Whom a push service can complain to. Apple refuses a name that only the local network knows."""
+    host = urlsplit(public_url or "").hostname or ""
+    is_a_public_name = re.fullmatch(r"([a-z0-9-]+\.)+[a-z]{2,}", host) and not host.endswith(LOCAL_SUFFIXES)
+    return f"https://{host}" if is_a_public_name else NOBODY

@@ -47,6 +47,10 @@ class Messages:
             and number > marks.get("everyone" if record.kind == SAY else record.player, 0)
         )
 
+    def whispers_after(self, number: int) -> list[tuple[int, Record]]:
+        query = "SELECT * FROM records WHERE number > ? AND kind = ? ORDER BY number"
+        return [(row[0], Record(*row[1:])) for row in self._database.rows(query, number, WHISPER)]
+
     def rooms_with_whispers_to(self, player: Address) -> list[str]:
         query = "SELECT DISTINCT topic FROM records WHERE kind = 'whisper' AND substr(body, 1, 42) = ?"
         return [topic for (topic,) in self._database.rows(query, player)]

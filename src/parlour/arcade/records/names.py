@@ -34,17 +34,37 @@ class Names:
         self._is_of_the_house = is_of_the_house
         self._renames_by_player = Meter(limits.RENAMES_BY_PLAYER)
         self.current: dict[Address, str] = {}
+        self._overruled: set[Address] = set()
         self._changes: dict[Address, list[Rename]] = {}
         for player, was, is_now, time in database.rows("SELECT * FROM renames ORDER BY rowid"):
             self._remember(player, was, is_now, time)
         self.reload()
 
     def reload(self) -> None:
+        """Reads the names again, after the host has acted or a player has been forgotten."""
+        current, self._overruled = {}, set(self._orders.renamed)
         for number, player, name in self._database.rows(
             "SELECT number, player, body FROM records WHERE topic = 'arcade' AND kind = 'name'"
         ):
             given, last_record = self._orders.renamed.get(player, (name, 0))
-            self.current[player] = given if number <= last_record else name
+            current[player] = given if number <= last_record else name
+            if number > last_record:
+                self._overruled.discard(player)
+        self.current.update(current)
+        for player in self.current.keys() - current.keys():
+            del self.current[player]
+            self._changes.pop(player, None)
+
+    def fixed_by_the_host(self, player: Address) -> str:
+        """The name that the host has given a player and holds them to, or an empty text."""
+        if player in self._orders.held_to_a_name and player in self._overruled:
+            return self._orders.renamed[player][0]
+        return ""
+
+    def check_their_own_choice(self, player: Address, name: str) -> None:
+        if given := self.fixed_by_the_host(player):
+            raise Refusal(f"The host has named you {given}, and only the host can change that.")
+        self.check(player, name)
 
     def check(self, player: Address, name: str) -> None:
         if name == self.current.get(player):  # It may be older than these rules.

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from parlour.core.types import Address, Json
+from parlour.core.types import Address
 from parlour.storage.database import Database
 
 USUAL_BACKUPS = 7
@@ -21,20 +21,37 @@ class Door(NamedTuple):
     """What `up` was last told: a code, or `--open`."""
 
 
+class Order(NamedTuple):
+    """A line of the log. `last_record` is the number of the latest record at the time."""
+
+    number: int
+    time: int
+    act: str
+    subject: str
+    detail: str
+    last_record: int
+
+
 @dataclass
 class Orders:
-    """The host's orders, and their effect. Another process may add to the log, so `refresh` reads what is new."""
+    """The host's orders, and their effect. `refresh` takes up those that are new."""
 
     database: Database
     number: int = 0
     """Of the last order that has been read."""
+    undone: set[int] = field(default_factory=set)
+    """The numbers of the orders that have no effect, since a later one undid them."""
     renamed: dict[Address, tuple[str, int]] = field(default_factory=dict)
     """The name that the host gave, and the last record at the time. A later one is the player's own again."""
+    held_to_a_name: set[Address] = field(default_factory=set)
+    """Those who may not change the name that the host gave them."""
     muted: set[Address] = field(default_factory=set)
     banned: set[Address] = field(default_factory=set)
     hidden_messages: set[int] = field(default_factory=set)
-    hidden_up_to: dict[Address, int] = field(default_factory=dict)
-    """By writer, the last of their messages that is hidden."""
+    shown_messages: dict[int, int] = field(default_factory=dict)
+    """By message, the order that showed it."""
+    hidden_writers: dict[Address, Order] = field(default_factory=dict)
+    """By writer, the order that hid the messages and titles that they had written."""
     hidden_rooms: set[str] = field(default_factory=set)
     notice: str = ""
     door: Door = field(default_factory=Door)
@@ -61,37 +78,60 @@ class Orders:
         return orders
 
     def refresh(self) -> bool:
-        """Applies any new orders, and returns whether there were some."""
-        rows = self.database.rows("SELECT * FROM orders WHERE number > ? ORDER BY number", self.number)
-        for number, _, act, subject, detail, last_record in rows:
-            self._apply(act, subject, detail, last_record)
-            self.number = number
-        return bool(rows)
+        """Works out the effect of the whole log, if it has grown. Returns whether it had."""
+        log = self.log()
+        if not log or log[-1].number == self.number:
+            return False
+        vars(self).update(vars(self._effect_of(log)))  # In one step, since other threads are reading.
+        return True
+
+    def after_undoing(self, number: int) -> "Orders":
+        """How things would stand without the order of that number."""
+        return self._effect_of([*self.log(), Order(self.number + 1, 0, "undo", str(number), "", 0)])
 
     def give(self, act: str, subject: str = "", detail: str = "") -> None:
         query = "INSERT INTO orders VALUES (NULL, ?, ?, ?, ?, (SELECT coalesce(max(number), 0) FROM records))"
         with self.database.transaction() as database:
             database.execute(query, (int(time.time()), act, subject, detail))
 
-    def log(self, limit: int) -> list[Json]:
-        """The latest orders first, without the codes and secrets in them."""
-        rows = self.database.rows(
-            """SELECT time, act, subject, iif(act IN ('invite', 'invite-flag', 'desk-secret'), '', detail) FROM orders
-            ORDER BY number DESC LIMIT ?""",
-            limit,
-        )
-        return [dict(zip(("time", "act", "subject", "detail"), row, strict=True)) for row in rows]
+    def log(self) -> list[Order]:
+        """Every order, the oldest first."""
+        return [Order(*row) for row in self.database.rows("SELECT * FROM orders ORDER BY number")]
 
     def hides(self, number: int, writer: Address) -> bool:
-        return number in self.hidden_messages or number <= self.hidden_up_to.get(writer, 0)
+        """Whether the message or title in the record of that number is hidden."""
+        if number in self.hidden_messages:
+            return True
+        order = self.hidden_writers.get(writer)
+        if order is None or number > order.last_record:
+            return False
+        return self.shown_messages.get(number, 0) < order.number
 
-    def _apply(self, act: str, subject: str, detail: str, last_record: int) -> None:
-        player = Address(subject)
-        match act:
-            case "rename" | "free":
-                self.renamed[player] = detail, last_record
+    def _effect_of(self, log: list[Order]) -> "Orders":
+        effect = Orders(self.database, log[-1].number)
+        for order in reversed(log):
+            if order.act == "undo" and order.number not in effect.undone:
+                effect.undone.add(int(order.subject))
+        for order in log:
+            if order.number not in effect.undone:
+                effect._apply(order)
+        return effect
+
+    def _apply(self, order: Order) -> None:
+        subject, detail, player = order.subject, order.detail, Address(order.subject)
+        match order.act:
+            case "rename":
+                self.renamed[player] = detail, order.last_record
+                self.held_to_a_name.add(player)
+            case "free":
+                self.renamed[player] = detail, order.last_record
+                self.held_to_a_name.discard(player)
             case "restore-name":
                 self.renamed.pop(player, None)
+                self.held_to_a_name.discard(player)
+            case "expel":
+                for act in ("ban", "hide-messages", "rename"):
+                    self._apply(order._replace(act=act))
             case "mute":
                 self.muted.add(player)
             case "unmute":
@@ -104,10 +144,11 @@ class Orders:
                 self.hidden_messages.add(int(subject))
             case "show-message":
                 self.hidden_messages.discard(int(subject))
+                self.shown_messages[int(subject)] = order.number
             case "hide-messages":
-                self.hidden_up_to[player] = last_record
+                self.hidden_writers[player] = order
             case "show-messages":
-                self.hidden_up_to.pop(player, None)
+                self.hidden_writers.pop(player, None)
             case "hide-room":
                 self.hidden_rooms.add(subject)
             case "show-room":

@@ -10,6 +10,7 @@ from typing import Any
 from parlour.admission import limits
 from parlour.admission.meter import Meter
 from parlour.arcade.index.index import Index
+from parlour.arcade.records import personal
 from parlour.arcade.records.file import open_file, require_signed_for
 from parlour.arcade.records.messages import Messages
 from parlour.arcade.records.names import Names
@@ -20,9 +21,12 @@ from parlour.arcade.records.visits import Visits
 from parlour.core import talk
 from parlour.core.errors import BadInput, KeptAlready, NoSuchRoom, Refusal, StaleSerial
 from parlour.core.game.game import Game
+from parlour.core.loans import Loan
 from parlour.core.records import (
     ARCADE,
+    FORGET,
     INVITATION,
+    LOAN,
     NAME,
     PREFERENCES,
     READ_MARKS,
@@ -70,10 +74,13 @@ class RecordStore:
         self.last_message = self.messages.last_numbers()
         self.visits = Visits(self.database)
         self.own_kinds = {
-            NAME: RecordKind(lambda room, record: self.naming.check(record.player, record.body)),
+            NAME: RecordKind(
+                lambda room, record: self.naming.check_their_own_choice(record.player, record.body)
+            ),
             talk.KEYS: RecordKind(talk.check_keys),
             PREFERENCES: RecordKind(talk.check_preferences),
             SESSION: RecordKind(check_session, piles_up=True),
+            FORGET: RecordKind(self._check_forgetting),
         }
         """Those that belong to no room. The arcade's other parts add theirs."""
         self._room_kinds = {
@@ -82,6 +89,7 @@ class RecordStore:
             READ_MARKS: RecordKind(talk.check_read_marks),
             TITLE: RecordKind(talk.check_title),
             REMATCH: RecordKind(self._check_rematch),
+            LOAN: RecordKind(self._check_loan),
         }
         self._messages_by_player = Meter(limits.MESSAGES_BY_PLAYER)
         self.on_record: list[Callable[[Record], None]] = []
@@ -102,14 +110,14 @@ class RecordStore:
             raise BadInput("Messages are read from a room's /talk route.")
         if self._kind(topic, kind).private:
             raise Refusal(f"Records of the kind {kind!r} are for the keeper alone.")
-        if kind == TITLE and topic in self.orders.hidden_rooms:
-            return []
+        if kind == TITLE:
+            return [title for title in self._titles_shown(topic) if player in (None, title.player)]
         return self.find(topic, kind, player)
 
     def knows(self, player: Address) -> bool:
         """Whether the player has ever been let in."""
-        query = "SELECT 1 FROM records WHERE topic = ? AND kind IN (?, ?, ?) AND player = ? LIMIT 1"
-        return bool(self.database.rows(query, ARCADE, VISIT, NAME, talk.KEYS, player))
+        query = "SELECT 1 FROM records WHERE topic = ? AND kind IN (?, ?, ?, ?) AND player = ? LIMIT 1"
+        return bool(self.database.rows(query, ARCADE, VISIT, NAME, talk.KEYS, FORGET, player))
 
     def keep_a_first_visit(self, visit: Record) -> None:
         with self._lock, self.database.transaction() as database:
@@ -123,7 +131,7 @@ class RecordStore:
             return None
         if signer and record.kind == VISIT and self.sessions.in_force(record.player, signer):
             return signer
-        if signer and self.sessions.covers(record.player, signer, record.topic):
+        if signer and record.kind != LOAN and self.sessions.covers(record.player, signer, record.topic):
             return signer
         if record.kind != talk.KEYS or not self._signatures.is_by_a_smart_wallet(record):
             raise Refusal("That record is not signed by its player, or by a session of theirs for that room.")
@@ -137,15 +145,25 @@ class RecordStore:
             raise Refusal(
                 "The host has stopped you from writing here. You can still finish your games and claim."
             )
+        if (
+            record.kind == NAME
+            and record.body
+            and record.body == self.naming.fixed_by_the_host(record.player)
+        ):
+            return  # Keeping it would make the name their own, and so free to change.
         room_id = RoomId.parse(record.topic)
         if room_id:
             self._index.catch_up()
         kind = self._kind(record.topic, record.kind)
         room = self._index.snapshot(room_id).room if room_id else None
         with self._lock:
+            self._require_not_deleted(record)
             kind.check(room, record)
-            self._keep(record, kind)
-        self.visits.note([record.player])
+            if record.kind == FORGET:
+                self._forget(record)
+            else:
+                self._keep(record, kind)
+                self.visits.note([record.player])
         for changed in self._rooms_changed_by(record):
             self._index.touch(changed)
         for hear_record in self.on_record:
@@ -168,19 +186,50 @@ class RecordStore:
         with self._lock:
             words = {word for record in self.find(topic, INVITATION) for word in record.body.split(",")}
             rematches = [{"id": int(each.body), "by": each.player} for each in self.find(topic, REMATCH)]
-            titles = [] if topic in self.orders.hidden_rooms else self.find(topic, TITLE)
+            titles = self._titles_shown(topic)
+            loans = {each.player: Loan.parse(each.body) for each in self.find(topic, LOAN) if each.body}
         return {
             "invited": sorted(words),
             "rematch": rematches[0] if rematches else None,
             "title": titles[0].body if titles else "",
+            "loans": [{"player": player, **loan._asdict()} for player, loan in loans.items()],
         }
+
+    def _titles_shown(self, topic: str) -> list[Record]:
+        if topic in self.orders.hidden_rooms:
+            return []
+        rows = self.database.rows("SELECT * FROM records WHERE topic = ? AND kind = ?", topic, TITLE)
+        titles = {row[0]: Record(*row[1:]) for row in rows}
+        return [title for number, title in titles.items() if not self.orders.hides(number, title.player)]
+
+    def _check_loan(self, room: Any, record: Record) -> None:
+        if record.body and not self.sessions.covers(record.player, Loan.parse(record.body).key, record.topic):
+            raise Refusal("That key has no session of yours in this room.")
+
+    def _check_forgetting(self, room: object, request: Record) -> None:
+        if request.body:
+            raise BadInput("A request to be forgotten has no body.")
+        if request.serial <= (latest := personal.latest_serial(self.database, request.player)):
+            raise StaleSerial(latest)
+
+    def _require_not_deleted(self, record: Record) -> None:
+        if record.kind in (FORGET, *personal.DELETED_KINDS):
+            for request in self.find(ARCADE, FORGET, record.player):
+                if record.serial <= request.serial:
+                    raise StaleSerial(request.serial)
+
+    def _forget(self, request: Record) -> None:
+        self.visits.drop(request.player)
+        personal.forget(self.database, request)
+        self.naming.reload()
+        self.of_room.cache_clear()
 
     def _as_the_host_left_it(self, record: Record) -> Record:
         name = self.names.get(record.player, record.body)
         return record if name == record.body else replace(record, body=name, signature="")
 
     def _rooms_changed_by(self, record: Record) -> list[RoomId]:
-        if record.kind == NAME:
+        if record.kind in (NAME, FORGET):
             return [
                 room_id
                 for room_id, row, _ in self._index.queries.rooms_of(record.player)
@@ -233,7 +282,7 @@ class RecordStore:
             self.last_message[record.topic] = inserted.lastrowid or 0
         if record.kind == SESSION:
             self.sessions.note(record)
-        if record.kind in (INVITATION, REMATCH, TITLE):
+        if record.kind in (INVITATION, LOAN, REMATCH, TITLE):
             self.of_room.cache_clear()
 
     def _kind(self, topic: str, kind: str) -> RecordKind:

@@ -15,6 +15,9 @@ class Visits:
     def note(self, players: Iterable[Address]) -> None:
         self._unsaved.update(dict.fromkeys(players, int(time.time())))
 
+    def drop(self, player: Address) -> None:
+        self._unsaved.pop(player, None)
+
     def save(self) -> None:
         unsaved, self._unsaved = self._unsaved, {}
         if unsaved:

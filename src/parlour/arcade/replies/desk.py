@@ -31,10 +31,16 @@ class PublicMessage(TypedDict):
 
 
 class Order(TypedDict):
+    """A line of the log. `text` says what it changed, and the act `undo` takes its `number`."""
+
+    number: int
     time: int
     act: str
     subject: str
     detail: str
+    text: str
+    undone: bool
+    can_undo: bool
 
 
 class Check(TypedDict):

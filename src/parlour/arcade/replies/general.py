@@ -44,7 +44,7 @@ class ActionKind(TypedDict):
     verb: str
     help: str
     fields: list[FormField]
-    traits: list[Literal["joins", "claims", "needs_secret", "automatic"]]
+    traits: list[Literal["joins", "claims", "needs_secret", "automatic", "barred_by_a_ban"]]
     since_edition: int
 
 

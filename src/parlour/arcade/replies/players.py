@@ -2,7 +2,7 @@
 
 from typing_extensions import TypedDict
 
-from parlour.arcade.replies.rooms import Named, Row
+from parlour.arcade.replies.rooms import Named, Rename, Row
 from parlour.core.types import Address, Chips, Seconds
 
 
@@ -31,10 +31,12 @@ class OwnRows(Named):
 
 
 class Standing(TypedDict):
-    """A player's place in a league. `rating` is `skill` less three times `uncertainty`."""
+    """A player's place in a league. A newcomer's `rating` is 1,000, and it is provisional for five games."""
 
     player: Address
-    rating: float
+    rank: int | None
+    rating: int
+    is_provisional: bool
     skill: float
     uncertainty: float
     games: int
@@ -79,7 +81,28 @@ class Kept(TypedDict):
     ok: bool
 
 
-Visit = TypedDict("Visit", {"pass": str, "invite": str, "has_passphrase": bool, "mention": str})
+Visit = TypedDict(
+    "Visit", {"pass": str, "invite": str, "has_passphrase": bool, "mention": str, "named_by_the_host": str}
+)
+
+
+class HostsAct(TypedDict):
+    time: int
+    act: str
+    detail: str
+
+
+class PersonalData(TypedDict):
+    """All that an arcade holds of a player. Private messages are sealed, as the arcade has them."""
+
+    records: list[KeptRecord]
+    messages_to_you: list[KeptRecord]
+    renames: list[Rename]
+    subscriptions: list[str]
+    hosts_acts: list[HostsAct]
+    last_seen: int | None
+    rooms: list[str]
+    """Those in which the player has had a part. Their moves there are on the chain."""
 
 
 class SealedKey(TypedDict):

@@ -105,6 +105,14 @@ class Rename(TypedDict):
     time: Seconds
 
 
+class Loan(TypedDict):
+    """A seat that its player has lent. Whoever holds `key` plays it until then."""
+
+    player: Address
+    key: Address
+    until: Seconds
+
+
 class Present(TypedDict):
     """What a room has now, and a replay of it lacks. `block` is the last that the arcade has read."""
 
@@ -112,12 +120,16 @@ class Present(TypedDict):
     bots: InvitedBots
     rematch: Rematch | None
     renames: list[Rename]
+    loans: list[Loan]
     block: int
 
 
 class Outcome(TypedDict):
+    """A result. `chips` is what each purse has gained since the room's last, with fees, bonds and refunds."""
+
     round: int
     places: dict[Address, int]
+    winners: list[Address]
     chips: dict[Address, Chips]
     time: Seconds
 

@@ -92,6 +92,8 @@ class Notice(NamedTuple):
 
     label: str
     """What players see as they choose their notices, such as "You are shot"."""
+    holds: Callable[[Any, Json, Seconds], bool] | None = None
+    """Whether such a note is still true, given the room, the note's data and the time. If not, it is not sent."""
 
 
 @dataclass(frozen=True, kw_only=True)

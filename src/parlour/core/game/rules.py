@@ -1,5 +1,6 @@
 """A game's rules, which do no I/O and read no clock, and what they can tell the platform about a room."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple
@@ -71,10 +72,12 @@ class Outcome(NamedTuple):
     round: int = 1
     """For a room that has more than one result."""
     chips: dict[Address, Chips] | None = None
-    """What each gained or lost. By default, all that the room has paid and owes them, less what they paid."""
+    """What each gained or lost. By default it is read from the ledger, since the room's last outcome."""
+    winners: Sequence[Address] | None = None
+    """By default those who placed first, unless all of several did."""
 
 
 def places_by_score(scores: Mapping[Address, int]) -> dict[Address, int]:
     """Each player's place, with the highest score first."""
-    ranked = sorted(scores.values(), reverse=True)
-    return {player: ranked.index(score) + 1 for player, score in scores.items()}
+    ranked = sorted(scores.values())
+    return {player: len(ranked) - bisect_right(ranked, score) + 1 for player, score in scores.items()}

@@ -72,7 +72,7 @@ GAME = Game(
             "death": Notice("You are killed"),
             "revival": Notice("You are revived"),
             "curse": Notice("You are cursed"),
-            "offer": Notice("You are made an offer"),
+            "offer": Notice("You are made an offer", holds=view.is_on_offer),
             "start": Notice("A game begins"),
             "win": Notice("A game ends"),
         },

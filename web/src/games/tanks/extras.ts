@@ -5,11 +5,14 @@ import { contractOf } from "../../shell/contracts";
 import { findRecords, type Player, publish } from "../../shell/player";
 import type { Room } from "../../shell/room/room";
 import { recall, remember } from "../../shell/storage";
+import { purposeOfTheKey } from "./secret/purpose";
 import type { Advice } from "./state";
 
 /** The cryptography is loaded only for a secret game. */
 export const openVault = async (player: Player, room: Room) =>
   new (await import("./secret/vault")).Vault(player, room.id, contractOf(room.edition, "Vault"));
+
+export const secretPurposes = (id: number) => [purposeOfTheKey(id)];
 
 export const duties = {
   async surrender(room: Room, player: Player) {

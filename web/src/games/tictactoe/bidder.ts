@@ -2,10 +2,10 @@
  * Proposing a layout, and revealing its cells. Salts derive from the bidder's seed, so the openings
  * exist before a proposal is sent and survive a reload or a lost device.
  */
-import { concat, type Hex, keccak256, toHex, zeroHash } from "viem";
+import { concat, keccak256, toHex, zeroHash } from "viem";
 import { api } from "../../shell/api";
 import { deploy } from "../../shell/chain";
-import { type Player, publish, seedOf } from "../../shell/player";
+import { derive, type Player, publish } from "../../shell/player";
 import type { Room } from "../../shell/room/room";
 import { recall, remember } from "../../shell/storage";
 import { type Cell, cellsOf, covered, type MatchRoom, type MatchView } from "./state";
@@ -13,11 +13,8 @@ import { type Cell, cellsOf, covered, type MatchRoom, type MatchView } from "./s
 const WRONG_OPENING = 302;
 const word = (value: number) => toHex(value, { size: 32 });
 
-async function saltFor(player: Player, id: number, level: number, cell: Cell): Promise<Hex> {
-  return keccak256(
-    concat([await seedOf(player), toHex("Parlour opening 1"), ...[id, level, ...cell].map(word)]),
-  );
-}
+const saltFor = (player: Player, id: number, level: number, cell: Cell) =>
+  derive(player, concat([toHex("Parlour opening 1"), ...[id, level, ...cell].map(word)]));
 
 export function propose(room: MatchRoom, level: number, rows: string[], handOver: boolean, price: number) {
   const action = { do: "propose", layout: covered(rows) };

@@ -1,6 +1,15 @@
 import { now } from "../arcade";
 import { chips, ration, topUp, whenMoreCome } from "../chips";
-import { become, keptPlayers, me, type Player, rejoinLink, rejoinLinkIsUnseen, rename } from "../player";
+import {
+  become,
+  giveUpTheSeat,
+  keptPlayers,
+  me,
+  type Player,
+  rejoinLink,
+  rejoinLinkIsUnseen,
+  rename,
+} from "../player";
 import { hints, setHints } from "../room/Hint";
 import { path } from "../router";
 import { play, sound } from "../sound";
@@ -14,11 +23,12 @@ import { visit } from "../visit";
 import { RecoveryCode } from "../wallet/Recovery";
 import { count, number } from "../words";
 import { Notices } from "./Notices";
+import { OwnData } from "./OwnData";
 
 export function Account() {
   const player = me.value;
   if (!player) return null;
-  const others = keptPlayers().filter((kept) => kept.secret !== player.secret);
+  if (player.seat) return <BorrowedSeat player={player} topic={player.seat.topic} />;
   const label = (
     <>
       <bdi>{player.name}</bdi>{" "}
@@ -70,15 +80,39 @@ export function Account() {
           onChange={setHints}
         />
       </div>
+      <OwnData player={player} />
       <p class="muted">
         <a href={`/players/${player.address}`}>Your record</a>. Your address: <code>{player.address}</code>
       </p>
+      <OtherPlayers player={player} />
+    </DialogButton>
+  );
+}
+
+function BorrowedSeat({ player, topic }: { player: Player; topic: string }) {
+  return (
+    <DialogButton key={path.value} label="A lent seat" title={`You play for ${player.name}`}>
+      <p>
+        You move and talk for <bdi>{player.name}</bdi> in <a href={`/${topic}`}>one game</a>, until they take
+        the seat back or the loan ends. You cannot spend their chips.
+      </p>
+      <OtherPlayers player={player} />
+      <Button label="Give it up" run={() => giveUpTheSeat(player)} />
+    </DialogButton>
+  );
+}
+
+function OtherPlayers({ player }: { player: Player }) {
+  const others = keptPlayers().filter((kept) => kept.secret !== player.secret);
+  return (
+    <>
       {others.map((kept) => (
         <button key={kept.secret} type="button" onClick={() => become(kept)}>
           Switch to {kept.name}
+          {kept.seat && "'s seat"}
         </button>
       ))}
-    </DialogButton>
+    </>
   );
 }
 

@@ -49,7 +49,7 @@ export async function signIn(typedName: string, passphrase: string) {
   const wanted = typedName.trim().replace(/\s+/g, " ");
   const [[address, name] = []] = Object.entries(await findPlayers(wanted));
   if (!address || name?.localeCompare(wanted, "en", { sensitivity: "accent" }) !== 0) {
-    throw new Refused(`Nobody here is called ${wanted}.`);
+    throw new Refused(`Nobody here is called ${wanted}. If the host has renamed you, use your new name.`);
   }
   const { seal, proof } = await derive(address, passphrase);
   const sealed = hexToBytes(

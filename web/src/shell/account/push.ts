@@ -26,7 +26,10 @@ async function pushManager() {
 }
 
 export async function subscribe(player: Player, off: string[]) {
-  if ((await Notification.requestPermission()) !== "granted") throw new Refused("Notices were not allowed.");
+  // Without a tap, Safari answers a request with "denied", even if it has given permission.
+  const isAllowed =
+    Notification.permission === "granted" || (await Notification.requestPermission()) === "granted";
+  if (!isAllowed) throw new Refused("Notices were not allowed.");
   const [manager, { key }] = await Promise.all([pushManager(), api<PushKey>("push")]);
   const options = { userVisibleOnly: true, applicationServerKey: key };
   const subscription = await manager.subscribe(options).catch(async () => {
@@ -54,5 +57,13 @@ export async function unsubscribe(player: Player) {
 /** A browser may replace a subscription at any time, and the list of muted players changes. */
 export async function renewIfSubscribed(player: Player) {
   const off = noticesOff();
-  if (off && !whyPushCannotWork()) await subscribe(player, off);
+  if (!off || player.seat) return;
+  if (whyPushCannotWork() || Notification.permission !== "granted") return remember("push", null);
+  try {
+    await subscribe(player, off);
+  } catch (error) {
+    const isStillSubscribed = await (await pushManager()).getSubscription();
+    if (!isStillSubscribed) remember("push", null); // So the switches show that nothing will come.
+    throw error;
+  }
 }

@@ -3,7 +3,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { linkTo } from "../arcade";
 import type { Overview } from "../generated";
-import { withNames } from "../names";
 import { tell } from "../toasts";
 import { Button } from "../ui/Button";
 import { Name } from "../ui/Name";
@@ -19,6 +18,11 @@ export function Desk() {
   const [problem, setProblem] = useState("");
   const [like, setLike] = useState("");
   const [acts, setActs] = useState(0);
+  const reload = () => setActs((count) => count + 1);
+  useEffect(() => {
+    addEventListener("hashchange", reload); // The secret link was pasted into this tab.
+    return () => removeEventListener("hashchange", reload);
+  }, []);
   useEffect(() => {
     takeTheSecret();
     let isWanted = true;
@@ -39,7 +43,7 @@ export function Desk() {
   }, [like, acts]);
   const act: Act = async (name, subject = "", detail = "") => {
     tell((await askTheDesk<{ done: string }>("/acts", { act: name, subject, detail })).done);
-    setActs((count) => count + 1);
+    reload();
   };
   return (
     <>
@@ -52,7 +56,7 @@ export function Desk() {
           <Rooms overview={overview} act={act} />
           <Door overview={overview} act={act} />
           <Arcade overview={overview} act={act} />
-          <Log overview={overview} />
+          <Log overview={overview} act={act} />
         </div>
       )}
     </>
@@ -197,18 +201,29 @@ function Arcade({ overview, act }: Props) {
   );
 }
 
-function Log({ overview }: Pick<Props, "overview">) {
+function Log({ overview, act }: Props) {
   return (
     <section class="panel" aria-label="The log">
       <h2>What you have done</h2>
+      {overview.log.length === 0 && <p class="muted">Nothing yet.</p>}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <ul class="plain" tabIndex={0}>
-        {overview.log.map(({ time, act, subject, detail }) => (
-          <li key={`${time} ${act} ${subject} ${detail}`}>
+        {overview.log.map(({ number, time, text, undone, can_undo }) => (
+          <li key={number}>
             <span>
-              <b>{act}</b> {withNames(subject)} <bdi>{detail}</bdi>
+              <bdi>{undone ? <s>{text}</s> : text}</bdi>
+              <small>
+                Act {number}, {since(time)}
+                {undone && ", undone"}
+              </small>
             </span>
-            <small>{since(time)}</small>
+            {can_undo && (
+              <Button
+                label="Undo"
+                confirm={{ title: `Undo act ${number}?`, body: <bdi>{text}.</bdi>, yes: "Yes, undo it" }}
+                run={() => act("undo", String(number))}
+              />
+            )}
           </li>
         ))}
       </ul>

@@ -9,6 +9,8 @@ import { askTheDesk } from "./client";
 
 export type Act = (act: string, subject?: string, detail?: string) => Promise<void>;
 
+const WHAT_A_BAN_DOES = "They can then only finish their games and claim.";
+
 export function since(time: number | null) {
   if (time === null) return "not seen";
   const age = ago(Date.now() / 1000 - time);
@@ -24,7 +26,6 @@ interface Props {
 
 export function Members({ members, like, onSearch, act }: Props) {
   const [opened, setOpened] = useState<string>();
-  const member = members.find(({ player }) => player === opened);
   return (
     <section class="panel" aria-label="Members">
       <h2>Members</h2>
@@ -50,23 +51,34 @@ export function Members({ members, like, onSearch, act }: Props) {
           </li>
         ))}
       </ul>
-      {member && (
-        <Dialog title={member.name} onClose={() => setOpened(undefined)}>
-          <OneMember member={member} act={act} />
-        </Dialog>
-      )}
+      {opened && <OneMember player={opened} act={act} onClose={() => setOpened(undefined)} />}
     </section>
   );
 }
 
-function OneMember({ member, act }: { member: Member; act: Act }) {
-  const { player, muted, banned, messages_hidden, renamed } = member;
-  const [said, setSaid] = useState<Overview["messages"]>([]);
-  useEffect(
-    () => void askTheDesk<Overview>(`?writer=${player}`).then(({ messages }) => setSaid(messages), complain),
-    [],
+/** It asks for its member itself, since a new name may no longer match the search. */
+function OneMember({ player, act, onClose }: { player: string; act: Act; onClose: () => void }) {
+  const [found, setFound] = useState<Overview>();
+  const load = () => askTheDesk<Overview>(`?like=${player}&writer=${player}`).then(setFound, complain);
+  useEffect(() => void load(), []);
+  const member = found?.members[0];
+  if (!member) return null;
+  return (
+    <Dialog title={member.name} onClose={onClose}>
+      <Acts member={member} said={found.messages} act={(...asked) => act(...asked).then(load)} />
+    </Dialog>
   );
-  const button = (label: string, name: string) => <Button label={label} run={() => act(name, player)} />;
+}
+
+function Acts({ member, said, act }: { member: Member; said: Overview["messages"]; act: Act }) {
+  const { player, muted, banned, messages_hidden, renamed } = member;
+  const button = (label: string, name: string, warning?: string) => (
+    <Button
+      label={label}
+      confirm={warning ? { title: `${label}: ${member.name}?`, body: warning, yes: "Yes, do it" } : undefined}
+      run={() => act(name, player)}
+    />
+  );
   return (
     <>
       <div class="buttons">
@@ -74,11 +86,15 @@ function OneMember({ member, act }: { member: Member; act: Act }) {
           ? button("Show their messages", "show-messages")
           : button("Hide their messages", "hide-messages")}
         {muted ? button("Unmute", "unmute") : button("Mute", "mute")}
-        {banned ? button("Unban", "unban") : button("Ban", "ban")}
-        {renamed ? button("Restore their name", "restore-name") : button("Free their name", "free")}
+        {banned ? button("Unban", "unban") : button("Ban", "ban", WHAT_A_BAN_DOES)}
+        {renamed
+          ? button("Restore their name", "restore-name")
+          : button("Free their name", "free", "Anyone can then take it. This is for a key that is lost.")}
+        {button("Expel", "expel", `${WHAT_A_BAN_DOES} Their messages, titles and name go too.`)}
       </div>
       <p class="muted">
-        A mute ends their talk. A ban also keeps them out of new rooms. Neither touches a chip.
+        A mute ends their talk. A ban also stops new rooms, stakes and pauses. To expel is to ban, and to take
+        their messages, titles and name too. None touches a chip, and the log can undo each.
       </p>
       <OneField
         id="their-name"

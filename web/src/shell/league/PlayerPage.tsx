@@ -6,10 +6,8 @@ import { OwnRoom } from "../pages/Home";
 import { useRows } from "../pages/rows";
 import { me } from "../player";
 import { Name } from "../ui/Name";
-import { count, signed } from "../words";
+import { count, number, signed } from "../words";
 import { useTrust } from "./Trust";
-
-/** Each point of the history is a time, a skill and an uncertainty. */
 
 const ROOMS_IN_A_PAGE = 100;
 
@@ -57,15 +55,22 @@ export function PlayerPage({ player }: { player: string }) {
   );
 }
 
-const [WIDTH, HEIGHT, LEFT, EDGE] = [320, 90, 24, 7];
+const [WIDTH, HEIGHT, LEFT, EDGE] = [320, 90, 34, 7];
 /** Where everybody starts. */
 const NEWCOMER: Career["history"][number] = [0, 25, 25 / 3];
 
+/** Of rating, for a unit of skill. As in arcade/ratings.py. */
+const POINTS = 25;
+
 function Rating({ career }: { career: Career }) {
-  const history = [NEWCOMER, ...career.history];
+  const history = [NEWCOMER, ...career.history].map(([time, skill, doubt]) => [
+    time,
+    1000 + POINTS * (skill - NEWCOMER[1]),
+    POINTS * doubt,
+  ]);
   const low = Math.floor(Math.min(...history.map(([, skill, doubt]) => skill - doubt)));
   const high = Math.ceil(Math.max(...history.map(([, skill, doubt]) => skill + doubt)));
-  const x = (game: number) => LEFT + ((WIDTH - LEFT) * game) / (history.length - 1);
+  const x = (game: number) => LEFT + ((WIDTH - LEFT) * game) / Math.max(1, history.length - 1);
   const y = (value: number) => EDGE + ((HEIGHT - 2 * EDGE) * (high - value)) / (high - low);
   const line = (side: number) =>
     history.map(([, skill, doubt], game) => `${x(game)},${y(skill + side * doubt)}`);
@@ -76,14 +81,15 @@ function Rating({ career }: { career: Career }) {
         {career.with_bots && ", with house bots"}
       </h2>
       <p>
-        Rating <b>{career.rating.toFixed(1)}</b>. {count(career.wins, "win")} of {career.games}, and{" "}
+        Rating <b>{number(career.rating)}</b>
+        {career.is_provisional && ", provisional"}. {count(career.wins, "win")} of {career.games}, and{" "}
         {signed(career.chips)} chips.
       </p>
       <svg
         class="chart"
         viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
         role="img"
-        aria-label={`Skill game by game, now ${career.skill.toFixed(1)}, in a band of its uncertainty`}
+        aria-label={`Rating game by game, now ${career.rating}, in a band of its uncertainty`}
       >
         <polygon points={[...line(1), ...line(-1).toReversed()].join(" ")} />
         <polyline points={line(0).join(" ")} />

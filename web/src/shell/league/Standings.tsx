@@ -5,7 +5,7 @@ import type { Standings as Listed } from "../generated";
 import { learnNames } from "../names";
 import { Choice } from "../ui/Choice";
 import { Name } from "../ui/Name";
-import { signed } from "../words";
+import { number, signed } from "../words";
 
 const COMPANY = [
   { value: false, label: "People only" },
@@ -57,16 +57,15 @@ export function Standings({ game }: { game: string }) {
             </tr>
           </thead>
           <tbody>
-            {rows.map((row, place) => (
+            {rows.map((row) => (
               <tr key={row.player}>
                 <td>
-                  {place + 1}. <Name of={row.player} />
+                  {row.rank && `${row.rank}. `}
+                  <Name of={row.player} />
                 </td>
                 <td>
-                  <b>{row.rating.toFixed(1)}</b>
-                  <small>
-                    {row.skill.toFixed(1)} ± {row.uncertainty.toFixed(1)}
-                  </small>
+                  {row.rank && <b>{number(row.rating)}</b>}
+                  {row.is_provisional && <small>{row.rank ? "provisional" : "not rated"}</small>}
                 </td>
                 <td>
                   {row.wins}/{row.games}
@@ -78,8 +77,9 @@ export function Standings({ game }: { game: string }) {
         </table>
       )}
       <p class="muted">
-        Under each rating are the player's skill and its uncertainty. The rating is the skill less three
-        uncertainties, so it rises as they play more.
+        Everyone starts at 1,000, and gains most by beating those who are rated higher. A rating is
+        provisional for the first five games. Chips are all that a player has gained, counting what they can
+        claim.
       </p>
     </section>
   );

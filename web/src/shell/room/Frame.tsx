@@ -15,6 +15,7 @@ import { OneField } from "../ui/OneField";
 import { Share } from "../ui/Share";
 import { Hint } from "./Hint";
 import { useFreshNotes } from "./hooks";
+import { Lending, LentSeats } from "./Lending";
 import { Owed } from "./Owed";
 import type { Room } from "./room";
 import { Scrubber } from "./Scrubber";
@@ -94,6 +95,7 @@ export function Frame(props: Props) {
       name: "Story",
       content: (
         <Story room={room} ownNotes={ownNotes}>
+          <LentSeats room={room} />
           {summary}
         </Story>
       ),
@@ -104,6 +106,7 @@ export function Frame(props: Props) {
       content: (
         <>
           {step === null && more}
+          {step === null && <Lending room={room} people={people} />}
           {me.value?.address === creator && (
             <OneField
               id="title"

@@ -8,7 +8,7 @@ import { encode, send } from "../chain";
 import { prepareToPay, recount } from "../chips";
 import { contractOf, editionOf } from "../contracts";
 import type { Edition, Moment, Note, Notes, PlannedCall, Present } from "../generated";
-import { learnNames } from "../names";
+import { learnNames, nameOf } from "../names";
 import { type Action, type Plan, requireAsAsked, requireOpenToAnyone } from "../plan";
 import { me, type Player, publish, requirePlayer } from "../player";
 import { knownBlock, learnOfBlock, type Receipt } from "../rpc";
@@ -211,6 +211,7 @@ export class Room<V extends View = View, A = unknown> {
     if (player && view.net[player.address] !== this.present.peek()?.view.net[player.address]) recount(player);
     learnOfBlock(view.block ?? 0);
     this.tellOfNewNames(view);
+    this.tellOfNewLoans(view);
     setClock(state.clock);
     batch(() => {
       this.missing.value = false;
@@ -224,6 +225,14 @@ export class Room<V extends View = View, A = unknown> {
     const isNew = (change: (typeof renames)[number]) =>
       known && !known.some((old) => old.is_now === change.is_now && old.time === change.time);
     for (const change of renames.filter(isNew)) tell(`${change.was} is now called ${change.is_now}.`);
+  }
+
+  private tellOfNewLoans({ loans = [] }: V) {
+    const known = this.present.peek()?.view.loans;
+    for (const { player, key } of loans) {
+      if (known && !known.some((old) => old.key === key))
+        tell(`${nameOf(player)} has lent their seat to a friend.`);
+    }
   }
 
   private showThePresent() {

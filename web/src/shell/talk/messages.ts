@@ -32,7 +32,10 @@ export const LONGEST = 500;
 const PADDED_TO = 64;
 const directory = new Map<Address, Keys>();
 
-export const boxSecret = async (player: Player) => hexToBytes(await derive(player, "Parlour talk 1"));
+export const sessionBoxPurpose = (key: Address) => `Parlour session talk 1${key}`;
+
+export const boxSecret = async (player: Player) =>
+  hexToBytes(await derive(player, player.seat ? sessionBoxPurpose(player.signer.address) : "Parlour talk 1"));
 
 /** From a record that the player signed, so that the host cannot put its own key in between. */
 async function keysOf(player: Address): Promise<Keys | undefined> {
@@ -103,8 +106,8 @@ class Reader {
     const boxes = keys ? [keys.box] : [];
     const text = openWithAny(secrets, boxes, sealed);
     if (text !== null) return text;
-    for (const { key } of await this.grantsOf(player.address))
-      secrets.push(hexToBytes(await derive(player, `Parlour session talk 1${key}`)));
+    for (const { key } of player.seat ? [] : await this.grantsOf(player.address))
+      secrets.push(hexToBytes(await derive(player, sessionBoxPurpose(key))));
     for (const { box } of await this.grantsOf(other)) boxes.push(box);
     return openWithAny(secrets, boxes, sealed);
   }

@@ -1,5 +1,5 @@
 /** A session key: made here, and allowed by the wallet to play one game or one room. */
-import { type Address, formatEther, type Hex, parseEther } from "viem";
+import { type Address, formatEther, type Hex, parseEther, toHex } from "viem";
 import { Refused } from "../api";
 import { arcade, now } from "../arcade";
 import { type Call, layer1Fee, once, read, returnGas } from "../chain";
@@ -12,7 +12,7 @@ import { quoteFees } from "../sending/transaction";
 import { keyAsMoveSigner, play } from "../sponsor/moves";
 import { isSponsored } from "../sponsor/unpaid";
 import { signPermit } from "./permits";
-import { accountOf, sendFrom, transactFrom, type Wallet, wallets } from "./wallet";
+import { accountOf, ask, sendFrom, transactFrom, type Wallet, wallets } from "./wallet";
 
 export interface Session {
   expiry: number;
@@ -77,6 +77,11 @@ export async function start(player: Player, contract: Contract, { hours, allowan
   };
   await sendFrom(...owner, player.signer, { contract, name: "authorize", args }, parseEther(coin));
   await countChips(player);
+}
+
+export async function signByWallet(player: Player, message: string) {
+  const [wallet, address] = await walletOf(player);
+  return ask<Hex>(wallet, "personal_sign", toHex(message), address);
 }
 
 /** For what a session key may not do: open a room, or join a secret game. */

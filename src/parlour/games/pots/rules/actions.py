@@ -11,6 +11,7 @@ POT = "1 Lowest, 2 Even, 3 Median, 4 Odd or 5 Highest."
 class Allocate(Action):
     """Stake chips on a pot."""
 
+    traits = Trait.BARRED_BY_A_BAN
     pot: int = option(help=POT)
     amount: Chips = option(help="Chips, from the minimum bid to twice that.")
 
@@ -27,6 +28,7 @@ class Reallocate(Action):
 class Fund(Action):
     """Add chips to the next round's pool."""
 
+    traits = Trait.BARRED_BY_A_BAN
     amount: Chips = option(help="Chips.")
 
 

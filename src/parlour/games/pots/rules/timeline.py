@@ -20,4 +20,6 @@ def outcomes(table: Table, now: Seconds) -> list[Outcome]:
         return []
     last = table.results[-1]
     profits = {player: last.won.get(player, 0) - paid for player, paid in last.paid.items()}
-    return [Outcome(places_by_score(profits), last.round, profits)]
+    places = places_by_score(profits)
+    winners = [player for player, place in places.items() if place == 1 and profits[player] > 0]
+    return [Outcome(places, last.round, winners=winners)]

@@ -53,6 +53,7 @@ class Remove(Action):
 class Donate(Action):
     """Add chips to the prize."""
 
+    traits = Trait.BARRED_BY_A_BAN
     amount: Chips = option(help="Chips.")
 
 
@@ -157,6 +158,7 @@ class Resign(Action):
 class Pause(Action):
     """As the timekeeper or the creator, pause the game. Nobody acts or earns, and its deadlines move."""
 
+    traits = Trait.BARRED_BY_A_BAN
     since_edition = 2
     until: Seconds = option(
         help="The chain's time at which it goes on, or a time from now, such as +8h.", read=read_moment
@@ -181,6 +183,7 @@ class Claim(Action):
 class OfferPact(Action):
     """Offer that neither of you shoots the other."""
 
+    traits = Trait.BARRED_BY_A_BAN
     target: Address = option(help=TARGET)
     until: int = option(help=UNTIL)
     bond: Chips = option(0, help="Chips from each. With a bond a shot is possible, and forfeits it.")
@@ -209,6 +212,7 @@ class OfferTrade(Action):
 class PostBounty(Action):
     """Put chips on a tank's head."""
 
+    traits = Trait.BARRED_BY_A_BAN
     target: Address = option(help=TARGET)
     until: int = option(help=UNTIL)
     amount: Chips = option(help="Chips.")

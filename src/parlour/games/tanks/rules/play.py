@@ -212,7 +212,7 @@ def _arrange(battle: Battle, player: Address, action: Action, now: Seconds, draw
 
 def _offered(treaty: Treaty) -> list[Note]:
     text = f"{treaty.offerer} offered {treaty.kind} {treaty.number}: {terms(treaty)}"
-    return [Note("offer", text, {"player": treaty.offerer, "target": treaty.target})]
+    return [Note("offer", text, {"player": treaty.offerer, "target": treaty.target, "treaty": treaty.number})]
 
 
 def terms(treaty: Treaty) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from parlour.games.tanks.rules import combat, lobby, treaties, turns
+from parlour.games.tanks.rules import combat, treaties, turns
 from parlour.games.tanks.rules.actions import Release, Spawn, Start, Surrender
 from parlour.games.tanks.rules.battle import Battle, Tank
 from parlour.games.tanks.rules.play import the_end
@@ -121,8 +121,7 @@ def outcomes(battle: Battle, now: Seconds) -> list[Outcome]:
     lasted = {
         player: after_every_death if tank.hearts else tank.death for player, tank in battle.tanks.items()
     }
-    chips = {player: prize - battle.settings.entry_fee for player, prize in lobby.places(battle)}
-    return [Outcome(places_by_score(lasted), chips=chips)]
+    return [Outcome(places_by_score(lasted), winners=[tank.player for tank in battle.living()])]
 
 
 def _has_something_to_do(battle: Battle, tank: Tank, now: Seconds) -> bool:

@@ -7,7 +7,7 @@ from parlour.games.tanks.rules.battle import Battle, Tank
 from parlour.games.tanks.rules.legal import bargaining, may_get_a_heart
 from parlour.games.tanks.rules.play import terms, the_end
 from parlour.games.tanks.views import shapes
-from parlour.kit import Address, Seconds, Summary, count, listing
+from parlour.kit import Address, Json, Seconds, Summary, count, listing
 
 
 def view(battle: Battle, now: Seconds) -> shapes.View:
@@ -80,6 +80,14 @@ def offers(battle: Battle, player: Address, now: Seconds) -> list[str]:
         and treaty.target == player
         and not treaties.obstacle(battle, treaty, now)
     ]
+
+
+def is_on_offer(battle: Battle, note: Json, now: Seconds) -> bool:
+    """Whether the treaty that a note tells of can still be accepted or, if it is a bounty, collected."""
+    return any(
+        treaty.number == note["treaty"] and (treaty.state == "offered" or treaty.kind == "bounty")
+        for treaty in treaties.standing(battle, now)
+    )
 
 
 def advice(battle: Battle, player: Address, now: Seconds) -> shapes.Advice:

@@ -26,6 +26,7 @@ class Play(Action):
 class Propose(Action):
     """Stake chips on a layout for the next level."""
 
+    traits = Trait.BARRED_BY_A_BAN
     layout: tuple[str, ...] | None = option(
         None, help="A file with the board's rows.", read=layout_files.parse, read_file=layout_files.parse
     )

@@ -36,21 +36,20 @@ const words = (numbers: readonly bigint[]) =>
 const sum = (...terms: [Point, bigint][]) =>
   terms.reduce((total, [base, times]) => total.add(base.multiplyUnsafe(scalar(times))), Curve.ZERO);
 
-function secretFor(seed: Uint8Array, game: bigint) {
-  return (bytesToNumberBE(keccak_256(concatBytes(seed, DOMAIN, words([game])))) % (Q - 1n)) + 1n;
-}
+/** `seed` is the player's secret for this one game. */
+const secretFor = (seed: Uint8Array) => (bytesToNumberBE(seed) % (Q - 1n)) + 1n;
 
 const keyOf = (secret: bigint) => sum([H, Curve.Fn.inv(secret)]);
 
-export const publicKey = (seed: Uint8Array, game: bigint) => pair(keyOf(secretFor(seed, game)));
+export const publicKey = (seed: Uint8Array) => pair(keyOf(secretFor(seed)));
 
 export const merged = (a: Ciphertext, b: Ciphertext): Ciphertext => [
   pair(point(a[0]).add(point(b[0]))),
   pair(point(a[1]).add(point(b[1]))),
 ];
 
-export function decrypt(seed: Uint8Array, game: bigint, [c, d]: Ciphertext, most: number): number {
-  let left = point(c).subtract(sum([point(d), secretFor(seed, game)]));
+export function decrypt(seed: Uint8Array, [c, d]: Ciphertext, most: number): number {
+  let left = point(c).subtract(sum([point(d), secretFor(seed)]));
   for (let value = 0; value <= most; value++, left = left.subtract(G)) if (left.is0()) return value;
   throw new Error("This key does not open your tank's sealed points.");
 }
@@ -62,7 +61,7 @@ export function prove(
   amount: number,
   balance: number,
 ): bigint[] {
-  const secret = secretFor(seed, header[2]);
+  const secret = secretFor(seed);
   const key = keyOf(secret);
   const sizes = [...bits, slots.length].map(BigInt);
   let transcript = keccak_256(DOMAIN);

@@ -4,9 +4,10 @@ import { api, Offline } from "../../../shell/api";
 import { arcade } from "../../../shell/arcade";
 import { artifact, read, send } from "../../../shell/chain";
 import type { Contract } from "../../../shell/contracts";
-import { type Player, seedOf } from "../../../shell/player";
+import { derive, type Player } from "../../../shell/player";
 import { knownBlock } from "../../../shell/rpc";
 import type { Ciphertext, Pair } from "./prover";
+import { purposeOfTheKey } from "./purpose";
 import type { Prover } from "./worker";
 
 interface Sealed {
@@ -90,16 +91,16 @@ export class Vault {
     private readonly id: number,
     private readonly contract: Contract,
   ) {
-    this.seed = seedOf(player).then(hexToBytes);
+    this.seed = derive(player, purposeOfTheKey(id)).then(hexToBytes);
   }
 
   async key() {
-    return ask("publicKey", await this.seed, BigInt(this.id));
+    return ask("publicKey", await this.seed);
   }
 
   async balance() {
     const { vault, inbox } = await this.sealed(this.player.address);
-    return ask("decrypt", await this.seed, BigInt(this.id), await ask("merged", vault, inbox), FULLEST_POOL);
+    return ask("decrypt", await this.seed, await ask("merged", vault, inbox), FULLEST_POOL);
   }
 
   /** Reads the chain's logs from a position on, and opens each ciphertext that is for this player. */
@@ -113,7 +114,7 @@ export class Vault {
       last = [Number(log.blockNumber), Number(log.logIndex)];
       const { player, slots, gifts: sealed } = decodeEventLog({ abi, ...log }).args as unknown as Sent;
       const mine = sealed[slots?.indexOf(this.player.address) ?? -1];
-      const points = mine ? await ask("decrypt", await this.seed, BigInt(this.id), mine, FULLEST_POOL) : 0;
+      const points = mine ? await ask("decrypt", await this.seed, mine, FULLEST_POOL) : 0;
       if (points) gifts.push({ from: player, points, at: last });
     }
     if (!page.more) return { gifts, last };
@@ -147,7 +148,7 @@ export class Vault {
     const deposit = Math.min(offered, FULLEST_POOL - pool);
     const bits = 32 - Math.clz32(pool + deposit); // Never sized from a secret.
     const vault = kind === TRANSFER ? own.vault : await ask("merged", own.vault, own.inbox);
-    const held = await ask("decrypt", seed, BigInt(this.id), vault, pool);
+    const held = await ask("decrypt", seed, vault, pool);
     const header = [
       arcade.deployment.chain_id,
       this.contract.address,
