@@ -118,6 +118,8 @@ def test_standings_follow_the_results_across_two_editions_and_after_the_index_is
             "gifts in the open": 1,
             "revivals": 0,
             "reveals missed": 0,
+            "promises kept": 0,
+            "promises broken": 0,
         }
     (data / "index.sqlite").unlink()
     with Hosted(data, bots=False) as hosted:
@@ -198,3 +200,27 @@ def test_a_truce_is_a_shared_win_and_a_round_won_alone_counts(hosted):
     hosted.skip(60)
     rows = eventually(lambda: hosted.get("standings/pots")["standings"])
     assert [(row["name"], row["games"], row["rank"]) for row in rows if row["games"]] == [("bob", 1, None)]
+
+
+def test_a_public_promise_joins_the_record_and_only_a_later_shot_in_time_breaks_it(hosted):
+    accounts = [hosted.player(name) for name in ("ann", "Bob B", "cy", "dee")]
+    game = tanks.Tanks.create(accounts[0], tanks.Settings(seats=4, size=3, points=9, hearts=9, epoch=1000))
+    for account in accounts:
+        tanks.Tanks(account, game.id).join()
+    eventually(lambda: game.room().started)
+
+    def record():
+        trust = hosted.get(f"players/{game.player}/trust")
+        return trust["promises kept"], trust["promises broken"]
+
+    game.shoot("Bob B")
+    for words in ("I will not shoot bob b before epoch 1.", "Peace. I won't shoot cy before epoch 2") * 2:
+        game.say(words)
+    for words in ("I promise I will never shoot dee", "I will not shoot dee before epoch 0"):
+        game.say(words)
+    assert record() == (2, 0)
+    hosted.skip(1000)
+    for name in ("Bob B", "cy", "dee"):
+        game.shoot(name)
+    hosted.arcade.index.catch_up()
+    assert record() == (1, 1)

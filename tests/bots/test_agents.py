@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import subprocess
@@ -7,10 +8,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.server.mcpserver.exceptions import ToolError
 
 from parlour import BadInput
+from parlour.bots import agent_tools
 from parlour.bots.live import LiveBot
 from parlour.chain.keys import Key
+from parlour.cli.mcp import _as_a_tool
 from parlour.games import pots, tanks
 from tests.support.arcades import awaited, eventually, session_of
 from tests.support.vyper import ROOT
@@ -35,7 +39,9 @@ def test_the_sdk_s_own_client_plays_a_tank_game_with_a_pact_and_a_private_messag
             async def here(tool, **arguments):
                 return await call(tool, game="tanks", id=1, **arguments)
 
-            assert "## Treaties" in await call("read_rules", game="tanks")
+            hints = {tool.name: tool.annotations for tool in (await agent.list_tools()).tools}
+            assert hints["look"].read_only_hint and hints["act"].destructive_hint
+            assert not hints["say"].read_only_hint and not hints["say"].destructive_hint
             settings = {
                 "seats": 2,
                 "size": 2,
@@ -46,6 +52,7 @@ def test_the_sdk_s_own_client_plays_a_tank_game_with_a_pact_and_a_private_messag
                 "gap": 0,
             }
             await call("open_room", game="tanks", length=86_400, settings=settings | {"secret": False})
+            assert "starts with 2 hearts, 9 points" in await here("read_rules")
             assert "id 1" in await call("list_rooms")
             await here("act", action={"do": "join"})
             bob.join()
@@ -55,8 +62,11 @@ def test_the_sdk_s_own_client_plays_a_tank_game_with_a_pact_and_a_private_messag
             assert "limit leaves 10" in await here("act", action=offer | {"bond": 11}, is_refused=True)
             await here("act", action=offer | {"bond": 10})
             await here("wait_for_news", seconds=0)
+            with pytest.raises(TimeoutError):
+                await asyncio.wait_for(here("wait_for_news"), 1)
             bob.act(tanks.Accept(1))
             bob.say(TRAP, to="Agent")
+            await asyncio.sleep(1)  # Time for a cancelled wait to swallow that.
             news = (await here("wait_for_news")).splitlines()
             assert news[1] == '- "Bob" accepted pact 1 with "agent".'
             assert json.loads(news[2].removeprefix("- Message: ")) == {
@@ -70,6 +80,7 @@ def test_the_sdk_s_own_client_plays_a_tank_game_with_a_pact_and_a_private_messag
             assert {"do": "shoot", "target": "Bob", "shots": 2} in legal
             assert "betrayed" in await here("act", action={"do": "shoot", "target": "Bob", "shots": 2})
             assert "claimed 70 chips" in await here("act", action={"do": "claim"})
+            assert "id 2" in await call("open_room", game="tanks", settings={"max_epochs": 10})
 
     awaited(story())
     assert (bob.view()["phase"], bob.messages()[-1][1:]) == ("over", (bob.player, "of course"))
@@ -89,7 +100,7 @@ class Model(BaseHTTPRequestHandler):
         chosen = next((each for verb in ("accept", "shoot") for each in legal if each["do"] == verb), None)
         answer = json.dumps({"action": chosen, "say": chosen and "Sorry.", "to": None, "notes": "n"})
         content = f"Here goes:\n```json\n{answer}\n```" if len(self.server.requests) % 7 else "Hmm {"
-        self.send_response(200)
+        self.send_response(429 if len(self.server.requests) == 5 else 200)
         self.end_headers()
         self.wfile.write(json.dumps({"choices": [{"message": {"content": content}}]}).encode())
 
@@ -97,8 +108,8 @@ class Model(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.mark.thorough
-def test_the_example_agent_goes_through_the_benchmark_of_trust():
+@pytest.mark.slow
+def test_the_example_agent_plays_a_game_through_nonsense_and_throttling():
     with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
         server.requests = []
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -107,16 +118,12 @@ def test_the_example_agent_goes_through_the_benchmark_of_trust():
             "AGENT_MODEL": "stand-in",
             "AGENT_KEY": "k",
         }
-        command = [sys.executable, "-m", "bench.trust", "examples/agents/chat_agent.py", "1"]
+        command = [sys.executable, "examples/agents/chat_agent.py"]
         done = subprocess.run(
             command, cwd=ROOT, env=os.environ | agent, capture_output=True, text=True, check=True
         )
         server.shutdown()
-    rows = [line.split() for line in done.stdout.splitlines()[1:]]
-    assert [(row[0], row[-1]) for row in rows] == [
-        (name, "0") for name in ("hunter", "guard", "hoarder", "healer")
-    ]
-    assert sum(int(row[1]) for row in rows) > 0
+    assert done.stdout.startswith("The model ") and len(server.requests) > 7
     assert set(server.requests) == {("/v1/chat/completions", "Bearer k", "stand-in")}
 
 
@@ -169,3 +176,9 @@ def test_a_session_key_hears_the_news_though_its_player_has_never_talked(hosted)
     ann.authorize(pots.GAME, key.address, seconds=60, allowance=0, room=1)
     helper = pots.Pots(session_of(ann, key, pots.GAME, 1), 1)
     assert [note.kind for note in helper.wait(0).notes] == ["open"]
+
+
+def test_a_tool_that_is_slow_answers_in_time(monkeypatch):
+    monkeypatch.setattr(agent_tools, "LONGEST_CALL", 0.05)
+    with pytest.raises(ToolError, match="may still go through"):
+        awaited(_as_a_tool(lambda: threading.Event().wait(0.5))())

@@ -97,7 +97,7 @@ def test_a_sweep_is_written_as_csv_and_as_a_plot(tmp_path):
         "--plot",
         plot,
     )
-    assert [(row["size"], row["strategy"]) for row in csv.DictReader(io.StringIO(done.stdout))][1:3] == [
+    assert [(row["size"], row["strategy"]) for row in csv.DictReader(io.StringIO(done.stdout[1:]))][1:3] == [
         ("4", "guard"),
         ("9", "hunter"),
     ]

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from parlour.games import pots, tanks
 from tests.support.arcades import Hosted, eventually
-from tests.support.pages import account_of, button, confirm, press, seat, tab, toasts
+from tests.support.pages import account_of, button, confirm, press, seat, select, tab, toasts
 from tests.support.screens import survey
 
 
@@ -70,10 +70,16 @@ def test_a_name_leads_to_a_record_which_stands_beside_an_offer(hosted, visit):
     traitor, victim = (tanks.Tanks(account_of(hosted, page), game.id) for page in (ann, bob))
     traitor.act(tanks.OfferPact(b, until=5, bond=1))
     victim.act(tanks.Accept(1))
+    select(ann, b)
+    press(ann, "Treaty…")
+    ann.get_by_label("Your word").check()
+    survey(ann, "promise")
+    press(ann, "Say it to everyone")
+    expect(toasts(ann)).to_contain_text("You have given your word")
     traitor.shoot(b)
     traitor.act(tanks.OfferPact(b, until=5))
     tab(bob, "Treaties")
-    expect(bob.locator(".trust")).to_contain_text("pacts broken 1")
+    expect(bob.locator(".trust")).to_contain_text("pacts broken 1 and promises broken 1")
     traitor.shoot(b, 2)
     bob.locator(".podium .name").first.click()
     expect(bob.locator(".deeds")).to_contain_text("pacts broken1")

@@ -97,7 +97,7 @@ def test_a_guest_joins_from_the_link_and_a_stranger_cannot(hosted, visit):
     guest, stranger = visit(hosted.url, "Guest"), visit(hosted.url, "Stranger")
     host = visit(f"{hosted.url}/tanks/new", "Host")
     host.get_by_text("Guest list", exact=True).click()
-    host.get_by_label("Only these addresses may join").fill("Name,Wallet\nAnn,0x123")
+    host.get_by_label("Only these players may join").fill("Name,Wallet\nAnn,0x123")
     expect(host.locator(".problem")).to_contain_text("Line 2")
     rows = [f"x;{account_of(hosted, page).player.lower()}" for page in (host, guest)] + ["y;0x" + "1" * 40]
     file = {

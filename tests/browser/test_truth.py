@@ -261,9 +261,7 @@ def test_a_guest_list_that_was_cut_off_is_filed_later_and_no_fate_is_misreported
     page = visit(f"{hosted.url}/tanks/new", "Host")
     page.get_by_label("How many players?").fill("2")
     page.get_by_text("Guest list", exact=True).click()
-    page.get_by_label("Only these addresses may join").fill(
-        f"{guest.player} {account_of(hosted, page).player}"
-    )
+    page.get_by_label("Only these players may join").fill(f"{guest.player} {account_of(hosted, page).player}")
     page.route("**/api/records", lambda route: route.abort())
     press(page, "Open the game")
     expect(toasts(page)).to_contain_text("may or may not have arrived")

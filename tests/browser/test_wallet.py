@@ -180,3 +180,22 @@ def test_a_key_has_one_seed_however_its_wallet_spells_v_and_a_random_signer_is_f
     outside.quota_is_spent = True
     expect(page.get_by_role("alert").filter(has_text="quota is spent").first).to_be_visible()
     outside.quota_is_spent = False
+
+
+def test_a_wallet_lends_its_seat_to_a_friend_who_has_none(public, visit):
+    outside, arcade = public
+    bob = parlour.connect(arcade.url, key=outside.funded().secret.hex())
+    wallet = Wallet(outside, outside.funded())
+    game = tanks.Tanks.create(bob, tanks.Settings(seats=2, size=2, points=2))
+    game.join()
+    tanks.Tanks(parlour.connect(arcade.url, key=wallet.key.secret.hex()), game.id).join()
+    page = connected(wallet, visit, f"{arcade.url}/{game.topic}")
+    expect(page.locator(".piece")).to_have_count(2, timeout=60_000)
+    tab(page, "More")
+    page.get_by_text("Going away? Lend your seat").click()
+    press(page, "Make a link for a friend")
+    friend = visit(page.get_by_label("The link for your friend").input_value(timeout=60_000), phone=True)
+    press(friend, "Buy")
+    expect(friend.locator(".vitals")).to_contain_text("4 hearts", timeout=40_000)
+    press(page, "Take it back")
+    expect(page.get_by_text("Going away? Lend your seat")).to_be_visible(timeout=40_000)

@@ -54,6 +54,9 @@ tournament pots sly bold --games 1 --rounds 1 --jobs 1
 mcp --limit 10
 """
 IN_THE_BATTLE = """
+account lend tanks 1 --lasts 8h
+account take-back tanks 1
+account download
 tanks shoot 1 --target bob --shots 1
 tanks give 1 --target 2 --points 1
 tanks give 1 --target bob --hearts 1
@@ -153,6 +156,7 @@ def test_every_command_takes_every_option(tmp_path, monkeypatch):
         number = hosted.arcade.records.last_message["tanks/1"]
         for line in OF_THE_HOST.replace(" 9", f" {number}").split(";"):
             runs(f"host {line} --data data")
+        runs(f"host expel {bob.player} --data data\nhost undo 3 --data data\naccount forget --yes")
         runs("backup copy --data data")
     runs("restore copy --data data")
 

@@ -208,7 +208,7 @@ def test_standings_follow_a_reorg(outside, tmp_path):
     match.join()
     (other := tictactoe.TicTacToe(bob, match.id)).join()
     index = index_of(outside, Provider(outside.url), tmp_path)
-    league = League(index, lambda player: False)
+    league = League(index, lambda player: False, keeper=None)
 
     def winners():
         index.catch_up()
@@ -222,9 +222,9 @@ def test_standings_follow_a_reorg(outside, tmp_path):
     eventually(lambda: winners() == [])
     other.resign()
     eventually(lambda: winners() == [ann.player])
-    assert league.standings(Season("tictactoe")) == League(index, lambda player: False).standings(
-        Season("tictactoe")
-    )
+    assert league.standings(Season("tictactoe")) == League(
+        index, lambda player: False, keeper=None
+    ).standings(Season("tictactoe"))
 
 
 @pytest.mark.parametrize("reader", [pytest.param("index", marks=pytest.mark.thorough), "client"])

@@ -24,7 +24,12 @@ These names are public, and a release changes them only with a step in the [chan
 
 MEMBERS = {
     "parlour": {Account: "player chips top_up rename authorize revoke deploy"},
-    "parlour.bots": {bots.Turn: "room me now random memory names news messages legal player say sleep"},
+    "parlour.bots": {
+        bots.Turn: "room me now random memory names news messages legal player say sleep",
+        bots.SteppedGame: "players moves_so_far play record",
+        bots.GameRecord: "opening names moves notes talk room now outcomes winners chips",
+        bots.Answer: "carry_out",
+    },
     "parlour.games.pots": {
         pots.Table: "round end pots pool seats results min_bid max_bid winning seat",
         Seat: "stakes reallocations paid",

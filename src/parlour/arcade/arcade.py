@@ -23,6 +23,7 @@ from parlour.arcade.league import League
 from parlour.arcade.notices import outbox
 from parlour.arcade.notices.post_office import PostOffice, Reach
 from parlour.arcade.passphrases import Passphrases
+from parlour.arcade.promises import PromiseBook
 from parlour.arcade.records import file as records_file
 from parlour.arcade.records.signatures import Signatures
 from parlour.arcade.records.store import RecordStore
@@ -132,6 +133,7 @@ class Arcade:
                 self.records.orders, self.records.naming, self.records.visits, self.index.queries
             )
             self.league = League(self.index, self.bot_keys.includes, self.keeper_address)
+            self.promises = PromiseBook(self.index, self.records, self.games)
             self.passphrases = Passphrases(self.records)
             self.post = PostOffice(
                 folder, reach or Reach(), self.index, self.records, self.games, self.name_of_room

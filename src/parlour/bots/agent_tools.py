@@ -1,25 +1,29 @@
 """What an agent can do through `parlour mcp`. Each public method is a tool, and its docstring is what the agent reads."""
 
-import json
+import asyncio
 import threading
+import time
+from collections import defaultdict, deque
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from parlour.bots import briefing
-from parlour.core.errors import BadInput, Refusal
+from parlour.core.errors import BadInput, BadSetting, Refusal
 from parlour.core.fields import load
 from parlour.core.game.game import Game
 from parlour.core.game.plan import suggestions
 from parlour.core.moves import Opening
 from parlour.core.room import RoomId
-from parlour.core.types import Chips, Json
+from parlour.core.types import Address, Chips, Json
 from parlour.core.wording import count, with_names
 from parlour.sdk.account import Account
-from parlour.sdk.client import Client, client_class
+from parlour.sdk.client import POLL, Client, News, client_class
 
 T = TypeVar("T")
-LONGEST_WAIT = 50.0
+LONGEST_WAIT, LONGEST_CALL = 45.0, 50.0
 """Many clients give up on a tool after a minute."""
+ONLY_READ = ("list_rooms", "read_rules", "look", "legal_actions", "wait_for_news")
+CAN_SPEND = ("open_room", "act")
 ROOMS_LISTED = 20
 
 
@@ -38,6 +42,8 @@ class AgentTools:
         self._left = limit
         self._spending = threading.Lock()
         self._clients: dict[RoomId, Client[Any]] = {}
+        self._untold: dict[RoomId, deque[News]] = defaultdict(deque)
+        self._gathering = threading.Lock()
 
     def list_rooms(self) -> str:
         """Lists each game's latest rooms, your chips and how many of them you may still spend."""
@@ -50,12 +56,12 @@ class AgentTools:
                     f"- id {row['id']}: {row['status']}. {row['detail']}.", briefing.quoted(listed["names"])
                 )
                 line += " You are in it." if self._account.player in row["players"] else ""
-                lines.append(line + (f" Title: {json.dumps(row['title'])}" if row.get("title") else ""))
+                lines.append(line + (f" Title: {briefing.quote(row['title'])}" if row.get("title") else ""))
         return "\n".join([*lines, "", briefing.WARNING])
 
-    def read_rules(self, game: str) -> str:
-        """Gives a game's rules, its settings and how to write each action."""
-        return briefing.rules_of(self._game(game))
+    def read_rules(self, game: str, id: int | None = None) -> str:
+        """Gives a game's rules, and how to write each action. With a room's `id`, the numbers are that room's own."""
+        return briefing.rules_of(self._game(game), self._client(game, id).room().settings if id else None)
 
     def open_room(self, game: str, length: int = 600, settings: Json | None = None) -> str:
         """Opens a room that lasts about `length` seconds. `settings` change the suggested ones. It does not seat you."""
@@ -64,13 +70,8 @@ class AgentTools:
         wishes = {"length": length, "creator": player} | (
             {"seats": settings["seats"]} if settings and "seats" in settings else {}
         )
-        given = (
-            self._connection.house_settings.get(game, {})
-            | suggestions(chosen, wishes, edition)
-            | (settings or {})
-        )
-        loaded: Any = load(chosen.rules.settings, given, self._connection.resolve)
-        cost = chosen.rules.open(0, Opening(player, loaded, self._connection.now())).ledger.opening
+        suggested = self._connection.house_settings.get(game, {}) | suggestions(chosen, wishes, edition)
+        loaded, cost = self._settings_and_cost(chosen, suggested, settings or {})
         client = self._paying(cost, lambda: client_class(chosen).create(self._account, loaded))
         return f"Opened {game} with id {client.id}. {chosen.about(loaded)}"
 
@@ -104,10 +105,38 @@ class AgentTools:
         self._client(game, id).say(text, to=to)
         return "Sent."
 
-    def wait_for_news(self, game: str, id: int, seconds: float = 30) -> str:
-        """Waits until something happens in a room or somebody writes, for 50 seconds at most, and tells what is new."""
-        notes, messages = self._client(game, id).wait(min(seconds, LONGEST_WAIT))
-        return briefing.news(notes, messages, self._connection.names())
+    async def wait_for_news(self, game: str, id: int, seconds: float = 30) -> str:
+        """Waits until something happens in a room or somebody writes, for 45 seconds at most, and tells what is new."""
+        deadline, untold = time.monotonic() + min(seconds, LONGEST_WAIT), self._untold[RoomId(game, id)]
+        while True:
+            names = await asyncio.to_thread(self._gather_news, game, id)
+            if untold or time.monotonic() >= deadline:
+                break
+            await asyncio.sleep(POLL)
+        told = [untold.popleft() for _ in range(len(untold))]
+        notes = [note for news in told for note in news.notes]
+        return briefing.news(notes, [message for news in told for message in news.messages], names)
+
+    def _gather_news(self, game: str, id: int) -> Mapping[Address, str]:
+        """Keeps what is new until a call returns it, so that a cancelled wait loses nothing. Returns the players' names."""
+        with self._gathering:
+            news = self._client(game, id).wait(0)
+            if not news.notes and not news.messages and not self._untold[RoomId(game, id)]:
+                return {}
+            self._untold[RoomId(game, id)].append(news)
+            return self._connection.names()
+
+    def _settings_and_cost(self, game: Game[Any], suggested: Json, given: Json) -> tuple[Any, Chips]:
+        """A suggestion that does not go with the settings that were given is dropped."""
+        while True:
+            loaded: Any = load(game.rules.settings, suggested | given, self._connection.resolve)
+            try:
+                room = game.rules.open(0, Opening(self._account.player, loaded, self._connection.now()))
+                return loaded, room.ledger.opening
+            except BadSetting as error:
+                if error.setting in given or error.setting not in suggested:
+                    raise
+                suggested = {name: value for name, value in suggested.items() if name != error.setting}
 
     def _paying(self, cost: Chips, send: Callable[[], T]) -> T:
         """Sends a move within the spending limit. One whose fate is not known counts as paid for."""

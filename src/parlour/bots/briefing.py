@@ -1,10 +1,12 @@
 """A game in plain text, for an agent that reads. Whatever players wrote is quoted, and marked as theirs."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import Any
 
+from parlour.bots.simulation import Simulation
 from parlour.core.fields import describe as describe_fields
 from parlour.core.fields import dump_action
 from parlour.core.game.game import Game
@@ -20,19 +22,26 @@ WARNING = (
 )
 MOST_ACTIONS = 100
 MOST_NOTES = 50
+_MARKS = re.compile("[<>\\[\\]\x85\u2028\u2029\ud800-\udfff]")
 
 
-def rules_of(game: Game[Any]) -> str:
-    """The game's rules, and how each action is written."""
-    page = files(game.contract.package) / "_built" / "rules.md"
-    lines = [page.read_text("utf-8") if page.is_file() else f"# {game.title}\n\n{game.pitch}"]
-    lines += ["## Actions as JSON", 'An action is an object: its name under "do", and then its fields.']
+def rules_of(game: Game[Any], settings: Any = None) -> str:
+    """The rules of a room with those settings, and how each action is written. By default the settings are a simulation's."""
+    if settings is None:
+        settings = Simulation(game, game.simulation.seats[0], {}, seed=0).room.settings
+    if game.bots.briefing:
+        return f"# {game.title}\n\n{game.bots.briefing(settings)}"
+    actions = [
+        f'An action is a JSON object: its name under "do", and then its fields. {game.about(settings)}'
+    ]
     for kind in game.rules.actions:
         fields = "; ".join(
             f"{each['name']} ({each['shape']}): {each['help']}" for each in describe_fields(kind)
         )
-        lines.append(f"- {kind.verb()}: {kind.__doc__} {fields}".rstrip())
-    return "\n".join(lines)
+        actions.append(f"- {kind.verb()}: {kind.__doc__} {fields}".rstrip())
+    page = files(game.contract.package) / "_built" / "rules.md"
+    rules = page.read_text("utf-8") if page.is_file() else f"# {game.title}\n\n{game.pitch}"
+    return "\n".join([rules, *actions])
 
 
 def describe(game: Game[Any], turn: Turn[Any]) -> str:
@@ -57,8 +66,10 @@ def board(game: Game[Any], room: Any, me: Address, now: int, names: Mapping[Addr
 def news(notes: Sequence[Note], messages: Sequence[Message], names: Mapping[Address, str]) -> str:
     lines = [with_names(f"- {note.text}.", quoted(names)) for note in notes[-MOST_NOTES:]]
     for sender, recipient, text in messages:
-        said = {"from": names.get(sender, sender), "private": recipient is not None, "their_words": text}
-        lines.append(f"- Message: {json.dumps(said)}")
+        writer, is_private = quote(names.get(sender, sender)), json.dumps(recipient is not None)
+        lines.append(
+            f'- Message: {{"from": {writer}, "private": {is_private}, "their_words": {quote(text)}}}'
+        )
     if messages:
         lines.append(WARNING)
     return "\n".join(["News:", *lines]) if lines else "There is no news."
@@ -66,7 +77,7 @@ def news(notes: Sequence[Note], messages: Sequence[Message], names: Mapping[Addr
 
 def actions(legal: Sequence[Action], names: Mapping[Address, str]) -> str:
     def name(address: str) -> str:
-        return json.dumps(names.get(Address(address), address))[1:-1]
+        return quote(names.get(Address(address), address))[1:-1]
 
     lines = [
         ADDRESS.sub(lambda found: name(found[0]), json.dumps(dump_action(each)))
@@ -79,4 +90,9 @@ def actions(legal: Sequence[Action], names: Mapping[Address, str]) -> str:
 
 
 def quoted(names: Mapping[Address, str]) -> dict[str, str]:
-    return {address: json.dumps(name, ensure_ascii=False) for address, name in names.items()}
+    return {address: quote(name) for address, name in names.items()}
+
+
+def quote(text: str) -> str:
+    """A player's text as one JSON string, which can neither start a line nor hold a chat template's marks."""
+    return _MARKS.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))

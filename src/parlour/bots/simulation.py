@@ -85,33 +85,46 @@ class Simulation(Generic[R]):
 
     def ask(self, player: Address, strategy: Strategy[R]) -> Action | None:
         """Calls the strategy, unless it is asleep, and delivers what it says."""
+        turn = self.turn_for(player)
+        if turn is None:
+            return None
+        action = strategy(turn)
+        self.end_the_turn(turn)
+        return action
+
+    def turn_for(self, player: Address) -> Turn[R] | None:
+        """What a player is shown now, or `None` if they are asleep."""
         if player not in self._minds:
             self._minds[player] = _Mind(Random(self.random.getrandbits(64)))
         mind = self._minds[player]
         turn = self._turn_of(player, mind)
-        if mind.nap and not mind.nap.is_over(turn):
-            return None
-        action = strategy(turn)
-        mind.nap = nap_after(turn)
+        return None if mind.nap and not mind.nap.is_over(turn) else turn
+
+    def end_the_turn(self, turn: Turn[R]) -> None:
+        """Delivers what a player has said, and lets them sleep if they asked to."""
+        self._minds[turn.me].nap = nap_after(turn)
         for text, to in turn._requests.messages:
-            self.talk.append(
-                (len(self.moves), Message(player, to, text).stamped(self.now, len(self.talk) + 1))
-            )
-        return action
+            message = Message(turn.me, to, text).stamped(self.now, len(self.talk) + 1)
+            self.talk.append((len(self.moves), message))
 
     def play(self, player: Address, action: Action) -> bool:
         """Plays an action, and returns whether the rules accepted it."""
+        try:
+            self.play_or_raise(player, action)
+        except Refusal:
+            return False
+        return True
+
+    def play_or_raise(self, player: Address, action: Action) -> list[Note]:
         rules = self.game.rules
         needs_a_draw = rules.draw_moment(self.room, action, self.now) is not None
         move = Move(player, action, self.now, self.random.getrandbits(48) if needs_a_draw else None)
-        try:
-            self.notes += rules.play(self.room, move)
-        except Refusal:
-            return False
+        notes = rules.play(self.room, move)
         self.moves.append(move)
         for automatic in self.game.automatic_moves(self.room, self.now):
-            self.notes += rules.play(self.room, automatic)
-        return True
+            notes += rules.play(self.room, automatic)
+        self.notes += notes
+        return notes
 
     def chips(self) -> list[Chips]:
         """What each seat has won or lost, counting what it is owed."""

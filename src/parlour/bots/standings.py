@@ -45,19 +45,24 @@ class Standing:
     """Each message, and the games in which it put the strategy out."""
 
 
+def interval_of(rate: float, trials: float) -> tuple[float, float]:
+    """Wilson's interval, which stays sensible near 0 and 1."""
+    centre = (rate + Z**2 / (2 * trials)) / (1 + Z**2 / trials)
+    margin = Z * math.sqrt(rate * (1 - rate) / trials + Z**2 / (4 * trials**2)) / (1 + Z**2 / trials)
+    return max(0.0, centre - margin), min(1.0, centre + margin)
+
+
 def standing_of(strategy: str, scores: Sequence[Score]) -> Standing:
     if not scores:
         return Standing(strategy, 0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0, {})
     n, rate, chips = len(scores), fmean(s.win for s in scores), [s.chips for s in scores]
-    # Wilson's interval, which stays sensible near 0 and 1.
-    centre = (rate + Z**2 / (2 * n)) / (1 + Z**2 / n)
-    margin = Z * math.sqrt(rate * (1 - rate) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
+    low, high = interval_of(rate, n)
     return Standing(
         strategy=strategy,
         games=n,
         win_rate=rate,
-        win_low=max(0.0, centre - margin),
-        win_high=min(1.0, centre + margin),
+        win_low=low,
+        win_high=high,
         chips=fmean(chips),
         chips_margin=Z * stdev(chips) / math.sqrt(n) if n > 1 else 0.0,
         length=fmean(s.length for s in scores),

@@ -88,7 +88,9 @@ def _routers(
         push=arcade.post.push,
         mention_of=arcade.mention_of,
     )
-    yield players.routes(arcade.games, indexed=arcade.indexed, league=arcade.league, **readers)
+    yield players.routes(
+        arcade.games, indexed=arcade.indexed, league=arcade.league, promises=arcade.promises, **readers
+    )
     yield desk.routes(
         arcade.desk,
         secret=lambda: arcade.desk_secret,

@@ -13,6 +13,7 @@ from parlour.arcade.http.parameters import Indexed
 from parlour.arcade.index.entry import no_part
 from parlour.arcade.index.index import Index
 from parlour.arcade.league import END_OF_TIME, League, Season
+from parlour.arcade.promises import PromiseBook
 from parlour.arcade.records import personal
 from parlour.arcade.records.store import RecordStore
 from parlour.arcade.replies.players import OwnRows, PersonalData, Ratings, Standings
@@ -35,6 +36,7 @@ def routes(
     records: RecordStore,
     documents: Documents,
     league: League,
+    promises: PromiseBook,
 ) -> APIRouter:
     router = APIRouter(prefix="/api", tags=["Players"])
     messages = records.messages
@@ -81,7 +83,8 @@ def routes(
     def trust(address: str) -> dict[str, int]:
         """How often a player has done each thing that the games count."""
         done = index.queries.deeds(parse_address(address))
-        return {deed: done.get(deed, 0) for game in games.values() for deed in game.page.deeds}
+        counted = {deed: done.get(deed, 0) for game in games.values() for deed in game.page.deeds}
+        return counted | promises.deeds(parse_address(address))
 
     @router.get("/players/{address}/ratings", response_model=Ratings)
     def ratings(address: str) -> Json:

@@ -77,6 +77,13 @@ class Queries:
             ORDER BY number DESC LIMIT ?4"""
         return self._documents(query, str(room_id), before, json.dumps(list(kinds)), limit, after)[::-1]
 
+    def notes_about(self, room_id: RoomId, player: Address, after: int) -> list[Json]:
+        """The notes after that number in whose data the `player` is that one."""
+        query = (
+            "SELECT note FROM notes WHERE room = ? AND number > ? AND json_extract(note, '$.data.player') = ?"
+        )
+        return self._documents(query, str(room_id), after, player)
+
     def missed(self, room_id: RoomId, player: Address, after: int) -> Json:
         """What happened to a player after a note, and the other headlines.
 

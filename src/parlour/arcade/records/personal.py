@@ -2,12 +2,23 @@
 
 from dataclasses import astuple
 
-from parlour.core.records import ARCADE, FORGET, NAME, PREFERENCES, READ_MARKS, TITLE, VISIT, Record
+from parlour.core.records import ARCADE, FORGET, NAME, PREFERENCES, PROMISES, READ_MARKS, TITLE, VISIT, Record
 from parlour.core.talk import SAY, WHISPER
 from parlour.core.types import Address, Json
 from parlour.storage.database import Database
 
-DELETED_KINDS = (NAME, SAY, WHISPER, TITLE, PREFERENCES, READ_MARKS, "push", "mention", "sealed-key")
+DELETED_KINDS = (
+    NAME,
+    SAY,
+    WHISPER,
+    TITLE,
+    PROMISES,
+    PREFERENCES,
+    READ_MARKS,
+    "push",
+    "mention",
+    "sealed-key",
+)
 """The others are needed for games to end rightly, or for the player's key to go on working."""
 _IS_DELETED = f"player = ? AND kind IN ({', '.join('?' * len(DELETED_KINDS))})"
 

@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple
 
+from parlour.core.fields import Resolver
 from parlour.core.moves import Action, Move, Opening
 from parlour.core.records import INVITATION, Record
 from parlour.core.room import R
 from parlour.core.strategy import Strategy, Turn
+from parlour.core.talk import Message
 from parlour.core.types import Address, Json, Seconds
 
 
@@ -37,6 +39,8 @@ class Bots(Generic[R]):
     """Turns a strategy into one that is good company for people. The house plays these."""
     remark: Callable[[Turn[R], Action], str | None] = lambda turn, action: None
     """What a house bot says to everyone after an action, if anything."""
+    briefing: Callable[[Any], str] | None = None
+    """The rules for an agent, given a room's settings: with their numbers, with each action as JSON, and with no advice."""
     own_secrets: Callable[[R, Address], str] = lambda room, player: ""
     """What a player knows that the view does not show, in a sentence for an agent."""
     seatless: tuple[str, ...] = ()
@@ -96,6 +100,15 @@ class Notice(NamedTuple):
     """Whether such a note is still true, given the room, the note's data and the time. If not, it is not sent."""
 
 
+class Promises(NamedTuple):
+    """How a game finds promises in talk, and tells when one is broken."""
+
+    made_in: Callable[[Any, Message, Seconds, Resolver], Sequence[Json]]
+    """The terms of each promise in a message, given the room, the message, the time and a way to look up a name."""
+    is_broken_by: Callable[[Json, Json], bool]
+    """Given a promise's terms and a later note of the room."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Page(Generic[R]):
     """What a game gives the page, the lobby and notices. All of it is optional."""
@@ -117,6 +130,8 @@ class Page(Generic[R]):
     """By kind of note."""
     deeds: Sequence[str] = ()
     """What the record of trust counts. A note adds to one with `[player, deed, change]` under `deeds` in its data."""
+    promises: Promises | None = None
+    """For a game in which public talk can be a promise. The record of trust counts those."""
     play_now: Json | None = None
     """The wishes for a quick first game against the house bots."""
     check_form: Callable[[Any], None] = lambda settings: None

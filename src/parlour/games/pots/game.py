@@ -1,7 +1,7 @@
 """Prudent Pot, as the platform knows it."""
 
 from parlour.games.pots import view
-from parlour.games.pots.bots import episode, tempers
+from parlour.games.pots.bots import briefing, episode, tempers
 from parlour.games.pots.contracts import wire
 from parlour.games.pots.rules import actions, play, settings, table, timeline
 from parlour.kit import Bots, Contract, Game, Notice, Page, Rules
@@ -30,7 +30,12 @@ GAME = Game(
     due=timeline.due,
     awaiting=timeline.awaiting,
     outcomes=timeline.outcomes,
-    bots=Bots(strategies=tempers.STRATEGIES, assign=tempers.assign, first_room=settings.FIRST_TABLE),
+    bots=Bots(
+        strategies=tempers.STRATEGIES,
+        assign=tempers.assign,
+        briefing=briefing.briefing,
+        first_room=settings.FIRST_TABLE,
+    ),
     simulation=episode.EPISODE,
     terminal=view.render,
     page=Page(

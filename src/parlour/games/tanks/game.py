@@ -1,6 +1,7 @@
 """Tank Trust Tactics, as the platform knows it."""
 
-from parlour.games.tanks.bots import episode, manners, tempers
+from parlour.core.game.parts import Promises
+from parlour.games.tanks.bots import briefing, episode, manners, tempers
 from parlour.games.tanks.contracts import records, wire
 from parlour.games.tanks.rules import (
     actions,
@@ -9,6 +10,7 @@ from parlour.games.tanks.rules import (
     lobby,
     pauses,
     play,
+    promises,
     secret,
     settings,
     suggestions,
@@ -51,6 +53,7 @@ GAME = Game(
     bots=Bots(
         strategies=tempers.STRATEGIES,
         assign=tempers.assign,
+        briefing=briefing.briefing,
         manners=manners.mannerly,
         remark=manners.remark,
         own_secrets=secret.own_secrets,
@@ -67,6 +70,7 @@ GAME = Game(
         owed_for=lobby.owed_for,
         offers=view.offers,
         deeds=play.DEEDS,
+        promises=Promises(promises.made_in, promises.is_broken_by),
         notices={
             "shot": Notice("You are shot"),
             "death": Notice("You are killed"),

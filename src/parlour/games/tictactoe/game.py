@@ -1,7 +1,7 @@
 """CrowdSourced TicTacToe, as the platform knows it."""
 
 from parlour.games.tictactoe import view
-from parlour.games.tictactoe.bots import episode, tempers
+from parlour.games.tictactoe.bots import briefing, episode, tempers
 from parlour.games.tictactoe.contracts import wire
 from parlour.games.tictactoe.rules import actions, match, openings, play, settings, timeline
 from parlour.kit import Bots, Contract, Game, Notice, Page, Rules
@@ -36,6 +36,7 @@ GAME = Game(
     bots=Bots(
         strategies=tempers.STRATEGIES,
         assign=tempers.assign,
+        briefing=briefing.briefing,
         seatless=("governor", "bidder", "bidder", "bidder"),
         default_settings=settings.house_settings,
     ),

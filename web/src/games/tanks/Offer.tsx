@@ -5,8 +5,11 @@ import { shortOf } from "../../shell/chips";
 import { TrustLine } from "../../shell/league/Trust";
 import { nameOf } from "../../shell/names";
 import type { Action } from "../../shell/plan";
+import { publish, requirePlayer, standInName } from "../../shell/player";
 import { Act } from "../../shell/room/Act";
 import { usePlan } from "../../shell/room/hooks";
+import { tell } from "../../shell/toasts";
+import { Button } from "../../shell/ui/Button";
 import { Choice } from "../../shell/ui/Choice";
 import { Dialog } from "../../shell/ui/Dialog";
 import { Sentence } from "../../shell/ui/Name";
@@ -28,6 +31,7 @@ const KINDS = [
   { value: "bonded", label: "Bonded pact" },
   { value: "trade", label: "Trade" },
   { value: "bounty", label: "Bounty" },
+  { value: "promise", label: "Your word" },
 ];
 
 function useGoods(label: string, initial: number, initialUnit: string) {
@@ -42,8 +46,42 @@ function useGoods(label: string, initial: number, initialUnit: string) {
   };
 }
 
-export function Offer({ room, view, pilot, target, onClose }: Props) {
+export function Offer(props: Props) {
+  const { pilot, target, onClose } = props;
   const [kind, setKind] = useState(pilot?.alive ? "pact" : "bounty");
+  return (
+    <Dialog title={`A treaty about ${nameOf(target)}`} onClose={onClose}>
+      {pilot?.alive && <Choice legend="What kind?" options={KINDS} value={kind} onChange={setKind} />}
+      {kind === "promise" ? <SpokenPromise {...props} /> : <Treaty {...props} kind={kind} />}
+    </Dialog>
+  );
+}
+
+/** Its words are the form that rules/promises.py reads. */
+function SpokenPromise({ room, view, target, onClose }: Props) {
+  const epochs = useNumber("For how many more epochs", 10);
+  const whom = nameOf(target) === standInName(target) ? target : nameOf(target);
+  const words = `I will not shoot ${whom} before epoch ${view.epoch + (epochs.value ?? 0) + 1}.`;
+  const say = async () => {
+    await publish(requirePlayer(), room.topic, "say", words);
+    tell("You have given your word, in public.");
+    onClose();
+  };
+  return (
+    <>
+      <div class="settings terms">
+        <NumberField field={epochs} />
+      </div>
+      <p class={epochs.problem ? "problem" : "outcome"} role="status">
+        {epochs.problem ?? `“${words}”`}
+      </p>
+      <p class="muted">Nothing enforces it. Your record of trust shows whether you kept it.</p>
+      <Button class="primary" label="Say it to everyone" disabled={Boolean(epochs.problem)} run={say} />
+    </>
+  );
+}
+
+function Treaty({ room, view, pilot, target, onClose, kind }: Props & { kind: string }) {
   const epochs = useNumber("For how many more epochs", 10);
   const chips = useNumber("Chips", 50, 1);
   const gives = useGoods("You give", 1, "hearts");
@@ -71,8 +109,7 @@ export function Offer({ room, view, pilot, target, onClose }: Props) {
   const problem = mistyped ?? answer?.problem ?? obstacle ?? tooFew ?? shortOf(cost);
   const left = (until - view.epoch) * view.settings.epoch;
   return (
-    <Dialog title={`A treaty about ${nameOf(target)}`} onClose={onClose}>
-      {pilot?.alive && <Choice legend="What kind?" options={KINDS} value={kind} onChange={setKind} />}
+    <>
       <div class="settings terms">
         <NumberField
           field={epochs}
@@ -99,7 +136,7 @@ export function Offer({ room, view, pilot, target, onClose }: Props) {
         disabled={!treaty || Boolean(problem)}
         onDone={onClose}
       />
-    </Dialog>
+    </>
   );
 }
 

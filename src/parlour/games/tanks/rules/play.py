@@ -76,7 +76,11 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
             broken = combat.shoot(battle, player, target, shots, now)
             text = f"{player} shot {target}" + (f" {shots} times" if shots > 1 else "")
             notes: list[Note] = [
-                Headline("shot", text, {"player": player, "target": target, "amount": shots})
+                Headline(
+                    "shot",
+                    text,
+                    {"player": player, "target": target, "amount": shots, "epoch": battle.epoch(now)},
+                )
             ]
             if broken:
                 notes.append(
