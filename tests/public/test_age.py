@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
@@ -60,11 +61,13 @@ def test_with_no_arcade_a_claim_reads_nothing_and_a_long_read_is_done_once(old):
     assert "was paid" in direct(old, "pots claim 1").stdout and old.requests["eth_getLogs"] == 0
 
     flags = ["--rpc", old.url, "--deployment", old.file]
+    usual, old.swallow = old.swallow, lambda request: time.sleep(0.02)  # A read that is quick says nothing.
     with subprocess.Popen(
         [*PARLOUR, "pots", "show", "1", *flags], stderr=subprocess.PIPE, text=True
     ) as first:
         assert "Reading the chain: block" in first.stderr.readline()
         first.kill()
+    old.swallow = usual
     (cache,) = Path(os.environ["PARLOUR_HOME"], "chains").glob("*.sqlite")
     left = (DAY_OF_BLOCKS - last_block(cache)) // CAP
     assert "Round 2" in direct(old, "pots show 1").stdout.title()
