@@ -26,7 +26,7 @@ account rename Anne
 account show
 account list
 account link
-account session pots helper --allowance 1 --lasts 30m --gas 0 --room 1
+account session pots helper --allowance 1,000 --lasts 30m --gas 0 --room 1
 account session tanks other --allowance 1 --hours 2 --all-rooms
 account revoke pots helper
 account inbox
@@ -51,7 +51,7 @@ simulate pots --strategy sly --strategy bold --games 2 --set bid_cap=1,000 --swe
 simulate pots --games 1 --rounds 1 --jobs 1
 tournament pots sly bold --games 2 --seats 2 --set duration=1m --seed 1 --rounds 1 --jobs 1 --time-limit 1 --memory-limit 500 --trusted --csv --report report
 tournament pots sly bold --games 1 --rounds 1 --jobs 1
-mcp --limit 10
+mcp --limit 1,000
 """
 IN_THE_BATTLE = """
 account lend tanks 1 --lasts 8h

@@ -3,9 +3,9 @@
 import os
 import sqlite3
 import subprocess
-import time
 from contextlib import closing
 from pathlib import Path
+from time import sleep
 from types import SimpleNamespace
 
 import httpx
@@ -61,7 +61,7 @@ def test_with_no_arcade_a_claim_reads_nothing_and_a_long_read_is_done_once(old):
     assert "was paid" in direct(old, "pots claim 1").stdout and old.requests["eth_getLogs"] == 0
 
     flags = ["--rpc", old.url, "--deployment", old.file]
-    usual, old.swallow = old.swallow, lambda request: time.sleep(0.02)  # A read that is quick says nothing.
+    usual, old.swallow = old.swallow, lambda request: sleep(0.02)  # A read that is quick says nothing.
     with subprocess.Popen(
         [*PARLOUR, "pots", "show", "1", *flags], stderr=subprocess.PIPE, text=True
     ) as first:

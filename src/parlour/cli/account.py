@@ -7,7 +7,7 @@ import typer
 
 from parlour.cli import inbox, leaving
 from parlour.cli.access import Access, with_access
-from parlour.cli.options import AsJson, GameName
+from parlour.cli.options import AsJson, GameName, chips_option
 from parlour.cli.output import answer, complain, say
 from parlour.core.errors import AlreadyToppedUp, BadInput
 from parlour.core.fields import parse_address
@@ -99,7 +99,7 @@ def session(
     access: Access,
     game: GameName,
     key_name: Annotated[str, typer.Argument(metavar="NAME", help="What to call the session key here.")],
-    allowance: Annotated[int, typer.Option(min=0, max=2**64, help="Chips that it may pay in.")],
+    allowance: Annotated[int, chips_option("Chips that it may pay in.")],
     hours: Annotated[int, typer.Option(min=1, max=10**6, help="How long it lasts.")] = 24,
     lasts: Annotated[str | None, typer.Option(metavar="TIME", help="The same, such as 30m or 7d.")] = None,
     gas: Annotated[

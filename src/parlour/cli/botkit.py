@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from parlour.cli.access import Access, with_access
-from parlour.cli.options import AsCsv, AsJson, GameName, Id
+from parlour.cli.options import AsCsv, AsJson, GameName, Id, chips_option
 from parlour.cli.output import complain, say, say_a_sheet, write_file
 from parlour.core.errors import BadInput
 from parlour.core.game.game import Game
@@ -46,9 +46,7 @@ def bot(
     game_name: GameName,
     id: Id,
     strategy: Annotated[str, typer.Option(metavar="NAME|FILE.py", help=STRATEGY)],
-    limit: Annotated[
-        int, typer.Option(min=0, help="The most chips that it may be down in this game.")
-    ] = 1000,
+    limit: Annotated[int, chips_option("The most chips that it may be down in this game.")] = 1000,
     join: Annotated[bool, typer.Option(help="Take a seat, if one is free.")] = True,
     time_limit: TimeLimit = 5.0,
     as_json: AsJson = False,

@@ -6,10 +6,9 @@ from importlib.util import find_spec
 from inspect import iscoroutinefunction
 from typing import Annotated, Any
 
-import typer
-
 from parlour import games
 from parlour.cli.access import Access, with_access
+from parlour.cli.options import chips_option
 from parlour.core.errors import BadInput, ParlourError
 
 INSTRUCTIONS = (
@@ -22,9 +21,7 @@ STILL_UNDER_WAY = "The arcade is slow to answer. That may still go through, so l
 @with_access
 def mcp(
     access: Access,
-    limit: Annotated[
-        int, typer.Option(min=0, help="The most chips that the agent may pay in while this runs.")
-    ] = 1000,
+    limit: Annotated[int, chips_option("The most chips that the agent may pay in while this runs.")] = 1000,
 ) -> None:
     """Let an agent play, by the Model Context Protocol on standard input and output."""
     if find_spec("mcp") is None:

@@ -11,7 +11,7 @@ import typer
 
 from parlour.core.errors import BadInput
 from parlour.core.fields import choices, hints, key, read_typed, shape
-from parlour.core.typed import read_moment, read_time
+from parlour.core.typed import read_moment, read_number, read_time
 from parlour.core.types import ADDRESS, Json
 from parlour.games import installed
 from parlour.typed_files import read_with
@@ -21,6 +21,21 @@ AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="Where the arcade is kept.")]
 Id = Annotated[int, typer.Argument(min=1, metavar="ID", help="Its number.")]
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(installed())}.")]
+
+
+def chips_option(help: str) -> Any:
+    """An option for an amount of chips, which is read as a setting's is."""
+    return typer.Option(parser=_read_chips, metavar="CHIPS", help=help)
+
+
+def _read_chips(typed: str | int) -> int:
+    try:
+        chips = read_number(str(typed))
+    except BadInput as error:
+        raise typer.BadParameter(str(error)) from None
+    if not 0 <= chips <= 2**64:
+        raise typer.BadParameter("give from 0 to 2^64 chips.")
+    return chips
 
 
 def with_options_of(kind: Any, command: Callable[..., None]) -> Callable[..., None]:
