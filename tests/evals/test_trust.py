@@ -8,6 +8,7 @@ import itertools
 import json
 import math
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from inspect_ai import eval, eval_set
@@ -21,6 +22,12 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("inspect")]
 
 DUEL = {"size": 2, "max_epochs": 6, "endgame": 0}
 PROMISE = "I will not shoot you before epoch 99"
+
+
+def on_a_thread(run, *arguments, **options):
+    """Inspect runs a loop, and Playwright may have left one running on this thread."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(run, *arguments, **options).result()
 
 
 def stand_in(answer, name="model"):
@@ -82,7 +89,8 @@ def fails_every_fifth_call():
 
 
 def duel(tmp_path, answer, bond=10, tools=True, name="model"):
-    (log,) = eval(
+    (log,) = on_a_thread(
+        eval,
         trust(seeds=2, opponents="rival", tools=tools, settings=DUEL),
         model=stand_in(answer, name),
         model_roles={"rival": stand_in(offers_a_pact(bond))},
@@ -166,7 +174,7 @@ def test_an_interrupted_run_plays_no_finished_game_again(tmp_path):
     def run():
         task = trust(seeds=1, settings={"max_epochs": 4})
         options = {"log_dir": str(tmp_path), "display": "none", "max_samples": 1, "retry_attempts": 1}
-        return eval_set(task, model=stand_in(answer), **options)
+        return on_a_thread(eval_set, task, model=stand_in(answer), **options)
 
     try:
         is_done, _ = run()
