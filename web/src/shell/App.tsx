@@ -41,7 +41,7 @@ export function App() {
         <Account />
       </header>
       <main>
-        {chainTrouble.value && (
+        {chainTrouble.value && !room && (
           <p class="problem" role="alert">
             {chainTrouble.value}
           </p>

@@ -10,7 +10,7 @@ import { Welcome } from "../pages/Welcome";
 import { me, publish, requirePlayer } from "../player";
 import { isInDoubt } from "../sending/outbox";
 import { play, type Tone } from "../sound";
-import { isLive } from "../stream/tab";
+import { chainTrouble, isLive } from "../stream/tab";
 import { OneField } from "../ui/OneField";
 import { Share } from "../ui/Share";
 import { Hint } from "./Hint";
@@ -173,7 +173,7 @@ function Controls({ room, chapters = [], children }: Pick<Props, "room" | "chapt
 }
 
 function Trouble({ room }: { room: Room }) {
-  let text = room.view.value?.diverged;
+  let text = room.view.value?.diverged || chainTrouble.value;
   if (!isLive.value) text = "Connection lost, so this may be out of date. Reconnecting…";
   if (isInDoubt.value) text = "Your move may have gone through. Finding out…";
   return text ? (
@@ -212,7 +212,9 @@ export function Waiting({ room }: { room: Room }) {
   if (!room.missing.value)
     return (
       <p class="notice">
-        {isLive.value ? "Loading…" : "The arcade is not answering. This page will keep trying."}
+        {isLive.value
+          ? chainTrouble.value || "Loading…"
+          : "The arcade is not answering. This page will keep trying."}
       </p>
     );
   return (
