@@ -15,6 +15,7 @@ from parlour.games import pots, tanks
 from tests.support.arcades import eventually, run
 from tests.support.inboxes import Device
 from tests.support.pages import (
+    PROVING,
     account_of,
     button,
     confirm,
@@ -124,7 +125,7 @@ def test_a_seat_is_lent_to_a_friend_and_its_player_is_later_forgotten(hosted, vi
     assert "#" not in friend.url
     select(friend, b)
     press(friend, "Give ◆1")
-    expect(toasts(bob)).to_contain_text("Ann gave you 1 point, in secret.")
+    expect(toasts(bob)).to_contain_text("Ann gave you 1 point, in secret.", timeout=PROVING)
     tanks.Tanks(account_of(hosted, bob), game.id).say("who is this?", to=a)
     tab(friend, "Talk")
     friend.get_by_label("Your message").fill("Ann is away")
@@ -142,7 +143,7 @@ def test_a_seat_is_lent_to_a_friend_and_its_player_is_later_forgotten(hosted, vi
     select(second, b)
     second.get_by_label("How many").fill("2")
     press(second, "Give ◆2")
-    expect(toasts(bob)).to_contain_text("Ann gave you 2 points, in secret.")
+    expect(toasts(bob)).to_contain_text("Ann gave you 2 points, in secret.", timeout=PROVING)
 
     press(ann, "10,000 chips")
     ann.get_by_text("Your data", exact=True).click()

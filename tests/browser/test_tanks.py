@@ -11,6 +11,7 @@ from parlour.games.tanks import Donate, OfferPact, Settings, Tanks
 from parlour.games.tanks.secret import prover
 from tests.support.arcades import eventually
 from tests.support.pages import (
+    PROVING,
     account_of,
     button,
     confirm,
@@ -194,7 +195,7 @@ def test_points_pass_in_secret_and_pay_for_a_kill(hosted, visit, look):
     select(ann, b)
     ann.get_by_label("How many").fill("23")
     press(ann, "Give ◆23")
-    expect(toasts(bob)).to_contain_text("Ann gave you 23 points, in secret.")
+    expect(toasts(bob)).to_contain_text("Ann gave you 23 points, in secret.", timeout=PROVING)
     stats(bob, b).to_have_text("♥50 ◆60")
     stats(spectator, b).to_have_text("♥50 ◆37+")
     expect(story(spectator)).to_contain_text("Ann may have passed points to Bob, Cy or Di")

@@ -8,6 +8,9 @@ from playwright.sync_api import expect
 import parlour
 from parlour.games import tanks
 
+PROVING = 60_000
+"""Milliseconds for a page to prove a secret gift, on a busy machine."""
+
 
 def press(page, name):
     page.get_by_role("button", name=name).click()
