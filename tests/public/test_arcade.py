@@ -81,6 +81,10 @@ def test_all_three_games_are_played_through_a_bad_provider_and_reorgs(tmp_path, 
                 eventually(lambda steps=steps: one.get("tictactoe/1")["steps"] >= steps, 60)
                 outside.node.request("anvil_reorg", 2, [])
                 outside.until_every_node_has()
+            # An arcade learns of a fork when it overtakes. Until then a claim that it undid still looks paid.
+            overtaking = int(outside.node.request("eth_blockNumber"), 16) + 1
+            for each in (one, two):
+                eventually(lambda each=each: each.get("tanks/1", block=overtaking)["block"] >= overtaking, 60)
             calm.set()
             for game in playing:
                 game.result(timeout=240)
