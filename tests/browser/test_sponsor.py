@@ -130,6 +130,7 @@ def test_bids_through_a_treacherous_proxy_and_reloads_are_each_played_once(spons
     host.publish(table.topic, "bots", "none")
     page = visit(f"{arcade.url}/{table.topic}", "Flo")
     account_of(arcade, page).prepare_to_pay("Pots", 1)
+    outside.until_every_node_has()  # Or the page may ask a lagging one, and approve again.
     outside.instead = Treachery(outside)
     jar(page, 5).click()
     with page.expect_request("**/api/moves"):
