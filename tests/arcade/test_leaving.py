@@ -11,17 +11,12 @@ from parlour.core.errors import ParlourError, Refusal
 from parlour.games import tanks
 from parlour.sdk.account import Account
 from parlour.sdk.home import Session
-from tests.support.arcades import Hosted, eventually, run
+from tests.support.arcades import Hosted, run, started_battle
 from tests.support.inboxes import Device
 
 
 def a_battle(*accounts, **settings):
-    game = tanks.Tanks.create(accounts[0], tanks.Settings(seats=2, size=3, points=5, epoch=10**5, **settings))
-    clients = [tanks.Tanks(account, game.id) for account in accounts]
-    for client in clients:
-        client.join()
-    eventually(lambda: game.room().started)
-    return clients
+    return started_battle(accounts, points=5, epoch=10**5, **settings)
 
 
 def command_of(account, hosted):

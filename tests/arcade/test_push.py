@@ -10,7 +10,7 @@ from parlour.arcade.notices import courier, push, services
 from parlour.arcade.notices.post_office import Reach
 from parlour.core.errors import BadInput
 from parlour.games import tanks, tictactoe
-from tests.support.arcades import Hosted, eventually
+from tests.support.arcades import Hosted, eventually, started_battle
 from tests.support.inboxes import Device, inbox
 
 
@@ -33,20 +33,15 @@ def is_empty(hosted):
     return not hosted.arcade.post.outbox.destinations()
 
 
-def a_battle(hosted, *accounts):
-    game = tanks.Tanks.create(accounts[0], tanks.Settings(seats=len(accounts), size=3, points=20, epoch=3600))
-    clients = [tanks.Tanks(account, game.id) for account in accounts]
-    for client in clients:
-        client.join()
-    eventually(lambda: game.room().started)
-    return clients
+def a_battle(*accounts):
+    return started_battle(accounts, points=20, epoch=3600)
 
 
 def test_a_burst_is_one_notice_that_a_browser_can_open_also_from_a_backup(tmp_path, service):
     with Hosted(tmp_path / "data", bots=False) as hosted:
         hosted.arcade.post.push.added_services = [service.url]
         accounts, key = [hosted.player(name) for name in ("Ann", "Bob", "Cy")], hosted.get("push")["key"]
-        ann, bob, cy = a_battle(hosted, *accounts)
+        ann, bob, cy = a_battle(*accounts)
         bob.messages()
         everything, choosy = (
             Device(service).subscribe(bob.account),
@@ -115,7 +110,7 @@ def test_what_stops_being_true_while_a_service_fails_is_dropped_and_the_rest_arr
     device = Device(service).subscribe(accounts[1], off=["A game begins"])
     service.script += [503] * 1000
     first, second = a_match(*accounts[:2])
-    ann, bob, _ = a_battle(hosted, *accounts)
+    ann, bob, _ = a_battle(*accounts)
     bob.messages()
     first.play(0, 0)
     ann.say("psst", to=bob.player)
@@ -162,7 +157,7 @@ def test_a_service_that_hangs_or_redirects_holds_up_nothing(hosted, service, oth
     Device(other_service).subscribe(accounts[0])
     service.gate.clear()
     service.script += [307] * 100
-    ann, bob = a_battle(hosted, *accounts)
+    ann, bob = a_battle(*accounts)
     eventually(lambda: other_service.posts)
     ann.shoot(bob.player, 3)
     assert hosted.get("tanks/1")["phase"] == "over"

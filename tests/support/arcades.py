@@ -19,6 +19,7 @@ from parlour.arcade.arcade import Arcade
 from parlour.arcade.http.server import Server, listen
 from parlour.chain.keys import Key
 from parlour.embedded.folder import Addresses, Folder, note_the_addresses
+from parlour.games.tanks import Settings, Tanks
 from parlour.sdk.account import Account
 from parlour.sdk.home import Session
 from parlour.sdk.sessions import session_for
@@ -185,6 +186,16 @@ class Launched(Reachable):
     def __exit__(self, *error):
         self.process.terminate()
         self.errors = self.process.communicate(timeout=30)[1]
+
+
+def started_battle(accounts, **settings):
+    """Each account's client in a tank game that they fill. The first creates it."""
+    game = Tanks.create(accounts[0], Settings(seats=len(accounts), size=3, **settings))
+    clients = [Tanks(account, game.id) for account in accounts]
+    for client in clients:
+        client.join()
+    eventually(lambda: game.room().started)
+    return clients
 
 
 def session_of(owner, key, game=None, room=None):

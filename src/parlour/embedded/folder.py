@@ -48,10 +48,10 @@ class Folder:
             raise
 
     def secret(self, purpose: str) -> bytes:
-        return keccak(self._secret + purpose.encode())
+        return _derived(self._secret, purpose)
 
     def desk_secret(self, salt: str) -> str:
-        return self.secret(f"desk{salt}").hex()[:40]
+        return _desk_secret(self._secret, salt)
 
     def key(self, purpose: str) -> Key:
         return Key(self.secret(purpose))
@@ -168,14 +168,22 @@ def secret_of(data: Path) -> str:
 
 
 def desk_secret_of(data: Path, salt: str) -> str:
-    return keccak(bytes.fromhex(secret_of(data)) + b"desk" + salt.encode()).hex()[:40]
+    return _desk_secret(bytes.fromhex(secret_of(data)), salt)
 
 
 def secret_of_commands(data: Path) -> str:
     """What `parlour host` shows to a running arcade. It is in no link, so only those who can read the folder have it."""
-    return keccak(bytes.fromhex(secret_of(data)) + b"commands").hex()
+    return _derived(bytes.fromhex(secret_of(data)), "commands").hex()
 
 
 def require_an_arcade(data: Path) -> None:
     if not (data / "arcade.json").exists():
         raise BadInput(f"There is no arcade in {data}. Give its folder with --data.")
+
+
+def _derived(folders_secret: bytes, purpose: str) -> bytes:
+    return keccak(folders_secret + purpose.encode())
+
+
+def _desk_secret(folders_secret: bytes, salt: str) -> str:
+    return _derived(folders_secret, f"desk{salt}").hex()[:40]
