@@ -65,7 +65,6 @@ class Contest(Generic[T]):
     ledger: Ledger
     governors: tuple[Address, ...]
     """Those who may vote."""
-    """Those who may vote."""
     stake: Chips
     vote_time: Seconds
     treasury: Address
@@ -78,9 +77,7 @@ class Contest(Generic[T]):
     coin: Side | None = None
     votes: dict[Address, Address] = field(default_factory=dict)
     """Each governor's choice."""
-    """Each governor's choice."""
     chosen: Address | None = None
-    """The bidder who won, once it is decided."""
     """The bidder who won, once it is decided."""
     may_refuse: bool = False
     """Whether a governor may vote for none of the proposals. That is a vote for `NOBODY`."""

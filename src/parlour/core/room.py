@@ -31,7 +31,6 @@ class Ledger:
     opening: Chips = 0
     net: dict[Address, Chips] = field(default_factory=dict)
     """The chips that each player has received, less those that they paid."""
-    """The chips that each player has received, less those that they paid."""
     owed: dict[Address, Chips] = field(default_factory=dict)
     reasons: dict[Address, list[str]] = field(default_factory=dict)
     """What each debt is for, in words that follow "for"."""
@@ -75,15 +74,11 @@ class Room:
 
     id: int
     """Its number."""
-    """Its number."""
     creator: Address
-    """Who opened it."""
     """Who opened it."""
     settings: Any
     """The `Settings` that it was opened with."""
-    """The `Settings` that it was opened with."""
     ledger: Ledger = field(default_factory=Ledger)
-    """Who paid, was paid and is owed."""
     """Who paid, was paid and is owed."""
 
     def copy(self) -> Self:

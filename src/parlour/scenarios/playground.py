@@ -20,7 +20,6 @@ class Deployed:
         self.artifact = code
         self.address = address
         """Where it is."""
-        """Where it is."""
 
     def send(self, function: str, by: Account | None = None, **args: Any) -> Receipt:
         """Calls a function in a transaction, from the account that deployed the contract unless it is `by` another."""
@@ -48,12 +47,9 @@ class Playground(Sandbox):
         deployment = self.connection.deployment
         self.token = Deployed(self.player("host"), artifact("Token"), deployment.contracts["Token"])
         """The token, as a `Deployed`."""
-        """The token, as a `Deployed`."""
         self.beacon = deployment.contracts["Beacon"]
         """The beacon's address."""
-        """The beacon's address."""
         self.chip = deployment.chip
-        """The token's units in one chip."""
         """The token's units in one chip."""
 
     def player(self, name: str) -> Account:

@@ -39,7 +39,6 @@ class Account:
         self.signer = Signer(key, session, deployment.id)
         self.player = self.signer.player
         """The player's address."""
-        """The player's address."""
         self.outbox = Outbox(home.outbox_of(deployment.id, key.address) if connection.keeps_moves else None)
         self._sender = Sender(connection.rpc, deployment.chain_id, key, deployment.policy, self.outbox)
         self._sponsored = SponsoredSender(connection, key, self.outbox)

@@ -47,7 +47,6 @@ class Client(Generic[R]):
         self.player = account.player
         self.id = id
         """The room's number."""
-        """The room's number."""
         self.receipt: Receipt | None = None
         """Of this client's last call to the game."""
         self._wish: Wish | None = None

@@ -20,10 +20,8 @@ class Seat:
 
     stakes: dict[Pot, Chips] = field(default_factory=dict)
     """Their chips on each pot."""
-    """Their chips on each pot."""
     allocated: set[Pot] = field(default_factory=set)
     reallocations: int = 0
-    """How often they have moved a stake."""
     """How often they have moved a stake."""
     paid: Chips = 0
     """All that they bid, which includes the fees that their moves have since cost."""
@@ -55,24 +53,19 @@ class Table(Room):
     settings: Settings
     round: int = 0
     """The number of the round in play."""
-    """The number of the round in play."""
     start: Seconds = 0
     end: Seconds = 0
-    """When the round ends, unless a bid extends it."""
     """When the round ends, unless a bid extends it."""
     opening: Chips = 0
     pots: list[Chips] = field(default_factory=list)
     """The five totals. Pot 1 is first."""
     pool: Chips = 0
     """The chips that will open the next round."""
-    """The chips that will open the next round."""
     fees: Chips = 0
     seats: dict[Address, Seat] = field(default_factory=dict)
     """Each player who has bid in this round."""
-    """Each player who has bid in this round."""
     prizes: dict[int, list[Prize]] = field(default_factory=dict)
     results: deque[Result] = field(default_factory=lambda: deque(maxlen=ROUNDS_REMEMBERED))
-    """The latest rounds, each with its `pots`, `winning` and `won`."""
     """The latest rounds, each with its `pots`, `winning` and `won`."""
 
     @property

@@ -20,9 +20,7 @@ class Tank:
 
     player: Address
     """Its player."""
-    """Its player."""
     at: Cell
-    """Its cell."""
     """Its cell."""
     hearts: int
     """0 when it is dead."""
@@ -37,7 +35,6 @@ class Tank:
     death: int = 0
     """Which of the game's deaths was its last."""
     killer: Address | None = None
-    """Who last killed it."""
     """Who last killed it."""
     holds_loot: bool = False
     looted: int = 0
@@ -56,29 +53,21 @@ class Treaty:
 
     number: int
     """What `Accept` and `Withdraw` take."""
-    """What `Accept` and `Withdraw` take."""
     kind: Literal["pact", "trade", "bounty"]
-    """Which of the three it is."""
     """Which of the three it is."""
     offerer: Address
     """Who made it."""
-    """Who made it."""
     target: Address
     """Whom it was made to or, for a bounty, on."""
-    """Whom it was made to or, for a bounty, on."""
     until: int
-    """The last epoch in which it holds."""
     """The last epoch in which it holds."""
     chips: Chips = 0
     """Each side's bond, or the bounty."""
     gives: Goods | None = None
     """In a trade, what the offerer gives."""
-    """In a trade, what the offerer gives."""
     asks: Goods | None = None
     """In a trade, what the offerer asks for."""
-    """In a trade, what the offerer asks for."""
     state: Literal["offered", "in force", "withdrawn", "ended", "won"] = "offered"
-    """How it stands."""
     """How it stands."""
     leaving: Address | None = None
     winner: Address | None = None
@@ -92,12 +81,10 @@ class Battle(Room):
     settings: Settings
     board: Board
     """The board's shape."""
-    """The board's shape."""
     closes: Seconds
     last_epoch: int
     """The game is over when this epoch begins. A last tank or a truce brings it forward."""
     seats: list[Address] = field(default_factory=list)
-    """The players, in the order in which they joined."""
     """The players, in the order in which they joined."""
     donations: dict[Address, Chips] = field(default_factory=dict)
     paid: set[Address] = field(default_factory=set)
@@ -109,9 +96,7 @@ class Battle(Room):
     """When a move ended it, if one did."""
     tanks: dict[Address, Tank] = field(default_factory=dict)
     """Each player's tank, once the game has started."""
-    """Each player's tank, once the game has started."""
     hearts: set[Cell] = field(default_factory=set)
-    """The cells that hold a heart."""
     """The cells that hold a heart."""
     heart_due: Seconds = 0
     acted: Seconds | None = None
@@ -126,9 +111,7 @@ class Battle(Room):
     jury_leader: Address | None = None
     treaties: list[Treaty] = field(default_factory=list)
     """Every treaty that has been offered."""
-    """Every treaty that has been offered."""
     truce: list[Address] = field(default_factory=list)
-    """Those who have signed the truce."""
     """Those who have signed the truce."""
     pool: int = 0
 

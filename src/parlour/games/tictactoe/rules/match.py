@@ -60,28 +60,23 @@ class Match(Room):
     """By mark."""
     level: int = 1
     """1, 2 or 3."""
-    """1, 2 or 3."""
     board: Cells = field(default_factory=dict)
     """The cells that are not empty."""
     fresh: list[Cell] = field(default_factory=list)
     """The marks played in this level, in order."""
     turn: str = "X"
     """The mark that moves next."""
-    """The mark that moves next."""
     opener: str = "X"
     pressed: Cell | None = None
     line: list[Cell] = field(default_factory=list)
     stars: dict[str, int] = field(default_factory=lambda: {"X": 0, "O": 0})
     """The stars that each mark has uncovered."""
-    """The stars that each mark has uncovered."""
     results: list[str] = field(default_factory=list)
-    """How each finished level went: `X`, `O` or `draw`."""
     """How each finished level went: `X`, `O` or `draw`."""
     endings: list[Ending] = field(default_factory=list)
     """How each level ended."""
     has_resigned: bool = False
     winner: str | None = None
-    """The mark that won the match, or `draw`."""
     """The mark that won the match, or `draw`."""
     contests: list[Contest[Layout]] = field(default_factory=list)
     staked: Address | None = None
