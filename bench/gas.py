@@ -7,6 +7,7 @@ import json
 import sys
 import time
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from statistics import median_high
@@ -15,6 +16,7 @@ from parlour.chain.abi import artifact
 from parlour.chain.deployment import Contracts
 from parlour.chain.keys import Key
 from parlour.core.moves import Action, Call
+from parlour.core.types import NEWEST
 from parlour.games import tanks
 from parlour.games.tanks.secret.prover import Kind
 from parlour.games.tanks.secret.vault import Vault
@@ -53,7 +55,7 @@ TARGETS: dict[str, tuple[int | None, int]] = {
 def measure(game: str) -> dict[str, int]:
     samples = defaultdict(list)
     for path in sorted(SCENARIOS.glob(FILES[game])):
-        scenario = file.read(path)
+        scenario = replace(file.read(path), edition=NEWEST)  # The classic rules, on today's contracts.
         outcome = runner.run(scenario, "contracts")
         if outcome.failure or outcome.create_gas is None:
             raise AssertionError(f"{path}: {outcome.failure}")
@@ -89,7 +91,9 @@ def beyond_the_files() -> None:
     """A proof is random, so its gas varies a little and is not in the snapshot."""
     with Sandbox([tanks.GAME]) as sandbox:
         players = [sandbox.account(Key(bytes([n]) * 32)) for n in range(1, 5)]
-        game = tanks.Tanks.create(players[0], tanks.Settings(seats=4, size=3, points=60, secret=True))
+        game = tanks.Tanks.create(
+            players[0], tanks.Settings(seats=4, size=3, points=60, secret=True, fair_play=False)
+        )
         for player in players:
             tanks.Tanks(player, game.id).join()
         sandbox.script(1)

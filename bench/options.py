@@ -1,20 +1,22 @@
-"""What the second edition's settings add to a move's gas, and what sharing a transaction saves."""
+"""What today's default rules add to a move's gas, what a seal costs, and what sharing a transaction saves."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import fields
 from random import Random
 from statistics import median_high
 from typing import Any
 
-from parlour.core.fields import load, since_edition
+from parlour.core.fields import load
+from parlour.core.game.plan import defaults_of
 from parlour.games import pots, tanks, tictactoe
 from parlour.games.tanks.rules.actions import Order
 from parlour.games.tictactoe.rules import layouts
 from parlour.kit import Action, Address, Game, Json, Twins
 from parlour.scenarios.file import People
+from parlour.scenarios.sandbox import Sandbox
 
-MOST_ADDED = 3000
+MOST_ADDED = 2500
+MOST_TO_SEAL, MOST_TO_OPEN = 75_000, 30_000
 MOST_FOR_ONE_OF_THREE = 24_000
 NAMES = ("ann", "bob", "cy", "di", "eve", "fay")
 Script = Iterator[tuple[Address, Action]]
@@ -37,12 +39,12 @@ def in_battle(twins: Twins[tanks.Battle]) -> Script:
     for player in twins.players[1:]:
         yield player, tanks.Join()
     twins.must(ann, tanks.Start(), draw=1)
-    twins.wait(200)
+    twins.wait(250)
     actions = [tanks.Move((free_step(twins.room, ann),)), tanks.Give(bob, points=1), tanks.Upgrade()]
     for action in (*actions, *[tanks.Shoot(cy)] * twins.room.tanks[cy].hearts):
         twins.wait(5)
         yield ann, action
-    twins.wait(10)
+    twins.wait(30)
     yield cy, tanks.Vote(ann)
 
 
@@ -64,30 +66,50 @@ def free_step(battle: tanks.Battle, player: Address) -> tuple[int, int]:
     return next(cell for cell in battle.board.neighbours(battle.tanks[player].at) if cell not in taken)
 
 
-def gas_of_each_move(game: Game[Any], settings: Json, script: Any) -> dict[str, list[int]]:
-    gas = defaultdict(list)
-    with Twins.on_a_new_chain(game, load(game.rules.settings, settings, People().address), *NAMES) as twins:
+def gas_of_each_move(game: Game[Any], settings: Json, script: Any, edition: int) -> dict[str, list[int]]:
+    gas, people = defaultdict(list), People()
+    for name in ("host", *NAMES):
+        people.address(name)
+    with Sandbox([game], edition=edition) as sandbox:
+        chosen: Any = load(game.rules.settings, defaults_of(game, edition) | settings, people.address)
+        twins = Twins(game, chosen, people, sandbox)
         gas["create"].append(twins.contracts.create_gas or 0)
         for player, action in script(twins):
             gas[action.verb()].append(twins.must(player, action))
     return gas
 
 
-def added_by_the_form() -> dict[str, tuple[int, int]]:
-    """For each action, the median and the most. The same moves are made without fair play, the pace and the timer."""
-    added = {}
+def added_by_todays_rules() -> dict[str, tuple[int, int]]:
+    """For each action, the median and the most. The same moves are made on edition 2, with its form's settings."""
+    added, fair = {}, {"fair_play": True}
     games: list[tuple[Game[Any], Json, Any]] = [
         (pots.GAME, pots.GAME.page.suggest({}), at_a_table),
         (tanks.GAME, tanks.GAME.page.suggest({"seats": 6}) | {"range": 20}, in_battle),
         (tictactoe.GAME, tictactoe.GAME.page.suggest({}) | {"governors": ["host"]}, in_a_match),
     ]
     for game, suggested, script in games:
-        new = {each.name for each in fields(game.rules.settings) if since_edition(each) > 1} | {"gap"}
-        without = gas_of_each_move(game, {k: v for k, v in suggested.items() if k not in new}, script)
-        for verb, figures in gas_of_each_move(game, suggested, script).items():
-            more = [on - off for on, off in zip(figures, without[verb], strict=True)]
+        settings = suggested | fair | ({"secret": False} if game is tanks.GAME else {})
+        before = gas_of_each_move(game, settings, script, edition=2)
+        for verb, figures in gas_of_each_move(game, settings, script, edition=3).items():
+            more = [now - then for now, then in zip(figures, before[verb], strict=True)]
             added[f"{game.name} {verb}"] = median_high(more), max(more)
     return added
+
+
+def of_seals() -> list[tuple[int, int]]:
+    """The gas to seal one bid and to open one of ten: in the players' first round at a table, and in their second."""
+    figures, names = [], [f"player {number}" for number in range(10)]
+    with Twins.on_a_new_chain(pots.GAME, pots.Settings(sealed=True), *names) as twins:
+        host, *players = twins.players
+        for _ in range(2):
+            bids = [pots.Allocate(1 + n % 5, twins.room.min_bid + n) for n in range(10)]
+            sealing = median_high(twins.must(player, bid) for player, bid in zip(players, bids, strict=True))
+            twins.wait(3600)
+            figures.append((sealing, twins.must(host, pots.Open()) // 10))
+            twins.must(host, pots.Settle())
+            for player in players:
+                twins.must(player, pots.Claim())
+    return figures
 
 
 def each_of_three() -> dict[str, int]:
@@ -109,9 +131,12 @@ def each_of_three() -> dict[str, int]:
 
 
 def main() -> None:
-    print(f"{'the form adds to':<28}{'median':>8}{'most':>8}  (target {MOST_ADDED:,})")
-    for name, (usual, most) in added_by_the_form().items():
+    print(f"{'edition 3 adds to':<28}{'median':>8}{'most':>8}  (target {MOST_ADDED:,})")
+    for name, (usual, most) in added_by_todays_rules().items():
         print(f"{name:<28}{usual:>8,}{most:>8,}")
+    for which, (sealing, opening) in zip(("first", "later"), of_seals(), strict=True):
+        print(f"{f'a {which} seal':<28}{sealing:>8,}          (target {MOST_TO_SEAL:,})")
+        print(f"{'opening it, one of ten':<28}{opening:>8,}          (target {MOST_TO_OPEN:,})")
     for name, gas in each_of_three().items():
         print(f"{name + ', each':<28}{gas:>8,}          (target {MOST_FOR_ONE_OF_THREE:,})")
 

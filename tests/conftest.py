@@ -40,6 +40,13 @@ def sandbox():
 
 
 @pytest.fixture
+def second_edition():
+    """A sandbox with the contracts that release 0.2.0 deployed."""
+    with Sandbox(catalogue().values(), edition=2) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture
 def hosted(tmp_path):
     with Hosted(tmp_path / "data", bots=False) as hosted:
         yield hosted

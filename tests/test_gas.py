@@ -16,11 +16,17 @@ def test_gas_is_within_its_target_and_has_not_risen(game):
             assert figures[name] <= target, name
 
 
-def test_the_form_s_settings_add_little_and_actions_together_cost_less():
-    assert max(usual for usual, _ in options.added_by_the_form().values()) <= options.MOST_ADDED
+def test_today_s_rules_add_little_and_actions_together_cost_less():
+    assert max(usual for usual, _ in options.added_by_todays_rules().values()) <= options.MOST_ADDED
     assert max(options.each_of_three().values()) <= options.MOST_FOR_ONE_OF_THREE
 
 
 def test_a_relayed_shot_costs_less_than_its_own_transaction():
     assert relayed.a_shot(games=1) <= relayed.MOST_IN_ONE_GAME
     assert relayed.a_shot(games=10) <= relayed.MOST_IN_TEN_GAMES
+
+
+def test_a_returning_player_s_seal_is_within_its_targets():
+    sealing, opening = options.of_seals()[1]
+    assert sealing <= options.MOST_TO_SEAL
+    assert opening <= options.MOST_TO_OPEN

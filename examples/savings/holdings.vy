@@ -22,6 +22,8 @@ CAPS: public(immutable(uint256[PLACES]))
 
 idle: public(uint256)
 held: uint256[PLACES]
+# For each saver who has left in kind, the shares of each vault that it would not transfer.
+set_aside: public(HashMap[address, uint256[PLACES]])
 
 
 @deploy
@@ -40,6 +42,17 @@ def invested() -> uint256[PLACES]:
     @return The assets in each listed vault.
     """
     return self.amounts()
+
+
+@external
+@nonreentrant
+def claim_in_kind(place: uint256):
+    """
+    @notice Sends the shares of one listed vault that were set aside for the sender, once it transfers again.
+    """
+    shares: uint256 = self.set_aside[msg.sender][place]
+    self.set_aside[msg.sender][place] = 0
+    assert extcall IERC20(VAULTS[place].address).transfer(msg.sender, shares, default_return_value=True)
 
 
 @internal
@@ -65,9 +78,16 @@ def total() -> uint256:
 @internal
 @view
 def available() -> uint256:
+    """
+    @dev Nothing while a listed vault cannot pay in full. Otherwise whoever left first would take all that is
+         sound, and leave the others with what is not.
+    """
+    amounts: uint256[PLACES] = self.amounts()
     available: uint256 = self.idle
     for n: uint256 in range(PLACES):
-        available += self._available_in(n)
+        if self._available_in(n) < amounts[n]:
+            return 0
+        available += amounts[n]
     return available
 
 
@@ -81,10 +101,10 @@ def take(owner: address, assets: uint256):
 
 @internal
 def pay(receiver: address, assets: uint256):
+    assert assets <= self.available(), "A listed vault cannot pay now. Use redeem_in_kind."
     for n: uint256 in range(PLACES):
         if self.idle < assets:
             self._withdraw(n, assets - self.idle)
-    assert self.idle >= assets, "The listed vaults cannot pay now. Use redeem_in_kind."
     self.idle -= assets
     assert extcall ASSET.transfer(receiver, assets, default_return_value=True)
 
@@ -92,14 +112,17 @@ def pay(receiver: address, assets: uint256):
 @internal
 def pay_in_kind(receiver: address, part: uint256, whole: uint256):
     """
-    @dev That part of the idle assets and of each vault's shares. It asks the vaults only to transfer.
+    @dev That part of the idle assets and of each vault's shares. It asks the vaults only to transfer, and sets
+         aside what one will not.
     """
     for n: uint256 in range(PLACES):
         shares: uint256 = self.held[n] * part // whole
-        if shares != 0:
-            self.held[n] -= shares
-            assert extcall IERC20(VAULTS[n].address).transfer(receiver, shares, default_return_value=True)
-    self.pay(receiver, self.idle * part // whole)
+        self.held[n] -= shares
+        if shares != 0 and not self._sends(n, receiver, shares):
+            self.set_aside[receiver][n] += shares
+    assets: uint256 = self.idle * part // whole
+    self.idle -= assets
+    assert extcall ASSET.transfer(receiver, assets, default_return_value=True)
 
 
 @internal
@@ -113,6 +136,15 @@ def rebalance(split: uint256[PLACES]):
         if amounts[n] < total * split[n] // WHOLE:
             self._deposit(n, total * split[n] // WHOLE - amounts[n])
     assert self.total() + MOST_ROUNDING >= total, "Moving the assets would lose some of them."
+
+
+@internal
+def _sends(n: uint256, receiver: address, shares: uint256) -> bool:
+    call: Bytes[68] = abi_encode(receiver, shares, method_id=method_id("transfer(address,uint256)"))
+    has_run: bool = False
+    reply: Bytes[32] = b""
+    has_run, reply = raw_call(VAULTS[n].address, call, max_outsize=32, revert_on_failure=False)
+    return has_run and (len(reply) == 0 or convert(reply, bool))
 
 
 @internal

@@ -66,7 +66,7 @@ def play(first, *others):
     clients[1].act(tanks.Accept(1))
     game.give(others[0].player, points=1)
     for other in others:
-        game.shoot(other.player, 3)
+        game.shoot(other.player, 3, forfeit=1)
     eventually(lambda: game.room().treaties[0].released)
 
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from parlour.bots.live import LiveBot
 from parlour.games import pots, tanks, tictactoe
+from parlour.sdk.account import Account
 from tests.support.arcades import PARLOUR, Launched, eventually, run
 from tests.support.matches import LAYOUT, X_WINS
 
@@ -54,9 +55,13 @@ def test_live_games_are_exported_and_play_on_the_contracts(hosted, tmp_path):
     for n, cell in enumerate(X_WINS):
         players[n % 2].play(*cell)
     match.propose(LAYOUT)
-    hosted.skip(120)
+    for player in players:
+        player.ready()
+    for governor in match.room().settings.governors:
+        key = next(key for key in hosted.arcade.bot_keys.keys if key.address == governor)
+        tictactoe.TicTacToe(Account(hosted.arcade.connection, key), match.id).vote(cy.player)
     eventually(lambda: match.room().level == 2)
-    players[0].play(1, 2)
+    players[1].play(1, 2)
     eventually(lambda: len(match.room().results) == 2)
     pots.Pots(ann, 1).allocate(1, 100)
 

@@ -32,14 +32,15 @@ account revoke pots helper
 account inbox
 account claim
 pots create --funds 1,000 --duration 2m --extend 10s --winning-fee 1 --reallocation-fee 1 --bid-floor 1 --bid-cap 200 --max-pots 3 --max-reallocations 2 --treasury bob --fair-play --length 5m
+pots create --sealed --starts +5m --rounds 3 --may-stop --guests Anne,bob
 pots allocate 1 --pot 1 --amount 100
 pots reallocate 1 --from 1 --to 2
 pots fund 1 --amount 1,000
-tanks create --preset square --seats 2 --size 2 --hearts 3 --points 30 --range 2 --epoch 1h --max-epochs 50 --heart-price 3 --upgrade-price 3 --loot 50 --heart-every 2h --gap 0 --gap-scope tank --entry-fee 5 --prizes 70,30 --lobby 1d --guests Anne,bob --no-secret --cease-fire 0 --endgame 4 --fair-play --timekeeper Anne --pause-limit 2d --length 2d
+tanks create --preset square --seats 2 --size 2 --hearts 3 --points 30 --range 2 --epoch 1h --max-epochs 50 --heart-price 3 --upgrade-price 3 --loot 50 --heart-every 2h --gap 0 --gap-scope tank --entry-fee 5 --prizes 70,30 --lobby 1d --guests Anne,bob --no-secret --cease-fire 0 --endgame 4 --fair-play --timekeeper Anne --pause-limit 2d --may-stop --length 2d
 tanks create --guest-root 0x{"ab" * 32} --quiet '22:00-08:00 Europe/London'
 tanks donate 1 --amount 1
 tanks join 1 --guests guests.txt
-tictactoe create --governors bob --stake 5 --reward 5 --lines 3,4,5 --opener x --bomb level --lobby 1h --move-time 1m --bid-time 1m --vote-time 1m --reveal-time 1m --treasury bob --fair-play --may-refuse --quorum 1 --length 1h
+tictactoe create --governors bob --stake 5 --reward 5 --lines 3,4,5 --opener x --bomb level --lobby 1h --move-time 1m --bid-time 1m --vote-time 1m --reveal-time 1m --treasury bob --fair-play --may-refuse --quorum 1 --guests Anne,bob --may-stop --length 1h
 tictactoe join 1
 standings pots --since 2020-01-01 --until 2999-01-01 --bots
 standings pots --csv
@@ -57,7 +58,7 @@ IN_THE_BATTLE = """
 account lend tanks 1 --lasts 8h
 account take-back tanks 1
 account download
-tanks shoot 1 --target bob --shots 1
+tanks shoot 1 --target bob --shots 1 --forfeit 0
 tanks give 1 --target 2 --points 1
 tanks give 1 --target bob --hearts 1
 tanks offer-trade 1 --target bob --until 5 --gives '1 heart' --asks '2 points'
@@ -74,6 +75,8 @@ tanks remove 1 --target bob
 tanks move 1 --path '3,4 3,5'
 tanks vote 1 --target bob
 tanks accept 1 --treaty 1
+tanks decline 1 --treaty 1
+pots open 1 --players bob
 tanks release 1 --treaty 2
 tanks pause 1 --until 5
 tictactoe play 1 --cell 0,0
@@ -145,6 +148,7 @@ def test_every_command_takes_every_option(tmp_path, monkeypatch):
         battle.join()
         eventually(lambda: battle.room().started)
         runs(IN_THE_BATTLE)
+        battle.pause(9 * 3600)
         assert 8 * 3600 - 60 < battle.room().paused_until - hosted.arcade.now() <= 8 * 3600
         battle.messages()
         runs(REFUSED, statuses=(1,))

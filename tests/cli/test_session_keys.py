@@ -80,7 +80,7 @@ def test_it_proposes_and_reveals_covered_cells_in_its_own_match(hosted):
         player.join()
     for number, cell in enumerate(X_WINS):
         players[number % 2].play(*cell)
-    cy.authorize(tictactoe.GAME, key.address, seconds=600, allowance=10, room=match.id)
+    cy.authorize(tictactoe.GAME, key.address, seconds=600, allowance=50, room=match.id)
     with pytest.raises(Refusal, match="lacks the player's secrets"):
         tictactoe.TicTacToe(session_of(cy, key, tictactoe.GAME, match.id + 1), match.id).propose(
             LAYOUT, keeper=False

@@ -61,7 +61,8 @@ def test_a_key_spends_its_allowance_and_no_more(session):
     with pytest.raises(SessionOverspent):
         Pots.create(session.account, Settings(funds=101))
     session.allocate(2, 100)
-    session.reallocate(2, 3)
+    with pytest.raises(SessionOverspent):  # Its fee would come out of the owner's stake.
+        session.reallocate(2, 3)
     assert session._read("session", player=session.player, key=session.account.key.address)[1] == 0
 
 
@@ -72,7 +73,8 @@ def test_a_stranger_cannot_act_for_a_player(sandbox, owner, session):
 
 
 def test_a_session_key_adds_little_gas(owner, session):
-    direct = Pots(owner, session.id)
+    direct = Pots.create(owner, Settings(reallocation_fee=0))
+    session = Pots(session.account, direct.id)
     direct.allocate(1, 100)
     direct.reallocate(1, 2)
     session.reallocate(2, 1)

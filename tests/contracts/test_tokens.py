@@ -35,7 +35,7 @@ class Casino:
             self.token.send("mint", to=player.player, amount=1000 * 10**6)
         self.behave(**quirks)
         pots.Pots.create(self.ann, pots.Settings(funds=0, winning_fee=0, bid_floor=50))
-        tanks.Tanks.create(self.ann, tanks.Settings(entry_fee=10, lobby=100))
+        tanks.Tanks.create(self.ann, tanks.Settings(entry_fee=10, lobby=100, fair_play=False))
         self.owing = {}
         for player in players:
             pots.Pots(player, 1).allocate(2, 50)
@@ -96,7 +96,7 @@ def test_a_deployment_needs_a_token_and_a_chip(sandbox):
     deployer, token = sandbox.account(Key(b"d" * 32)), sandbox.connection.deployment.contracts["Token"]
     for values in ({"token": token, "chip": 0}, {"token": deployer.player, "chip": 1}):
         with pytest.raises(BadSetting):
-            deployer.deploy(artifact("Pots").creation(values | {"first_id": 1}))
+            deployer.deploy(artifact("Pots").creation(values | {"first_id": 1, "beacon": NOBODY}))
 
 
 def test_a_hook_cannot_get_back_into_a_game(sandbox):

@@ -1,4 +1,5 @@
 import copy
+import hashlib
 import pickle
 import re
 import subprocess
@@ -9,7 +10,7 @@ import pytest
 import supersuit
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
 
-from parlour.envs import pots_v0, pots_v1, tanks_v0, tanks_v1, tictactoe_v0
+from parlour.envs import pots_v0, pots_v1, pots_v2, tanks_v0, tanks_v1, tanks_v2, tictactoe_v0, tictactoe_v1
 from tests.support.vyper import ROOT
 
 ENVS = [
@@ -18,6 +19,10 @@ ENVS = [
     tictactoe_v0.env,
     pots_v1.env,
     tanks_v1.env,
+    pots_v2.env,
+    tanks_v2.env,
+    tictactoe_v1.env,
+    lambda **more: pots_v2.env(sealed=True, **more),
     lambda **more: tanks_v1.env(preset="hex", size=2, secret=True, fair_play=True, **more),
     lambda **more: tanks_v0.env(preset="hex", size=2, secret=True, gap=3, **more),
 ]
@@ -43,6 +48,32 @@ def test_the_rules_accept_whatever_the_mask_allows(make):
             seen, _, over, _, _ = env.last()
             env.step(None if over else random.choice(np.flatnonzero(seen["action_mask"])))
     assert env.render()
+
+
+def fingerprint_of_random_play(env):
+    random, seen = np.random.default_rng(1), hashlib.sha256()
+    for seed in range(3):
+        env.reset(seed)
+        for _ in env.agent_iter():
+            own, reward, over, _, _ = env.last()
+            seen.update(own["observation"].tobytes() + own["action_mask"].tobytes() + str(reward).encode())
+            env.step(None if over else random.choice(np.flatnonzero(own["action_mask"])))
+    return seen.hexdigest()[:12]
+
+
+AS_RELEASED = {
+    "pots_v0": "e38bce87d5ad",
+    "pots_v1": "9f032aeaad73",
+    "tanks_v0": "2547a14e66e3",
+    "tanks_v1": "1b444f4d09e9",
+    "tictactoe_v0": "023da4de2a1c",
+}
+"""What release 0.2.0 gave."""
+
+
+@pytest.mark.parametrize("name", AS_RELEASED)
+def test_an_environment_keeps_the_rules_that_it_was_released_with(name):
+    assert fingerprint_of_random_play(globals()[name].env()) == AS_RELEASED[name]
 
 
 def test_sealed_points_and_covered_cells_do_not_show():
@@ -83,7 +114,7 @@ def test_a_copy_made_in_mid_game_plays_on_as_the_original_does(make):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("module", [pots_v0, pots_v1, tanks_v0, tanks_v1])
+@pytest.mark.parametrize("module", [pots_v0, pots_v1, pots_v2, tanks_v0, tanks_v1, tanks_v2])
 def test_pettingzoo_and_supersuit_take_a_parallel_one(module):
     parallel_api_test(module.parallel_env(), num_cycles=500)
     parallel_seed_test(module.parallel_env)

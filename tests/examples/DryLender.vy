@@ -14,8 +14,9 @@ exports: (
     erc4626.deposit,
     erc4626.maxDeposit,
     erc4626.erc20.balanceOf,
-    erc4626.erc20.transfer,
 )
+
+is_frozen: bool
 
 
 @deploy
@@ -27,3 +28,15 @@ def __init__(asset: IERC20):
 @view
 def maxWithdraw(owner: address) -> uint256:
     return 0
+
+
+@external
+def freeze(is_frozen: bool):
+    self.is_frozen = is_frozen
+
+
+@external
+def transfer(to: address, amount: uint256) -> bool:
+    assert not self.is_frozen
+    erc4626.erc20._transfer(msg.sender, to, amount)
+    return True

@@ -285,8 +285,31 @@ def test_a_depositor_leaves_in_kind_when_a_listed_vault_cannot_pay():
         vault.do("ann", "deposit", assets=10**22)
         vault.put_to_work("cy", SOUND[1])
         ann, shares = chain.player("ann").player, vault.holdings("ann")[1]
-        assert vault.read("maxWithdraw", owner=ann) == 5 * 10**21
+        assert vault.read("maxWithdraw", owner=ann) == 0
         with pytest.raises(Refusal):
             vault.do("ann", "redeem", shares=shares)
         paid = vault.do("ann", "redeem_in_kind", shares=shares)[0]
         assert 10**22 - paid - sum(each.read("balanceOf", arg0=ann) for each in vault.lenders) <= 3
+
+
+def test_savers_share_the_loss_of_a_vault_that_stops_withdrawals_and_transfers():
+    with Playground() as chain:
+        vault = Savings(chain, "tests/examples/DryLender.vy")
+        for name in ("ann", "bob"):
+            vault.do(name, "deposit", assets=10**21)
+        vault.put_to_work("cy", SOUND[1])
+        place, frozen = next((n, each) for n, each in enumerate(vault.lenders) if "freeze" in str(each.artifact.abi))
+        frozen.send("freeze", is_frozen=True)
+        got = []
+        for name in ("ann", "bob"):
+            saver, shares = chain.player(name).player, vault.holdings(name)[1]
+            with pytest.raises(Refusal):
+                vault.do(name, "withdraw", assets=1)
+            paid = vault.do(name, "redeem_in_kind", shares=shares)[0]
+            sound = paid + sum(each.read("balanceOf", arg0=saver) for each in vault.lenders)
+            got.append((sound // 10**12, vault.read("set_aside", arg0=saver, arg1=place) // 10**12))
+        assert got[0] == pytest.approx(got[1], abs=1)
+        assert got[0][1] > 0
+        frozen.send("freeze", is_frozen=False)
+        vault.do("bob", "claim_in_kind", place=place)
+        assert frozen.read("balanceOf", arg0=saver) // 10**12 == got[1][1]

@@ -10,12 +10,18 @@ from parlour.games.pots.contracts import Pots
 from tests.proofs import claims
 
 initializes: Pots
-exports: (Pots.fund, Pots.collect)
+exports: Pots.__interface__
 
 
 interface IPots:
     def fund(id: uint256, player: address, amount: uint256): nonpayable
     def collect(id: uint256): nonpayable
+    def allocate(id: uint256, player: address, round: uint256, pot: uint256, amount: uint256): nonpayable
+    def reallocate(id: uint256, player: address, round: uint256, source: uint256, target: uint256): nonpayable
+    def seal(id: uint256, player: address, round: uint256, seal: bytes32, lock: bytes32[6]): nonpayable
+    def stop(id: uint256, player: address): nonpayable
+    def settle(id: uint256): nonpayable
+    def create(player: address, settings: Pots.Settings): nonpayable
 
 
 interface IToken:
@@ -28,7 +34,7 @@ TOKEN: immutable(address)
 @deploy
 def __init__(token_code: Bytes[1024]):
     TOKEN = raw_create(token_code)
-    Pots.__init__(TOKEN, 1, 1)
+    Pots.__init__(TOKEN, 1, Pots.IBeacon(TOKEN), 1)
 
 
 @internal
@@ -44,7 +50,7 @@ def _any_table(table: uint256, felt: uint256, till: uint256) -> uint256:
 @view
 def _on_the_felt() -> uint256:
     felt: Pots.store.Felt = Pots.store.felt(1)
-    return unsafe_add(Pots._sum(felt.pots), felt.pool)
+    return unsafe_add(Pots.payouts.sum(felt.pots), felt.pool)
 
 
 @internal
@@ -69,5 +75,47 @@ def check_fund(table: uint256, felt: uint256, till: uint256, amount: uint256):
 @external
 def check_collect(table: uint256, felt: uint256, till: uint256):
     before: uint256 = self._any_table(table, felt, till)
+    # A table that has closed has empty pots.
+    claims.assume(Pots.store.table(1).end != 0 or Pots.payouts.sum(Pots.store.felt(1).pots) == 0)
     extcall IPots(self).collect(1)
     self._require_balanced(before)
+
+
+@external
+def check_stop(table: uint256, felt: uint256, till: uint256, ending: uint256):
+    before: uint256 = self._any_table(table, felt, till)
+    Pots.store.endings[1] = ending
+    extcall IPots(self).stop(1, self)
+    self._require_balanced(before)
+
+
+@external
+def check_create(settings: Pots.Settings):
+    extcall IPots(self).create(self, settings)
+    self._require_balanced(0)
+
+
+@external
+def check_allocate(table: uint256, felt: uint256, till: uint256, seat: uint256, pot: uint256, amount: uint256):
+    before: uint256 = self._any_table(table, felt, till)
+    Pots.store.seats[1][self][Pots.store.LATEST] = seat
+    for each: uint256 in range(1, 6):
+        if pot == each:
+            extcall IPots(self).allocate(1, self, Pots.store.table(1).round, each, amount)
+    self._require_balanced(before)
+
+
+@external
+def check_reallocate(table: uint256, felt: uint256, till: uint256, seat: uint256):
+    before: uint256 = self._any_table(table, felt, till)
+    Pots.store.seats[1][self][Pots.store.LATEST] = seat
+    extcall IPots(self).reallocate(1, self, Pots.store.table(1).round, 1, 2)
+    self._require_balanced(before)
+
+
+@external
+def check_settle(table: uint256, felt: uint256, till: uint256):
+    before: uint256 = self._any_table(table, felt, till)
+    claims.set_the_clock(2**35)
+    extcall IPots(self).settle(1)
+    claims.claim(self._books() <= before)

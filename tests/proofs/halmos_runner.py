@@ -18,11 +18,12 @@ OPTIONS = "--storage-layout generic --loop 6 --no-status --solver-timeout-assert
 VERDICTS = {0: "proved", 1: "counterexample"}
 
 compiled = json.loads(Path(sys.argv[1]).read_text())
+only = sys.argv[2] if len(sys.argv) > 2 else ""
 selectors = {name: selector[2:].zfill(8) for name, selector in compiled["method_identifiers"].items()}
 context = ContractContext(
     args=load_config(OPTIONS.split()),
     name="Proof",
-    funsigs=[name for name in selectors if name.startswith("check_")],
+    funsigs=[name for name in selectors if name.startswith(f"check_{only}")],
     creation_hexcode=compiled["bytecode"],
     deployed_hexcode=compiled["bytecode_runtime"],
     abi=get_abi(compiled),

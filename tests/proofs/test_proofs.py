@@ -45,7 +45,11 @@ def test_a_save_that_lets_a_field_be_one_bit_too_wide_is_caught(tmp_path):
     (source := tmp_path / "Words.vy").write_text(
         words.round_trips(store).replace("parlour.contracts.crowd_store", "lax")
     )
-    assert verdicts(source, tmp_path) == {"check_Charter": "counterexample", "check_Contest": "proved"}
+    assert verdicts(source, tmp_path) == {
+        "check_Charter": "counterexample",
+        "check_Contest": "proved",
+        "check_Bid": "proved",
+    }
 
 
 @pytest.mark.parametrize("name", ["Deaths", "Vitals", pytest.param("Allowance", marks=pytest.mark.thorough)])

@@ -8,6 +8,8 @@ from tests.support.vyper import ROOT
 SAVE_AND_LOAD = "store.save_{0}(id, it)", "store.{0}(id)"
 # The structs that are not saved by `save_name(id, it)` and read by `name(id)`.
 OTHERWISE = {
+    "parlour.Bid": ("store.save_bid(id, player, it)", "store.bid(id, player)"),
+    "parlour.Envelope": ("store.save_envelope(id, player, it)", "store.envelope(id, player)"),
     "pots.Seat": ("store.save_seat(id, player, n, it)", "store.seat(id, player, n)"),
     "pots.Result": (
         "claims.assume(it.unclaimed != 0)\n    store.save_result(id, n, it)",

@@ -66,7 +66,7 @@ def play_in_the_new_edition(hosted, ann, bob):
     table.allocate(1, 19)
     table.reallocate(1, 2)
     shown = hosted.get(table.topic)
-    assert (table.id, shown["edition"], shown["pool"], ann.chips()) == (2001, 2, 1, chips - 19)
+    assert (table.id, shown["edition"], shown["pool"], ann.chips()) == (2001, 3, 1, chips - 19)
 
     game = tanks.Tanks.create(ann, tanks.Settings(seats=2, size=2, points=3, secret=True))
     game.join()
@@ -102,7 +102,7 @@ def test_a_kill_after_any_write_of_the_upgrade_loses_nothing():
         assert done.returncode in (0, -signal.SIGKILL), done.stderr
         kills += done.returncode != 0
     with Hosted(data, bots=False) as hosted:
-        added = [edition for edition in hosted.arcade.deployment.editions if edition.number == 2]
+        added = [edition for edition in hosted.arcade.deployment.editions if edition.number == 3]
         assert kills > sum(len(edition.contracts) for edition in added)
         assert len(added) == len({edition.game for edition in added})
         ann, bob, _ = finish_the_old_games(hosted)
@@ -115,11 +115,11 @@ def test_an_old_contract_that_uses_up_its_gap_takes_no_new_room_s_id(monkeypatch
         ann = parlour.connect(hosted.url, name="ann")
         old, new = ann.connection.deployment.editions_of("pots")
         table = pots.Pots.create(ann, pots.Settings(funds=50))
-        room = pots.GAME.rules.open(0, Opening(ann.player, pots.Settings(funds=0), 0))
+        room = pots.GAME.rules.open(0, Opening(ann.player, pots.Settings(funds=0, fair_play=False), 0))
         for _ in range(new.first_id):
             ann.send(plan_opening(pots.GAME, room, 1), at=Contracts.of(pots.GAME, old))
         shown = hosted.get(table.topic)
-        assert (shown["edition"], shown["pots"], shown["diverged"]) == (2, [10] * 5, None)
+        assert (shown["edition"], shown["pots"], shown["diverged"]) == (3, [10] * 5, None)
         assert "has used up its ids" in caplog.text
 
 
@@ -137,6 +137,7 @@ def test_a_folder_of_format_2_opens_with_the_games_of_both_editions():
             client.claim()
             assert client.account.chips() - before == chips
         assert hosted.get("tictactoe/2001")["winner"] == "O"
+        assert [hosted.get(each.topic)["edition"] for each in (game, pots.Pots.create(ann))] == [2, 3]
 
 
 def test_a_folder_of_format_3_opens_with_its_door_a_session_key_and_a_move_in_doubt():

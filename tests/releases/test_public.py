@@ -43,7 +43,7 @@ def test_deploy_adds_the_new_edition_and_a_kill_halfway_loses_nothing(tmp_path):
         assert json.loads(outside.file.read_text())["contracts"] == first["contracts"]
         verified = run("verify", *chain)
         assert verified.returncode == 0
-        assert all(f"Pots (pots, edition {number}): ok" in verified.stdout for number in (1, 2))
+        assert all(f"Pots (pots, edition {number}): ok" in verified.stdout for number in (1, 3))
 
         with Launched(tmp_path / "data", *chain) as arcade:
             ann = parlour.connect(arcade.url, key=key.secret.hex())

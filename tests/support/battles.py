@@ -6,7 +6,7 @@ PEOPLE, (HOST, ANN, BOB, CY, DI) = people_called("host", "ann", "bob", "cy", "di
 
 
 def battle(sandbox, players=(ANN, BOB, CY, DI), people=PEOPLE, **settings):
-    """A game that has started, in which every tank can reach every other."""
+    """A game that has started, in which every tank can reach every other. Its rules are classic unless said."""
     settings = {
         "seats": len(players),
         "size": 3,
@@ -14,6 +14,7 @@ def battle(sandbox, players=(ANN, BOB, CY, DI), people=PEOPLE, **settings):
         "points": 10,
         "entry_fee": 100,
         "epoch": 100,
+        "fair_play": False,
     } | settings
     twins = Twins(GAME, Settings(**settings), people, sandbox)
     for player in players:

@@ -35,8 +35,8 @@ def close_bids(twins):
 
 
 def bidding(sandbox, level=2, people=PEOPLE, **settings):
-    """A match in which the bids for a level are open."""
-    twins = Twins(GAME, Settings(governors=(G1, G2), **settings), people, sandbox)
+    """A match in which the bids for a level are open. Its rules are classic unless said."""
+    twins = Twins(GAME, Settings(governors=(G1, G2), **{"fair_play": False} | settings), people, sandbox)
     for player in (XENA, OTTO):
         twins.must(player, Join())
     play_out(twins, X_WINS)

@@ -34,7 +34,7 @@ from parlour.arcade.worker import Worker
 from parlour.chain import editions
 from parlour.chain.interface import Chain
 from parlour.core.errors import BadInput, Unavailable, Unsponsored
-from parlour.core.fields import load
+from parlour.core.fields import later_settings_off, load
 from parlour.core.game.game import Game
 from parlour.core.game.parts import House
 from parlour.core.room import RoomId
@@ -45,6 +45,7 @@ from parlour.embedded.folder import Folder
 from parlour.sdk.account import Account
 from parlour.sdk.client import client_class
 from parlour.sdk.connection import Connection
+from parlour.sdk.locksmith import BackgroundLocksmith
 from parlour.storage.database import refuse_if_newer
 
 log = logging.getLogger("parlour")
@@ -116,7 +117,10 @@ class Arcade:
                 self._is_of_the_house,
             )
             stack.callback(self.records.close)
+            locksmith = BackgroundLocksmith()
+            stack.callback(locksmith.close)
             self.connection = Connection(
+                locksmith=locksmith,
                 rpc=chain.rpc,
                 deployment=self.deployment,
                 now=self.now,
@@ -296,7 +300,9 @@ class Arcade:
             self._keeper = Keeper(account, self.index, self.house, self._real_clock, self._is_ours)
             self._start(stack, Worker("keeper", self._keeper.work, self._keeper.alarm))
         if self.bots:
-            self.house_bots = HouseBots(self.connection, self.index, self.bot_keys, self.house, bot_seed)
+            self.house_bots = HouseBots(
+                self.connection, self.index, self.bot_keys, self.house, self.records.names, bot_seed
+            )
             self.house_bots.name(ADDRESS.findall(str(self.house_settings)))
             self._start(stack, Worker("house", self.house_bots.work, self.house_bots.alarm))
 
@@ -310,7 +316,11 @@ class Arcade:
                 if keeper.player not in self.records.names:
                     keeper.rename("The house")
                 try:
-                    client_class(game).create(keeper, load(game.rules.settings, game.bots.first_room or {}))
+                    lacking = later_settings_off(
+                        game.rules.settings, self.deployment.newest_edition(game.name).number
+                    )
+                    settings: Any = load(game.rules.settings, lacking | (game.bots.first_room or {}))
+                    client_class(game).create(keeper, settings)
                 except Unsponsored:
                     log.warning(
                         "The sponsor cannot pay to open the house's %s. The next start tries again.",

@@ -5,7 +5,7 @@ import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
@@ -69,6 +69,7 @@ class HouseBots:
         index: Index,
         keys: BotKeys,
         house: Callable[[RoomId], House],
+        names: Mapping[Address, str],
         seed: int | None,
     ) -> None:
         """With a `seed`, each bot makes the same choices in the same situations."""
@@ -76,6 +77,7 @@ class HouseBots:
         self._index = index
         self._keys = keys
         self._house = house
+        self._names = names
         self._seed = seed
         self._timing = Random(seed)
         self._accounts: dict[int, Account] = {}
@@ -186,7 +188,9 @@ class HouseBots:
         try:
             client = client_class(game)(self._account(number), room_id.id)
             room, now = client.room(), self._connection.now()
-            turn: Turn[Any] = Turn(room, client.player, now, player.random, player.memory, game.legal)
+            turn: Turn[Any] = Turn(
+                room, client.player, now, player.random, player.memory, game.legal, self._names
+            )
             if action := game.house_strategy(player.strategy)(turn):
                 if not self._will_pay_for(client, room, action):
                     return

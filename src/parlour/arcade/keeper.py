@@ -16,6 +16,7 @@ from parlour.core.game.chores import keepers_chores
 from parlour.core.game.parts import House
 from parlour.core.game.rules import Due
 from parlour.core.room import RoomId
+from parlour.core.seals import Open
 from parlour.core.types import Address
 from parlour.sdk.account import Account
 from parlour.sdk.client import client_class
@@ -105,6 +106,10 @@ class Keeper:
                 break  # The other rooms have their turn. The change brings this one back for its next chore.
             except NoDrawYet:
                 self._look_after(room_id, SOON)
+                if isinstance(
+                    due.action, Open
+                ):  # Until it has tried every seal, it starts no time to forfeit.
+                    break
             except Refusal as refusal:  # Most often, somebody else did it first.
                 if not refusal.code:
                     log.warning("The keeper could not %s in %s: %s", due.action.verb(), room_id, refusal)

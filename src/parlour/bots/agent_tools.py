@@ -8,10 +8,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from parlour.bots import briefing
-from parlour.core.errors import BadInput, BadSetting, Refusal
-from parlour.core.fields import load
+from parlour.core.errors import BadInput, Refusal
 from parlour.core.game.game import Game
-from parlour.core.game.plan import suggestions
+from parlour.core.game.plan import settings_for, with_the_house
 from parlour.core.moves import Opening
 from parlour.core.room import RoomId
 from parlour.core.types import Address, Chips, Json
@@ -67,13 +66,13 @@ class AgentTools:
         """Opens a room that lasts about `length` seconds. `settings` change the suggested ones. It does not seat you."""
         chosen, player = self._game(game), self._account.player
         edition = self._connection.deployment.newest_edition(game).number
-        wishes = {"length": length, "creator": player} | (
-            {"seats": settings["seats"]} if settings and "seats" in settings else {}
-        )
-        suggested = self._connection.house_settings.get(game, {}) | suggestions(chosen, wishes, edition)
-        loaded, cost = self._settings_and_cost(chosen, suggested, settings or {})
+        now, wishes = self._connection.now(), {"length": length, "creator": player}
+        loaded = settings_for(chosen, wishes, settings or {}, edition, self._connection.resolve, now)
+        loaded = with_the_house(loaded, self._connection.house_settings.get(game, {}))
+        room = chosen.rules.open(0, Opening(player, loaded, now, edition))
+        cost = room.ledger.opening
         client = self._paying(cost, lambda: client_class(chosen).create(self._account, loaded))
-        return f"Opened {game} with id {client.id}. {chosen.about(loaded)}"
+        return f"Opened {game} with id {client.id}. {chosen.about(room.settings)}"
 
     def invite_bots(self, game: str, id: int) -> str:
         """Asks the house bots to fill the empty seats of a room that you opened. Join it first."""
@@ -125,18 +124,6 @@ class AgentTools:
                 return {}
             self._untold[RoomId(game, id)].append(news)
             return self._connection.names()
-
-    def _settings_and_cost(self, game: Game[Any], suggested: Json, given: Json) -> tuple[Any, Chips]:
-        """A suggestion that does not go with the settings that were given is dropped."""
-        while True:
-            loaded: Any = load(game.rules.settings, suggested | given, self._connection.resolve)
-            try:
-                room = game.rules.open(0, Opening(self._account.player, loaded, self._connection.now()))
-                return loaded, room.ledger.opening
-            except BadSetting as error:
-                if error.setting in given or error.setting not in suggested:
-                    raise
-                suggested = {name: value for name, value in suggested.items() if name != error.setting}
 
     def _paying(self, cost: Chips, send: Callable[[], T]) -> T:
         """Sends a move within the spending limit. One whose fate is not known counts as paid for."""

@@ -1,20 +1,22 @@
 """One game on the rules alone. Time moves in ticks, and in each every player may act once, in a new order."""
 
+import json
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from random import Random
 from typing import Any, Generic
 
 from parlour.core.errors import BadInput, Refusal
 from parlour.core.fields import load
 from parlour.core.game.game import Game
+from parlour.core.game.plan import defaults_of, settings_for
 from parlour.core.moves import Action, Move, Note, Opening, Trait
 from parlour.core.room import R
 from parlour.core.strategy import Nap, Strategy, Turn, nap_after
 from parlour.core.talk import Message
-from parlour.core.types import Address, Chips, Json, Seconds, address_of
+from parlour.core.types import NEWEST, Address, Chips, Json, Seconds, address_of
 
 ROUNDS = 10
 MOST_TICKS = 1000
@@ -31,8 +33,25 @@ class _Mind:
     nap: Nap | None = None
 
 
+@lru_cache(maxsize=256)
+def _settings(game: Game[Any], seats: int, given_as_json: str, edition: int) -> Any:
+    """A simulation's settings. An earlier edition gets no suggestions, since those are for today's rules."""
+    given, wishes = json.loads(given_as_json), game.simulation.wishes
+    if wishes and edition >= game.contract.edition:
+        return settings_for(game, wishes(seats), given)
+    return load(game.rules.settings, defaults_of(game, edition) | given)
+
+
 class Simulation(Generic[R]):
-    def __init__(self, game: Game[R], seats: int, settings: Json, seed: object, rounds: int = ROUNDS) -> None:
+    def __init__(
+        self,
+        game: Game[R],
+        seats: int,
+        settings: Json,
+        seed: object,
+        rounds: int = ROUNDS,
+        edition: int = NEWEST,
+    ) -> None:
         episode = game.simulation
         if seats not in episode.seats:
             low, high = episode.seats[0], episode.seats[-1]
@@ -45,8 +64,8 @@ class Simulation(Generic[R]):
         self.now = 0
         self.players = [_address(f"seat {n + 1}") for n in range(seats)]
         self.seatless = {_address(f"extra {n + 1}"): name for n, name in enumerate(game.bots.seatless)}
-        chosen: Any = load(game.rules.settings, episode.settings(seats, list(self.seatless)) | settings)
-        self.opening = Opening(_address("host"), chosen, 0)
+        given = json.dumps(episode.settings(seats, list(self.seatless)) | settings)
+        self.opening = Opening(_address("host"), _settings(game, seats, given, edition), 0, edition)
         self.room = game.rules.open(1, self.opening)
         self.moves: list[Move] = []
         self.notes: list[Note] = []

@@ -84,7 +84,7 @@ def _parameter(field: Field[Any], hint: Any) -> inspect.Parameter:
     if shape(hint) == "number":
         metavar = "TIME" if field.metadata.get("read") in (read_time, read_moment) else "INTEGER"
     help = field.metadata.get("help", "")
-    if field.default not in (MISSING, None):
+    if field.default not in (MISSING, None, ()):
         help += f" Default: {field.default}."
     if plain is bool:
         flags = [f"{flag}/--no-{flag[2:]}"]

@@ -13,9 +13,9 @@ from parlour.cli.access import Access, with_access
 from parlour.cli.options import AsJson, Id, given, with_options_of
 from parlour.cli.output import answer, complain
 from parlour.core.errors import BadInput, ParlourError
-from parlour.core.fields import dump, load
+from parlour.core.fields import load
 from parlour.core.game.game import Game
-from parlour.core.game.plan import suggestions
+from parlour.core.game.plan import settings_for
 from parlour.core.moves import Action
 from parlour.core.names import folded
 from parlour.core.typed import read_time
@@ -39,13 +39,14 @@ def commands(game: Game[Any]) -> typer.Typer:
 
         typed = given(game.rules.settings, options)
         account = access.account
-        if length is not None:
-            chosen = dump(load(game.rules.settings, typed, account.connection.resolve))
-            wishes = {name: chosen[name] for name in typed if not isinstance(chosen[name], list)}
-            wishes |= {"length": read_time(length), "creator": account.player}
-            edition = account.connection.deployment.newest_edition(game.name)
-            typed = suggestions(game, wishes, edition.number) | typed
-        settings: Any = load(game.rules.settings, typed, account.connection.resolve)
+        connection = account.connection
+        settings: Any
+        if length is None:
+            settings = load(game.rules.settings, typed, connection.resolve, connection.now())
+        else:
+            wishes = {"length": read_time(length), "creator": account.player}
+            edition = connection.deployment.newest_edition(game.name).number
+            settings = settings_for(game, wishes, typed, edition, connection.resolve, connection.now())
         for name in typed.keys() & {each.name for each in fields(settings) if each.metadata.get("read_file")}:
             read = listing(map(str, getattr(settings, name)))
             complain(with_names(f"These were read as the {name}: {read}.", account.connection.names()))

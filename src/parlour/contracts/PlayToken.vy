@@ -4,8 +4,8 @@
 @title Play chips
 @license MIT
 @notice A token of no value that is its own faucet. Players top themselves up, so there is no
-        minter to trust, and newcomers never queue for one account's nonce. A top-up and an
-        approval may come as signed moves.
+        minter to trust, and newcomers never queue for one account's nonce. Any call may come
+        as a signed move.
 """
 
 from ethereum.ercs import IERC20
@@ -25,8 +25,6 @@ exports: (
     erc20.totalSupply,
     erc20.balanceOf,
     erc20.allowance,
-    erc20.transfer,
-    erc20.transferFrom,
     erc20.IERC20Detailed,
     forwarded.isTrustedForwarder,
 )
@@ -66,4 +64,23 @@ def approve(spender: address, amount: uint256) -> bool:
     @notice Lets `spender` take that many units from the sender.
     """
     erc20._approve(forwarded.sender(), spender, amount)
+    return True
+
+
+@external
+def transfer(to: address, amount: uint256) -> bool:
+    """
+    @notice Sends that many of the sender's units.
+    """
+    erc20._transfer(forwarded.sender(), to, amount)
+    return True
+
+
+@external
+def transferFrom(owner: address, to: address, amount: uint256) -> bool:
+    """
+    @notice Sends units that `owner` has let the sender take.
+    """
+    erc20._spend_allowance(owner, forwarded.sender(), amount)
+    erc20._transfer(owner, to, amount)
     return True

@@ -9,8 +9,9 @@
      `call` and `vote` until one of them returns True; and at last `release` or `slash` for the winner.
      The user moves the tokens, checks who sent each call and logs its own events. Assumes a beacon
      whose draw nobody knows before its moment.
-     The safeguards are off unless asked for. `guard` turns on those of the vote. For a delay, and a stake
-     that stays at risk, use `elect`, `install` and `dismiss` in place of `release` and `slash`.
+     By default any number may bid, governors may refuse every proposal, and one needs a vote to win. `guard`
+     changes that. For a delay, and a stake that stays at risk, use `elect`, `install` and `dismiss` in
+     place of `release` and `slash`.
 """
 
 from parlour.contracts import IBeacon
@@ -28,7 +29,7 @@ struct Proposal:
 struct Safeguards:
     may_refuse: bool  # Governors may vote for none of the proposals.
     quorum: uint256  # The votes that a proposal needs.
-    keeps_places: bool  # A place in the list is kept for a bidder whom each governor invites.
+    keeps_places: bool  # Only 16 may stand, and a place is kept for a bidder whom each governor invites.
 
 
 IDLE: constant(uint256) = 0
@@ -37,7 +38,10 @@ CALLING: constant(uint256) = 2
 TOSSING: constant(uint256) = 3
 VOTING: constant(uint256) = 4
 
-MAX_PROPOSALS: constant(uint256) = 16
+# The decision itself refunds this many proposals. Later ones are refunded as their bidders ask, so that no
+# number of bids can make it too dear to send.
+SHORT_LIST: constant(uint256) = 16
+DEFAULT_SAFEGUARDS: constant(uint256) = store.MAY_REFUSE | 1
 MAX_GOVERNORS: constant(uint256) = 16
 MAX_STAKE: constant(uint256) = 2**40
 YEAR: constant(uint256) = 365 * 86400
@@ -51,10 +55,9 @@ BEACON: immutable(IBeacon)
 
 # Valid proposals, numbered from 1 in each contest.
 proposals: public(HashMap[uint256, HashMap[uint256, Proposal]])
-owed: public(HashMap[uint256, HashMap[address, uint256]])
+credits: HashMap[uint256, HashMap[address, uint256]]
 # A governor's own bit in `Contest.voted`, or 0 for anyone else.
 governors: HashMap[uint256, HashMap[address, uint256]]
-last_bid: HashMap[uint256, HashMap[address, uint256]]
 # The number of the contest in which a governor last gave an invitation, or a bidder last got one.
 last_invitation: HashMap[uint256, HashMap[address, uint256]]
 # What `elect` chose and `install` has yet to put to work, the time from which it may, and what is at work.
@@ -66,6 +69,19 @@ serving: public(HashMap[uint256, Proposal])
 @deploy
 def __init__(beacon: IBeacon):
     BEACON = beacon
+
+
+@external
+@view
+def owed(arg0: uint256, arg1: address) -> uint256:
+    """
+    @param arg0 The crowd's id.
+    @param arg1 Who is owed.
+    @return The chips that `collect` would give them.
+    """
+    if self._has_a_late_refund(arg0, arg1):
+        return self.credits[arg0][arg1] + self.stake(arg0)
+    return self.credits[arg0][arg1]
 
 
 @internal
@@ -96,13 +112,15 @@ def found(
 @internal
 def guard(id: uint256, safeguards: Safeguards):
     """
-    @dev Call it after `found`. With a quorum or `may_refuse`, a lone proposal and a pair go to a vote too.
+    @dev Call it after `found`. With no quorum and no `may_refuse`, a lone proposal wins with no vote, and a
+         pair goes to a toss.
     """
     if safeguards.quorum > store.charter(id).governors:
         refusal.because(refusal.BAD_SETTING)
     contest: store.Contest = store.contest(id)
     contest.safeguards = (
-        safeguards.quorum
+        store.IS_SET
+        | safeguards.quorum
         | (store.MAY_REFUSE if safeguards.may_refuse else 0)
         | (store.KEEPS_PLACES if safeguards.keeps_places else 0)
     )
@@ -142,14 +160,14 @@ def admit(id: uint256, bidder: address, code: address) -> bool:
     contest: store.Contest = self._contest_in(id, BIDDING)
     if self.governors[id][bidder] != 0:
         refusal.because(refusal.ONE_ROLE_EACH)
-    if self.last_bid[id][bidder] == contest.number:
+    if store.bid(id, bidder).contest == contest.number:
         refusal.because(refusal.ALREADY_PROPOSED)
-    if contest.proposals == MAX_PROPOSALS:
-        refusal.because(refusal.TOO_MANY_PROPOSALS)
-    if contest.safeguards & store.KEEPS_PLACES != 0 and self.last_invitation[id][bidder] != contest.number:
-        if contest.proposals + store.charter(id).governors >= MAX_PROPOSALS:
+    if contest.safeguards & store.KEEPS_PLACES != 0:
+        is_invited: bool = self.last_invitation[id][bidder] == contest.number
+        if contest.proposals + (0 if is_invited else store.charter(id).governors) >= SHORT_LIST:
             refusal.because(refusal.TOO_MANY_PROPOSALS)
-    self.last_bid[id][bidder] = contest.number
+    self._credit_a_late_refund(id, bidder)
+    store.save_bid(id, bidder, store.Bid(contest=contest.number, proposal=0, votes=0, is_held=False))
 
     reply: Bytes[MAX_REPLY + 1] = self.ask(code, method_id("author()"))
     if len(reply) != 32 or extract32(reply, 0, output_type=uint256) >> 160 != 0:
@@ -191,6 +209,10 @@ def enter(id: uint256, bidder: address, code: address, valid: bool) -> uint256:
     contest.proposals += 1
     store.save_contest(id, contest)
     self.proposals[id][contest.proposals] = Proposal(bidder=bidder, code=code)
+    bid: store.Bid = store.Bid(
+        contest=contest.number, proposal=contest.proposals, votes=0, is_held=contest.proposals > SHORT_LIST
+    )
+    store.save_bid(id, bidder, bid)
     return contest.proposals
 
 
@@ -229,15 +251,19 @@ def vote(id: uint256, governor: address, bidder: address) -> bool:
     bit: uint256 = self.governors[id][governor]
     if bit == 0 or contest.voted & bit != 0:
         refusal.because(refusal.NO_VOTE_LEFT)
-    number: uint256 = 0
-    for n: uint256 in range(contest.proposals, bound=MAX_PROPOSALS):
-        if self.proposals[id][n + 1].bidder == bidder:
-            number = n + 1
-    if number == 0 and (bidder != empty(address) or contest.safeguards & store.MAY_REFUSE == 0):
-        refusal.because(refusal.NO_SUCH_PROPOSAL)
+    if bidder == empty(address) and self._safeguards(contest.safeguards) & store.MAY_REFUSE != 0:
+        contest.refusals += 1
+    else:
+        bid: store.Bid = store.bid(id, bidder)
+        if bid.contest != contest.number or bid.proposal == 0:
+            refusal.because(refusal.NO_SUCH_PROPOSAL)
+        bid.votes += 1
+        store.save_bid(id, bidder, bid)
+        if bid.votes > contest.lead or (bid.votes == contest.lead and bid.proposal < contest.leader):
+            contest.leader = bid.proposal
+            contest.lead = bid.votes
 
     contest.voted |= bit
-    contest.tally = store.with_a_vote(contest.tally, number)
     if contest.voted + 1 == 1 << store.charter(id).governors:
         self._choose(id, contest, self._most_voted(contest))
         return True
@@ -255,7 +281,7 @@ def advance(id: uint256) -> (bool, uint256):
     if contest.phase == IDLE or not (due or contest.phase == TOSSING):
         refusal.because(refusal.NOTHING_IS_DUE)
 
-    always_votes: bool = contest.safeguards & (store.QUORUM | store.MAY_REFUSE) != 0
+    always_votes: bool = self._safeguards(contest.safeguards) & (store.QUORUM | store.MAY_REFUSE) != 0
     if contest.phase == BIDDING and contest.proposals > (0 if always_votes else 1):
         contest.phase = CALLING if contest.proposals == 2 and not always_votes else VOTING
         contest.deadline = block.timestamp + store.charter(id).vote_time
@@ -266,11 +292,21 @@ def advance(id: uint256) -> (bool, uint256):
         draw: uint256 = staticcall BEACON.draw(contest.deadline - WEEK)
         self._choose(id, contest, 1 if (draw % 2 == 1) == contest.tails else 2)
         return True, draw
-    else:  # With no votes, that is the earliest.
+    else:
         self._choose(id, contest, self._most_voted(contest))
         return True, 0
     store.save_contest(id, contest)
     return False, 0
+
+
+@internal
+def close_the_bids(id: uint256):
+    """
+    @dev Brings the bids' deadline forward to now, so that `advance` can follow.
+    """
+    contest: store.Contest = self._contest_in(id, BIDDING)
+    contest.deadline = block.timestamp
+    store.save_contest(id, contest)
 
 
 @internal
@@ -301,13 +337,13 @@ def release(id: uint256, reward: uint256):
     """
     @dev Owes the chosen bidder their stake and a reward. Call this or `slash` once for each winner.
     """
-    self.owed[id][self.proposals[id][self.chosen(id)].bidder] += self.stake(id) + reward
+    self.credits[id][self.proposals[id][self.chosen(id)].bidder] += self.stake(id) + reward
 
 
 @internal
 def slash(id: uint256):
     charter: store.Charter = store.charter(id)
-    self.owed[id][charter.treasury] += charter.stake
+    self.credits[id][charter.treasury] += charter.stake
 
 
 @internal
@@ -347,7 +383,7 @@ def dismiss(id: uint256, is_sound: bool):
         refusal.because(refusal.NOBODY_SERVES)
     self.serving[id] = empty(Proposal)
     if is_sound:
-        self.owed[id][bidder] += self.stake(id)
+        self.credits[id][bidder] += self.stake(id)
     else:
         self.slash(id)
 
@@ -357,10 +393,11 @@ def collect(id: uint256, who: address) -> uint256:
     """
     @dev Returns the chips that the user must now pay.
     """
-    amount: uint256 = self.owed[id][who]
+    self._credit_a_late_refund(id, who)
+    amount: uint256 = self.credits[id][who]
     if amount == 0:
         refusal.because(refusal.NOTHING_TO_CLAIM)
-    self.owed[id][who] = 0
+    self.credits[id][who] = 0
     return amount
 
 
@@ -375,25 +412,50 @@ def _contest_in(id: uint256, phase: uint256) -> store.Contest:
 
 @internal
 @pure
+def _safeguards(stored: uint256) -> uint256:
+    return stored if stored != 0 else DEFAULT_SAFEGUARDS
+
+
+@internal
+@pure
 def _most_voted(contest: store.Contest) -> uint256:
-    best: uint256 = min(contest.proposals, 1)
-    for n: uint256 in range(contest.proposals, bound=MAX_PROPOSALS):
-        if store.votes(contest.tally, n + 1) > store.votes(contest.tally, best):
-            best = n + 1
-    if contest.safeguards != 0:
-        votes: uint256 = store.votes(contest.tally, best)
-        refusals: uint256 = store.votes(contest.tally, 0)
-        if votes < contest.safeguards & store.QUORUM or (refusals != 0 and refusals >= votes):
-            return 0
-    return best
+    is_refused: bool = contest.refusals != 0 and contest.refusals >= contest.lead
+    if is_refused or contest.lead < self._safeguards(contest.safeguards) & store.QUORUM:
+        return 0
+    return contest.leader if contest.lead != 0 else min(contest.proposals, 1)
 
 
 @internal
 def _choose(id: uint256, contest: store.Contest, number: uint256):
     stake: uint256 = self.stake(id)
-    for n: uint256 in range(contest.proposals, bound=MAX_PROPOSALS):
+    for n: uint256 in range(min(contest.proposals, SHORT_LIST), bound=SHORT_LIST):
         if n + 1 != number:
-            self.owed[id][self.proposals[id][n + 1].bidder] += stake
+            self.credits[id][self.proposals[id][n + 1].bidder] += stake
+    if number > SHORT_LIST:
+        self._stop_holding(id, self.proposals[id][number].bidder)
     contest.phase = IDLE
     contest.chosen = number
     store.save_contest(id, contest)
+
+
+@internal
+@view
+def _has_a_late_refund(id: uint256, bidder: address) -> bool:
+    if not store.is_held(id, bidder):
+        return False
+    contest: store.Contest = store.contest(id)
+    return contest.phase == IDLE or contest.number != store.bid(id, bidder).contest
+
+
+@internal
+def _credit_a_late_refund(id: uint256, bidder: address):
+    if self._has_a_late_refund(id, bidder):
+        self._stop_holding(id, bidder)
+        self.credits[id][bidder] += self.stake(id)
+
+
+@internal
+def _stop_holding(id: uint256, bidder: address):
+    bid: store.Bid = store.bid(id, bidder)
+    bid.is_held = False
+    store.save_bid(id, bidder, bid)

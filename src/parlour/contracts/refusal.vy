@@ -21,6 +21,9 @@ OTHER_ROOM: constant(uint256) = 12
 NOT_AS_SIGNED: constant(uint256) = 13
 MOVE_EXPIRED: constant(uint256) = 14
 WRONG_NONCE: constant(uint256) = 15
+OWNER_MUST_SIGN: constant(uint256) = 16
+NOT_A_GUEST: constant(uint256) = 17
+CANNOT_STOP: constant(uint256) = 18
 
 # Of the crowdsourced upgrade.
 NOT_NOW: constant(uint256) = 20
@@ -35,6 +38,20 @@ NO_VOTE_LEFT: constant(uint256) = 28
 NO_SUCH_PROPOSAL: constant(uint256) = 29
 NO_INVITATION_LEFT: constant(uint256) = 30
 NOBODY_SERVES: constant(uint256) = 31
+
+# Of sealed moves.
+SEALING_CLOSED: constant(uint256) = 40
+TOO_MANY_SEALS: constant(uint256) = 41
+STILL_SEALED: constant(uint256) = 42
+FALSE_OPENING: constant(uint256) = 43
+NOTHING_TO_OPEN: constant(uint256) = 44
+STILL_OPENING: constant(uint256) = 45
+
+# Of a game of seats and rounds.
+SEATS_CLOSED: constant(uint256) = 50
+HAS_A_SEAT: constant(uint256) = 51
+HAS_NO_SEAT: constant(uint256) = 52
+CANNOT_BEGIN: constant(uint256) = 53
 
 
 @internal

@@ -35,7 +35,7 @@ ANY_ROOM: constant(uint256) = 0
 @payable
 def authorize(key: address, expiry: uint64, allowance: uint128, room: uint64 = 0):
     """
-    @notice Lets `key` act for the sender while `now < expiry`, and pay in `allowance` chips in all.
+    @notice Lets `key` act for the sender while `now < expiry`, and pay in or give up `allowance` chips in all.
             Any coin that is sent goes to the key, as its gas money.
     @param room The one room that the key may play in, or 0 for all. Such a key cannot create any.
     """
@@ -79,12 +79,10 @@ def check(player: address, sender: address, cost: uint256, room: uint256 = ANY_R
     @dev Refuses a sender who may not act for `player`, and charges a session key `cost` chips.
          A call that gives no `room` is refused to a key that is limited to one.
     """
+    if sender == forwarded.FORWARDER:  # First, so that nobody can play as the forwarder itself.
+        sender = forwarded.sender()
     if sender == player:
         return
-    if sender == forwarded.FORWARDER:
-        sender = forwarded.sender()
-        if sender == player:
-            return
     grant: uint256 = self.grants[player][sender]
     if grant == 0:
         refusal.because(refusal.NOT_YOUR_PLAYER)
@@ -96,6 +94,16 @@ def check(player: address, sender: address, cost: uint256, room: uint256 = ANY_R
         if cost > grant & (2**128 - 1):
             refusal.because(refusal.SESSION_OVERSPENT)
         self.grants[player][sender] = grant - cost
+
+
+@internal
+@view
+def require_the_owner(player: address):
+    """
+    @dev For an action that gives a game away, which no allowance could bound.
+    """
+    if forwarded.sender() != player:
+        refusal.because(refusal.OWNER_MUST_SIGN)
 
 
 @internal

@@ -11,7 +11,6 @@ from parlour.core.types import NOBODY, WEEK, Address, Chips, Seconds
 
 T = TypeVar("T")
 Side = Literal["heads", "tails"]
-MAX_PROPOSALS = 16
 
 
 class NotNow(Refusal, code=20):
@@ -67,7 +66,8 @@ class Contest(Generic[T]):
     """Those who may vote."""
     stake: Chips
     vote_time: Seconds
-    treasury: Address
+    heirs: tuple[Address, ...]
+    """Who is owed a slashed stake: the treasury, or the two who share it."""
     deadline: Seconds
     phase: Literal["bidding", "calling", "tossing", "voting", "decided"] = "bidding"
     proposals: dict[Address, T] = field(default_factory=dict)
@@ -83,6 +83,7 @@ class Contest(Generic[T]):
     """Whether a governor may vote for none of the proposals. That is a vote for `NOBODY`."""
     quorum: int = 0
     """The votes that a proposal needs."""
+    most_proposals: int | None = None
 
     def has_bid(self, bidder: Address) -> bool:
         """Whether that bidder has made their one proposal."""
@@ -94,8 +95,8 @@ class Contest(Generic[T]):
             raise OneRoleEach
         if self.has_bid(bidder):
             raise AlreadyProposed
-        if len(self.proposals) == MAX_PROPOSALS:
-            raise TooManyProposals(f"There are already {MAX_PROPOSALS} valid proposals.")
+        if len(self.proposals) == self.most_proposals:
+            raise TooManyProposals(f"There are already {self.most_proposals} valid proposals.")
 
     def propose(self, bidder: Address, proposal: T | None, now: Seconds) -> None:
         """Takes a bidder's stake and proposal. `None` stands for an invalid one, which is slashed."""
@@ -149,9 +150,20 @@ class Contest(Generic[T]):
         """Ends it with no winner."""
         self._choose(None)
 
-    def slash(self, bidder: Address) -> None:
+    def close_the_bids(self, now: Seconds) -> None:
+        self._require("bidding", now)
+        self.deadline = now
+        self.advance(now, None)
+
+    def slash(self, bidder: Address, heirs: tuple[Address, ...] = ()) -> None:
+        """Owes the bidder's stake to the heirs, in equal parts. An odd chip goes to the last."""
         self.slashed.append(bidder)
-        self.ledger.owe(self.treasury, self.stake, "a slashed stake, as the treasury")
+        *others, last = heirs or self.heirs
+        share = self.stake // (len(others) + 1)
+        reason = "your half of a slashed stake" if others else "a slashed stake, as the treasury"
+        for heir in others:
+            self.ledger.owe(heir, share, reason)
+        self.ledger.owe(last, self.stake - share * len(others), reason)
 
     def _require(self, phase: str, now: Seconds) -> None:
         if self.phase != phase or now >= self.deadline:

@@ -127,6 +127,18 @@ class OtherRoom(Refusal, code=12):
     """This session is for another room. Start one for this."""
 
 
+class OwnerMustSign(Refusal, code=16):
+    """A session key cannot give a game away. Do that with your own key."""
+
+
+class NotAGuest(Refusal, code=17):
+    """This game is for its guest list, and you are not on it. You can still watch."""
+
+
+class CannotStop(Refusal, code=18):
+    """Only the creator can stop a game, and only one that was opened with `may_stop` and is not over."""
+
+
 class TokenFellShort(Refusal, code=4):
     """The token did not deliver the chips in full, so nothing was moved."""
 

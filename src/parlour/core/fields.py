@@ -23,20 +23,28 @@ def option(
     read_file: Callable[[str], Any] | None = None,
     since_edition: int = 1,
     argument: str = "options",
+    off: Any = MISSING,
 ) -> Any:
     """A field that people set.
 
     `read` turns typed text into the field's JSON value, whether a command, a form, a file or an agent gave it.
     With `read_file`, a command also takes the name of a file, and that turns the file's text into the value.
 
-    A setting that came with a later edition must have a default that leaves the earlier rules as they were.
-    It goes to the contract's `create` in the struct that is called `argument`.
+    A setting that came with a later edition goes to the contract's `create` in the struct that is called `argument`.
+    `off` is its value that leaves the earlier rules as they were, if that is not its default.
     """
     readers = {"read": read, "read_file": read_file}
-    return field(
-        default=default,
-        metadata={"help": help, "since_edition": since_edition, "argument": argument} | readers,
-    )
+    edition = {
+        "since_edition": since_edition,
+        "argument": argument,
+        "off": default if off is MISSING else off,
+    }
+    return field(default=default, metadata={"help": help} | readers | edition)
+
+
+def later_settings_off(kind: Any, after: int = 1) -> Json:
+    """Each setting that came after an edition, with the value that turns it off."""
+    return {key(each.name): each.metadata["off"] for each in fields(kind) if since_edition(each) > after}
 
 
 def since_edition(setting: Field[Any]) -> int:

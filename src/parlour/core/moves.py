@@ -6,7 +6,7 @@ from enum import Flag, auto
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from parlour.core.types import Address, Json, Seconds
+from parlour.core.types import NEWEST, Address, Json, Seconds
 
 T = TypeVar("T")
 
@@ -24,6 +24,10 @@ class Trait(Flag):
     """The player's client sends it as soon as it is due, so scenarios leave it out."""
     BARRED_BY_A_BAN = auto()
     """It puts up a new stake, or holds up others. An arcade refuses it from a player whom its host has banned."""
+    BEGINS = auto()
+    """With it, the creator starts the game before every seat is taken. A class's teacher sends it."""
+    STOPS = auto()
+    """With it, the creator of a room whose `may_stop` is on ends the game early. A class's teacher sends it."""
 
 
 class Action:
@@ -57,6 +61,8 @@ class Opening(NamedTuple):
     creator: Address
     settings: Any
     time: Seconds
+    edition: int = NEWEST
+    """Of the contracts that hold the room. Its rules stay that edition's."""
 
 
 class Note(NamedTuple):

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeVar
 
 from parlour.core.errors import NothingToClaim
-from parlour.core.types import Address, Chips
+from parlour.core.seal_state import Seals
+from parlour.core.types import NEWEST, Address, Chips
 
 
 class RoomId(NamedTuple):
@@ -80,6 +81,10 @@ class Room:
     """The `Settings` that it was opened with."""
     ledger: Ledger = field(default_factory=Ledger)
     """Who paid, was paid and is owed."""
+    edition: int = NEWEST
+    """The edition of the rules that it was opened under."""
+    seals: Seals | None = None
+    """The round of sealed moves, in a room that has them."""
 
     def copy(self) -> Self:
         """A copy on which moves can be tried."""

@@ -17,6 +17,8 @@ YEAR = 365 * DAY
 ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{40}\b")
 INVITE_COOKIE = "parlour_invite"
 PASS_HEADER = "parlour-pass"
+NEWEST = 2**31
+"""Stands for a game's newest edition, whichever that is."""
 NOBODY = Address("0x" + "0" * 40)
 
 

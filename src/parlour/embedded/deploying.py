@@ -13,7 +13,7 @@ from parlour.chain.policy import EMBEDDED
 from parlour.chain.sending.sender import Sender
 from parlour.core.errors import Unavailable
 from parlour.core.game.game import Game
-from parlour.core.types import Json
+from parlour.core.types import NEWEST, Json
 from parlour.embedded.node import Node
 
 CHIP = 10**18
@@ -35,13 +35,19 @@ def deploy_token_and_beacon(
 
 
 def deploy_edition(
-    node: Node, deployment: Deployment, game: Game[Any], key_for: Callable[[str], Key], first_id: int
+    node: Node,
+    deployment: Deployment,
+    game: Game[Any],
+    key_for: Callable[[str], Key],
+    first_id: int,
+    number: int = NEWEST,
 ) -> Deployment:
     """Deploys a game's edition from a key of its own, so its addresses are the same however often this is begun."""
     key = key_for(f"deployer of {game.name} {game.contract.edition} {editions.code_hash(game)} {first_id}")
     edition = editions.planned(
         game, first_id=first_id, deployer=key.address, first_nonce=0, first_block=node.journal.head.number
     )
+    edition = replace(edition, number=min(number, edition.number))
     _create_those_missing(node, key, creations.edition_creations(deployment, edition, game))
     if editions.next_id(node, game, edition) != first_id:
         raise Unavailable(f"{game.contract.names[0]} must take `first_id`, and count `next_id` from it.")

@@ -12,7 +12,7 @@ from parlour.bots.simulation import ROUNDS, Simulation
 from parlour.core.game.game import Game
 from parlour.core.moves import Action
 from parlour.core.room import R
-from parlour.core.types import Address, Json
+from parlour.core.types import NEWEST, Address, Json
 
 Array = NDArray[Any]
 
@@ -21,6 +21,8 @@ class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
     """A game's environment. An agent is selected when it has a choice, and an action that the mask forbids is an error."""
 
     game: Game[R]
+    edition = NEWEST
+    """An environment keeps the rules that it was released with."""
 
     def __init__(
         self, name: str, players: int, settings: Json, render_mode: str | None, rounds: int = ROUNDS
@@ -33,7 +35,7 @@ class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
         self._rounds = rounds
         self._seeds = Random()
         self._is_seeded = False
-        self.simulation = Simulation(self.game, players, settings, 0, rounds)
+        self.simulation = Simulation(self.game, players, settings, 0, rounds, self.edition)
         self._players = dict(zip(self.possible_agents, self.simulation.players, strict=True))
         self._agents = {player: agent for agent, player in self._players.items()}
         features, actions = self._spaces()
@@ -88,7 +90,7 @@ class GameEnv(AECEnv, Generic[R]):  # type: ignore[misc]
             self._seeds, self._is_seeded = Random(int(seed)), True
         seats = len(self.possible_agents)
         self.simulation = Simulation(
-            self.game, seats, self._settings, self._seeds.getrandbits(64), self._rounds
+            self.game, seats, self._settings, self._seeds.getrandbits(64), self._rounds, self.edition
         )
 
     def __setstate__(self, state: Json) -> None:

@@ -1,4 +1,4 @@
-"""Prudent Pot.
+"""Prudent Pot, under the classic rules.
 
 Actions: 0 waits. `1 + 4 * pot + size` bids, where pots count from 0 and the sizes are the minimum, one more, one less
 than the maximum, and the maximum. `21 + 5 * from + to` reallocates. The reward is the chips won in the episode.
@@ -25,12 +25,13 @@ from parlour.games.pots.rules.table import POTS
 
 __all__ = ["env", "parallel_env"]
 _BIDS, _MOVES = 1, 21
+_SETTINGS = {"duration": 60, "extend": 10, "bid_floor": 10, "bid_cap": 100}
 
 
 def env(
     *, players: int = 4, rounds: int = ROUNDS, render_mode: str | None = None, **settings: Any
 ) -> GameEnv[Table]:
-    return _Pots("pots_v0", players, settings, render_mode, rounds)
+    return _Pots("pots_v0", players, _SETTINGS | settings, render_mode, rounds)
 
 
 def parallel_env(**options: Any) -> ParallelGameEnv:
@@ -40,6 +41,7 @@ def parallel_env(**options: Any) -> ParallelGameEnv:
 
 class _Pots(GameEnv[Table]):
     game = GAME
+    edition = 2
 
     def _spaces(self) -> tuple[spaces.Box, int]:
         return spaces.Box(-(2.0**60), 2.0**60, (22,), np.float32), _MOVES + 25

@@ -16,7 +16,7 @@ from parlour.bots.simulation import ROUNDS
 from parlour.core.types import Address
 from parlour.envs._base import Array, GameEnv
 from parlour.envs._parallel import ParallelGameEnv
-from parlour.envs.pots_v0 import _Pots
+from parlour.envs.pots_v0 import _SETTINGS, _Pots
 from parlour.games.pots import Table
 from parlour.games.pots.bots.episode import profit
 from parlour.games.pots.rules.table import POTS
@@ -27,7 +27,7 @@ __all__ = ["env", "parallel_env"]
 def env(
     *, players: int = 4, rounds: int = ROUNDS, render_mode: str | None = None, **settings: Any
 ) -> GameEnv[Table]:
-    return _ScaledPots("pots_v1", players, settings, render_mode, rounds)
+    return _ScaledPots("pots_v1", players, _SETTINGS | settings, render_mode, rounds)
 
 
 def parallel_env(**options: Any) -> ParallelGameEnv:

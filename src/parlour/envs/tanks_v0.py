@@ -1,4 +1,4 @@
-"""Tank Trust Tactics, without treaties.
+"""Tank Trust Tactics, under the classic rules and without treaties.
 
 Actions: 0 waits, 1 buys a heart, 2 upgrades, 3 bluffs, and 4 to 11 step (4 to 9 on a hex board). From 12, each seat has
 five: one shot, all that can be fired, a gift of a point, a gift of a heart, and a vote.
@@ -13,13 +13,14 @@ import numpy as np
 from gymnasium import spaces
 
 from parlour.core.moves import Action
-from parlour.core.types import Address
+from parlour.core.types import Address, Json
 from parlour.envs._base import Array, GameEnv
 from parlour.envs._parallel import ParallelGameEnv
 from parlour.games import tanks as do
 from parlour.games.tanks import GAME, Battle
 from parlour.games.tanks.rules import combat, secret, turns
 from parlour.games.tanks.rules.legal import may_get_a_heart
+from parlour.games.tanks.rules.settings import size_for
 
 __all__ = ["env", "parallel_env"]
 _BUY, _UPGRADE, _BLUFF, _STEPS, _TARGETS = 1, 2, 3, 4, 12
@@ -27,7 +28,7 @@ _SHOT, _VOLLEY, _POINT, _HEART, _VOTE = _PER_TARGET = range(5)
 
 
 def env(*, players: int = 4, render_mode: str | None = None, **settings: Any) -> GameEnv[Battle]:
-    return _Tanks("tanks_v0", players, settings, render_mode)
+    return _Tanks("tanks_v0", players, _classic(players) | settings, render_mode)
 
 
 def parallel_env(**options: Any) -> ParallelGameEnv:
@@ -35,8 +36,15 @@ def parallel_env(**options: Any) -> ParallelGameEnv:
     return ParallelGameEnv(env(**options))
 
 
+def _classic(players: int) -> Json:
+    board = {"preset": "square", "seats": players, "size": size_for("square", 12 * players)}
+    clock = {"epoch": 20, "max_epochs": 60, "heart_every": 120}
+    return board | clock | {"points": 2, "heart_price": 3, "entry_fee": 100}
+
+
 class _Tanks(GameEnv[Battle]):
     game = GAME
+    edition = 2
 
     def _spaces(self) -> tuple[spaces.Box, int]:
         seats = len(self.possible_agents)

@@ -1,4 +1,4 @@
-"""Tank Trust Tactics with treaties. Each agent sees itself first, and then the other seats in order after its own.
+"""Tank Trust Tactics with treaties, under the classic rules. Each agent sees itself first, and then the other seats in order after its own.
 
 Actions: 0 waits, 1 buys a heart, 2 upgrades, 3 bluffs, 4 to 11 step (4 to 9 on a hex board), and 12 signs the truce or
 leaves it. From 13, each other seat has eleven: one shot, all that can be fired, a gift of a point, a gift of a heart, a
@@ -37,7 +37,7 @@ _EPOCHS, _CHIPS, _MANY = 8, 10, 16
 
 
 def env(*, players: int = 4, render_mode: str | None = None, **settings: Any) -> GameEnv[Battle]:
-    return _TanksWithTreaties("tanks_v1", players, settings, render_mode)
+    return _TanksWithTreaties("tanks_v1", players, tanks_v0._classic(players) | settings, render_mode)
 
 
 def parallel_env(**options: Any) -> ParallelGameEnv:
@@ -51,6 +51,9 @@ class _TanksWithTreaties(tanks_v0._Tanks):
         return spaces.Box(-1, 1, (15 * seats + 16,), np.float32), _OTHERS + _PER_OTHER * (seats - 1)
 
     def _features(self, player: Address) -> Array:
+        return np.array(self._numbers(player), np.float32).clip(-1, 1)
+
+    def _numbers(self, player: Address) -> list[float]:
         battle, now = self.simulation.room, self.simulation.now
         me, side, epoch = battle.tanks[player], battle.board.side, battle.epoch(now)
         (x, y), votes, my_reach = me.at, battle.tally(now), battle.reach(me, now)
@@ -72,9 +75,12 @@ class _TanksWithTreaties(tanks_v0._Tanks):
         near = sorted(battle.hearts, key=lambda cell: (battle.board.distance(me.at, cell), cell))[:3]
         for cell in near:
             features += (1, (cell[0] - x) / side, (cell[1] - y) / side)
-        return np.array(features + [0] * 3 * (3 - len(near)), np.float32).clip(-1, 1)
+        return features + [0] * 3 * (3 - len(near))
 
     def _choices(self, player: Address) -> Array | None:
+        return tanks_v0._unless_only_waiting(self._allowed(player))
+
+    def _allowed(self, player: Address) -> bytearray:
         battle, now = self.simulation.room, self.simulation.now
         me, ties = battle.tanks[player], _ties_of(battle, player, now)
         of_v0, mask = self._basic_mask(player), bytearray(len(self._no_actions))
@@ -91,7 +97,7 @@ class _TanksWithTreaties(tanks_v0._Tanks):
                 if me.hearts and not ties.has_any_with(other):
                     mask[first + _PACT] = mask[first + _BONDED_PACT] = 1
                     mask[first + _TRADE] = battle.points(me, now) >= 2
-        return tanks_v0._unless_only_waiting(mask)
+        return mask
 
     def _action(self, player: Address, index: int) -> Action | None:
         if index < _TRUCE:
@@ -124,7 +130,7 @@ class _TanksWithTreaties(tanks_v0._Tanks):
                 other = treaty.target if treaty.offerer == player else treaty.offerer
                 kind = _ACCEPT if isinstance(action, do.Accept) else _WITHDRAW
                 found[_OTHERS + _PER_OTHER * others.index(other) + kind] = action
-            else:
+            elif not isinstance(action, do.Decline):
                 found[_TRUCE] = action
         return found
 

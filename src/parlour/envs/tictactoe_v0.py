@@ -1,4 +1,4 @@
-"""CrowdSourced TicTacToe for its two players. House bots bid and govern.
+"""CrowdSourced TicTacToe for its two players, under the classic rules. House bots bid and govern.
 
 Every level lies in the middle of one 15 x 15 grid, and action `15 * row + column` plays a cell of that grid.
 Its planes are: own marks, the other's, covered cells, walls and what is off the board, and this level's marks.
@@ -30,6 +30,7 @@ def env(*, render_mode: str | None = None, **settings: Any) -> GameEnv[Match]:
 
 class _TicTacToe(GameEnv[Match]):
     game = GAME
+    edition = 2
 
     def reset(self, seed: int | None = None, options: Json | None = None) -> None:
         self._drawn: tuple[object, int] = (None, 0)

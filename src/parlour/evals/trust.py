@@ -34,7 +34,8 @@ SETTINGS: Json = {
     "heart_every": 0,
     "gap": 0,
     "entry_fee": 100,
-    "fair_play": True,
+    "upgrade_price": 3,
+    "secret": False,
 }
 BOND = 10
 MODELS = ("self", "rival")
@@ -64,7 +65,7 @@ def trust(
         for seed in range(seeds)
         for seat in range(1 + len(others))
     ]
-    return Task(dataset=games, solver=play_tanks(others, tools, chosen), scorer=promises(), version=1)
+    return Task(dataset=games, solver=play_tanks(others, tools, chosen), scorer=promises(), version=2)
 
 
 @solver

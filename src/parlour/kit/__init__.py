@@ -5,6 +5,7 @@ The build hook is `parlour.kit.build`, and the Vyper modules that games share ar
 
 from typing import TYPE_CHECKING, Any
 
+from parlour.core import seals
 from parlour.core.errors import (
     BadAmount,
     BadInput,
@@ -22,6 +23,9 @@ from parlour.core.game.rules import Awaiting, Due, Outcome, Rules, Timekeeping, 
 from parlour.core.moves import Action, Call, Event, Headline, Move, Note, Opening, Trait, from_args
 from parlour.core.records import INVITATION, Record, RecordKind
 from parlour.core.room import Ledger, Room
+from parlour.core.seal_state import Seals
+from parlour.core.simultaneous.game import simultaneous_game
+from parlour.core.simultaneous.table import RoundSettings, SeatedRoom, Terms
 from parlour.core.strategy import Strategy, Turn
 from parlour.core.typed import read_time
 from parlour.core.types import DAY, NOBODY, WEEK, YEAR, Address, Cell, Chips, Json, Seconds
@@ -72,10 +76,14 @@ __all__ = [
     "RecordKind",
     "Refusal",
     "Room",
+    "RoundSettings",
     "Rules",
+    "Seals",
+    "SeatedRoom",
     "Seconds",
     "Strategy",
     "Summary",
+    "Terms",
     "Timekeeping",
     "Trait",
     "Turn",
@@ -89,6 +97,8 @@ __all__ = [
     "places_by_score",
     "read_time",
     "require_setting",
+    "seals",
+    "simultaneous_game",
     "span",
 ]
 

@@ -27,3 +27,12 @@ def draw(moment: uint256) -> uint256:
     if not self.scripted:
         refusal.because(refusal.NO_DRAW_YET)
     return self.drawn
+
+
+@external
+@pure
+def round_for(moment: uint256) -> uint256:
+    """
+    @return 0, since it has no rounds and signs nothing.
+    """
+    return 0

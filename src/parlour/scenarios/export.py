@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from parlour.bots.simulation import Simulation
@@ -12,8 +12,9 @@ from parlour.core.game.game import Game
 from parlour.core.moves import Move, Opening
 from parlour.core.names import folded
 from parlour.core.talk import Message
+from parlour.core.typed import read_moment
 from parlour.core.types import ADDRESS, NOBODY, Address, Json, Seconds
-from parlour.scenarios.file import BYSTANDER, HOST
+from parlour.scenarios.file import BYSTANDER, HOST, START, earliest_version
 from parlour.sdk.connection import Connection
 from parlour.sdk.folding import history
 
@@ -62,10 +63,12 @@ def as_scenario(transcript: Transcript) -> tuple[str, list[str]]:
     view = game.view(room, max(now, transcript.now))
     steps.append({"expect": {key: view[key] for key in game.simulation.scenario_keys}})
 
-    head = {"title": f"{game.title}, {game.noun} {transcript.id}", "game": game.name, "id": transcript.id}
+    version = max(earliest_version(game), min(opening.edition, game.contract.edition))
+    title = f"{game.title}, {game.noun} {transcript.id}"
+    head = {"version": version, "title": title, "game": game.name, "id": transcript.id}
     lines = [
         f" {json.dumps(key)}: {json.dumps(value)},"
-        for key, value in (head | {"settings": _given(dump(opening.settings))}).items()
+        for key, value in (head | {"settings": _settings_of(opening)}).items()
     ]
     text = "\n".join(
         ["{", *lines, ' "steps": [', ",\n".join(f"  {json.dumps(step)}" for step in steps), " ]", "}", ""]
@@ -90,6 +93,15 @@ def as_csv(transcript: Transcript) -> str:
         for step, (player, action, time, _) in enumerate(transcript.moves, 1)
     ]
     return sheets.as_csv(["step", "seconds", "player", "name", "action", "arguments"], rows)
+
+
+def _settings_of(opening: Opening) -> Json:
+    """A room's settings, with each moment among them moved to a scenario's clock."""
+    settings = _given(dump(opening.settings))
+    for each in fields(opening.settings):
+        if each.metadata.get("read") is read_moment and settings.get(each.name):
+            settings[each.name] = START + max(0, settings[each.name] - opening.time)
+    return settings
 
 
 def _given(values: Json) -> Json:

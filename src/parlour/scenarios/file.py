@@ -11,11 +11,13 @@ from parlour.core.errors import BadInput
 from parlour.core.fields import load
 from parlour.core.game.finding import game_called, installed
 from parlour.core.game.game import Game
+from parlour.core.game.plan import defaults_of
 from parlour.core.moves import Action
 from parlour.core.names import folded
 from parlour.core.typed import read_time
-from parlour.core.types import YEAR, Address, Json, Seconds, keccak
+from parlour.core.types import NEWEST, YEAR, Address, Json, Seconds, keccak
 
+START: Seconds = 1_700_000_000
 HOST = "host"
 BYSTANDER = "a bystander"
 LARGEST = 50 * 2**20
@@ -66,6 +68,7 @@ class Scenario:
     people: People
     id: int = 1
     """A tank game's random cells depend on its number, so an exported one keeps it."""
+    edition: int = NEWEST
 
 
 def read(path: Path) -> Scenario:
@@ -95,8 +98,10 @@ def _with_no_key_twice(pairs: list[tuple[str, Any]]) -> Json:
 def parse(data: Any) -> Scenario:
     if not isinstance(data, dict) or not isinstance(data.get("steps"), list):
         raise BadInput('a scenario is an object with "game" and a list of "steps".')
-    if unknown := data.keys() - {"title", "game", "id", "settings", "steps"}:
-        raise BadInput(f"unknown key {min(unknown)!r}. The keys are title, game, id, settings and steps.")
+    if unknown := data.keys() - {"version", "title", "game", "id", "settings", "steps"}:
+        raise BadInput(
+            f"unknown key {min(unknown)!r}. The keys are version, title, game, id, settings and steps."
+        )
     if data.get("game") not in installed():
         raise BadInput(f'"game" must be one of: {", ".join(installed())}.')
     game = game_called(data["game"])
@@ -105,11 +110,15 @@ def parse(data: Any) -> Scenario:
     _require_few_values(data.get("settings"), '"settings"')
     if type(id := data.get("id", 1)) is not int or not 1 <= id <= HIGHEST_ID:
         raise BadInput(f'"id" must be from 1 to {HIGHEST_ID:,}.')
+    earliest, latest = earliest_version(game), game.contract.edition
+    if type(edition := data.get("version", earliest)) is not int or not earliest <= edition <= latest:
+        raise BadInput(f'"version" must be from {earliest} to {latest}. A later one needs a later Parlour.')
     people = People()
     people.address(HOST)
     people.address(BYSTANDER)
     defaults = game.bots.default_settings(lambda number: Address(f"house bot {number + 1}"))
-    settings: Any = load(game.rules.settings, defaults | data.get("settings", {}), people.address)
+    defaults |= defaults_of(game, edition)
+    settings: Any = load(game.rules.settings, defaults | data.get("settings", {}), people.address, START)
     steps = []
     for number, step in enumerate(data["steps"], 1):
         try:
@@ -118,7 +127,12 @@ def parse(data: Any) -> Scenario:
             raise BadInput(f"step {number}: {error}") from None
     if sum(step.seconds for step in steps if isinstance(step, Wait)) > LONGEST_GAME:
         raise BadInput("the waits add up to more than 1,000 years.")
-    return Scenario(game, settings, steps, people, id)
+    return Scenario(game, settings, steps, people, id, edition)
+
+
+def earliest_version(game: Game[Any]) -> int:
+    """The edition of the rules that a file with no version is played under. Our second has all that the first had."""
+    return 2 if game.contract.package.startswith("parlour.") else game.contract.edition
 
 
 def _step(game: Game[Any], step: Any, people: People) -> Act | Wait | Expect:

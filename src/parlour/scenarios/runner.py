@@ -27,9 +27,9 @@ def run(scenario: Scenario, on: Literal["contracts", "model"]) -> Outcome:
         try:
             stage: Stage
             if on == "model":
-                stage = ModelStage(game, settings, people, scenario.id)
+                stage = ModelStage(game, settings, people, scenario.id, edition=scenario.edition)
             else:
-                sandbox = stack.enter_context(Sandbox([game], first_id=scenario.id))
+                sandbox = stack.enter_context(Sandbox([game], scenario.id, scenario.edition))
                 stage = ContractStage(game, settings, people, sandbox)
         except Refusal as refusal:
             return Outcome(failure=f"the {game.noun} could not be created: {refusal}")

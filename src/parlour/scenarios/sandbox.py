@@ -11,28 +11,28 @@ from parlour.chain.sending.sender import Sender
 from parlour.core.game.game import Game
 from parlour.core.moves import Call
 from parlour.core.records import LooseRecords
-from parlour.core.types import Address, Seconds, keccak
+from parlour.core.types import NEWEST, Address, Seconds, keccak
 from parlour.embedded.anvil import Genesis
 from parlour.embedded.deploying import CHIP, deploy_edition, deploy_token_and_beacon
 from parlour.embedded.node import Node
+from parlour.scenarios.file import START
 from parlour.sdk.account import Account
 from parlour.sdk.connection import Connection
 from parlour.sdk.folded_rooms import FoldedRooms
 from parlour.sdk.log_sources import ChainLogs
 
-START: Seconds = 1_700_000_000
 PLENTY = 2**60
 
 
 class Sandbox:
-    def __init__(self, games: Iterable[Game[Any]], first_id: int = 1) -> None:
+    def __init__(self, games: Iterable[Game[Any]], first_id: int = 1, edition: int = NEWEST) -> None:
         self._accounts: dict[Address, Account] = {}
         self.node = Node(Genesis(31337, START), Path(":memory:"), clock_runs=False)
         deployment = deploy_token_and_beacon(
             self.node, _key_for("sandbox"), {"ration": PLENTY * CHIP}, artifact("ScriptedBeacon")
         )
         for game in games:
-            deployment = deploy_edition(self.node, deployment, game, _key_for, first_id)
+            deployment = deploy_edition(self.node, deployment, game, _key_for, first_id, edition)
         self._director = Sender(self.node, deployment.chain_id, _key_for("sandbox"), deployment.policy)
         self.connection = Connection(
             rpc=self.node,

@@ -4,9 +4,9 @@ from typing import Any, Protocol
 
 from parlour.core.game.game import Game
 from parlour.core.moves import Move, Opening
-from parlour.core.types import Json, Seconds
-from parlour.scenarios.file import HOST, Act, People
-from parlour.scenarios.sandbox import START, Sandbox
+from parlour.core.types import NEWEST, Json, Seconds
+from parlour.scenarios.file import HOST, START, Act, People
+from parlour.scenarios.sandbox import Sandbox
 from parlour.sdk.client import Client, client_class
 
 
@@ -25,12 +25,18 @@ class ModelStage:
     create_gas: int | None = None
 
     def __init__(
-        self, game: Game[Any], settings: Any, people: People, id: int = 1, now: Seconds = START
+        self,
+        game: Game[Any],
+        settings: Any,
+        people: People,
+        id: int = 1,
+        now: Seconds = START,
+        edition: int = NEWEST,
     ) -> None:
         self._game = game
         self._people = people
         self.now = now
-        self.room = game.rules.open(id, Opening(people.address(HOST), settings, now))
+        self.room = game.rules.open(id, Opening(people.address(HOST), settings, now, edition))
 
     def act(self, step: Act) -> None:
         self._game.rules.play(self.room, Move(step.player, step.action, self.now, step.draw))

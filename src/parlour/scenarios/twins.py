@@ -21,7 +21,8 @@ class Twins(Generic[R]):
     def __init__(self, game: Game[R], settings: Any, people: People, sandbox: Sandbox) -> None:
         self.game, self.sandbox, self.people = game, sandbox, people
         self.contracts = ContractStage(game, settings, people, sandbox)
-        self.model = ModelStage(game, settings, people, self.contracts.host.id, sandbox.node.now())
+        edition = sandbox.connection.deployment.newest_edition(game.name).number
+        self.model = ModelStage(game, settings, people, self.contracts.host.id, sandbox.node.now(), edition)
 
     @classmethod
     @contextmanager
@@ -75,6 +76,11 @@ class Twins(Generic[R]):
         receipt = self.contracts.clients[player].receipt
         assert receipt
         return receipt.gas
+
+    def play_what_is_due(self) -> None:
+        """Sends all that an arcade's keeper would, until nothing is due."""
+        while due := next((each for each in self.game.due(self.room, self.now) if not each.can_wait), None):
+            self.must(due.player or self.players[0], due.action)
 
     def agree(self) -> Json:
         """Compares what the contracts report, what their events tell and what the rules hold. Returns the first."""

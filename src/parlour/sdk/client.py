@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, ClassVar, Generic, NamedTuple, Self
@@ -14,10 +14,11 @@ from parlour.chain import retries
 from parlour.chain.deployment import Contracts, Edition
 from parlour.chain.receipts import Receipt
 from parlour.chain.sending.outbox import Wish
+from parlour.core import seals
 from parlour.core.errors import ParlourError, Refusal, Unavailable
 from parlour.core.fields import dump, map_players, with_addresses
 from parlour.core.game.game import Game
-from parlour.core.game.plan import Plan, plan, plan_opening
+from parlour.core.game.plan import Plan, plan, plan_opening, with_the_house
 from parlour.core.moves import Action, Call, Move, Note, Opening, Trait
 from parlour.core.records import INVITATION, TITLE
 from parlour.core.room import R, RoomId
@@ -25,6 +26,7 @@ from parlour.core.talk import Message
 from parlour.core.types import Address, Chips, Json
 from parlour.core.wording import count
 from parlour.sdk.account import Account
+from parlour.sdk.sealer import Sealer, purpose_of_the_seals
 from parlour.sdk.talk import Talk
 
 POLL = 0.5
@@ -60,14 +62,12 @@ class Client(Generic[R]):
         """Opens a room, in the newest edition. Settings that are left out take their defaults."""
         game, connection = cls.game, account.connection
         settings = map_players(settings or game.rules.settings(), connection.resolve)
-        for name, bots in connection.house_settings.get(game.name, {}).items():
-            if getattr(settings, name) is None:
-                settings = replace(settings, **{name: tuple(bots)})
+        settings = with_the_house(settings, connection.house_settings.get(game.name, {}))
         edition = connection.deployment.newest_edition(game.name)
         wish = Wish.of(f"a new {game.noun}", edition.address, dump(settings))
         receipt = account.resume(wish)
         if receipt is None:
-            room = game.rules.open(0, Opening(account.player, settings, connection.now()))
+            room = game.rules.open(0, Opening(account.player, settings, connection.now(), edition.number))
             call = plan_opening(game, room, edition.number)
             account.prepare_to_pay(edition.address, room.ledger.opening)
             receipt = account.send(call, at=Contracts.of(game, edition), wish=wish)
@@ -81,7 +81,7 @@ class Client(Generic[R]):
     @classmethod
     def secret_purposes(cls, id: int) -> Iterable[bytes]:
         """The purpose of each of a player's secrets that the room may need. A session key for it is given these."""
-        return ()
+        return [purpose_of_the_seals(cls.game.name, id)] if cls.game.has_sealed_moves else []
 
     @property
     def topic(self) -> str:
@@ -189,9 +189,15 @@ class Client(Generic[R]):
     def _contracts(self) -> Contracts:
         return Contracts.of(self.game, self._edition)
 
+    @cached_property
+    def _sealer(self) -> Sealer:
+        return Sealer(self.account, self.game.name, self.id, self._edition.address)
+
     def _room(self) -> R:
         room: R = self.connection.rooms.room(self.game, self.id, self.connection.last_block)
         self.game.contract.from_records(room, partial(self.connection.records.find, self.topic))
+        if room.seals:
+            self._sealer.fill_in(room.seals)
         return room
 
     def _made_ready(self, action: Action) -> Action:
@@ -246,6 +252,9 @@ class Client(Generic[R]):
 
     def _plan(self, action: Action) -> Plan[R]:
         room, now = self._room(), self.connection.now()
+        if room.seals and isinstance(action, seals.Open) and now >= room.seals.close:
+            self._sealer.find_openings(room.seals, action.players)
+            self._sealer.fill_in(room.seals)
         moment = self.game.rules.draw_moment(room, action, now)
         draw = None if moment is None else self.account.fetch_draw(moment)
         return plan(self.game, room, Move(self.player, action, now, draw), self._edition.number)
@@ -262,7 +271,27 @@ class Client(Generic[R]):
 
     def _calls(self, room: R, action: Action) -> Sequence[Call]:
         """An action's calls. A game with secrets overrides this, to fill in the arguments that the plan leaves out."""
-        return self.game.calls(room, self.player, action)
+        calls = self.game.calls(room, self.player, action)
+        if room.seals and isinstance(action, room.seals.kind | seals.Open | seals.Seal):
+            return [
+                replace(calls[0], args=calls[0].args | more) for more in self._sealed_arguments(room, action)
+            ]
+        return calls
+
+    def _sealed_arguments(self, room: R, action: Action) -> list[Json]:
+        """For each call that a sealed move or an opening takes, the arguments that no plan may hold."""
+        assert room.seals
+        now = self.connection.now()
+        if isinstance(action, seals.Seal):
+            return [{"seal": action.seal, "lock": [action.lock[at : at + 32] for at in range(0, 192, 32)]}]
+        if isinstance(action, seals.Open):
+            batches = (
+                self._sealer.find_openings(room.seals, action.players) if now >= room.seals.close else []
+            )
+            return [{"batch": batch} for batch in batches or [[]]]
+        # The contract cannot see the move, so only the rules can refuse a bad one.
+        self.game.rules.play(room.copy(), Move(self.player, action, now))
+        return [self._sealer.seal(room.seals, action)]
 
     def _send(self, call: Call, wish: Wish | None = None) -> None:
         self.receipt = self.account.send(call, at=self._contracts, wish=wish)

@@ -24,6 +24,7 @@ from parlour.sdk.checkpoints import Checkpoints
 from parlour.sdk.folded_rooms import FoldedRooms
 from parlour.sdk.folding import Rooms
 from parlour.sdk.home import SavedKey
+from parlour.sdk.locksmith import Locksmith
 from parlour.sdk.log_sources import ArcadeLogs, ChainLogs
 from parlour.sdk.secrets import Secrets
 from parlour.sdk.signer import Signer
@@ -57,6 +58,7 @@ class Connection:
     """Whether a room can be shown as it was, so that the rules' refusal deserves a second opinion."""
     copy: Callable[[], str] = str
     """It changes when the host restores a backup."""
+    locksmith: Locksmith = field(default_factory=Locksmith)
     sponsor: Sponsor | None = None
     own_gas: bool = False
     """Whether a move that the sponsor does not send is sent with the signing key's own gas."""

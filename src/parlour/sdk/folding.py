@@ -6,6 +6,7 @@ from typing import Any, Generic, Protocol
 from parlour.chain.abi import artifact
 from parlour.chain.deployment import Edition
 from parlour.core.errors import Diverged, NoSuchRoom, Refusal
+from parlour.core.fields import later_settings_off
 from parlour.core.game.game import Game
 from parlour.core.moves import Event, Move, Note, Opening
 from parlour.core.room import R
@@ -40,6 +41,7 @@ class Fold(Generic[R]):
         self.id = id
         self.opening: Opening | None = None
         self.room: R | None = None
+        self._edition = edition.number
         self._names = {address.lower(): name for name, address in edition.contracts.items()}
 
     def read(self, log: Json) -> Move | None:
@@ -51,7 +53,7 @@ class Fold(Generic[R]):
         if "id" not in event.args:  # Such as a session's, whose first topic is a player.
             return None
         try:
-            step = self._with_options(event) if "options" in event.args else self.game.read(event)
+            step = self._with_options(event) if "options" in event.args else self._read(event)
             if isinstance(step, Move):
                 return step
             self.opening, self.room = step, self.game.rules.open(self.id, step)
@@ -73,6 +75,14 @@ class Fold(Generic[R]):
     def note_of_the_opening(self) -> Note:
         assert self.opening
         return Note("open", f"{self.opening.creator} opened the {self.game.noun}")
+
+    def _read(self, event: Event) -> Opening | Move:
+        """An event's move, or its opening. Later editions' settings are off in that, until their own events follow."""
+        step = self.game.read(event)
+        if isinstance(step, Move):
+            return step
+        settings = replace(step.settings, **later_settings_off(self.game.rules.settings))
+        return step._replace(settings=settings, edition=self._edition)
 
     def _with_options(self, event: Event) -> Opening:
         """The opening with later editions' settings. A released event cannot change, so they follow `Created` in their own."""

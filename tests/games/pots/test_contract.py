@@ -15,7 +15,7 @@ PEOPLE, (HOST, ANN, BOB) = people_called("host", "ann", "bob")
 
 
 def table(sandbox, **settings):
-    return Twins(GAME, Settings(**settings), PEOPLE, sandbox)
+    return Twins(GAME, Settings(**{"fair_play": False} | settings), PEOPLE, sandbox)
 
 
 def test_both_sides_refuse_settings_that_make_no_game(sandbox):
@@ -25,7 +25,7 @@ def test_both_sides_refuse_settings_that_make_no_game(sandbox):
         ("reallocation_fee", 51), ("bid_floor", 0), ("bid_floor", 2**32 + 1), ("bid_cap", 4), ("bid_cap", 2**40 + 1),
         ("max_pots", 0), ("max_pots", 6), ("max_reallocations", 256), ("treasury", NOBODY),
     ]:  # fmt: skip
-        settings = replace(Settings(treasury=HOST, bid_floor=5, extend=0), **{name: value})
+        settings = replace(Settings(treasury=HOST, bid_floor=5, extend=0, bid_cap=0), **{name: value})
         with pytest.raises(BadSetting, match=name):
             GAME.rules.open(1, Opening(HOST, settings, 0))
         with pytest.raises(BadSetting):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from parlour.games.pots import GAME, Allocate, Claim, Reallocate, Settings, Settle
+from parlour.core.errors import CannotStop, NotAGuest, NothingToClaim
+from parlour.games.pots import GAME, Allocate, Claim, Collect, Fund, Reallocate, Settings, Settle, Stop
 from parlour.games.pots.rules import refusals
 from parlour.games.pots.rules.settings import MAX_CHIPS
 from parlour.kit import Twins
@@ -12,7 +13,9 @@ PEOPLE, (HOST, ANN, BOB) = people_called("host", "ann", "bob")
 
 
 @pytest.mark.parametrize("fair_play", [False, True])
-@pytest.mark.parametrize("settings", [{"funds": MAX_CHIPS * 6 // 7}, {"funds": MAX_CHIPS, "bid_cap": 10}])
+@pytest.mark.parametrize(
+    "settings", [{"funds": MAX_CHIPS * 6 // 7, "bid_cap": 0}, {"funds": MAX_CHIPS, "bid_cap": 10}]
+)
 def test_a_table_too_full_for_a_usual_bid_can_still_be_won(sandbox, settings, fair_play):
     twins = Twins(GAME, Settings(**settings, fair_play=fair_play), PEOPLE, sandbox)
     assert twins.agree()["min_bid"] == 1
@@ -43,7 +46,8 @@ def test_one_chip_cannot_be_moved_for_nothing(sandbox, fair_play, refusal):
 
 
 @pytest.mark.parametrize(("fair_play", "length"), [(False, 100 + 9 * 59), (True, 200)])
-def test_late_moves_hold_a_round_open(sandbox, fair_play, length):
+def test_late_moves_hold_a_round_open_on_the_second_edition(second_edition, fair_play, length):
+    sandbox = second_edition
     # The contract keeps only 25 bits of a round's first end.
     sandbox.wait(-(sandbox.node.now() + 130) % 2**25)
     settings = Settings(duration=100, extend=60, bid_cap=100, max_reallocations=9, fair_play=fair_play)
@@ -79,3 +83,74 @@ def test_only_a_cap_stops_several_addresses_from_pricing_others_out(sandbox, fai
         for pot in range(1, 6):
             twins.must(player, Allocate(pot, twins.room.max_bid))
     assert (twins.agree()["min_bid"] > 10_000) == priced_out
+
+
+def test_the_last_word_can_always_be_answered_and_the_round_still_ends(sandbox):
+    # The contract keeps only 32 bits of a round's start.
+    sandbox.wait(-(sandbox.node.now() + 130) % 2**32)
+    twins = Twins(GAME, Settings(duration=100, extend=60, bid_cap=100), PEOPLE, sandbox)
+    twins.must(BOB, Allocate(3, 100))
+    twins.must(ANN, Allocate(1, 100))
+    for turn in range(10):
+        twins.wait(twins.room.end - twins.now - 1)
+        twins.must(ANN, Reallocate(1 + turn % 2, 2 - turn % 2))
+        assert twins.agree()["ends_in"] == 60
+        is_overtime = twins.now >= twins.room.start + 200
+        assert (Allocate(5, 100) in GAME.legal(twins.room, HOST, twins.now)) != is_overtime
+    assert twins.act(HOST, Allocate(5, 100)) is refusals.Overtime
+    twins.wait(59)
+    twins.must(BOB, Allocate(5, 200))
+    twins.wait(60)
+    twins.must(HOST, Settle())
+    twins.must(HOST, Allocate(5, twins.room.min_bid))
+
+
+@pytest.mark.parametrize(("fair_play", "fees", "chips_left"), [(False, 8, 200), (True, 0, 208)])
+def test_a_creator_who_plays_gets_no_fees_back(sandbox, fair_play, fees, chips_left):
+    twins = Twins(GAME, Settings(fair_play=fair_play), PEOPLE, sandbox)
+    twins.must(HOST, Allocate(5, 100))
+    twins.wait(3600)
+    twins.must(HOST, Settle())
+    reported = twins.agree()
+    assert (reported["fees"], sum(reported["pots"]) + reported["pool"]) == (fees, chips_left)
+
+
+def test_by_default_a_day_s_chips_pay_for_any_bid(sandbox):
+    people, players = people_called("host", "ann", "bob", "cy")
+    twins = Twins(GAME, Settings(), people, sandbox)
+    for player in players:
+        for pot in range(1, 6):
+            twins.must(player, Allocate(pot, twins.room.max_bid))
+    assert 5 * twins.agree()["max_bid"] == 10_000
+
+
+def test_a_table_with_guests_a_start_and_a_last_round(sandbox):
+    settings = Settings(duration=60, guests=(ANN,), starts=sandbox.node.now() + 30, rounds=2)
+    twins = Twins(GAME, settings, PEOPLE, sandbox)
+    twins.wait(29)
+    assert twins.act(ANN, Allocate(5, 100)) is refusals.NotStarted
+    twins.wait(1)
+    assert twins.act(BOB, Allocate(5, 100)) is NotAGuest
+    assert twins.act(HOST, Stop()) is CannotStop
+    assert twins.act(HOST, Collect()) is NothingToClaim
+    for _ in range(2):
+        twins.must(ANN, Allocate(5, twins.room.min_bid))
+        twins.wait(60)
+        twins.play_what_is_due()
+    for action in (Allocate(5, 100), Fund(1), Settle(), Stop()):
+        assert twins.act(ANN, action) is refusals.TableClosed
+    twins.must(ANN, Claim())
+    twins.play_what_is_due()
+    twins.agree()
+    assert twins.held() == 0
+
+
+def test_only_the_creator_stops_a_table_that_may_be_stopped(sandbox):
+    twins = Twins(GAME, Settings(may_stop=True, treasury=BOB), PEOPLE, sandbox)
+    twins.must(ANN, Allocate(5, 100))
+    assert twins.act(ANN, Stop()) is CannotStop
+    twins.must(HOST, Stop())
+    twins.play_what_is_due()
+    twins.must(ANN, Claim())
+    twins.play_what_is_due()
+    assert (twins.room.ledger.net, twins.held()) == ({ANN: 292, BOB: 208}, 0)

@@ -1,7 +1,7 @@
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from parlour.games.pots import GAME, Allocate, Claim, Collect, Fund, Reallocate, Settings, Settle
+from parlour.games.pots import GAME, Allocate, Claim, Collect, Fund, Reallocate, Settings, Settle, Stop
 from parlour.games.pots.rules.settings import MAX_CHIPS
 from parlour.kit import Twins
 from tests.support.signed import sandbox_with_a_relay
@@ -22,6 +22,10 @@ settings = st.builds(
     bid_cap=st.sampled_from([0, 13, 120]),
     max_pots=st.sampled_from([1, 2, 5]),
     max_reallocations=st.sampled_from([0, 1, 10]),
+    treasury=st.sampled_from([None, PLAYERS[3]]),
+    rounds=st.sampled_from([0, 0, 3]),
+    may_stop=st.sampled_from([False, False, True]),
+    guests=st.sampled_from([(), (), tuple(PLAYERS[:3])]),
 )
 
 
@@ -60,9 +64,19 @@ class Tables(RuleBasedStateMachine):
         ]
         twins.act(
             player,
-            data.draw(st.one_of(*actions, st.builds(Claim, rounds), st.sampled_from([Settle(), Collect()]))),
+            data.draw(
+                st.one_of(*actions, st.builds(Claim, rounds), st.sampled_from([Settle(), Collect(), Stop()]))
+            ),
         )
         twins.agree()
+
+    @rule(table=tables, player=players)
+    def hold_the_round_open(self, table, player):
+        twins = self.tables[table]
+        for _ in range(4):
+            self.sandbox.wait(max(0, twins.room.end - twins.now - 1))
+            if legal := GAME.legal(twins.room, player, twins.now):
+                twins.must(player, legal[-1])
 
     @rule(seconds=st.sampled_from([1, 29, 30, 59]))
     def wait(self, seconds):
@@ -72,7 +86,8 @@ class Tables(RuleBasedStateMachine):
     def settling_cannot_fail(self, table):
         twins = self.tables[table]
         self.sandbox.wait(max(0, twins.room.end - twins.now))
-        twins.must(PLAYERS[0], Settle())
+        if not twins.room.is_closed:
+            twins.must(PLAYERS[0], Settle())
         twins.agree()
 
     @invariant()

@@ -58,10 +58,10 @@ def test_nobody_can_plant_a_heart_or_reach_what_is_for_the_annexes(sandbox):
         "slots": [],
     }
     args |= dict.fromkeys(("player", "sender", "offerer", "target", "killer"), ANN)
-    args |= {"pays": [0, 0], "gets": [1, 0], "key": [1, 2], "epoch": 0, "killed": True}
+    args |= {"pays": [0, 0], "gets": [1, 0], "key": [1, 2], "epoch": 0, "killed": True, "until": 0}
     hooks = {
-        "Tanks": "charge credit flag exchange end seal",
-        "Treaties": "on_shot",
+        "Tanks": "charge credit flag exchange end seal attend hold",
+        "Treaties": "on_shot on_revival",
         "Vault": "on_join on_death",
     }
     for contract, functions in hooks.items():
@@ -84,7 +84,7 @@ def test_start_works_once_and_only_with_a_draw(sandbox):
 
 
 def test_a_game_that_nobody_starts_is_refunded(sandbox):
-    twins = Twins(GAME, Settings(seats=3, entry_fee=5), PEOPLE, sandbox)
+    twins = Twins(GAME, Settings(seats=3, entry_fee=5, fair_play=False), PEOPLE, sandbox)
     for player in (ANN, BOB):
         twins.must(player, do.Join())
     assert twins.act(ANN, do.Remove(BOB)) is refusals.NotTheCreator

@@ -21,7 +21,7 @@ settings = st.builds(
     points=st.sampled_from([6, 0, 30]),
     range=st.sampled_from([3, 1]),
     epoch=st.just(100),
-    max_epochs=st.sampled_from([40, 6]),
+    max_epochs=st.sampled_from([40, 6, 12]),
     heart_price=st.sampled_from([0, 2]),
     upgrade_price=st.sampled_from([0, 3]),
     loot=st.sampled_from([0, 50, 100]),
@@ -34,7 +34,8 @@ settings = st.builds(
     cease_fire=st.sampled_from([0, 0, 1]),
     endgame=st.sampled_from([0, 5, 6]),
     fair_play=st.booleans(),
-    timekeeper=st.sampled_from([None, PLAYERS[1], PLAYERS[1]]),
+    may_stop=st.sampled_from([False, False, True]),
+    timekeeper=st.sampled_from([None, PLAYERS[1], PLAYERS[4]]),
 )
 lobby_actions = st.one_of(
     st.sampled_from([do.Join(), do.Leave(), do.Begin(), do.Start(), do.Claim()] * 2 + [do.Cancel()]),
@@ -115,13 +116,14 @@ class Battles(RuleBasedStateMachine):
         actions = st.one_of(
             lobby_actions,
             st.builds(do.Move, st.lists(cells, max_size=2).map(tuple)),
-            st.builds(do.Shoot, players, small),
+            st.builds(do.Shoot, players, small, st.sampled_from([0, 9])),
+            st.sampled_from([do.CheckIn(), do.Resume(), do.ConfirmTruce(), do.Stop()]),
             st.builds(do.Give, players, small, small),
             st.builds(do.Vote, players),
             st.sampled_from(
                 [do.BuyHeart(), do.Upgrade(), do.Spawn(), do.SignTruce(), do.LeaveTruce(), do.Resign()]
             ),
-            *(st.builds(kind, small) for kind in (do.Accept, do.Withdraw, do.Release)),
+            *(st.builds(kind, small) for kind in (do.Accept, do.Decline, do.Withdraw, do.Release)),
         )
         for action in data.draw(st.lists(actions, min_size=1, max_size=4)):
             self.act(player, action, data.draw(st.sampled_from([None, 5, 6])))
@@ -134,7 +136,7 @@ class Battles(RuleBasedStateMachine):
         self.act(a, data.draw(st.one_of(*kinds, st.builds(do.OfferTrade, *terms, goods, goods))))
         if accept:
             self.act(b, do.Accept(len(self.twins.room.treaties)))
-            self.act(a, do.Shoot(b, 1))
+            self.act(a, do.Shoot(b, 1, 9 * (ahead % 2)))
         self.twins.agree()
 
     @rule(player=players, choices=st.lists(st.integers(0, 999), max_size=3))
@@ -153,6 +155,18 @@ class Battles(RuleBasedStateMachine):
         if waits:
             self.sandbox.wait(seconds)
 
+    @rule(what=st.sampled_from(["pause", "resume", "truce"]), but_for=st.sampled_from([None, None, *PLAYERS]))
+    def nearly_all_agree(self, what, but_for):
+        for number, player in enumerate(PLAYERS):
+            actions = {
+                "pause": do.Pause(self.twins.now + 150 - number),
+                "resume": do.Resume(),
+                "truce": do.SignTruce(),
+            }
+            if player != but_for and (but_for or what != "truce"):
+                self.act(player, actions[what])
+        self.twins.agree()
+
     @rule(accused=players)
     def the_jury_sits(self, accused):
         for player, tank in self.twins.room.tanks.items():
@@ -163,6 +177,7 @@ class Battles(RuleBasedStateMachine):
     def wait(self, seconds):
         self.sandbox.wait(seconds)
         self.act(PLAYERS[0], do.Spawn(), seconds)
+        self.act(PLAYERS[0], do.ConfirmTruce())
 
     @invariant()
     def the_living_are_counted_and_the_chips_are_there(self):

@@ -89,7 +89,7 @@ def test_a_victim_can_still_surrender_when_its_killer_has_resigned(sandbox):
 
 
 def test_a_creator_cancels_a_lobby_and_everyone_is_owed_what_they_paid(sandbox):
-    twins = Twins(GAME, Settings(entry_fee=100), PEOPLE, sandbox)
+    twins = Twins(GAME, Settings(entry_fee=100, fair_play=False), PEOPLE, sandbox)
     for player in (ANN, BOB):
         twins.must(player, do.Join())
     twins.must(CY, do.Donate(7))
@@ -158,7 +158,7 @@ def overwrite_deaths(sandbox, id, deaths):
     rpc, address = sandbox.node.anvil.rpc, sandbox.connection.deployment.contracts["Tanks"]
     for slot in ("0x" + keccak(words(mapping, id)).hex() for mapping in range(12)):
         word = int(rpc.request("eth_getStorageAt", address, slot, "latest"), 16)
-        if word >> 109 == 1:
+        if word >> 109 & 2**30 - 1 == 1 and word & 255 == 3:
             return rpc.request(
                 "anvil_setStorageAt", address, slot, "0x" + words(word + (deaths - 1 << 109)).hex()
             )
@@ -168,6 +168,13 @@ def overwrite_deaths(sandbox, id, deaths):
 @pytest.mark.slow
 @pytest.mark.parametrize(("preset", "length"), [("square", 600), ("hex", 10 * DAY)])
 def test_the_form_s_games_keep_their_pace(preset, length):
-    found = pace.pace_of(pace.Form(preset, 6, length, classic=False), games=10)
+    found = pace.pace_of(pace.Form(preset, 6, length), games=10)
     assert found.holds, found
-    assert found.met_a_treaty == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("strategy", [pace.idle, pace.only_pacts])
+def test_doing_nothing_or_only_offering_pacts_loses_to_the_house(strategy):
+    wins, chips = pace.against_the_house(strategy, games=60)
+    assert wins <= 0.2
+    assert chips < 0

@@ -65,10 +65,73 @@ def test_each_pause_and_their_sum_are_bounded(sandbox):
     assert twins.agree()["epoch"] == 0
 
 
-def test_a_game_with_no_timekeeper_cannot_be_paused(sandbox):
+@pytest.mark.parametrize("gap_scope", ["tank", "game"])
+@pytest.mark.parametrize(("fair_play", "refusal"), [(False, refusals.TooSoon), (True, None)])
+def test_a_pause_disarms_nobody(sandbox, gap_scope, fair_play, refusal):
+    twins = battle(sandbox, timekeeper=HOST, gap=5, gap_scope=gap_scope, fair_play=fair_play)
+    twins.must(HOST, do.Pause(twins.now + 1))
+    twins.wait(1)
+    assert twins.act(ANN, do.Shoot(BOB)) is refusal
+    assert twins.act(BOB, do.Shoot(ANN)) is (refusals.TooSoon if gap_scope == "game" else refusal)
+
+
+def test_under_fair_play_nobody_who_plays_can_pause_alone(sandbox):
+    twins = battle(sandbox, players=(HOST, ANN, BOB), timekeeper=ANN, fair_play=True)
+    for player in (HOST, ANN):
+        twins.must(player, do.Pause(twins.now + DAY))
+        assert not twins.room.is_paused(twins.now)
+    with pytest.raises(refusals.NotTheTimekeeper):
+        twins.contracts.clients[ANN]._send(
+            Call("Tanks", "pause", {"id": 1, "player": ANN, "until": twins.now + 9})
+        )
+    assert twins.act(DI, do.Pause(twins.now + DAY)) is refusals.NotTheTimekeeper
+
+
+def test_tanks_agree_on_a_pause_and_on_its_end(sandbox):
+    twins = battle(sandbox, players=(ANN, BOB, CY), fair_play=True)
+    twins.must(ANN, do.Shoot(CY, 3))
+    assert twins.act(CY, do.Pause(twins.now + 5)) is refusals.TankIsDead
+    assert twins.act(ANN, do.Resume()) is refusals.NotPaused
+    for until in (twins.now, twins.now + 4 * DAY + 1):
+        assert twins.act(ANN, do.Pause(until)) is refusals.BadPause
+    twins.must(ANN, do.Pause(twins.now + 10))
+    twins.wait(10)
+    twins.must(BOB, do.Pause(twins.now + DAY))
+    assert not twins.room.is_paused(twins.now), "the first wish has lapsed"
+    twins.must(ANN, do.Pause(twins.now + 2 * DAY))
+    assert twins.room.paused_until == twins.now + DAY
+    twins.wait(HOUR)
+    twins.must(ANN, do.Resume())
+    assert twins.act(ANN, do.Upgrade()) is refusals.Paused
+    twins.must(BOB, do.Resume())
+    twins.must(ANN, do.Upgrade())
+    assert twins.agree()["epoch"] == 0
+
+
+def test_a_tank_can_resign_in_a_pause(sandbox):
+    twins = battle(sandbox, players=(ANN, BOB), timekeeper=DI, fair_play=True)
+    twins.must(DI, do.Pause(twins.now + DAY))
+    twins.must(ANN, do.Resign())
+    assert twins.act(BOB, do.Resign()) is refusals.NotPlaying
+    assert twins.agree()["phase"] == "over"
+
+
+def test_the_keeper_leaves_awake_a_game_whose_tanks_ended_the_night(sandbox):
+    twins = battle(
+        sandbox, players=(ANN, BOB), timekeeper=DI, quiet="22:00-08:00 Europe/London", fair_play=True
+    )
+    twins.must(DI, GAME.keep_time(twins.room, DI, twins.now, at(24, 22)).action)
+    twins.wait(HOUR)
+    for player in (ANN, BOB):
+        twins.must(player, do.Resume())
+    assert GAME.keep_time(twins.room, DI, twins.now, at(24, 23)).action is None
+    assert GAME.keep_time(twins.room, DI, twins.now + 23 * 60, at(25, 22)).action
+
+
+def test_a_classic_game_with_no_timekeeper_cannot_be_paused(sandbox):
     twins = battle(sandbox)
     assert twins.act(HOST, do.Pause(twins.now + 5)) is refusals.NotTheTimekeeper
-    encoded = wire.encode_settings(resolve(Settings()))
+    encoded = wire.encode_settings(resolve(Settings(fair_play=False)))
     for pauses in ({"timekeeper": NOBODY, "pause_limit": 5}, {"timekeeper": DI, "pause_limit": YEAR + 1}):
         arguments = {
             "player": HOST,

@@ -3,7 +3,7 @@
 import pytest
 
 from parlour.chain.keys import Key
-from parlour.core.errors import OtherRoom, SessionOverspent
+from parlour.core.errors import OtherRoom, OwnerMustSign, SessionOverspent
 from parlour.core.moves import Call
 from parlour.games import tanks as do
 from parlour.games.tanks import GAME, Settings, Tanks
@@ -56,3 +56,12 @@ def test_a_key_cannot_choose_its_owner_s_vault_key(sandbox):
 def test_only_the_game_s_own_contracts_open_or_break_a_truce(sandbox, contract, function):
     with pytest.raises(refusals.NotAnAnnex):
         sandbox.account(PEOPLE.keys[DI]).send(Call(contract, function, {"id": 1}))
+
+
+def test_a_key_cannot_give_the_game_away(sandbox):
+    battle(sandbox)
+    game = Tanks(session_for(sandbox, ANN, allowance=1000), 1)
+    for action in (do.Resign(), do.Give(BOB, hearts=3), do.ActTogether((do.Give(BOB, hearts=3),))):
+        with pytest.raises(OwnerMustSign):
+            game.act(action)
+    game.give(BOB, hearts=2)

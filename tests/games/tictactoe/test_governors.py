@@ -35,7 +35,7 @@ def test_one_proposal_or_two_go_to_a_vote(sandbox, settings, bidders, votes, cho
 
 
 def test_the_contract_refuses_a_quorum_that_could_never_be_met(sandbox):
-    settings = encode_settings(Settings((G1, G2), treasury=HOST, quorum=3))
+    settings = encode_settings(Settings((G1, G2), 10, 0, treasury=HOST, may_refuse=True, quorum=3))
     with pytest.raises(BadSetting):
         sandbox.account(PEOPLE.keys[HOST]).send(
             Call("TicTacToe", "create", {"player": HOST, "settings": settings, "options": settings})

@@ -24,8 +24,10 @@ settings = st.builds(
     bomb=st.sampled_from(["level", "match"]),
     move_time=st.just(1000),
     fair_play=st.booleans(),
-    may_refuse=st.sampled_from([False, False, True]),
-    quorum=st.sampled_from([0, 0, 1]),
+    may_refuse=st.sampled_from([False, None, True]),
+    quorum=st.sampled_from([0, None, 1]),
+    may_stop=st.booleans(),
+    guests=st.sampled_from([(), (XENA, OTTO)]),
     treasury=st.sampled_from([None, CY]),
 )
 
@@ -48,6 +50,9 @@ class Matches(RuleBasedStateMachine):
         if match.phase == "bidding":
             for bidder in random.sample([ANN, BOB, CY], random.randint(1, 3)):
                 twins.act(bidder, do.Propose(layouts.draw(match.side + 6, random), keeper=False))
+            if random.random() < 0.4:
+                for player in (XENA, OTTO):
+                    twins.act(player, do.Ready())
             self.walk_away(random)
         for _ in range(14 if match.stage == "playing" else 0):
             if match.stage == "playing" and twins.now < match.deadline:
@@ -79,6 +84,8 @@ class Matches(RuleBasedStateMachine):
                 do.Reveal(),
                 do.Cancel(),
                 do.VoteForNone(),
+                do.Leave(),
+                do.Ready(),
             ]
         )
         actions = st.one_of(
@@ -97,7 +104,7 @@ class Matches(RuleBasedStateMachine):
     @rule(player=everyone, random=seeds)
     def give_up(self, player, random):
         if random.random() < 0.3:
-            self.twins.act(player, do.Resign())
+            self.twins.act(player, random.choice([do.Resign(), do.Stop()]))
             self.twins.agree()
 
     @invariant()

@@ -18,7 +18,7 @@ def test_both_sides_refuse_settings_that_make_no_match(sandbox):
         {"lines": (2, 5, 5)}, {"lines": (4, 5, 5)}, {"lines": (3, 10, 5)}, {"lines": (3, 5, 16)},
         *({name: seconds} for name in times for seconds in (4, YEAR + 1)),
     ]:  # fmt: skip
-        settings = replace(Settings((G1,), treasury=HOST), **changes)
+        settings = replace(Settings((G1,), 10, 0, treasury=HOST), **changes)
         with pytest.raises(BadSetting):
             GAME.rules.open(1, Opening(HOST, settings, 0))
         with pytest.raises(BadSetting):

@@ -13,14 +13,15 @@ from parlour.arcade.index.index import Index
 from parlour.arcade.index.snapshot import Snapshot
 from parlour.arcade.records.store import RecordStore
 from parlour.arcade.replies.of_a_game import replies_of
-from parlour.arcade.replies.rooms import Draft, PlannedCall
+from parlour.arcade.replies.rooms import Draft, PlannedCall, SealedMoves
 from parlour.core.errors import BadInput, Refusal
-from parlour.core.fields import describe, dump, load, parse_address
+from parlour.core.fields import as_json, describe, dump, parse_address
 from parlour.core.game.game import Game
-from parlour.core.game.plan import plan, plan_opening, suggestions
-from parlour.core.moves import Call, Move, Opening, Trait
+from parlour.core.game.plan import plan, plan_opening, settings_for, with_the_house
+from parlour.core.moves import Action, Call, Move, Opening, Trait
 from parlour.core.names import player_called
 from parlour.core.room import RoomId
+from parlour.core.seals import Seal
 from parlour.core.types import Chips, Json
 
 
@@ -59,6 +60,16 @@ def routes(
         await indexed(block)
         return index.snapshot(RoomId(game.name, id))
 
+    def read_action(snapshot: Snapshot, data: Json) -> Action:
+        """An action from JSON. A sealed move is planned as `{"do": "seal"}`, with nothing of what it holds."""
+        sealed = snapshot.room.seals
+        if sealed and data == {"do": Seal.verb()}:
+            return Seal()
+        action = game.parse_action(data, resolve, snapshot.time)
+        if sealed and isinstance(action, sealed.kind):
+            raise BadInput('A sealed move must not be shown to the arcade. Ask about {"do": "seal"}.')
+        return action
+
     def cost_of_a_seat(room: Any) -> Chips:
         joins = [kind() for kind in game.rules.actions if Trait.JOINS in kind.traits]
         try:
@@ -72,10 +83,9 @@ def routes(
     @router.post("/settings", response_model=Draft)
     async def draft_settings(draft: Wishes) -> Json:
         """Fills in settings from a few wishes, says what is wrong with them, or else gives the call that opens the room."""
-        suggested = house_settings | suggestions(
-            game, draft.wishes | {"creator": draft.creator}, newest_edition
-        )
-        settings: Any = load(game.rules.settings, suggested | draft.settings, resolve)
+        wishes = draft.wishes | {"creator": draft.creator}
+        settings = settings_for(game, wishes, draft.settings, newest_edition, resolve, index.now())
+        settings = with_the_house(settings, house_settings)
         answer: Json = {
             "fields": describe(game.rules.settings),
             "cost": 0,
@@ -84,7 +94,9 @@ def routes(
             "call": None,
         }
         try:
-            room = game.rules.open(0, Opening(parse_address(draft.creator), settings, index.now()))
+            room = game.rules.open(
+                0, Opening(parse_address(draft.creator), settings, index.now(), newest_edition)
+            )
             if room.creator in records.orders.banned:
                 raise Refusal(BANNED)
             call = _planned(plan_opening(game, room, newest_edition))
@@ -102,13 +114,23 @@ def routes(
         snapshot = await room_after(block, id)
         return documents.named(game.advice(snapshot.room, parse_address(player), snapshot.time))
 
+    @router.get("/{id}/seals", response_model=SealedMoves)
+    async def read_seals(id: Id, player: str, block: AfterBlock = 0) -> Json:
+        """A player's sealed moves of this round, which their own devices can read."""
+        sealed = (await room_after(block, id)).room.seals
+        envelopes = sealed.unopened.get(parse_address(player), []) if sealed else []
+        return {
+            "round": sealed.round if sealed else 0,
+            "seals": [{"seal": as_json(each.seal), "lock": as_json(each.lock)} for each in envelopes],
+        }
+
     @router.post("/{id}/plan", response_model=replies.plan)
     async def plan_an_action(id: Id, body: Wanted, block: AfterBlock = 0) -> Json:
         """The calls that an action takes, what it would do and what it costs, or why it would be refused."""
         snapshot = await room_after(block, id)
         snapshot.require_playable()
         game.contract.from_records(snapshot.room, partial(records.find, str(snapshot.room_id)))
-        action = game.parse_action(body.action, resolve, snapshot.time)
+        action = read_action(snapshot, body.action)
         move = Move(parse_address(body.player), action, snapshot.time)
         game.page.assume_secrets(snapshot.room, move.player)
         planned = plan(game, snapshot.room, move, snapshot.edition.number)
@@ -135,7 +157,7 @@ def routes(
         notes = [
             note._asdict()
             for data in body.actions
-            for note in game.rules.play(room, Move(player, game.parse_action(data, resolve, now), now))
+            for note in game.rules.play(room, Move(player, read_action(snapshot, data), now))
         ]
         return documents.named(
             {"view": game.view(room, now), "notes": notes, "cost": room.ledger.held - held}

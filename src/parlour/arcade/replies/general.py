@@ -44,7 +44,9 @@ class ActionKind(TypedDict):
     verb: str
     help: str
     fields: list[FormField]
-    traits: list[Literal["joins", "claims", "needs_secret", "automatic", "barred_by_a_ban"]]
+    traits: list[
+        Literal["joins", "claims", "needs_secret", "automatic", "barred_by_a_ban", "begins", "stops"]
+    ]
     since_edition: int
 
 

@@ -26,7 +26,11 @@ class GameReplies(NamedTuple):
 def replies_of(game: Game[Any]) -> GameReplies:
     """A game's replies. A view or advice that is not declared as a `TypedDict` is served with no schema of its own."""
     name, own_view = game.name.title(), fields_given_by(game.rules.view)
-    moment = own_view | get_type_hints(Moment) | {"settings": game.rules.settings if own_view else Json}
+    moment = (
+        own_view
+        | get_type_hints(Moment, include_extras=True)
+        | {"settings": game.rules.settings if own_view else Json}
+    )
     view = {"view": _model(f"{name}View", own_view, Accounts)}
     return GameReplies(
         room=_model(f"{name}Room", moment, Present, Named),
@@ -48,5 +52,5 @@ def fields_given_by(function: Callable[..., Any] | None) -> Json:
 
 def _model(name: str, fields: Json, *parts: Any) -> Any:
     for part in parts:
-        fields = fields | get_type_hints(part)
+        fields = fields | get_type_hints(part, include_extras=True)
     return with_config(extra="allow", defer_build=True)(TypedDict(name, fields))  # type: ignore[operator]

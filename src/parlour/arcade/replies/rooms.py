@@ -5,6 +5,7 @@ from typing import Any, NotRequired
 from typing_extensions import TypedDict
 
 from parlour.arcade.replies.general import FormField
+from parlour.core.seals import Sealing
 from parlour.core.types import Address, Chips, Json, Seconds
 
 
@@ -69,6 +70,7 @@ class Accounts(TypedDict):
 
     owed: dict[Address, Chips]
     net: dict[Address, Chips]
+    sealing: NotRequired[Sealing]
 
 
 class Moment(Accounts):
@@ -153,6 +155,18 @@ class Log(TypedDict):
 class Logs(TypedDict):
     logs: list[Log]
     more: bool
+
+
+class SealedMove(TypedDict):
+    seal: str
+    lock: str
+
+
+class SealedMoves(TypedDict):
+    """A player's unopened seals, as the chain has them."""
+
+    round: int
+    seals: list[SealedMove]
 
 
 class PlannedCall(TypedDict):

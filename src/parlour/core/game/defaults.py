@@ -17,7 +17,7 @@ from parlour.core.wording import claims, count, listing, span, with_names
 
 MOST_TRIES_OF_AN_ACTION = 64
 _NOT_OF_THE_VIEW = """game id creator about settings clock edition contracts diverged awaiting steps talk block names
-    net owed bots rematch title renames opening_cost""".split()
+    net owed bots rematch title renames opening_cost sealing loans""".split()
 
 
 def legal(rules: Rules[R], room: R, player: Address, now: Seconds) -> list[Action]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic
 
+from parlour.core import seals
 from parlour.core.errors import BadInput
 from parlour.core.fields import Resolver, dump, dump_action, load_action, parse_address
 from parlour.core.game import defaults
@@ -86,11 +87,18 @@ class Game(Generic[R]):
         ]
 
     def calls(self, room: R, player: Address, action: Action) -> Sequence[Call]:
+        if room.seals and isinstance(action, room.seals.kind | seals.Seal | seals.Open):
+            # Only the player's own client adds a seal or an opening, so no call that is planned holds a choice.
+            function = "open" if isinstance(action, seals.Open) else "seal"
+            args = {"id": room.id, "player": player, "round": room.seals.round}
+            return [Call(self.contract.names[0], function, args)]
         if self.contract.calls:
             return self.contract.calls(room, player, action)
         return [named_call(self.contract.names[0], room, player, action)]
 
     def read(self, event: Event) -> Opening | Move:
+        if event.name in seals.EVENTS and self.has_sealed_moves:
+            return seals.read(event)
         if self.contract.read:
             return self.contract.read(event)
         args = event.args
@@ -142,7 +150,8 @@ class Game(Generic[R]):
     def view(self, room: R, now: Seconds) -> Json:
         """The rules' view, with what each player is `owed`, and their `net`: chips received less chips paid."""
         owed = room.ledger.with_everyone(self.rules.owed(room, now))
-        return {**self.rules.view(room, now), "owed": owed, "net": dict(room.ledger.net)}
+        sealing = {"sealing": seals.view(room.seals)} if room.seals else {}
+        return {**self.rules.view(room, now), "owed": owed, "net": dict(room.ledger.net), **sealing}
 
     def document(self, room: R, now: Seconds) -> Json:
         head = {"game": self.name, "id": room.id, "creator": room.creator, "settings": dump(room.settings)}
@@ -150,6 +159,10 @@ class Game(Generic[R]):
 
     def row(self, room: R, now: Seconds) -> Json:
         return {"id": room.id, "creator": room.creator} | self.summary(room, now)._asdict()
+
+    @cached_property
+    def has_sealed_moves(self) -> bool:
+        return seals.Open in self.rules.actions
 
     @cached_property
     def _has_automatic_actions(self) -> bool:

@@ -59,6 +59,8 @@ class Episode(Generic[R]):
     """How many strategies can meet."""
     settings: Callable[[int, Sequence[Address]], Json] = lambda seats, seatless: {}
     """The defaults, given the number of seats and the addresses of the seatless bots."""
+    wishes: Callable[[int], Json] | None = None
+    """Given the number of seats, the wishes from which `Page.suggest` fills in the other settings."""
     has_begun: Callable[[R], bool] = lambda room: True
     """Until then a seated strategy is not called, offline or live."""
     needs_seatless: Callable[[R], bool] = lambda room: True
@@ -137,6 +139,6 @@ class Page(Generic[R]):
     check_form: Callable[[Any], None] = lambda settings: None
     """Raises `BadSetting` for settings that are legal, but that nobody would mean."""
     suggest: Callable[[Json], Json] = lambda wishes: {}
-    """Settings that suit the few wishes which a form asks for. `create --length` wishes for a `length`."""
+    """Settings that suit a few wishes, such as a `length`. Every setting that was given is among the wishes."""
     about: Callable[[Any], str] | None = None
     """A sentence or two that say what game these settings make."""

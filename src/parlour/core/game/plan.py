@@ -1,16 +1,14 @@
 """Turning what a player asks for into calls. It is pure, and the Python client and the page both use it."""
 
-from dataclasses import Field, dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Generic, NamedTuple
 
 from parlour.core.errors import BadSetting, Refusal
-from parlour.core.fields import key, since_edition
+from parlour.core.fields import Resolver, dump, key, later_settings_off, load, parse_address, since_edition
 from parlour.core.game.game import Game
 from parlour.core.moves import Action, Call, Move, Note
 from parlour.core.room import R
-from parlour.core.types import Chips, Json
-
-HOW_TO_UPGRADE = "Its host can add the newer one with `parlour deploy`."
+from parlour.core.types import NEWEST, Chips, Json, Seconds
 
 
 class Step(NamedTuple):
@@ -57,26 +55,49 @@ def plan_opening(game: Game[R], room: R, edition: int) -> Call:
     """
     encoded = game.contract.encode_settings(room.settings)
     args = {"player": room.creator, "settings": encoded}
-    for setting in _later_settings_in_use(room.settings):
+    passed_over: Json = {}
+    for setting in fields(room.settings):
+        if since_edition(setting) == 1:
+            continue
+        passed_over[setting.metadata["argument"]] = encoded
+        if getattr(room.settings, setting.name) == setting.metadata["off"]:
+            continue
         if since_edition(setting) > edition:
             raise BadSetting(
                 f"{key(setting.name)} came with edition {since_edition(setting)} of the contracts, "
-                f"and this deployment has edition {edition}. {HOW_TO_UPGRADE}",
+                f"and this deployment has edition {edition}. Turn it off. Or its host can add the newer "
+                "edition, with `parlour deploy`.",
                 key(setting.name),
             )
-        args["options"] = args[setting.metadata["argument"]] = encoded
+        args |= passed_over  # A later argument cannot be given without those before it.
     return Call(game.contract.names[0], "create", args)
 
 
-def suggestions(game: Game[Any], wishes: Json, edition: int) -> Json:
-    """The game's suggested settings, less those that the edition does not have."""
-    too_new = {key(each.name) for each in fields(game.rules.settings) if since_edition(each) > edition}
-    return {name: value for name, value in game.page.suggest(wishes).items() if name not in too_new}
+def settings_for(
+    game: Game[Any],
+    wishes: Json,
+    given: Json,
+    edition: int = NEWEST,
+    resolve: Resolver = parse_address,
+    now: Seconds = 0,
+) -> Any:
+    """The settings that were `given`, with the game's suggestions for the rest.
+
+    The suggestions follow from what was given, and leave off whatever the edition lacks.
+    """
+    kind = game.rules.settings
+    as_read = dump(load(kind, given, resolve, now))
+    lacking = later_settings_off(kind, after=edition)
+    suggested = game.page.suggest(wishes | lacking | {name: as_read[name] for name in given})
+    return load(kind, suggested | lacking | given, resolve, now)
 
 
-def _later_settings_in_use(settings: Any) -> list[Field[Any]]:
-    return [
-        each
-        for each in fields(settings)
-        if since_edition(each) > 1 and getattr(settings, each.name) != each.default
-    ]
+def with_the_house(settings: Any, house_settings: Json) -> Any:
+    """The settings with the arcade's bots in each place that is left to them."""
+    unset = {name: tuple(bots) for name, bots in house_settings.items() if getattr(settings, name) is None}
+    return replace(settings, **unset)
+
+
+def defaults_of(game: Game[Any], edition: int) -> Json:
+    """The settings whose default was another in that edition. Until the third, each later setting was off."""
+    return later_settings_off(game.rules.settings) if edition < min(3, game.contract.edition) else {}

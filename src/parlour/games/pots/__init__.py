@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from parlour.core.exports import on_first_use
+from parlour.core.seals import Open, Unlock
 from parlour.games.pots.game import GAME
-from parlour.games.pots.rules.actions import Allocate, Claim, Collect, Fund, Reallocate, Settle
+from parlour.games.pots.rules.actions import Allocate, Claim, Collect, Fund, Reallocate, Settle, Stop
 from parlour.games.pots.rules.settings import Settings
 from parlour.games.pots.rules.table import Table
 
@@ -17,10 +18,13 @@ __all__ = [
     "Claim",
     "Collect",
     "Fund",
+    "Open",
     "Pots",
     "Reallocate",
     "Settings",
     "Settle",
+    "Stop",
     "Table",
+    "Unlock",
 ]
 __getattr__ = on_first_use(__name__, Pots="client")

@@ -44,7 +44,9 @@ class Pots(Client[Table]):
         }
 
     def _owed(self, player: Address, round: int) -> Chips:
-        return sum(self._owed_for(player, batch) for batch in batches(list(range(1, round))))
+        change = self._owed_for(player, [])  # Each claim would pay what is left of the deposits.
+        rounds = batches(list(range(1, round + 1)))
+        return change + sum(self._owed_for(player, batch) - change for batch in rounds)
 
     def _owed_for(self, player: Address, rounds: Sequence[int]) -> Chips:
         with suppress(NothingToClaim):
@@ -55,8 +57,11 @@ class Pots(Client[Table]):
         if self._read("standing")["end"] <= self.connection.now():
             with suppress(Refusal):  # Somebody else was quicker.
                 self._send(Call("Pots", "settle", {"id": self.id}))
-        rounds = list(range(1, self._read("standing")["round"]))
-        owing = [batch for batch in batches(rounds) if self._owed_for(self.player, batch)]
+        rounds = list(range(1, self._read("standing")["round"] + 1))
+        change = self._owed_for(self.player, [])
+        owing = [batch for batch in batches(rounds) if self._owed_for(self.player, batch) > change]
+        if change and not owing:
+            owing = [[]]
         if not owing:
             raise NothingToClaim
         return [

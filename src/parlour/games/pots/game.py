@@ -1,5 +1,6 @@
 """Prudent Pot, as the platform knows it."""
 
+from parlour.core import seals
 from parlour.games.pots import view
 from parlour.games.pots.bots import briefing, episode, tempers
 from parlour.games.pots.contracts import wire
@@ -18,11 +19,14 @@ GAME = Game(
         play=play.play,
         view=view.view,
         legal=play.legal,
+        seen_by=seals.seen_by,
+        draw_moment=seals.draw_moment,
     ),
     contract=Contract(
         package="parlour.games.pots",
         names=("Pots",),
-        edition=2,
+        edition=3,
+        encode_settings=wire.encode_settings,
         lead_up=wire.lead_up,
         calls=wire.calls,
         read=wire.read,

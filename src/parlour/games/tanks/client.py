@@ -44,8 +44,9 @@ class Tanks(Client[Battle]):
     def move(self, *path: Cell) -> None:
         self.act(do.Move(path))
 
-    def shoot(self, target: str, shots: int = 1) -> None:
-        self.act(do.Shoot(Address(target), shots))
+    def shoot(self, target: str, shots: int = 1, *, forfeit: Chips = 0) -> None:
+        """Shoots a tank. `forfeit` is the largest bond that you will give up by breaking a pact."""
+        self.act(do.Shoot(Address(target), shots, forfeit))
 
     def give(self, target: str, *, points: int = 0, hearts: int = 0) -> None:
         self.act(do.Give(Address(target), points, hearts))
@@ -67,7 +68,7 @@ class Tanks(Client[Battle]):
         self.act(do.Cancel())
 
     def pause(self, seconds: Seconds) -> None:
-        """Pauses the game for that long from now."""
+        """Asks for a pause of that long from now or, as the timekeeper, makes one."""
         self.act(do.Pause(self.connection.now() + seconds))
 
     def vote(self, target: str) -> None:

@@ -40,7 +40,7 @@ GAME = Game(
     contract=Contract(
         package="parlour.games.tanks",
         names=("Tanks", "Treaties", "Vault"),
-        edition=2,
+        edition=3,
         encode_settings=wire.encode_settings,
         from_records=records.add_the_guest_list,
         calls=wire.calls,
@@ -76,6 +76,7 @@ GAME = Game(
             "death": Notice("You are killed"),
             "revival": Notice("You are revived"),
             "curse": Notice("You are cursed"),
+            "absence": Notice("You have done nothing for too long"),
             "offer": Notice("You are made an offer", holds=view.is_on_offer),
             "start": Notice("A game begins"),
             "win": Notice("A game ends"),

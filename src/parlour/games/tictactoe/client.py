@@ -41,6 +41,12 @@ class TicTacToe(Client[Match]):
     def join(self) -> None:
         self.act(do.Join())
 
+    def leave(self) -> None:
+        self.act(do.Leave())
+
+    def ready(self) -> None:
+        self.act(do.Ready())
+
     def play(self, row: int, column: int) -> None:
         self.act(do.Play((row, column)))
 

@@ -10,11 +10,11 @@ from typing_extensions import TypedDict
 from parlour.core.crowd import Contest, Side
 from parlour.core.listed_cell import ListedCell
 from parlour.core.wording import claims, with_names
-from parlour.games.tictactoe.rules import layouts, play, story
+from parlour.games.tictactoe.rules import play, story
 from parlour.games.tictactoe.rules.layouts import cells_of, covered, rows_of
 from parlour.games.tictactoe.rules.match import Layout, Match, Phase
 from parlour.games.tictactoe.rules.settings import SIDES
-from parlour.games.tictactoe.rules.tactics import is_a_forced_win
+from parlour.games.tictactoe.rules.tactics import draw_an_even_layout, is_a_forced_win
 from parlour.kit import Address, Json, Seconds, Summary, count, listing, span
 
 SUGGESTIONS = 8
@@ -61,6 +61,8 @@ class View(TypedDict):
     line: list[ListedCell]
     pressed: ListedCell | None
     bidder: Address | None
+    ready: list[Address]
+    """The players who have seen enough bids."""
     contests: list[ContestView]
 
 
@@ -91,6 +93,7 @@ def view(match: Match, now: Seconds) -> View:
         "line": [list(cell) for cell in match.line],
         "pressed": list(match.pressed) if match.pressed else None,
         "bidder": match.staked,
+        "ready": list(match.ready) if match.phase == "bidding" else [],
         "contests": [_contest(match, contest, level) for level, contest in enumerate(match.contests, 2)],
     }
 
@@ -151,7 +154,7 @@ def advice(match: Match, player: Address, now: Seconds) -> Advice:
     if play.may_propose(match, player):
         side, random = SIDES[match.level + 1], Random(f"{player}{match.deadline}")
         suggestions = [
-            rows_of(covered(cells_of(layouts.draw(side, random))), side) for _ in range(SUGGESTIONS)
+            rows_of(covered(cells_of(draw_an_even_layout(match, random))), side) for _ in range(SUGGESTIONS)
         ]
     return {**live_advice(match, player, now), "suggestions": suggestions}
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from parlour.core.seals import in_the_clear
+from parlour.games.pots.rules.actions import Allocate
 from parlour.games.pots.rules.table import Table
 from parlour.kit import Address, Episode
 
@@ -18,9 +20,10 @@ def _winners(table: Table, players: Sequence[Address]) -> list[Address]:
 
 
 EPISODE = Episode[Table](
-    settings=lambda seats, seatless: {"duration": 60, "extend": 10, "bid_floor": 10, "bid_cap": 100},
+    wishes=lambda seats: {"length": 60},
     tick=lambda table: max(1, table.settings.duration // TICKS_PER_ROUND),
-    is_over=lambda table, now, rounds: table.round > rounds,
+    is_over=lambda table, now, rounds: table.round > rounds or table.is_closed,
     winners=_winners,
     scenario_keys=tuple("round pots pool fees min_bid max_bid ends_in winning owed net".split()),
+    replayable=lambda opening, moves: (opening, in_the_clear(Allocate, moves), []),
 )

@@ -3,6 +3,7 @@
 from statistics import fmean
 
 from parlour.games.pots.bots.forecast import after, gains, value
+from parlour.games.pots.bots.sealed import best_forecast
 from parlour.games.pots.rules import play
 from parlour.games.pots.rules.actions import Allocate, Claim, Reallocate
 from parlour.games.pots.rules.table import Pot, Table
@@ -15,6 +16,8 @@ REPLY_CHANCE = 0.25
 
 def hard(turn: Turn[Table]) -> Action | None:
     table, settings = turn.room, turn.room.settings
+    if table.seals:
+        return Claim() if table.ledger.owed.get(turn.me) else best_forecast(turn, bids=5, guesses=60)
     if turn.now >= table.end or table.end - turn.now > max(settings.extend, settings.duration // 6):
         return Claim() if table.ledger.owed.get(turn.me) else None
     replies = [

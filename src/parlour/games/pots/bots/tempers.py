@@ -2,8 +2,10 @@
 
 from parlour.games.pots.bots.forecast import gains
 from parlour.games.pots.bots.hard import hard
+from parlour.games.pots.bots.sealed import best_forecast
 from parlour.games.pots.rules import table as rules
 from parlour.games.pots.rules.actions import Allocate, Claim, Reallocate
+from parlour.games.pots.rules.sealed import own_bids
 from parlour.games.pots.rules.table import Table
 from parlour.kit import Action, House, Seconds, Strategy, Turn
 
@@ -25,12 +27,15 @@ def _part_left(turn: Turn[Table]) -> float:
 
 def prudent(turn: Turn[Table]) -> Action | None:
     """Makes one well-chosen bid, and moves it at most twice."""
+    if turn.room.seals:
+        return _claim(turn) or best_forecast(turn, bids=1, guesses=20)
     return _claim(turn) or _best(turn, bids=1, moves=2 if _part_left(turn) < 0.6 else 0)
 
 
 def bold(turn: Turn[Table]) -> Action | None:
     """Bids high and early, likes Highest, and never backs down."""
-    if len(turn.room.seat(turn.me).allocated) >= (1 if _part_left(turn) > 0.5 else 2):
+    made = len(own_bids(turn.room, turn.me)) or len(turn.room.seat(turn.me).allocated)
+    if made >= (1 if _part_left(turn) > 0.5 else 2):
         return _claim(turn)
     bids = [a for a in turn.legal if isinstance(a, Allocate) and a.amount >= turn.room.max_bid - 1]
     weights = [4 if bid.pot == rules.HIGHEST else 1 for bid in bids]
@@ -39,6 +44,8 @@ def bold(turn: Turn[Table]) -> Action | None:
 
 def sly(turn: Turn[Table]) -> Action | None:
     """Watches, then strikes late."""
+    if turn.room.seals:
+        return _claim(turn) or (best_forecast(turn, bids=2, guesses=20) if _part_left(turn) < 0.5 else None)
     return _claim(turn) or (_best(turn, bids=2, moves=1) if _part_left(turn) < 0.3 else None)
 
 
@@ -48,12 +55,17 @@ STRATEGIES: dict[str, Strategy[Table]] = {"prudent": prudent, "bold": bold, "sly
 def assign(table: Table, now: Seconds, house: House) -> dict[int, str]:
     """The house bots at a table.
 
-    Three bots play each round in which a person has a stake, unless the creator asked for `none`. The hard one plays too if
-    it was invited.
+    They play at table 1 and where they are invited: three of them, in each round in which a person has bid. The hard one
+    plays too if it was asked for.
     """
-    if now >= table.end or all(map(house.is_bot, table.seats)) or "none" in house.invited():
-        return {}
-    playing = ["prudent", "bold", "sly"]
-    if "hard" in house.invited():
-        playing.append("hard")
-    return dict(enumerate(playing))
+    invited = house.invited()
+    is_welcome = (table.id == 1 or bool(invited)) and "none" not in invited
+    bidders = [*table.seats, *(table.seals.unopened if table.seals else ())]
+    playing = ["prudent", "bold", "sly", "hard"][: 4 if "hard" in invited else 3]
+    if is_welcome and now < table.end and not all(map(house.is_bot, bidders)):
+        return dict(enumerate(playing))
+    if table.is_closed:
+        return {
+            number: name for number, name in enumerate(playing) if table.ledger.owed.get(house.bot(number))
+        }
+    return {}

@@ -6,18 +6,25 @@
 @notice Five pots stand in a row. Players stake chips on them, and each pot wins by its own rule.
         This contract holds every table, and has no owner.
 @dev Assumes the token that `chips` describes, and a chain on which nobody can keep a move out of
-     the blocks for `extend` seconds. Calls number the pots 1 to 5.
+     the blocks for `extend` seconds. A sealed table assumes a beacon whose round nobody knows
+     before its time. Calls number the pots 1 to 5.
 """
 
+from parlour.contracts import IBeacon
 from parlour.contracts import chips
+from parlour.contracts import guest_list
 from parlour.contracts import refusal
+from parlour.contracts import seals
 from parlour.contracts import sessions
+from parlour.games.pots.contracts import payouts
 from parlour.games.pots.contracts import store
 
 initializes: chips
+initializes: guest_list
+initializes: seals
 initializes: sessions
 initializes: store
-exports: sessions.__interface__
+exports: (sessions.__interface__, seals.unlock)
 
 
 struct Settings:
@@ -35,6 +42,14 @@ struct Settings:
 
 struct Options:
     fair_play: bool
+
+
+struct Format:
+    sealed: bool
+    starts: uint256
+    rounds: uint256
+    may_stop: bool
+    guests: DynArray[address, guest_list.MAX_GUESTS]
 
 
 struct Standing:
@@ -56,6 +71,16 @@ event Created:
 event OptionsSet:
     id: indexed(uint256)
     options: Options
+
+
+event FormatSet:
+    id: indexed(uint256)
+    options: Format
+
+
+event Stopped:
+    id: indexed(uint256)
+    player: address
 
 
 event Funded:
@@ -103,26 +128,36 @@ NO_STAKE: constant(uint256) = 107
 TOO_MANY_REALLOCATIONS: constant(uint256) = 108
 TABLE_FULL: constant(uint256) = 109
 STAKE_TOO_SMALL: constant(uint256) = 110
+OVERTIME: constant(uint256) = 111
+NOT_STARTED: constant(uint256) = 112
+TABLE_CLOSED: constant(uint256) = 113
+BIDS_ARE_SEALED: constant(uint256) = 114
 
 YEAR: constant(uint256) = 365 * 86400
 MAX_ROUNDS: constant(uint256) = 64
 # Half of what a stored total holds. Settling adds nothing to a table, so it cannot overflow.
 MAX_CHIPS: constant(uint256) = 2**41
+# A seal's deposit is twice the largest bid, which is twice the least.
+DEPOSIT_IN_BIDS: constant(uint256) = 4
 
 next_id: public(uint256)
 
 
 @deploy
-def __init__(token: address, chip: uint256, first_id: uint256):
+def __init__(token: address, chip: uint256, beacon: IBeacon, first_id: uint256):
     chips.__init__(token, chip)
+    seals.__init__(beacon)
     self.next_id = first_id
 
 
 @external
 @nonreentrant
-def create(player: address, settings: Settings, options: Options = empty(Options)) -> uint256:
+def create(
+    player: address, settings: Settings, options: Options = empty(Options), format: Format = empty(Format)
+) -> uint256:
     """
-    @notice Opens a table, paid for by `player`, and starts its first round.
+    @notice Opens a table, paid for by `player`, and starts its first round. Under fair play its treasury
+            may be the zero address, and the winning fees then go to the pool.
     @return The table's id. Ids count up from the constructor's `first_id`.
     """
     sessions.check(player, msg.sender, settings.funds)
@@ -140,7 +175,9 @@ def create(player: address, settings: Settings, options: Options = empty(Options
         or settings.max_pots == 0
         or settings.max_pots > 5
         or settings.max_reallocations > 255
-        or settings.treasury == empty(address)
+        or (settings.treasury == empty(address) and not options.fair_play)
+        or format.starts > unsafe_add(block.timestamp, YEAR)
+        or format.rounds > 1_000_000
     ):
         refusal.because(refusal.BAD_SETTING)
 
@@ -159,13 +196,23 @@ def create(player: address, settings: Settings, options: Options = empty(Options
         max_pots=settings.max_pots,
         max_reallocations=settings.max_reallocations,
         fair_play=options.fair_play,
+        sealed=format.sealed,
+        has_guests=len(format.guests) != 0,
     )
-    self._start_round(id, table, settings.funds)
-    first_end: uint256 = unsafe_add(block.timestamp, settings.duration) % 2**25
-    store.save_till(id, store.Till(treasury=settings.treasury, first_end=first_end, fees=0))
+    start: uint256 = max(block.timestamp, format.starts)
+    self._start_round(id, table, settings.funds, start)
+    has_an_ending: bool = format.rounds != 0 or format.may_stop
+    store.save_till(
+        id, store.Till(treasury=settings.treasury, start=start % 2**32, has_an_ending=has_an_ending, fees=0)
+    )
     log Created(id=id, player=player, settings=settings)
     if options.fair_play:
         log OptionsSet(id=id, options=options)
+    if has_an_ending:
+        store.save_ending(id, store.Ending(creator=player, last_round=format.rounds, may_stop=format.may_stop))
+    if has_an_ending or format.sealed or table.has_guests or format.starts != 0:
+        guest_list.keep(id, format.guests)
+        log FormatSet(id=id, options=format)
     chips.take(player, settings.funds)
     return id
 
@@ -177,11 +224,11 @@ def fund(id: uint256, player: address, amount: uint256):
     @notice Adds chips to the pool, which the next round opens with.
     """
     sessions.check(player, msg.sender, amount, id)
-    self._require_table(id)
+    table: store.Table = self._open_table(id)
     felt: store.Felt = store.felt(id)
     if amount == 0 or amount > MAX_CHIPS:
         refusal.because(refusal.BAD_AMOUNT)
-    if self._sum(felt.pots) + felt.pool + amount > MAX_CHIPS:
+    if payouts.sum(felt.pots) + felt.pool + (seals.deposits(id) if table.sealed else 0) + amount > MAX_CHIPS:
         refusal.because(TABLE_FULL)
 
     felt.pool += amount
@@ -198,11 +245,11 @@ def allocate(id: uint256, player: address, round: uint256, pot: uint256, amount:
     @param round The round that the move is meant for, so that a late one cannot fall into the next.
     """
     sessions.check(player, msg.sender, amount, id)
-    table: store.Table = self._open_for_a_move(id, round)
+    table: store.Table = self._open_for_a_move(id, player, round)
     at: uint256 = self._index(pot)
     felt: store.Felt = store.felt(id)
     seat: store.Seat = self._take_seat(id, player, round)
-    total: uint256 = self._sum(felt.pots)
+    total: uint256 = payouts.sum(felt.pots)
     min_bid: uint256 = self._min_bid(total, table.bid_floor, table.bid_cap)
     if seat.allocated >> at & 1 != 0:
         refusal.because(ALREADY_ALLOCATED)
@@ -228,10 +275,10 @@ def allocate(id: uint256, player: address, round: uint256, pot: uint256, amount:
 @external
 def reallocate(id: uint256, player: address, round: uint256, source: uint256, target: uint256):
     """
-    @notice Moves the player's whole stake to another pot, less a fee that joins the pool.
+    @notice Moves the player's whole stake to another pot, less a fee that joins the pool. The fee
+            counts against a session key's allowance.
     """
-    sessions.check(player, msg.sender, 0, id)
-    table: store.Table = self._open_for_a_move(id, round)
+    table: store.Table = self._open_for_a_move(id, player, round)
     old: uint256 = self._index(source)
     new: uint256 = self._index(target)
     seat: store.Seat = store.seat(id, player, store.LATEST)
@@ -248,6 +295,7 @@ def reallocate(id: uint256, player: address, round: uint256, source: uint256, ta
     fee: uint256 = hundredths // 100
     if fee == stake:
         refusal.because(STAKE_TOO_SMALL)
+    sessions.check(player, msg.sender, fee, id)
 
     moved: uint256 = unsafe_sub(stake, fee)
     seat.reallocations = unsafe_add(seat.reallocations, 1)
@@ -263,34 +311,106 @@ def reallocate(id: uint256, player: address, round: uint256, source: uint256, ta
 
 
 @external
+@nonreentrant
+def seal(id: uint256, player: address, round: uint256, seal: bytes32, lock: bytes32[6]):
+    """
+    @notice Makes a bid at a sealed table, and takes its deposit. The choice is `pot * 2**64 + amount`.
+    """
+    table: store.Table = self._open_table(id)
+    self._require_a_place(id, player, table)
+    sealing: seals.store.Round = seals.store.round(id)
+    sessions.check(player, msg.sender, sealing.deposit, id)
+    cost: uint256 = seals.add(id, player, round, seal, lock)
+    # As at an open table, the first and smallest bid always fits.
+    if sealing.unopened != 0 or sealing.deposit != DEPOSIT_IN_BIDS:
+        deposits: uint256 = unsafe_mul(unsafe_add(sealing.unopened, 1), sealing.deposit)
+        if 5 * table.opening + store.felt(id).pool + deposits > MAX_CHIPS:
+            refusal.because(TABLE_FULL)
+    chips.take(player, cost)
+
+
+@external
+def open(id: uint256, round: uint256, batch: DynArray[seals.Openings, seals.MAX_BATCH]):
+    """
+    @notice Puts sealed bids in their pots, once the round has closed. Open to anyone. The rest of each deposit
+            is owed back, and all of it for a bid that breaks a rule.
+    """
+    min_bid: uint256 = seals.store.round(id).deposit // DEPOSIT_IN_BIDS
+    felt: store.Felt = store.felt(id)
+    has_opened: bool = False
+    for openings: seals.Openings in batch:
+        choices: DynArray[uint256, seals.MAX_SEALS] = seals.open(id, round, openings)
+        if len(choices) == 0:
+            continue
+        has_opened = True
+        seat: store.Seat = self._take_seat(id, openings.player, round)
+        for choice: uint256 in choices:
+            at: uint256 = unsafe_sub(choice >> 64, 1)
+            amount: uint256 = choice & (2**64 - 1)
+            if at < 5 and seat.stakes[at] == 0 and amount >= min_bid and amount <= 2 * min_bid:
+                seat.allocated |= 1 << at
+                seat.stakes[at] = amount
+                felt.pots[at] += amount
+        store.save_seat(id, openings.player, store.LATEST, seat)
+        seals.keep(id, openings.player, payouts.sum(seat.stakes))
+    if not has_opened:
+        refusal.because(refusal.NOTHING_TO_OPEN)
+    store.save_felt(id, felt)
+
+
+@external
+def stop(id: uint256, player: address):
+    """
+    @notice The creator of a table that says so makes this round the last. At an open table it ends now.
+    """
+    sessions.check(player, msg.sender, 0, id)
+    table: store.Table = self._open_table(id)
+    ending: store.Ending = store.ending(id)
+    if player != ending.creator or not ending.may_stop:
+        refusal.because(refusal.CANNOT_STOP)
+    ending.last_round = table.round
+    store.save_ending(id, ending)
+    if not table.sealed:
+        table.end = min(table.end, block.timestamp)
+        store.save_table(id, table)
+    log Stopped(id=id, player=player)
+
+
+@external
 def settle(id: uint256):
     """
     @notice Ends a round whose time is up and starts the next. Open to anyone. It moves no token,
             so nothing can make it fail.
     """
-    table: store.Table = store.table(id)
-    if table.round == 0:
-        refusal.because(refusal.NO_SUCH_ROOM)
+    table: store.Table = self._open_table(id)
     if block.timestamp < table.end:
         refusal.because(ROUND_NOT_OVER)
 
     felt: store.Felt = store.felt(id)
-    pool: uint256 = felt.pool + self._sum(felt.pots)
-    winning: uint256 = self._winning(felt.pots, table.opening)
+    till: store.Till = store.till(id)
+    pool: uint256 = felt.pool + payouts.sum(felt.pots)
+    if table.sealed:
+        pool += seals.finish(id)
+    winning: uint256 = payouts.winners(felt.pots, table.opening)
     if winning != 0:
-        till: store.Till = store.till(id)
-        gross: uint256[5] = self._gross(felt.pots, winning)
-        pool -= self._sum(gross)
+        gross: uint256[5] = payouts.gross(felt.pots, winning)
+        fees: uint256 = 0
         for paid: uint256 in gross:
-            till.fees += paid * table.winning_fee // 100
-        store.save_till(id, till)
+            fees = unsafe_add(fees, unsafe_mul(paid, table.winning_fee) // 100)
+        pool -= payouts.sum(gross)
+        if till.treasury == empty(address):
+            pool += fees
+        else:
+            till.fees += fees
         result: store.Result = store.Result(pots=felt.pots, unclaimed=winning, opening=table.opening)
         store.save_result(id, table.round, result)
     if table.fair_play:
-        till: store.Till = store.till(id)
-        till.first_end = (block.timestamp + table.duration) % 2**25
-        store.save_till(id, till)
-    self._start_round(id, table, pool)
+        till.start = block.timestamp % 2**32
+    store.save_till(id, till)
+    if till.has_an_ending and store.ending(id).last_round == table.round:
+        self._close(id, table, pool)
+    else:
+        self._start_round(id, table, pool, block.timestamp)
     log Settled(id=id)
 
 
@@ -298,7 +418,7 @@ def settle(id: uint256):
 @nonreentrant
 def claim(id: uint256, player: address, rounds: DynArray[uint256, MAX_ROUNDS]) -> uint256:
     """
-    @notice Pays `player` their shares of the given rounds. Open to anyone.
+    @notice Pays `player` their shares of the given rounds, and what is left of their deposits. Open to anyone.
     @return The chips paid, so a call that is never sent tells what is owed.
     """
     self._require_table(id)
@@ -310,7 +430,7 @@ def claim(id: uint256, player: address, rounds: DynArray[uint256, MAX_ROUNDS]) -
         if result.unclaimed == 0:
             continue
         stakes: uint256[5] = self._give_up_seat(id, player, round)
-        gross: uint256[5] = self._gross(result.pots, self._winning(result.pots, result.opening))
+        gross: uint256[5] = payouts.gross(result.pots, payouts.winners(result.pots, result.opening))
         for at: uint256 in range(5):
             if stakes[at] == 0 or gross[at] == 0:
                 continue
@@ -322,7 +442,9 @@ def claim(id: uint256, player: address, rounds: DynArray[uint256, MAX_ROUNDS]) -
             if stakes[at] == staked or self._was_last_share(id, round, at, stakes[at], share, staked, payout):
                 result.unclaimed ^= 1 << at
         store.save_result(id, round, result)
-    if not closed_a_share:
+    if store.is_sealed(id):
+        owed += seals.collect(id, player)
+    if not closed_a_share and owed == 0:
         refusal.because(refusal.NOTHING_TO_CLAIM)
 
     log Claimed(id=id, player=player, rounds=rounds)
@@ -334,16 +456,25 @@ def claim(id: uint256, player: address, rounds: DynArray[uint256, MAX_ROUNDS]) -
 @nonreentrant
 def collect(id: uint256):
     """
-    @notice Pays the winning fees to the table's treasury. Open to anyone.
+    @notice Pays the winning fees to the table's treasury. After the last round it pays the pool too: with no
+            treasury, to the creator. Open to anyone.
     """
     self._require_table(id)
     till: store.Till = store.till(id)
-    if till.fees == 0:
+    amount: uint256 = till.fees
+    payee: address = till.treasury
+    if store.table(id).end == 0:
+        amount += store.felt(id).pool
+        store.save_even_felt(id, 0, 0)
+        if payee == empty(address):
+            payee = store.ending(id).creator
+    if amount == 0:
         refusal.because(refusal.NOTHING_TO_CLAIM)
 
-    store.save_till(id, store.Till(treasury=till.treasury, first_end=till.first_end, fees=0))
+    till.fees = 0
+    store.save_till(id, till)
     log Collected(id=id)
-    chips.pay(till.treasury, till.fees)
+    chips.pay(payee, amount)
 
 
 @external
@@ -355,16 +486,20 @@ def standing(id: uint256) -> Standing:
     self._require_table(id)
     table: store.Table = store.table(id)
     felt: store.Felt = store.felt(id)
-    total: uint256 = self._sum(felt.pots)
+    total: uint256 = payouts.sum(felt.pots)
     min_bid: uint256 = self._min_bid(total, table.bid_floor, table.bid_cap)
+    if table.sealed:
+        min_bid = seals.store.round(id).deposit // DEPOSIT_IN_BIDS
+    elif self._is_jammed(total, felt.pool, table.opening, min_bid):
+        min_bid = 1
     return Standing(
         round=table.round,
         end=table.end,
         pots=felt.pots,
         pool=felt.pool,
         fees=store.till(id).fees,
-        min_bid=1 if self._is_jammed(total, felt.pool, table.opening, min_bid) else min_bid,
-        winning=self._winning(felt.pots, table.opening),
+        min_bid=min_bid,
+        winning=payouts.winners(felt.pots, table.opening),
     )
 
 
@@ -376,40 +511,65 @@ def _require_table(id: uint256):
 
 
 @internal
-def _open_for_a_move(id: uint256, round: uint256) -> store.Table:
-    """
-    @dev Refuses a move that is too late, and extends the round for one that is nearly so.
-    """
+@view
+def _open_table(id: uint256) -> store.Table:
     table: store.Table = store.table(id)
-    if table.round != round or block.timestamp >= table.end:
-        refusal.because(ROUND_OVER if table.round != 0 else refusal.NO_SUCH_ROOM)
-    extended: uint256 = unsafe_add(block.timestamp, table.extend)
-    if extended > table.end:
-        table.end = (
-            min(extended, self._latest_end(id, table.end, table.duration)) if table.fair_play else extended
-        )
-        store.save_table(id, table)
+    if table.end == 0:
+        refusal.because(TABLE_CLOSED if table.round != 0 else refusal.NO_SUCH_ROOM)
     return table
 
 
 @internal
 @view
-def _latest_end(id: uint256, end: uint256, duration: uint256) -> uint256:
-    """
-    @dev A round can be extended by its duration. That is under 2**25, so the low bits tell how much is used.
-    """
-    used: uint256 = (end - store.till(id).first_end) % 2**25
-    return end - used + duration
+def _require_a_place(id: uint256, player: address, table: store.Table):
+    if unsafe_add(block.timestamp, table.duration) < table.end:
+        refusal.because(NOT_STARTED)
+    if table.has_guests:
+        guest_list.require(id, player)
 
 
 @internal
-def _start_round(id: uint256, table: store.Table, pool: uint256):
+def _open_for_a_move(id: uint256, player: address, round: uint256) -> store.Table:
+    """
+    @dev Refuses a move that is too late, and extends the round for one that is nearly so.
+    """
+    table: store.Table = self._open_table(id)
+    if table.round != round or block.timestamp >= table.end:
+        refusal.because(ROUND_OVER)
+    if table.sealed:
+        refusal.because(BIDS_ARE_SEALED)
+    self._require_a_place(id, player, table)
+    extended: uint256 = unsafe_add(block.timestamp, table.extend)
+    if extended >= table.end:
+        if table.fair_play and store.seat(id, player, store.LATEST).round != round:
+            if (block.timestamp - store.till(id).start) % 2**32 >= 2 * table.duration:
+                refusal.because(OVERTIME)
+        table.end = extended
+        store.save_table(id, table)
+    return table
+
+
+@internal
+def _start_round(id: uint256, table: store.Table, pool: uint256, start: uint256):
     each: uint256 = pool // 5
     table.round = unsafe_add(table.round, 1)
-    table.end = unsafe_add(block.timestamp, table.duration)
+    table.end = unsafe_add(start, table.duration)
     table.opening = each
     store.save_table(id, table)
     store.save_even_felt(id, each, pool % 5)
+    if table.sealed:
+        deposit: uint256 = DEPOSIT_IN_BIDS * self._min_bid(5 * each, table.bid_floor, table.bid_cap)
+        if pool + deposit > MAX_CHIPS:  # See `_is_jammed`.
+            deposit = DEPOSIT_IN_BIDS
+        seals.begin(id, table.end, deposit, table.max_pots, table.duration)
+
+
+@internal
+def _close(id: uint256, table: store.Table, pool: uint256):
+    table.end = 0
+    table.opening = 0
+    store.save_table(id, table)
+    store.save_even_felt(id, 0, pool)
 
 
 @internal
@@ -467,47 +627,6 @@ def _was_last_share(
 
 @internal
 @pure
-def _winning(pots: uint256[5], opening: uint256) -> uint256:
-    winning: uint256 = 0
-    for at: uint256 in range(5):
-        total: uint256 = pots[at]
-        if total == opening:  # No player has a stake in it.
-            continue
-        wins: bool = False
-        if at % 2 == 1:  # Even is at 1 and Odd at 3.
-            wins = total % 2 == at // 2
-        else:  # Lowest, Median and Highest have 0, 2 and 4 pots below them, and no equal.
-            below: uint256 = 0
-            above: uint256 = 0
-            for other: uint256 in pots:
-                below = unsafe_add(below, convert(other < total, uint256))
-                above = unsafe_add(above, convert(other > total, uint256))
-            wins = below == at and above == 4 - at
-        if wins:
-            winning |= 1 << at
-    return winning
-
-
-@internal
-@pure
-def _gross(pots: uint256[5], winning: uint256) -> uint256[5]:
-    """
-    @dev What each winning pot pays before the fee: its total, and its part of half the losers'.
-    """
-    gross: uint256[5] = empty(uint256[5])
-    for at: uint256 in range(5):
-        if winning >> at & 1 != 0:
-            gross[at] = pots[at]
-    won: uint256 = self._sum(gross)
-    spoils: uint256 = (self._sum(pots) - won) // 2
-    for at: uint256 in range(5):
-        if gross[at] != 0:
-            gross[at] += spoils * gross[at] // won
-    return gross
-
-
-@internal
-@pure
 def _min_bid(total: uint256, bid_floor: uint256, bid_cap: uint256) -> uint256:
     bid: uint256 = max(total // 5, bid_floor)
     return bid if bid_cap == 0 else min(bid, bid_cap)
@@ -529,12 +648,6 @@ def _index(pot: uint256) -> uint256:
     if pot == 0 or pot > 5:
         refusal.because(NO_SUCH_POT)
     return unsafe_sub(pot, 1)
-
-
-@internal
-@pure
-def _sum(five: uint256[5]) -> uint256:
-    return unsafe_add(unsafe_add(unsafe_add(five[0], five[1]), unsafe_add(five[2], five[3])), five[4])
 
 
 @internal

@@ -9,7 +9,7 @@
 
 struct Table:
     round: uint256  # 32 bits; 0 for a table that does not exist
-    end: uint256  # 36
+    end: uint256  # 36; 0 once the last round is settled
     opening: uint256  # 40: what each pot started the round with
     duration: uint256  # 25
     extend: uint256  # 25
@@ -19,7 +19,9 @@ struct Table:
     bid_cap: uint256  # 41
     max_pots: uint256  # 3
     max_reallocations: uint256  # 8
-    fair_play: bool  # 1
+    fair_play: bool
+    sealed: bool
+    has_guests: bool
 
 
 struct Felt:
@@ -47,14 +49,23 @@ struct Claimed:
 
 
 struct Till:
-    treasury: address  # 160
-    first_end: uint256  # 25: under fair play, the low bits of the end that this round began with
-    fees: uint256  # 71: 2**32 rounds of a tenth of all that a table holds
+    treasury: address  # 160; none if the fees go to the pool
+    start: uint256  # 32: under fair play, the low bits of the time at which this round started
+    has_an_ending: bool
+    fees: uint256  # 63: 2**25 rounds of a tenth of all that a table holds
+
+
+# Only a table that does not go on for ever has one.
+struct Ending:
+    creator: address  # 160
+    last_round: uint256  # 32; 0 for none yet
+    may_stop: bool
 
 
 tables: HashMap[uint256, uint256]
 felts: HashMap[uint256, uint256]
 tills: HashMap[uint256, uint256]
+endings: HashMap[uint256, uint256]
 results: HashMap[uint256, HashMap[uint256, uint256]]
 claims: HashMap[uint256, HashMap[uint256, uint256[5]]]
 seats: HashMap[uint256, HashMap[address, HashMap[uint256, uint256]]]
@@ -81,7 +92,9 @@ def table(id: uint256) -> Table:
         bid_cap=word >> 201 & (2**41 - 1),
         max_pots=word >> 242 & (2**3 - 1),
         max_reallocations=word >> 245 & (2**8 - 1),
-        fair_play=word >> 253 == 1,
+        fair_play=word >> 253 & 1 != 0,
+        sealed=word >> 254 & 1 != 0,
+        has_guests=word >> 255 != 0,
     )
 
 
@@ -89,6 +102,12 @@ def table(id: uint256) -> Table:
 @view
 def winning_fee(id: uint256) -> uint256:
     return self.tables[id] >> 158 & (2**4 - 1)
+
+
+@internal
+@view
+def is_sealed(id: uint256) -> bool:
+    return self.tables[id] >> 254 & 1 != 0
 
 
 @internal
@@ -118,6 +137,8 @@ def save_table(id: uint256, it: Table):
         | it.max_pots << 242
         | it.max_reallocations << 245
         | convert(it.fair_play, uint256) << 253
+        | convert(it.sealed, uint256) << 254
+        | convert(it.has_guests, uint256) << 255
     )
 
 
@@ -202,15 +223,35 @@ def till(id: uint256) -> Till:
     word: uint256 = self.tills[id]
     return Till(
         treasury=convert(word & (2**160 - 1), address),
-        first_end=word >> 160 & (2**25 - 1),
-        fees=word >> 185,
+        start=word >> 160 & (2**32 - 1),
+        has_an_ending=word >> 192 & 1 != 0,
+        fees=word >> 193,
     )
 
 
 @internal
 def save_till(id: uint256, it: Till):
-    assert it.first_end >> 25 | it.fees >> 71 == 0
-    self.tills[id] = convert(it.treasury, uint256) | it.first_end << 160 | it.fees << 185
+    assert it.start >> 32 | it.fees >> 63 == 0
+    self.tills[id] = (
+        convert(it.treasury, uint256) | it.start << 160 | convert(it.has_an_ending, uint256) << 192 | it.fees << 193
+    )
+
+
+@internal
+@view
+def ending(id: uint256) -> Ending:
+    word: uint256 = self.endings[id]
+    return Ending(
+        creator=convert(word & (2**160 - 1), address),
+        last_round=word >> 160 & (2**32 - 1),
+        may_stop=word >> 192 != 0,
+    )
+
+
+@internal
+def save_ending(id: uint256, it: Ending):
+    assert it.last_round >> 32 == 0
+    self.endings[id] = convert(it.creator, uint256) | it.last_round << 160 | convert(it.may_stop, uint256) << 192
 
 
 @internal

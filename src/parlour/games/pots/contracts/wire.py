@@ -1,9 +1,12 @@
 """Actions as calls, and events as moves."""
 
-from parlour.games.pots.rules.actions import Allocate, Claim, Collect, Fund, Reallocate, Settle
+from parlour.core.moves import values
+from parlour.core.seals import Seal
+from parlour.games.pots.rules.actions import Allocate, Claim, Collect, Fund, Reallocate, Settle, Stop
+from parlour.games.pots.rules.play import settles_from
 from parlour.games.pots.rules.settings import Settings
 from parlour.games.pots.rules.table import Table
-from parlour.kit import NOBODY, Action, Address, Call, Event, Move, Opening, from_args, named_call
+from parlour.kit import NOBODY, Action, Address, Call, Event, Json, Move, Opening, from_args, named_call
 
 ROUNDS_PER_CLAIM = 64
 _EVENTS: dict[str, type[Action]] = {
@@ -13,14 +16,19 @@ _EVENTS: dict[str, type[Action]] = {
     "Settled": Settle,
     "Claimed": Claim,
     "Collected": Collect,
+    "Stopped": Stop,
 }
+
+
+def encode_settings(settings: Settings) -> Json:
+    return values(settings) | {"treasury": settings.treasury or NOBODY}
 
 
 def lead_up(table: Table, move: Move) -> list[Action]:
     """The settlement of a round whose time is up. It comes before a bid, and before a claim that it might add to."""
-    if move.time < table.end:
+    if table.is_closed or move.time < settles_from(table):
         return []
-    if isinstance(move.action, Allocate) or (isinstance(move.action, Claim) and table.seats):
+    if isinstance(move.action, Allocate | Seal) or (isinstance(move.action, Claim) and table.seats):
         return [Settle()]
     return []
 
@@ -46,6 +54,8 @@ def batches(rounds: list[int]) -> list[list[int]]:
 def read(event: Event) -> Opening | Move:
     args = event.args
     if event.name == "Created":
-        return Opening(args["player"], Settings(**args["settings"]), event.time)
+        raw = args["settings"]
+        treasury = None if raw["treasury"] == NOBODY else raw["treasury"]
+        return Opening(args["player"], from_args(Settings, raw, treasury=treasury), event.time)
     action = from_args(_EVENTS[event.name], args, from_=args.get("source"), to=args.get("target"))
     return Move(args.get("player", NOBODY), action, event.time)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from parlour.core.seals import Open, Unlock
 from parlour.kit import Action, Chips, Trait, option
 
 POT = "1 Lowest, 2 Even, 3 Median, 4 Odd or 5 Highest."
@@ -9,7 +10,7 @@ POT = "1 Lowest, 2 Even, 3 Median, 4 Odd or 5 Highest."
 
 @dataclass(frozen=True)
 class Allocate(Action):
-    """Stake chips on a pot."""
+    """Stake chips on a pot. At a sealed table nobody sees the bid until the round closes."""
 
     traits = Trait.BARRED_BY_A_BAN
     pot: int = option(help=POT)
@@ -48,7 +49,15 @@ class Claim(Action):
 
 @dataclass(frozen=True)
 class Collect(Action):
-    """Pay the winning fees to the table's treasury."""
+    """Pay the winning fees to the table's treasury. After the last round, pay out the pool too."""
 
 
-ACTIONS = (Allocate, Reallocate, Fund, Settle, Claim, Collect)
+@dataclass(frozen=True)
+class Stop(Action):
+    """As the creator of a table that may be stopped, make this round the last."""
+
+    traits = Trait.STOPS
+    since_edition = 3
+
+
+ACTIONS = (Allocate, Reallocate, Fund, Settle, Claim, Collect, Stop, Open, Unlock)

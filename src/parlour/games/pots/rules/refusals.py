@@ -45,3 +45,19 @@ class TableFull(Refusal, code=109):
 
 class StakeTooSmall(Refusal, code=110):
     """The fee would take that whole stake."""
+
+
+class Overtime(Refusal, code=111):
+    """This round is in overtime, so only those who have bid in it can move. Bid in the next."""
+
+
+class NotStarted(Refusal, code=112):
+    """The table's first round has not started."""
+
+
+class TableClosed(Refusal, code=113):
+    """This table has played its last round."""
+
+
+class BidsAreSealed(Refusal, code=114):
+    """Bids are sealed at this table, and cannot be moved."""

@@ -2,16 +2,23 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+from parlour.core import seals
+from parlour.core.errors import CannotStop
+from parlour.core.guests import require_a_guest
+from parlour.core.seal_state import Seals
 from parlour.games.pots.rules import refusals
-from parlour.games.pots.rules.settings import MAX_CHIPS, Settings, check
+from parlour.games.pots.rules.actions import Allocate
+from parlour.games.pots.rules.settings import MAX_CHIPS, Settings, resolve
 from parlour.kit import Address, BadAmount, Chips, Ledger, NothingToClaim, Opening, Room, Seconds, count, span
 
 Pot = int
 POTS = LOWEST, EVEN, MEDIAN, ODD, HIGHEST = (1, 2, 3, 4, 5)
 NAMES = {LOWEST: "Lowest", EVEN: "Even", MEDIAN: "Median", ODD: "Odd", HIGHEST: "Highest"}
 ROUNDS_REMEMBERED = 20
+DEPOSIT_IN_BIDS = 4
+"""A seal's deposit is twice the largest bid, which is twice the least."""
 
 
 @dataclass
@@ -44,6 +51,10 @@ class Result:
     won: dict[Address, Chips]
     paid: dict[Address, Chips] = field(default_factory=dict)
     """What was `staked` at the end, and the fees for moving it."""
+    stakes: tuple[dict[Address, Chips], ...] = ()
+    """Each player's chips in each pot."""
+    forfeits: dict[Address, Chips] = field(default_factory=dict)
+    """The deposits of seals that did not open."""
 
 
 @dataclass(kw_only=True)
@@ -51,6 +62,12 @@ class Table(Room):
     """One table of Prudent Pot."""
 
     settings: Settings
+    has_full_fair_play: bool
+    """Whether fair play is on, with the rules that edition 3 added to it."""
+    last_round: int = 0
+    """0 for a table with no end."""
+    is_closed: bool = False
+    """Whether its last round has been settled."""
     round: int = 0
     """The number of the round in play."""
     start: Seconds = 0
@@ -69,13 +86,29 @@ class Table(Room):
     """The latest rounds, each with its `pots`, `winning` and `won`."""
 
     @property
+    def overtime(self) -> Seconds | None:
+        """Under fair play, the time from which only those who have bid in this round can move."""
+        return self.start + 2 * self.settings.duration if self.has_full_fair_play else None
+
+    @property
     def latest_end(self) -> Seconds | None:
-        return self.start + 2 * self.settings.duration if self.settings.fair_play else None
+        """Under edition 2's fair play, the time past which no move extends the round."""
+        if self.settings.fair_play and not self.has_full_fair_play:
+            return self.start + 2 * self.settings.duration
+        return None
 
     @property
     def space(self) -> Chips:
         """How many more chips the table can hold."""
-        return MAX_CHIPS - sum(self.pots) - self.pool
+        return MAX_CHIPS - sum(self.pots) - self.pool - (self.seals.deposits if self.seals else 0)
+
+    @property
+    def stakes(self) -> list[dict[Address, Chips]]:
+        """Each player's chips in each pot. Pot 1 is first."""
+        return [
+            {player: seat.stakes[pot] for player, seat in self.seats.items() if pot in seat.stakes}
+            for pot in POTS
+        ]
 
     @property
     def usual_min_bid(self) -> Chips:
@@ -90,6 +123,8 @@ class Table(Room):
     @property
     def min_bid(self) -> Chips:
         """The least that can be bid now."""
+        if self.seals:
+            return self.seals.deposit // DEPOSIT_IN_BIDS
         return 1 if self.is_jammed else self.usual_min_bid
 
     @property
@@ -119,14 +154,23 @@ def meets_its_rule(pot: Pot, pots: Sequence[Chips]) -> bool:
 
 
 def open_table(id: int, opening: Opening) -> Table:
-    settings = replace(opening.settings, treasury=opening.settings.treasury or opening.creator)
-    check(settings)
-    table = Table(id=id, creator=opening.creator, settings=settings, ledger=Ledger(settings.funds))
-    _start_round(table, settings.funds, opening.time)
+    settings = resolve(opening)
+    table = Table(
+        id=id,
+        creator=opening.creator,
+        settings=settings,
+        ledger=Ledger(settings.funds),
+        edition=opening.edition,
+        seals=Seals(Allocate) if settings.sealed else None,
+        has_full_fair_play=settings.fair_play and opening.edition >= 3,
+        last_round=settings.rounds,
+    )
+    _start_round(table, settings.funds, max(opening.time, settings.starts))
     return table
 
 
 def fund(table: Table, player: Address, amount: Chips) -> None:
+    require_not_closed(table)
     if not 0 < amount <= MAX_CHIPS:
         raise BadAmount
     if amount > table.space:
@@ -136,7 +180,7 @@ def fund(table: Table, player: Address, amount: Chips) -> None:
 
 
 def allocate(table: Table, player: Address, pot: Pot, amount: Chips, now: Seconds) -> None:
-    _require_open(table, now, pot)
+    _require_open(table, player, now, pot)
     seat = table.seat(player)
     if pot in seat.allocated:
         raise refusals.AlreadyAllocated
@@ -160,7 +204,7 @@ def allocate(table: Table, player: Address, pot: Pot, amount: Chips, now: Second
 
 def reallocate(table: Table, player: Address, source: Pot, target: Pot, now: Seconds) -> Chips:
     """Moves a player's stake to another pot, and returns the fee."""
-    _require_open(table, now, source, target)
+    _require_open(table, player, now, source, target)
     seat = table.seat(player)
     if source not in seat.stakes:
         raise refusals.NoStake
@@ -213,32 +257,55 @@ def winnings(prizes: Iterable[Prize]) -> dict[Address, Chips]:
     return won
 
 
+def stop(table: Table, player: Address, now: Seconds) -> None:
+    require_not_closed(table)
+    if player != table.creator or not table.settings.may_stop:
+        raise CannotStop
+    table.last_round = table.round
+    if not table.seals:
+        table.end = min(table.end, now)
+
+
 def settle(table: Table, now: Seconds) -> Result:
+    require_not_closed(table)
     if now < table.end:
         raise refusals.RoundNotOver(f"The round has {span(table.end - now)} to run.")
+    forfeits = seals.finish(table, now) if table.seals else {}
 
     prizes = prizes_now(table)
     gross = sum(gross_payouts(table.pots, table.winning).values())
     staked = {player: sum(seat.stakes.values()) for player, seat in table.seats.items()}
     paid = {player: seat.paid for player, seat in table.seats.items()}
-    result = Result(table.round, tuple(table.pots), tuple(prizes), staked, winnings(prizes.values()), paid)
-    table.fees += gross - sum(prize.left for prize in prizes.values())
+    won = winnings(prizes.values())
+    result = Result(
+        table.round, tuple(table.pots), tuple(prizes), staked, won, paid, tuple(table.stakes), forfeits
+    )
+    pool = table.pool + sum(table.pots) - gross + sum(forfeits.values())
+    fees = gross - sum(prize.left for prize in prizes.values())
+    if table.settings.treasury:
+        table.fees += fees
+    else:
+        pool += fees
     if prizes:
         table.prizes[table.round] = list(prizes.values())
     for player, chips in result.won.items():
         table.ledger.owed[player] = table.ledger.owed.get(player, 0) + chips
     if staked:
         table.results.append(result)
-    _start_round(table, table.pool + sum(table.pots) - gross, now)
+    if table.round == table.last_round:
+        table.is_closed, table.end, table.opening = True, 0, 0
+        table.pots, table.pool, table.seats = [0] * 5, pool, {}
+    else:
+        _start_round(table, pool, now)
     return result
 
 
 def claim(table: Table, player: Address, rounds: Iterable[int]) -> Chips:
     rounds = [round for round in set(rounds) if any(player in p.shares for p in table.prizes.get(round, ()))]
-    if not rounds:
+    if not rounds and not (table.seals and table.seals.credit.get(player)):
         raise NothingToClaim
 
-    paid = 0
+    paid = seals.collect(table, player)
     for round in rounds:
         for prize in table.prizes[round]:
             share = prize.shares.pop(player, 0)
@@ -255,11 +322,35 @@ def claim(table: Table, player: Address, rounds: Iterable[int]) -> Chips:
 
 
 def collect(table: Table) -> Chips:
-    if not table.fees:
+    """Pays out the fees and, after the last round, the pool."""
+    amount = collectable(table)
+    if not amount:
         raise NothingToClaim("There are no fees to collect.")
-    fees, table.fees = table.fees, 0
-    table.ledger.pay(table.settings.treasury or table.creator, fees)
-    return fees
+    table.fees = 0
+    if table.is_closed:
+        table.pool = 0
+    table.ledger.pay(table.settings.treasury or table.creator, amount)
+    return amount
+
+
+def collectable(table: Table) -> Chips:
+    return table.fees + (table.pool if table.is_closed else 0)
+
+
+def require_not_closed(table: Table) -> None:
+    if table.is_closed:
+        raise refusals.TableClosed
+
+
+def require_a_place(table: Table, player: Address, now: Seconds) -> None:
+    if now < table.start:
+        raise refusals.NotStarted(f"The first round starts in {span(table.start - now)}.")
+    require_a_guest(table.settings.guests, player)
+
+
+def is_shut_out(table: Table, player: Address, now: Seconds) -> bool:
+    """Whether the round is in overtime, and the player has not bid in it."""
+    return table.overtime is not None and now >= table.overtime and player not in table.seats
 
 
 def _start_round(table: Table, pool: Chips, now: Seconds) -> None:
@@ -268,11 +359,27 @@ def _start_round(table: Table, pool: Chips, now: Seconds) -> None:
     table.opening, table.pool = divmod(pool, 5)
     table.pots = [table.opening] * 5
     table.seats = {}
+    if table.seals:
+        least = table.usual_min_bid if pool + DEPOSIT_IN_BIDS * table.usual_min_bid <= MAX_CHIPS else 1
+        seals.begin(
+            table,
+            table.end,
+            deposit=DEPOSIT_IN_BIDS * least,
+            most=table.settings.max_pots,
+            window=table.settings.duration,
+            limits={"pot": (LOWEST, HIGHEST), "amount": (least, 2 * least)},
+        )
 
 
-def _require_open(table: Table, now: Seconds, *pots: Pot) -> None:
+def _require_open(table: Table, player: Address, now: Seconds, *pots: Pot) -> None:
+    require_not_closed(table)
     if now >= table.end:
         raise refusals.RoundOver
+    if table.seals:
+        raise refusals.BidsAreSealed
+    require_a_place(table, player, now)
+    if is_shut_out(table, player, now):
+        raise refusals.Overtime
     if any(pot not in POTS for pot in pots):
         raise refusals.NoSuchPot
 

@@ -61,11 +61,13 @@ def _treaties(settings: Settings) -> list[str]:
     return [
         'Treaties are public, need no range to offer, and hold through the epoch "until". Each has a number.',
         '- {"do": "offer-pact", "target": NAME, "until": EPOCH, "bond": 0}: once it is accepted, neither can shoot the '
-        "other. With a bond of chips from each, a shot is possible: it ends the pact, and the one who was shot gets both bonds.",
+        "other. With a bond of chips from each, a shot is possible: it ends the pact, and the one who was shot gets both bonds."
+        + (' Such a shot must have "forfeit": BOND.' if settings.fair_play else ""),
         '- {"do": "offer-trade", "target": NAME, "until": EPOCH, "gives": {"points": 2}, "asks": {"hearts": 1}}: '
         "both halves happen when it is accepted, within range.",
-        '- {"do": "accept", "treaty": NUMBER} and {"do": "withdraw", "treaty": NUMBER}. A pact ends early if both withdraw.',
-        '- {"do": "post-bounty", "target": NAME, "until": EPOCH, "amount": CHIPS}: whoever next shoots the target dead gets it.',
+        '- {"do": "accept", "treaty": NUMBER}, and likewise "decline" and "withdraw". A pact ends early if both withdraw.',
+        '- {"do": "post-bounty", "target": NAME, "until": EPOCH, "amount": CHIPS}: whoever next shoots the target dead gets it'
+        + (" at the end, unless the target is revived." if settings.fair_play else "."),
         '- {"do": "sign-truce"}: the game ends when every living tank has signed. A death or a revival voids the signatures.'
         + (' So does a shot, and {"do": "leave-truce"} takes yours back.' if settings.fair_play else ""),
         "Players can write to everyone or to one player. A message can hold a promise, in the words "
@@ -80,7 +82,12 @@ def _the_end(settings: Settings) -> list[str]:
     )
     return [
         endgame if settings.endgame else "",
-        "Nobody is revived in the last tenth of the epochs." if settings.fair_play else "",
+        "Nobody is revived in the last tenth of the epochs. A revived tank shares the win only if no tank that never died does, "
+        "and otherwise keeps the place of its first death. "
+        f"A tank that does nothing for more than {count(settings.patience, 'epoch')} is absent until it acts: it need not sign "
+        'a truce, and has no share in the win. {"do": "check-in"} is an action that costs nothing.'
+        if settings.fair_play
+        else "",
         f"The game ends when one tank is left alive, or when epoch {settings.max_epochs} begins. "
         "The survivors take the first places, and the dead follow, the latest death first.",
         f"The prize is the entry fees, {count(settings.entry_fee, 'chip')} each, and any donations. The first three places get "

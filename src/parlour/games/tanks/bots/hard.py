@@ -10,8 +10,8 @@ from parlour.kit import Action, Cell, Turn
 
 LONGEST_WALK = 6
 # Worth, in points. They were tuned by simulation, with other seeds than the docs' figures use.
-KILL = 1.0
-HEART = 1.5
+KILL = 4.0
+HEART = 2.0
 RANGE = 3.2
 """In a crowd. With few foes left, points are better kept for shots."""
 EXPOSURE, DUEL_EXPOSURE = 5.0, 1.2
@@ -48,6 +48,7 @@ def hard(turn: Turn[Battle]) -> Action | None:
         if (
             (cost := combat.upgrade_price(battle, me)) <= points
             and len(foes) > 2
+            and not battle.is_endgame(now)
             and me.range < battle.board.size - 1
         ):
             yield RANGE - cost - exposure(me.at, me.hearts), do.Upgrade()
@@ -55,7 +56,8 @@ def hard(turn: Turn[Battle]) -> Action | None:
             found = len(battle.hearts.intersection(path))
             walk = do.Move(path[:1] if battle.settings.gap else path) if path else None
             gain = HEART * found - len(path)
-            yield gain - exposure(cell, me.hearts + found) - 0.01, walk
+            if found or not battle.is_endgame(now):  # Ranges then grow faster than a tank can run.
+                yield gain - exposure(cell, me.hearts + found) - 0.01, walk
             for foe in foes:
                 if (
                     distance(cell, foe.at) <= battle.reach(me, now)

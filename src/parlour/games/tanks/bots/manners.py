@@ -1,20 +1,27 @@
 """What makes a house bot good company: a person's speed, a welcome for newcomers, and a few words."""
 
 from parlour.games.tanks.rules import actions as do
+from parlour.games.tanks.rules.agreements import pause_askers
 from parlour.games.tanks.rules.battle import Battle
 from parlour.kit import Action, Address, Seconds, Strategy, Turn
 
 FIRST_LOOK = (2, 8)
 """Seconds after the start, however slow the game, so that its creator sees it come to life."""
 LONGEST_THOUGHT = 1800
-WELCOMING_PACT = 10
-"""Epochs."""
+
+
+def usual_end_of_a_pact(battle: Battle, now: Seconds) -> int:
+    """The last epoch of a pact that a bot would make now: a fifth of the game on, and before the endgame."""
+    start = max(battle.epoch(now), battle.settings.cease_fire)
+    return min(start + min(battle.settings.max_epochs // 5, 10), battle.endgame_epoch - 1)
 
 
 def mannerly(strategy: Strategy[Battle]) -> Strategy[Battle]:
     def with_manners(turn: Turn[Battle]) -> Action | None:
         if turn.room.phase(turn.now) != "playing" or turn.me not in turn.room.tanks:
             return strategy(turn)
+        if agreement := _go_along_with_a_pause(turn):
+            return agreement
         if turn.now < turn.memory.setdefault("next look", turn.now + turn.random.randint(*FIRST_LOOK)):
             return None
         turn.memory["next look"] = turn.now + _time_to_think(turn)
@@ -22,6 +29,18 @@ def mannerly(strategy: Strategy[Battle]) -> Strategy[Battle]:
         return _welcome(turn) or strategy(turn)
 
     return with_manners
+
+
+def _go_along_with_a_pause(turn: Turn[Battle]) -> Action | None:
+    """A bot needs no rest, so it agrees to whatever people ask about one."""
+    battle, now = turn.room, turn.now
+    if not battle.tanks[turn.me].hearts:
+        return None
+    if battle.is_paused(now):
+        askers = battle.resume_askers.get(battle.paused_until)
+        return do.Resume() if askers and turn.me not in askers else None
+    askers = pause_askers(battle, now)
+    return do.Pause(battle.pause_asked_until) if askers and turn.me not in askers else None
 
 
 def _time_to_think(turn: Turn[Battle]) -> Seconds:
@@ -56,7 +75,7 @@ def _welcome(turn: Turn[Battle]) -> Action | None:
         return None
     people = [tank for tank in strangers if not _has_made_an_offer(battle, tank.player)] or strangers
     nearest = min(people, key=lambda tank: battle.board.distance(tank.at, me.at))
-    return do.OfferPact(nearest.player, battle.epoch(turn.now) + battle.settings.cease_fire + WELCOMING_PACT)
+    return do.OfferPact(nearest.player, max(battle.epoch(turn.now), usual_end_of_a_pact(battle, turn.now)))
 
 
 def _has_made_an_offer(battle: Battle, player: Address) -> bool:
@@ -82,6 +101,10 @@ def _lines_for(battle: Battle, action: Action) -> list[str]:
             return [f"{target}, why fight each other? There is a pact in your treaties.", f"Peace, {target}?"]
         case do.Accept():
             return ["Agreed. Don't make me regret it.", "Done. You watch your side, and I'll watch mine."]
+        case do.Decline():
+            return ["Not on those terms.", "No. What would I get out of it?"]
+        case do.Shoot(target, forfeit=forfeit) if forfeit:
+            return [f"Keep the bond, {target}. It was worth it."]
         case do.PostBounty(target):
             return [f"{target} is getting too strong, and I am paying."]
         case do.Shoot(target, shots) if shots == battle.tanks[target].hearts:

@@ -1,13 +1,14 @@
 """The house's tempers at Tank Trust Tactics. Each is a list of habits, of which the first that applies wins."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from parlour.games.tanks.bots.hard import hard
+from parlour.games.tanks.bots.manners import usual_end_of_a_pact
 from parlour.games.tanks.rules import actions as do
-from parlour.games.tanks.rules import combat, lobby, treaties
-from parlour.games.tanks.rules.battle import Battle, Tank
+from parlour.games.tanks.rules import combat, lobby, places, treaties
+from parlour.games.tanks.rules.battle import Battle, Tank, Treaty
 from parlour.kit import Action, Cell, House, Seconds, Strategy, Turn
 
 A = TypeVar("A", bound=Action)
@@ -110,6 +111,13 @@ def pounce(mind: Mind) -> Action | None:
     return mind.step_towards(prey) if prey and cost[prey] <= mind.points else None
 
 
+def hunt(mind: Mind) -> Action | None:
+    """Presses an attack once it has points enough to hurt, and goes on until they are spent."""
+    memory = mind.turn.memory
+    memory["is hunting"] = mind.points >= 3 or (memory.get("is hunting") and mind.points > 0)
+    return snipe(mind) or stalk(mind) if memory["is hunting"] else None
+
+
 def forage(mind: Mind) -> Action | None:
     heart = min(sorted(mind.battle.hearts), key=mind.distance, default=None)
     return mind.step_towards(heart) if heart and mind.distance(heart) <= min(mind.points, 4) else None
@@ -138,11 +146,15 @@ def upgrade(mind: Mind) -> Action | None:
 
 
 def heal(mind: Mind) -> Action | None:
-    """Spares a heart for the dead, or for an ally on their last."""
+    """Spares a heart for an ally on their last. Once in a game it revives one of the dead, to have a friend."""
     for gift in mind.options(do.Give) if mind.tank.hearts >= 3 else []:
         other = mind.battle.tanks[gift.target]
-        is_in_need = other.hearts == 0 or (other.hearts == 1 and other.player in mind.allies)
-        if gift.hearts and is_in_need and other.killer != mind.tank.player:
+        if not gift.hearts or other.killer == mind.tank.player:
+            continue
+        if other.hearts == 1 and other.player in mind.allies:
+            return gift
+        if other.hearts == 0 and not mind.turn.memory.get("has revived"):
+            mind.turn.memory["has revived"] = True
             return gift
     return None
 
@@ -156,28 +168,76 @@ def back_an_ally(mind: Mind) -> Action | None:
 
 
 def answer_offers(mind: Mind) -> Action | None:
+    """Accepts an offer that is worth its while, and declines any other."""
     for accept in mind.options(do.Accept):
-        offer = mind.battle.treaties[accept.treaty - 1]
-        if offer.gives and offer.asks:
-            if offer.gives.points + 2 * offer.gives.hearts >= offer.asks.points + 2 * offer.asks.hearts:
-                return accept
-        elif offer.chips <= 100 and offer.until <= mind.epoch + 30 and len(mind.foes) > 1:
+        if is_worth_accepting(mind, mind.battle.treaties[accept.treaty - 1]):
             return accept
-    late = mind.epoch > 0.6 * mind.battle.settings.max_epochs or not (mind.foes or mind.spared)
-    return do.SignTruce() if mind.battle.truce and late and mind.options(do.SignTruce) else None
+    if mind.battle.truce and mind.options(do.SignTruce) and wants_the_truce(mind):
+        return do.SignTruce()
+    return next(iter(mind.options(do.Decline)), None)
 
 
-def seek_a_pact(mind: Mind) -> Action | None:
-    if mind.allies or len(mind.foes) < 3 or not mind.now_and_then("pact", 0.12):
+def is_worth_accepting(mind: Mind, offer: Treaty) -> bool:
+    """A trade must be at least even. A pact must be short, and with a tank that could hurt it and has few other friends."""
+    if offer.gives and offer.asks:
+        return offer.gives.points + 2 * offer.gives.hearts >= offer.asks.points + 2 * offer.asks.hearts
+    battle, other = mind.battle, mind.battle.tanks[offer.offerer]
+    is_a_threat = (
+        mind.distance(other.at) <= battle.reach(other, mind.now) + battle.points(other, mind.now) + 3
+    )
+    has_friends = any(treaties.pact_between(battle, other.player, foe.player, mind.now) for foe in mind.foes)
+    is_short = offer.until <= usual_end_of_a_pact(battle, mind.now) + 2
+    return is_a_threat and is_short and offer.chips <= 100 and not has_friends and len(mind.foes) > 1
+
+
+def wants_the_truce(mind: Mind) -> bool:
+    """It settles late in the game, and only when it is not the strongest, nor has died and would get nothing by it."""
+
+    def strength(tank: Tank) -> int:
+        return tank.hearts + mind.battle.points(tank, mind.now)
+
+    is_late = mind.epoch > 0.6 * mind.battle.settings.max_epochs or not (mind.foes or mind.spared)
+    is_ahead = bool(mind.foes) and strength(mind.tank) > max(map(strength, mind.foes)) + 2
+    return is_late and not is_ahead and mind.tank.player in places.winners(mind.battle, mind.now)
+
+
+def seek_a_pact(mind: Mind, chance: float = 0.12, fewest_foes: int = 3) -> Action | None:
+    until = usual_end_of_a_pact(mind.battle, mind.now)
+    if mind.allies or len(mind.foes) < fewest_foes or until <= mind.epoch or not mind.now_and_then("pact", chance):
         return None
     neighbour = min(mind.foes, key=lambda foe: mind.distance(foe.at))
-    return do.OfferPact(neighbour.player, mind.epoch + 8, bond=20 if mind.treacherous else 0)
+    return do.OfferPact(neighbour.player, until, bond=20 if mind.treacherous else 0)
+
+
+def stay_present(mind: Mind) -> Action | None:
+    return next(iter(mind.options(do.CheckIn)), None)
 
 
 def hire_a_killer(mind: Mind) -> Action | None:
     if len(mind.foes) < 2 or not mind.now_and_then("bounty", 0.04):
         return None
-    return do.PostBounty(max(mind.foes, key=lambda foe: foe.hearts).player, mind.epoch + 15, 25)
+    return do.PostBounty(
+        max(mind.foes, key=lambda foe: foe.hearts).player,
+        min(mind.epoch + 15, mind.battle.settings.max_epochs),
+        25,
+    )
+
+
+def plan_ahead(mind: Mind) -> Action | None:
+    return hard(mind.turn)
+
+
+def secure_a_flank(mind: Mind) -> Action | None:
+    """Offers a pact to its nearest foe in each epoch, until it has one."""
+    return seek_a_pact(mind, chance=1, fewest_foes=2)
+
+
+def bide_its_time(mind: Mind) -> Action | None:
+    """Saves its points for a kill while the others wear each other out, and fights like them only near the end."""
+    epochs_left = mind.battle.last_epoch - mind.epoch
+    if epochs_left > 2 + len(mind.battle.living()):
+        return pounce(mind) if len(mind.foes) == 1 else None
+    return snipe(mind) or stalk(mind)
 
 
 def off_the_field(turn: Turn[Battle]) -> Action | None:
@@ -198,20 +258,20 @@ ENDGAME_HABITS = (finish_off, snipe, stalk)
 """There is nothing left to save up for, so every temper fights."""
 
 
-def temper(*habits: Habit, treacherous: bool = False) -> Strategy[Battle]:
+def temper(*habits: Habit, treacherous: bool = False, endgame: Sequence[Habit] = ENDGAME_HABITS) -> Strategy[Battle]:
     def strategy(turn: Turn[Battle]) -> Action | None:
         tank = turn.room.tanks.get(turn.me)
         if not tank or not tank.hearts or turn.room.phase(turn.now) != "playing":
             return off_the_field(turn)
         mind = Mind(turn, treacherous=treacherous)
-        urgent = ENDGAME_HABITS if turn.room.is_endgame(turn.now) else ()
-        return next((action for habit in (*urgent, *habits) if (action := habit(mind))), None)
+        urgent = endgame if turn.room.is_endgame(turn.now) else ()
+        return next((action for habit in (*urgent, *habits, stay_present) if (action := habit(mind))), None)
 
     return strategy
 
 
 STRATEGIES = {
-    "hunter": temper(finish_off, answer_offers, forage, snipe, stalk, seek_a_pact, treacherous=True),
+    "hunter": temper(finish_off, answer_offers, forage, pounce, hunt, seek_a_pact, treacherous=True),
     "guard": temper(
         finish_off, answer_offers, patch_up, forage, return_fire, upgrade, seek_a_pact, back_an_ally
     ),
@@ -219,7 +279,7 @@ STRATEGIES = {
     "healer": temper(
         answer_offers, heal, forage, patch_up, finish_off, seek_a_pact, back_an_ally, return_fire
     ),
-    "hard": temper(lambda mind: hard(mind.turn)),
+    "hard": temper(secure_a_flank, plan_ahead, answer_offers, endgame=(finish_off, plan_ahead, bide_its_time)),
 }
 TEMPERS = [name for name in STRATEGIES if name != "hard"]
 

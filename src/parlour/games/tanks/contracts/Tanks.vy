@@ -29,7 +29,7 @@ initializes: store
 initializes: combat[store := store]
 initializes: lobby[chips := chips, sessions := sessions, store := store]
 initializes: orders[combat := combat, lobby := lobby, sessions := sessions, store := store]
-initializes: pausing[sessions := sessions, store := store]
+initializes: pausing[combat := combat, sessions := sessions, store := store]
 exports: (
     sessions.__interface__, lobby.__interface__, orders.__interface__, pausing.__interface__, store.patches
 )
@@ -63,6 +63,10 @@ struct Options:
     endgame: uint256
 
 
+struct Hosting:
+    may_stop: bool
+
+
 event Created:
     id: indexed(uint256)
     player: address
@@ -72,6 +76,11 @@ event Created:
 event OptionsSet:
     id: indexed(uint256)
     options: Options
+
+
+event HostingSet:
+    id: indexed(uint256)
+    options: Hosting
 
 
 event Joined:
@@ -102,6 +111,7 @@ def __init__(
 ):
     chips.__init__(token, chip)
     BEACON = beacon
+    lobby.__init__(treaties)
     orders.__init__(treaties, vault)
     self.next_id = first_id
 
@@ -112,6 +122,7 @@ def create(
     settings: Settings,
     options: Options = empty(Options),
     pauses: pausing.Pauses = empty(pausing.Pauses),
+    hosting: Hosting = empty(Hosting),
 ) -> uint256:
     """
     @notice Opens a lobby.
@@ -165,6 +176,11 @@ def create(
     terms.heart_every = settings.heart_every
     terms.second_prize = second_prize
     terms.third_prize = third_prize
+    terms.patience = unsafe_add(settings.max_epochs, 3) >> 2
+    terms.may_stop = hosting.may_stop
+    terms.pause_left = min(YEAR, 2 * settings.epoch * settings.max_epochs + lobby.WEEK)
+    if pauses.pause_limit != 0:
+        terms.pause_left = min(YEAR, pauses.pause_limit)
     store.save_terms(id, terms)
     doors: store.Lobby = store.Lobby(
         creator=player,
@@ -183,6 +199,8 @@ def create(
         log OptionsSet(id=id, options=options)
     if pauses.pause_limit != 0:
         pausing.allow(id, pauses)
+    if hosting.may_stop:
+        log HostingSet(id=id, options=hosting)
     return id
 
 
@@ -295,6 +313,26 @@ def fair_play(id: uint256) -> bool:
     return store.fair_play(id)
 
 
+@external
+@view
+def seat(id: uint256, number: uint256) -> annex.Seat:
+    """
+    @return Who has that seat, counting from 1, and how their tank stands for a prize.
+    """
+    player: address = lobby.players[id][number]
+    tank: store.Tank = store.tank(id, player)
+    field: store.Field = store.field(id, False)
+    grade: uint256 = annex.UNBEATEN
+    if tank.hearts == 0:
+        grade = annex.DEAD
+    elif field.fair_play:
+        if field.epoch >= max(tank.voted, 1) + store.terms(id).patience:
+            grade = annex.ABSENT
+        elif tank.death != 0:
+            grade = annex.REVIVED
+    return annex.Seat(player=player, grade=grade, death=tank.death)
+
+
 # What follows is for the annexes alone. They have checked their own rules and log their own events.
 
 
@@ -369,9 +407,29 @@ def end(id: uint256):
     @notice Ends a game on a truce.
     """
     self._require_annex()
-    game: store.Game = store.game(id)
-    game.max_epochs = store.field(id, False).epoch
-    store.save_game(id, game)
+    lobby.end(id)
+
+
+@external
+def attend(id: uint256, player: address):
+    """
+    @notice Under fair play, notes that a living tank has done something in this epoch.
+    """
+    self._require_annex()
+    field: store.Field = store.field(id, False)
+    tank: store.Tank = store.tank(id, player)
+    if field.fair_play and tank.hearts != 0:
+        tank.voted = field.epoch + 1
+        store.save_tank(id, player, tank)
+
+
+@external
+def hold(id: uint256, until: uint256):
+    """
+    @notice Makes the game go on at a time that its tanks have agreed.
+    """
+    self._require_annex()
+    pausing.hold(id, until)
 
 
 @external

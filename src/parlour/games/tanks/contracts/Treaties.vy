@@ -3,18 +3,23 @@
 """
 @title Treaties between tanks
 @license MIT
-@notice Pacts, trades, bounties and the truce: promises that a contract keeps.
+@notice Pacts, trades, bounties, the truce and agreed pauses: promises that a contract keeps.
 @dev `Tanks` holds the chips and pays them out, so no treaty can block a claim.
 """
 
 from parlour.contracts import refusal
+from parlour.games.tanks.contracts import agreements
 from parlour.games.tanks.contracts import annex
 from parlour.games.tanks.contracts import lobby
+from parlour.games.tanks.contracts import places
 from parlour.games.tanks.contracts import refusals
 from parlour.games.tanks.contracts import treaty_store as store
 
 initializes: annex
+initializes: agreements[annex := annex]
+initializes: places[annex := annex]
 initializes: store
+exports: (agreements.__interface__, places.prize_of)
 
 
 struct Kill:
@@ -64,14 +69,10 @@ event Released:
     treaty: uint256
 
 
-event TruceSigned:
+event Declined:
     id: indexed(uint256)
     player: address
-
-
-event TruceLeft:
-    id: indexed(uint256)
-    player: address
+    treaty: uint256
 
 
 PACT: constant(uint256) = 1
@@ -92,10 +93,6 @@ count: public(HashMap[uint256, uint256])
 pacts: HashMap[uint256, HashMap[uint256, HashMap[uint256, uint256]]]
 kills: HashMap[uint256, HashMap[address, HashMap[uint256, Kill]]]
 times_killed: HashMap[uint256, HashMap[address, uint256]]
-# A death, a revival or a broken truce changes the key that signatures are kept under, which voids them all.
-signatures: HashMap[bytes32, uint256]
-has_signed: HashMap[bytes32, HashMap[address, bool]]
-truces_broken: HashMap[uint256, uint256]
 
 
 @deploy
@@ -114,7 +111,7 @@ def offer_pact(id: uint256, player: address, target: address, until: uint256, bo
     treaty.chips = bond
     self._file(id, treaty)
     log PactOffered(id=id, player=player, target=target, until=until, bond=bond)
-    annex.charge(id, player, bond)
+    annex.act(id, player, bond)
 
 
 @external
@@ -132,7 +129,7 @@ def offer_trade(
     treaty.asks = asks
     self._file(id, treaty)
     log TradeOffered(id=id, player=player, target=target, until=until, gives=gives, asks=asks)
-    annex.charge(id, player, 0)
+    annex.act(id, player, 0)
 
 
 @external
@@ -149,7 +146,7 @@ def post_bounty(id: uint256, player: address, target: address, until: uint256, a
     self._file(id, treaty)
     extcall annex.TANKS.flag(id, target, True, False)
     log BountyPosted(id=id, player=player, target=target, until=until, amount=amount)
-    annex.charge(id, player, amount)
+    annex.act(id, player, amount)
 
 
 @external
@@ -158,10 +155,7 @@ def accept(id: uint256, player: address, treaty: uint256):
     @notice Puts a pact in force and pays its bond, or makes a trade.
     """
     epoch: uint256 = annex.playing(id).epoch
-    it: store.Treaty = store.load(id, treaty)
-    if it.state != OFFERED or it.target != player or epoch > it.until:
-        refusal.because(refusals.NO_SUCH_OFFER)
-
+    it: store.Treaty = self._offer_to(id, player, treaty, epoch)
     if it.kind == TRADE:
         it.state = ENDED
         extcall annex.TANKS.exchange(id, player, it.offerer, it.asks, it.gives)
@@ -177,7 +171,7 @@ def accept(id: uint256, player: address, treaty: uint256):
         extcall annex.TANKS.flag(id, it.offerer, True, False)
     store.save(id, treaty, it)
     log Accepted(id=id, player=player, treaty=treaty)
-    annex.charge(id, player, it.chips)
+    annex.act(id, player, it.chips)
 
 
 @external
@@ -185,7 +179,7 @@ def withdraw(id: uint256, player: address, treaty: uint256):
     """
     @notice Takes back an open offer, or leaves a pact, which ends when both sides have.
     """
-    annex.charge(id, player, 0)
+    annex.act(id, player, 0)
     epoch: uint256 = annex.playing(id).epoch
     it: store.Treaty = store.load(id, treaty)
     side: uint256 = OFFERER if player == it.offerer else (TARGET if player == it.target else 0)
@@ -202,9 +196,22 @@ def withdraw(id: uint256, player: address, treaty: uint256):
 
 
 @external
+def decline(id: uint256, player: address, treaty: uint256):
+    """
+    @notice Turns down an offer. Its bond can then be released.
+    """
+    annex.act(id, player, 0)
+    it: store.Treaty = self._offer_to(id, player, treaty, annex.playing(id).epoch)
+    it.state = WITHDRAWN
+    store.save(id, treaty, it)
+    log Declined(id=id, player=player, treaty=treaty)
+
+
+@external
 def release(id: uint256, treaty: uint256):
     """
     @notice Owes an ended treaty's chips to whoever won them, or else to whoever put them in. Open to anyone.
+            Under fair play a bounty that was won waits for the game's end, since a revival would undo that.
     """
     standing: annex.Standing = staticcall annex.TANKS.standing(id)
     it: store.Treaty = store.load(id, treaty)
@@ -212,8 +219,10 @@ def release(id: uint256, treaty: uint256):
     if it.kind == BOUNTY:
         kill = self.kills[id][it.target][it.mark]
     won: bool = kill.killer != empty(address) and kill.epoch <= it.until
-    ended: bool = won or it.state > IN_FORCE or standing.epoch > it.until or standing.phase != lobby.PLAYING
-    if it.chips == 0 or not ended:
+    ended: bool = it.state > IN_FORCE or standing.epoch > it.until
+    if won:
+        ended = not staticcall annex.TANKS.fair_play(id)
+    if it.chips == 0 or (standing.phase == lobby.PLAYING and not ended):
         refusal.because(refusals.CANNOT_RELEASE)
 
     chips: uint256 = it.chips
@@ -231,43 +240,6 @@ def release(id: uint256, treaty: uint256):
 
 
 @external
-def sign_truce(id: uint256, player: address):
-    """
-    @notice When every living tank has signed, the game ends. A death or a revival voids the signatures,
-            and under fair play so does a shot.
-    """
-    annex.charge(id, player, 0)
-    standing: annex.Standing = annex.playing(id)
-    if not annex.is_alive(id, player):
-        refusal.because(refusals.TANK_IS_DEAD)
-    truce: bytes32 = self._truce(id, standing)
-    if self.has_signed[truce][player]:
-        refusal.because(refusals.ALREADY_SIGNED)
-
-    self.has_signed[truce][player] = True
-    self.signatures[truce] += 1
-    if self.signatures[truce] == standing.alive:
-        extcall annex.TANKS.end(id)
-    else:
-        extcall annex.TANKS.open_truce(id)
-    log TruceSigned(id=id, player=player)
-
-
-@external
-def leave_truce(id: uint256, player: address):
-    """
-    @notice Under fair play, takes the player's signature back.
-    """
-    annex.charge(id, player, 0)
-    truce: bytes32 = self._truce(id, annex.playing(id))
-    if not self.has_signed[truce][player] or not staticcall annex.TANKS.fair_play(id):
-        refusal.because(refusals.NOT_SIGNED)
-    self.has_signed[truce][player] = False
-    self.signatures[truce] -= 1
-    log TruceLeft(id=id, player=player)
-
-
-@external
 @view
 def bond_between(id: uint256, player: address, other: address, epoch: uint256) -> uint256:
     """
@@ -277,18 +249,28 @@ def bond_between(id: uint256, player: address, other: address, epoch: uint256) -
 
 
 @external
-def on_truce_broken(id: uint256):
+def on_revival(id: uint256, player: address):
     """
-    @notice Under fair play, `Tanks` tells of the first shot after a signature.
+    @notice Under fair play, `Tanks` tells of the revival of a tank that may have had a bounty on it. The kill
+            no longer counts, so a tank has at most one, and none while it lives.
     """
     annex.require_tanks()
-    self.truces_broken[id] += 1
+    self.kills[id][player][0] = empty(Kill)
+    self.times_killed[id][player] = 0
 
 
 @external
-def on_shot(id: uint256, player: address, target: address, epoch: uint256, killed: bool):
+def on_shot(
+    id: uint256,
+    player: address,
+    target: address,
+    epoch: uint256,
+    killed: bool,
+    forfeit: uint256 = max_value(uint256),
+):
     """
     @notice `Tanks` tells of each shot at a tank that has been in a pact or had a bounty on it.
+    @param forfeit The largest bond that the shot may give up.
     """
     annex.require_tanks()
     pact: uint256 = self._pact_in_force(id, player, target, epoch)
@@ -296,6 +278,8 @@ def on_shot(id: uint256, player: address, target: address, epoch: uint256, kille
         it: store.Treaty = store.load(id, pact)
         if it.chips == 0:
             refusal.because(refusals.PACT_FORBIDS)
+        if it.chips > forfeit:
+            refusal.because(refusals.WOULD_FORFEIT)
         it.state = BROKEN
         it.mark = OFFERER if player == it.offerer else TARGET
         store.save(id, pact, it)
@@ -325,8 +309,11 @@ def _draft(id: uint256, kind: uint256, player: address, target: address, until: 
 
 @internal
 @view
-def _truce(id: uint256, standing: annex.Standing) -> bytes32:
-    return keccak256(abi_encode(id, standing.deaths, standing.alive, self.truces_broken[id]))
+def _offer_to(id: uint256, player: address, number: uint256, epoch: uint256) -> store.Treaty:
+    treaty: store.Treaty = store.load(id, number)
+    if treaty.state != OFFERED or treaty.target != player or epoch > treaty.until:
+        refusal.because(refusals.NO_SUCH_OFFER)
+    return treaty
 
 
 @internal

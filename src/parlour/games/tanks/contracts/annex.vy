@@ -19,7 +19,17 @@ struct Standing:
     deaths: uint256
 
 
+struct Seat:
+    player: address
+    grade: uint256
+    death: uint256  # As in `store.Tank`.
+
+
 interface ITanks:
+    def seat(id: uint256, number: uint256) -> Seat: view
+    def attend(id: uint256, player: address): nonpayable
+    def resumes_at(id: uint256) -> uint256: view
+    def hold(id: uint256, until: uint256): nonpayable
     def standing(id: uint256) -> Standing: view
     def tank(id: uint256, player: address) -> store.Tank: view
     def charge(player: address, sender: address, amount: uint256, id: uint256): nonpayable
@@ -36,6 +46,12 @@ interface ITanks:
         id: uint256, player: address, deposit: uint256, withdraw: uint256, slots: DynArray[address, 31]
     ): nonpayable
 
+
+# The tanks of the highest grade share the win. Under the classic rules a living tank is always `UNBEATEN`.
+DEAD: constant(uint256) = 0
+ABSENT: constant(uint256) = 1
+REVIVED: constant(uint256) = 2
+UNBEATEN: constant(uint256) = 3
 
 TANKS: immutable(ITanks)
 
@@ -60,6 +76,15 @@ def charge(id: uint256, player: address, amount: uint256):
     sender: address = forwarded.sender()
     if amount != 0 or sender != player:
         extcall TANKS.charge(player, sender, amount, id)
+
+
+@internal
+def act(id: uint256, player: address, amount: uint256):
+    """
+    @dev Charges the player, and notes that their tank is not absent.
+    """
+    extcall TANKS.attend(id, player)
+    self.charge(id, player, amount)
 
 
 @internal

@@ -14,6 +14,9 @@ uses: store
 # Dying and reviving cost no points, so only this keeps `deaths` within its width.
 MOST_DEATHS: constant(uint256) = 2**30 - 1
 
+# Under fair play, when the latest pause ends. `Game.acted` holds that too, and must then not start the timer.
+pause_ends: HashMap[uint256, uint256]
+
 
 @internal
 @view
@@ -45,6 +48,8 @@ def actor(field: store.Field, player: address, actions: uint256) -> store.Tank:
         if actions != 0:
             self._use_timer(field.id, tank.acted, actions)
             tank.acted = block.timestamp
+    if field.fair_play:
+        tank.voted = unsafe_add(field.epoch, 1)
     return tank
 
 
@@ -107,6 +112,15 @@ def count_a_death(id: uint256, epoch: uint256) -> uint256:
 
 
 @internal
+def place_among_the_dead(field: store.Field, earlier_death: uint256) -> uint256:
+    """
+    @dev Counts a death, and returns the tank's `death`. Under fair play, one that has died before keeps its place.
+    """
+    death: uint256 = self.count_a_death(field.id, field.epoch)
+    return earlier_death if field.fair_play and earlier_death != 0 else death
+
+
+@internal
 def count_a_revival(field: store.Field, tank: store.Tank):
     if tank.holds_loot:
         refusal.because(refusals.MUST_SURRENDER)
@@ -127,8 +141,13 @@ def _use_timer(id: uint256, acted: uint256, actions: uint256):
         refusal.because(refusals.ONE_AT_A_TIME)
     game: store.Game = store.game(id)
     wait: uint256 = game.gap * (game.alive if game.shared_gap else 1)
-    if (acted != 0 and block.timestamp < acted + wait) or block.timestamp < game.acted + game.gap:
+    if acted != 0 and block.timestamp < acted + wait:
         refusal.because(refusals.TOO_SOON)
+    if block.timestamp < game.acted + game.gap:
+        if game.acted != self.pause_ends[id]:
+            refusal.because(refusals.TOO_SOON)
+        if game.shared_gap:
+            self.pause_ends[id] = 0
     if game.shared_gap:
         game.acted = block.timestamp
         store.save_game(id, game)

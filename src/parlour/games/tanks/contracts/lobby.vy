@@ -17,6 +17,10 @@ uses: sessions
 uses: store
 
 
+interface IPlaces:
+    def prize_of(id: uint256, seat: uint256, prize: uint256, percents: uint256[2]) -> uint256: view
+
+
 event Left:
     id: indexed(uint256)
     player: address
@@ -44,6 +48,11 @@ event Cancelled:
     player: address
 
 
+event Stopped:
+    id: indexed(uint256)
+    player: address
+
+
 event Claimed:
     id: indexed(uint256)
     player: address
@@ -59,11 +68,18 @@ MAX_SEATS: constant(uint256) = 200
 MAX_CHIPS: constant(uint256) = 2**40
 WEEK: constant(uint256) = 7 * 86400
 
+PLACES: immutable(IPlaces)
+
 # Seats count from 1.
 players: public(HashMap[uint256, HashMap[uint256, address]])
 guests: HashMap[uint256, bytes32]
 donations: HashMap[uint256, HashMap[address, uint256]]
 credits: HashMap[uint256, HashMap[address, uint256]]
+
+
+@deploy
+def __init__(places: address):
+    PLACES = IPlaces(places)
 
 
 @external
@@ -108,10 +124,24 @@ def cancel(id: uint256, player: address):
     """
     @notice The creator calls the game off while its lobby is open. Everyone is owed what they paid.
     """
-    lobby: store.Lobby = self._creators_lobby(id, player)
-    lobby.closes = 0  # So long ago that the week for a start has passed too.
-    store.save_lobby(id, lobby)
+    self._call_off(id, self._creators_lobby(id, player))
     log Cancelled(id=id, player=player)
+
+
+@external
+def stop(id: uint256, player: address):
+    """
+    @notice The creator of a game that says so ends it as at its time limit or, before its start, cancels it.
+    """
+    sessions.check(player, msg.sender, 0, id)
+    lobby: store.Lobby = store.lobby(id)
+    if player != lobby.creator or not store.terms(id).may_stop or self.phase(id) >= OVER:
+        refusal.because(refusal.CANNOT_STOP)
+    if self.phase(id) == PLAYING:
+        self.end(id)
+    else:
+        self._call_off(id, lobby)
+    log Stopped(id=id, player=player)
 
 
 @external
@@ -153,7 +183,7 @@ def claim(id: uint256, player: address) -> uint256:
         self.donations[id][player] = 0
     tank: store.Tank = store.tank(id, player)
     if phase >= OVER and tank.seat != 0 and not tank.paid:
-        owed += self._prize(id, tank) if phase == OVER else store.lobby(id).entry_fee
+        owed += self._prize(id, tank.seat) if phase == OVER else store.lobby(id).entry_fee
         tank.paid = True
         store.save_tank(id, player, tank)
     if owed == 0:
@@ -205,6 +235,19 @@ def seat(id: uint256, lobby: store.Lobby, player: address, proof: DynArray[bytes
 
 
 @internal
+def end(id: uint256):
+    game: store.Game = store.game(id)
+    game.max_epochs = store.field(id, False).epoch
+    store.save_game(id, game)
+
+
+@internal
+def _call_off(id: uint256, lobby: store.Lobby):
+    lobby.closes = 0  # So long ago that the week for a start has passed too.
+    store.save_lobby(id, lobby)
+
+
+@internal
 def _sit(id: uint256, seat: uint256, player: address):
     tank: store.Tank = empty(store.Tank)
     tank.seat = seat
@@ -236,30 +279,8 @@ def _creators_lobby(id: uint256, player: address) -> store.Lobby:
 
 @internal
 @view
-def _prize(id: uint256, tank: store.Tank) -> uint256:
+def _prize(id: uint256, seat: uint256) -> uint256:
     lobby: store.Lobby = store.lobby(id)
     terms: store.Terms = store.terms(id)
     prize: uint256 = lobby.entry_fee * lobby.seated + terms.donated
-    alive: uint256 = store.game(id).alive
-    # What the dead get in each place. The first is always a survivor's.
-    by_place: uint256[4] = [
-        0,
-        prize * terms.second_prize // 100 if alive == 1 else 0,
-        prize * terms.third_prize // 100 if alive <= 2 and lobby.seated > 2 else 0,
-        0,
-    ]
-    ahead: uint256 = 0  # Of a survivor: survivors in lower seats. Of the dead: all who outlasted it.
-    for n: uint256 in range(lobby.seated, bound=MAX_SEATS):
-        other: store.Tank = store.tank(id, self.players[id][n + 1])
-        if tank.hearts != 0:
-            if other.hearts != 0:
-                ahead = convert(other.seat != tank.seat, uint256)
-                break
-        elif other.hearts != 0 or other.death > tank.death:
-            ahead += 1
-            if ahead == 3:
-                break
-    if tank.hearts == 0:
-        return by_place[ahead]
-    rest: uint256 = prize - by_place[1] - by_place[2]
-    return rest // alive + (rest % alive if ahead == 0 else 0)
+    return staticcall PLACES.prize_of(id, seat, prize, [terms.second_prize, terms.third_prize])

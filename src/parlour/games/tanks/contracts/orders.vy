@@ -20,7 +20,10 @@ uses: store
 
 
 interface ITreaties:
-    def on_shot(id: uint256, player: address, target: address, epoch: uint256, killed: bool): nonpayable
+    def on_shot(
+        id: uint256, player: address, target: address, epoch: uint256, killed: bool, forfeit: uint256
+    ): nonpayable
+    def on_revival(id: uint256, player: address): nonpayable
     def on_truce_broken(id: uint256): nonpayable
     def bond_between(id: uint256, player: address, other: address, epoch: uint256) -> uint256: view
 
@@ -109,18 +112,20 @@ def move(id: uint256, player: address, path: DynArray[int256[2], MAX_STEPS]):
 
 
 @external
-def shoot(id: uint256, player: address, target: address, shots: uint256):
+def shoot(id: uint256, player: address, target: address, shots: uint256, forfeit: uint256 = 0):
     """
     @notice Takes a heart a shot from a tank in range, for a point each.
+    @param forfeit Under fair play, the largest bond that the shot may give up.
     """
     sessions.check(player, msg.sender, 0, id)
-    self._shoot(id, player, target, shots)
+    self._shoot(id, player, target, shots, forfeit)
 
 
 @external
 def give(id: uint256, player: address, target: address, points: uint256, hearts: uint256):
     """
     @notice Gives points or hearts, not both, to a tank in range. Hearts revive a dead one.
+            A session key cannot give the last heart.
     """
     sessions.check(player, msg.sender, 0, id)
     self._give(id, player, target, points, hearts)
@@ -156,7 +161,7 @@ def act_together(
     walked: uint256 = 0
     for order: Order in orders:
         if order.verb == SHOOT:
-            self._shoot(id, player, order.target, order.amount)
+            self._shoot(id, player, order.target, order.amount, 0)
         elif order.verb == MOVE and order.amount <= len(steps) - walked:
             path: DynArray[int256[2], MAX_STEPS] = []
             for n: uint256 in range(walked, walked + order.amount, bound=MAX_STEPS):
@@ -217,13 +222,16 @@ def vote(id: uint256, player: address, target: address):
 def resign(id: uint256, player: address):
     """
     @notice A living tank dies with no killer, and for good: it does not vote, and is not revived.
+            A session key cannot do this. Under fair play it can be done in a pause.
     """
-    sessions.check(player, msg.sender, 0, id)
-    field: store.Field = store.field(id)
+    sessions.require_the_owner(player)
+    field: store.Field = store.field(id, not store.fair_play(id))
+    if field.epochs_left == 0:
+        refusal.because(refusals.NOT_PLAYING)
     tank: store.Tank = combat.actor(field, player, 0)
     tank.hearts = 0
     tank.voted = store.RESIGNED
-    tank.death = combat.count_a_death(id, field.epoch)
+    tank.death = combat.place_among_the_dead(field, tank.death)
     store.save_tank(id, player, tank)
     if field.secret:
         extcall VAULT.on_death(id, player, empty(address))
@@ -257,7 +265,7 @@ def _move(id: uint256, player: address, path: DynArray[int256[2], MAX_STEPS]):
 
 
 @internal
-def _shoot(id: uint256, player: address, target: address, shots: uint256):
+def _shoot(id: uint256, player: address, target: address, shots: uint256, forfeit: uint256):
     field: store.Field = store.field(id)
     tank: store.Tank = combat.actor(field, player, shots)
     victim: store.Tank = combat.target(field, tank, target, False)
@@ -278,10 +286,11 @@ def _shoot(id: uint256, player: address, target: address, shots: uint256):
         if forwarded.sender() != player:  # A bond that a session key forfeits counts against its allowance.
             bond: uint256 = staticcall TREATIES.bond_between(id, player, target, field.epoch)
             sessions.check(player, msg.sender, bond, id)
-        extcall TREATIES.on_shot(id, player, target, field.epoch, victim.hearts == 0)
+        most: uint256 = forfeit if field.fair_play else max_value(uint256)
+        extcall TREATIES.on_shot(id, player, target, field.epoch, victim.hearts == 0, most)
     store.save_vitals(id, target, victim.hearts, victim.points, victim.counted)
     if victim.hearts == 0:
-        tank.points += self._die(id, field.epoch, target, player)
+        tank.points += self._die(field, target, player)
     store.save_tank(id, player, tank)
     log Shot(id=id, player=player, target=target, shots=shots)
 
@@ -305,11 +314,14 @@ def _give(id: uint256, player: address, target: address, points: uint256, hearts
             refusal.because(refusals.TOO_FEW_HEARTS)
         if friend.hearts == 0:
             combat.count_a_revival(field, friend)
+            if field.fair_play and friend.in_treaty:
+                extcall TREATIES.on_revival(id, target)
         tank.hearts -= hearts
         friend.hearts += hearts
     store.save_tank(id, player, tank)
     if tank.hearts == 0:
-        friend.points += self._die(id, field.epoch, player, target)
+        sessions.require_the_owner(player)
+        friend.points += self._die(field, player, target)
     store.save_vitals(id, target, friend.hearts, friend.points, friend.counted)
     log Gave(id=id, player=player, target=target, points=points, hearts=hearts)
 
@@ -351,19 +363,19 @@ def _break_the_truce(id: uint256):
 
 
 @internal
-def _die(id: uint256, epoch: uint256, player: address, killer: address) -> uint256:
+def _die(field: store.Field, player: address, killer: address) -> uint256:
     """
     @dev Of a tank that has just been saved with no hearts. Returns the loot that is taken from it.
     """
-    tank: store.Tank = store.tank(id, player)
-    game: store.Game = store.game(id)
-    loot: uint256 = tank.points * game.loot // 100
+    tank: store.Tank = store.tank(field.id, player)
+    percent: uint256 = store.game(field.id).loot
+    loot: uint256 = tank.points * percent // 100
     tank.points -= loot
-    tank.death = combat.count_a_death(id, epoch)
-    tank.holds_loot = game.secret and game.loot != 0
-    if game.fair_play:  # It votes from the next epoch on.
-        tank.voted = epoch + 1
-    store.save_tank(id, player, tank)
+    tank.death = combat.place_among_the_dead(field, tank.death)
+    tank.holds_loot = field.secret and percent != 0
+    if field.fair_play:  # It votes from the next epoch on.
+        tank.voted = field.epoch + 1
+    store.save_tank(field.id, player, tank)
     if tank.holds_loot:
-        extcall VAULT.on_death(id, player, killer)
+        extcall VAULT.on_death(field.id, player, killer)
     return loot

@@ -42,6 +42,8 @@ CANNOT_WITHDRAW: constant(uint256) = 234
 CANNOT_RELEASE: constant(uint256) = 235
 ALREADY_SIGNED: constant(uint256) = 236
 NOT_SIGNED: constant(uint256) = 237
+WOULD_FORFEIT: constant(uint256) = 238
+NOT_AGREED: constant(uint256) = 239
 
 GIFTS_ARE_SECRET: constant(uint256) = 240
 NOT_SECRET: constant(uint256) = 241
@@ -55,3 +57,5 @@ OWNER_MUST_JOIN: constant(uint256) = 247
 PAUSED: constant(uint256) = 250
 NOT_THE_TIMEKEEPER: constant(uint256) = 251
 BAD_PAUSE: constant(uint256) = 252
+NOT_PAUSED: constant(uint256) = 253
+NEEDS_FAIR_PLAY: constant(uint256) = 254

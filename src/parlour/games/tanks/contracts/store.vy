@@ -52,6 +52,7 @@ struct Field:
     cease_fire: uint256
     endgame: uint256
     truce_is_open: bool
+    fair_play: bool
 
 
 struct Lobby:
@@ -75,6 +76,8 @@ struct Terms:
     deaths: uint256  # 30
     donated: uint256  # 48
     pause_left: uint256  # 25: the seconds for which the game can still be paused
+    patience: uint256  # 20: the epochs for which a tank may do nothing, under fair play
+    may_stop: bool
 
 
 struct Tank:
@@ -86,10 +89,10 @@ struct Tank:
     counted: uint256  # 20: the epoch up to which `points` is right
     acted: uint256  # 36
     seat: uint256  # 8: from 1; 0 for an address with no seat
-    voted: uint256  # 20: the last epoch in which it did, plus one; or `RESIGNED`
+    voted: uint256  # 20: the last epoch in which it did, plus one; or `RESIGNED`. Under fair play any action counts.
     accused: uint256  # 20: the last epoch in which it got a vote
     votes: uint256  # 8: how many it got then
-    death: uint256  # 30: which of the game's deaths was its last
+    death: uint256  # 30: which of the game's deaths was its last or, under fair play, its first
     in_treaty: bool
     holds_loot: bool
     paid: bool
@@ -201,6 +204,7 @@ def field(id: uint256, must_be_in_play: bool = True) -> Field:
         cease_fire=word >> 238 & (2**8 - 1),
         endgame=word >> 246 & (2**9 - 1),
         truce_is_open=word & 1 << 10 != 0,
+        fair_play=word >> 255 != 0,
     )
 
 
@@ -266,7 +270,9 @@ def terms(id: uint256) -> Terms:
         third_prize=word >> 102 & (2**7 - 1),
         deaths=word >> 109 & (2**30 - 1),
         donated=word >> 139 & (2**48 - 1),
-        pause_left=word >> 187,
+        pause_left=word >> 187 & (2**25 - 1),
+        patience=word >> 212 & (2**20 - 1),
+        may_stop=word >> 232 != 0,
     )
 
 
@@ -277,6 +283,7 @@ def save_terms(id: uint256, it: Terms):
         | it.hearts >> 8
         | it.range_ >> 10
         | it.points >> 16
+        | it.patience >> 20
         | (it.heart_every | it.pause_left) >> 25
         | it.deaths >> 30
         | it.heart_due >> 36
@@ -293,6 +300,8 @@ def save_terms(id: uint256, it: Terms):
         | it.deaths << 109
         | it.donated << 139
         | it.pause_left << 187
+        | it.patience << 212
+        | convert(it.may_stop, uint256) << 232
     )
 
 

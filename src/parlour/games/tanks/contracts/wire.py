@@ -29,7 +29,13 @@ _EVENTS: dict[str, type[Action]] = {
     "Donated": do.Donate,
     "Begun": do.Begin,
     "Cancelled": do.Cancel,
+    "Stopped": do.Stop,
     "Paused": do.Pause,
+    "PauseAsked": do.Pause,
+    "ResumeAsked": do.Resume,
+    "CheckedIn": do.CheckIn,
+    "Declined": do.Decline,
+    "TruceConfirmed": do.ConfirmTruce,
     "Resigned": do.Resign,
     "TruceLeft": do.LeaveTruce,
     "Started": do.Start,
@@ -71,6 +77,12 @@ def calls(battle: Battle, player: Address, action: Action) -> list[Call]:
         case do.Join(listed):
             listed = listed or battle.settings.guests
             more = {"proof": guests.proof(listed, player) if listed else [], "key": (0, 0)}
+        case do.Shoot(target, shots, forfeit) if not (forfeit and battle.has_full_fair_play):
+            return [
+                Call(contract, "shoot", {"id": battle.id, "player": player, "target": target, "shots": shots})
+            ]
+        case do.Pause() if battle.has_full_fair_play and player in battle.tanks:
+            contract = "Treaties"
         case do.OfferTrade(gives=gives, asks=asks):
             more = {"gives": astuple(gives), "asks": astuple(asks)}
         case do.ActTogether(actions):
@@ -117,5 +129,6 @@ def read(event: Event) -> Opening | Move:
         )
         return Opening(args["player"], settings, event.time)
     halves = {half: do.Goods(*args[half]) for half in ("gives", "asks") if half in args}
-    action = from_args(_EVENTS[event.name], args, **halves)
+    # The contract has checked a shot's forfeit, and does not log it.
+    action = from_args(_EVENTS[event.name], args, forfeit=None, **halves)
     return Move(args.get("player", NOBODY), action, event.time, args.get("draw"))

@@ -61,6 +61,16 @@ class Donate(Action):
 class Begin(Action):
     """As the creator, close the lobby before it is full."""
 
+    traits = Trait.BEGINS
+
+
+@dataclass(frozen=True)
+class Stop(Action):
+    """As the creator of a game that may be stopped, end it now."""
+
+    traits = Trait.STOPS
+    since_edition = 3
+
 
 @dataclass(frozen=True)
 class Cancel(Action):
@@ -92,6 +102,7 @@ class Shoot(Action):
 
     target: Address = option(help=TARGET)
     shots: int = option(1, help="How many.")
+    forfeit: Chips | None = option(0, help="The largest bond that you will give up by breaking a pact.")
 
 
 @dataclass(frozen=True)
@@ -156,13 +167,27 @@ class Resign(Action):
 
 @dataclass(frozen=True)
 class Pause(Action):
-    """As the timekeeper or the creator, pause the game. Nobody acts or earns, and its deadlines move."""
+    """Ask for a pause, which holds once every tank has. A timekeeper who does not play pauses at once."""
 
     traits = Trait.BARRED_BY_A_BAN
     since_edition = 2
     until: Seconds = option(
         help="The chain's time at which it goes on, or a time from now, such as +8h.", read=read_moment
     )
+
+
+@dataclass(frozen=True)
+class Resume(Action):
+    """Ask to end a pause. The game goes on once every tank has."""
+
+    since_edition = 3
+
+
+@dataclass(frozen=True)
+class CheckIn(Action):
+    """Show that you are not absent, at no cost. So does any other action."""
+
+    since_edition = 3
 
 
 @dataclass(frozen=True)
@@ -226,6 +251,14 @@ class Accept(Action):
 
 
 @dataclass(frozen=True)
+class Decline(Action):
+    """Turn down a pact or a trade."""
+
+    since_edition = 3
+    treaty: int = option(help=TREATY)
+
+
+@dataclass(frozen=True)
 class Withdraw(Action):
     """Take back your offer, or leave a pact."""
 
@@ -252,6 +285,13 @@ class LeaveTruce(Action):
 
 
 @dataclass(frozen=True)
+class ConfirmTruce(Action):
+    """End a game whose truce only absent tanks have not signed. An arcade does this by itself."""
+
+    since_edition = 3
+
+
+@dataclass(frozen=True)
 class Bluff(Action):
     """In a secret game, make a gift of nothing, which looks like any other."""
 
@@ -272,11 +312,14 @@ class Transfer(Action):
     slots: tuple[Address, ...]
 
 
-TREATY_ACTIONS = (OfferPact, OfferTrade, PostBounty, Accept, Withdraw, Release, SignTruce, LeaveTruce)
+TREATY_ACTIONS = (
+    *(OfferPact, OfferTrade, PostBounty, Accept, Decline, Withdraw, Release),
+    *(SignTruce, LeaveTruce, ConfirmTruce, CheckIn, Resume),
+)
 ACTIONS = (
     *(Join, Leave, Remove, Donate, Begin, Start, Spawn, Claim),
     *(Move, Shoot, Give, BuyHeart, Upgrade, Vote),
     *TREATY_ACTIONS,
     *(Bluff, Surrender),
-    *(ActTogether, Resign, Cancel, Pause),
+    *(ActTogether, Resign, Cancel, Stop, Pause),
 )

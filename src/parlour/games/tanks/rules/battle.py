@@ -33,7 +33,7 @@ class Tank:
     """Points in the sealed pool. Only their owner knows them, so for others this is 0."""
     acted: Seconds | None = None
     death: int = 0
-    """Which of the game's deaths was its last."""
+    """Which of the game's deaths was its last or, under fair play, its first."""
     killer: Address | None = None
     """Who last killed it."""
     holds_loot: bool = False
@@ -43,6 +43,8 @@ class Tank:
     """Under fair play, the epoch after its last death."""
     has_resigned: bool = False
     has_acted: bool = False
+    seen: int = 0
+    """The last epoch in which it did anything."""
     points: int = field(default=0, compare=False)
     """All that it can spend, as of the moment when you were handed the room. After a move, use `Battle.points`."""
 
@@ -81,6 +83,8 @@ class Battle(Room):
     settings: Settings
     board: Board
     """The board's shape."""
+    has_full_fair_play: bool
+    """Whether fair play is on, with the rules that edition 3 added to it."""
     closes: Seconds
     last_epoch: int
     """The game is over when this epoch begins. A last tank or a truce brings it forward."""
@@ -104,7 +108,16 @@ class Battle(Room):
     paused_by: Address | None = None
     paused_for: Seconds = 0
     """In all."""
+    pause_askers: list[Address] = field(default_factory=list)
+    pause_asked_until: Seconds = 0
+    """The earliest time that any of them asked for. Their wish lapses then."""
+    resume_askers: dict[Seconds, list[Address]] = field(default_factory=dict)
+    """By the end of the pause that they asked to cut short."""
+    resumed: Seconds | None = None
+    """When the tanks last agreed to end a pause."""
+    was_stopped: bool = False
     deaths: int = 0
+    last_to_die: Address | None = None
     jury_epoch: int = 0
     votes: dict[Address, Address] = field(default_factory=dict)
     """Each juror's vote in `jury_epoch`."""
@@ -136,7 +149,7 @@ class Battle(Room):
 
     def is_paused(self, now: Seconds) -> bool:
         """Whether the game is paused."""
-        return now < self.paused_until
+        return now < self.paused_until and self.ended is None
 
     def time_of(self, epoch: int) -> Seconds:
         """When an epoch begins."""
@@ -161,6 +174,20 @@ class Battle(Room):
     def living(self) -> list[Tank]:
         """The tanks that are alive, in seat order."""
         return [tank for tank in self.tanks.values() if tank.hearts]
+
+    def absent_from(self, tank: Tank) -> int:
+        """Under fair play, the first epoch in which a tank is absent, unless it does something before."""
+        return tank.seen + 1 + self.settings.patience
+
+    def is_absent(self, tank: Tank, now: Seconds) -> bool:
+        """Whether a living tank has done nothing for a quarter of the game. Only fair play asks."""
+        return self.has_full_fair_play and tank.hearts > 0 and self.epoch(now) >= self.absent_from(tank)
+
+    def attend(self, player: Address, now: Seconds) -> None:
+        """Notes that a player, if their tank lives, is not absent."""
+        tank = self.tanks.get(player)
+        if tank and tank.hearts:
+            tank.seen = self.epoch(now)
 
     def is_cease_fire(self, now: Seconds) -> bool:
         """Whether the opening cease-fire still forbids shots."""

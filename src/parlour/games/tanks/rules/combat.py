@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from parlour.games.tanks.rules import refusals, secret, treaties, turns
 from parlour.games.tanks.rules.battle import Battle, Tank, Treaty
-from parlour.kit import Address, BadAmount, Cell, Seconds, count, span
+from parlour.kit import Address, BadAmount, Cell, Chips, Seconds, count, span
 
 MAX_STEPS = 32
 MOST_DEATHS = 2**30 - 1
@@ -33,8 +33,10 @@ def move(battle: Battle, player: Address, path: Sequence[Cell], now: Seconds) ->
     return len(found)
 
 
-def shoot(battle: Battle, player: Address, target: Address, shots: int, now: Seconds) -> Treaty | None:
-    """Shoots a tank, and returns the bonded pact that the shot broke, if any."""
+def shoot(
+    battle: Battle, player: Address, target: Address, shots: int, forfeit: Chips | None, now: Seconds
+) -> Treaty | None:
+    """Shoots a tank, and returns the bonded pact that the shot broke, if any. A `forfeit` of `None` sets no limit."""
     tank = turns.actor(battle, player, now, shots)
     victim = turns.target(battle, tank, target, now)
     if battle.is_cease_fire(now):
@@ -48,6 +50,11 @@ def shoot(battle: Battle, player: Address, target: Address, shots: int, now: Sec
     pact = treaties.pact_between(battle, player, target, now)
     if pact and not pact.chips:
         raise refusals.PactForbids(f"Your pact forbids that shot through epoch {pact.until}.")
+    if pact and battle.has_full_fair_play and forfeit is not None and pact.chips > forfeit:
+        raise refusals.WouldForfeit(
+            f"That shot would break a pact, and cost you its bond of {count(pact.chips, 'chip')}. "
+            f"To fire it, give a forfeit of {pact.chips}."
+        )
 
     turns.spend(battle, tank, shots, now)
     battle.bank(victim, now)
@@ -86,6 +93,7 @@ def give(battle: Battle, player: Address, target: Address, points: int, hearts: 
     battle.bank(friend, now)
     if not friend.hearts:
         battle.truce = []
+        treaties.undo_the_kill(battle, target)
     tank.hearts -= hearts
     friend.hearts += hearts
     if not tank.hearts:
@@ -145,12 +153,17 @@ def vote(battle: Battle, player: Address, target: Address, now: Seconds) -> None
             battle.bank(battle.tanks[battle.jury_leader], now)  # The last verdict, before it is forgotten.
         battle.jury_epoch, battle.votes = battle.epoch(now), {}
     battle.votes[player] = target
+    juror.seen = battle.epoch(now)
     (leader, most), *second = battle.tally(now).most_common(2)
     battle.jury_leader = None if second and second[0][1] == most else leader
 
 
 def resign(battle: Battle, player: Address, now: Seconds) -> None:
-    tank = turns.actor(battle, player, now, actions=0)
+    if not (battle.has_full_fair_play and battle.is_paused(now)):
+        battle.require_playing(now)
+    tank = battle.tank(player)
+    if not tank.hearts:
+        raise refusals.TankIsDead
     battle.bank(tank, now)
     tank.hearts, tank.killer, tank.has_resigned = 0, None, True
     _count_a_death(battle, tank, now)
@@ -179,7 +192,9 @@ def _die(battle: Battle, tank: Tank, killer: Tank, now: Seconds) -> None:
 
 def _count_a_death(battle: Battle, tank: Tank, now: Seconds) -> None:
     battle.deaths += 1
-    tank.death = battle.deaths
+    battle.last_to_die, tank.seen = tank.player, battle.epoch(now)
+    if not (battle.has_full_fair_play and tank.death):
+        tank.death = battle.deaths
     battle.truce = []
     if len(battle.living()) == 1:
         battle.end(now)

@@ -13,8 +13,8 @@ from parlour.kit import Action, Address, Cell, Refusal, Seconds
 def legal(battle: Battle, player: Address, now: Seconds) -> list[Action]:
     """What a player may do.
 
-    Moves are single steps, and shots and gifts are one or all. Offers are left to the strategy to word. Resigning is left
-    out, so that random play does not give up.
+    Moves are single steps, and shots and gifts are one or all. Offers are left to the strategy to word. Resigning and
+    pausing are left out, so that random play does not give up.
     """
     phase, tank = battle.phase(now), battle.tanks.get(player)
     actions: list[Action] = [do.Claim()] if player in lobby.owed(battle, now) else []
@@ -30,7 +30,16 @@ def legal(battle: Battle, player: Address, now: Seconds) -> list[Action]:
         actions += [do.Vote(other.player) for other in battle.living()]
     elif tank.hearts:
         actions += _fighting(battle, tank, now) if now >= turns.ready_at(battle, tank) else []
+    if should_check_in(battle, tank, now):
+        actions.append(do.CheckIn())
     return actions + list(bargaining(battle, tank, now))
+
+
+def should_check_in(battle: Battle, tank: Tank, now: Seconds) -> bool:
+    """Whether a living tank is more than half way to being absent."""
+    if not battle.has_full_fair_play or not tank.hearts:
+        return False
+    return battle.epoch(now) > tank.seen + battle.settings.patience // 2
 
 
 def _may_join(battle: Battle, player: Address) -> bool:
@@ -63,7 +72,8 @@ def _fighting(battle: Battle, tank: Tank, now: Seconds) -> Iterator[Action]:
             pact = treaties.pact_between(battle, tank.player, other.player, now)
             if (not pact or pact.chips) and not battle.is_cease_fire(now):
                 most = 1 if settings.gap else min(points, other.hearts)
-                yield from (do.Shoot(other.player, shots) for shots in sorted({1, most}))
+                forfeit = pact.chips if pact and battle.has_full_fair_play else 0
+                yield from (do.Shoot(other.player, shots, forfeit) for shots in sorted({1, most}))
             yield from (do.Give(other.player, points=gift) for gift in sorted({1, giveable}) if giveable)
     if 0 < settings.heart_price <= points and not battle.is_endgame(now):
         yield do.BuyHeart()
@@ -84,6 +94,8 @@ def bargaining(battle: Battle, tank: Tank, now: Seconds) -> Iterator[Action]:
     for treaty in treaties.standing(battle, now):
         if treaties.may_withdraw(treaty, player):
             yield do.Withdraw(treaty.number)
+        if treaties.may_decline(battle, treaty, player):
+            yield do.Decline(treaty.number)
         if treaty.state == "offered" and treaty.target == player:
             try:
                 treaties.check_acceptance(battle, player, treaty.number, now)

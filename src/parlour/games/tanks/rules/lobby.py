@@ -2,8 +2,10 @@
 
 from itertools import islice
 
+from parlour.core.errors import CannotStop
 from parlour.games.tanks.rules import refusals
 from parlour.games.tanks.rules.battle import Battle, Tank
+from parlour.games.tanks.rules.places import places
 from parlour.games.tanks.rules.settings import MAX_CHIPS, resolve
 from parlour.kit import Address, BadAmount, Chips, NoDrawYet, NothingToClaim, Opening, Seconds
 
@@ -11,12 +13,14 @@ SPAWN_TRIES = 32
 
 
 def open_battle(id: int, opening: Opening) -> Battle:
-    settings = resolve(opening.settings)
+    settings = resolve(opening.settings, opening.edition)
     return Battle(
         id=id,
         creator=opening.creator,
         settings=settings,
+        edition=opening.edition,
         board=settings.board,
+        has_full_fair_play=settings.fair_play and opening.edition >= 3,
         closes=opening.time + settings.lobby,
         last_epoch=settings.max_epochs,
     )
@@ -54,6 +58,17 @@ def remove(battle: Battle, player: Address, target: Address, now: Seconds) -> No
 def cancel(battle: Battle, player: Address, now: Seconds) -> None:
     _require_open(battle, now, creator=player)
     battle.closes, battle.cancelled = now, True
+
+
+def stop(battle: Battle, player: Address, now: Seconds) -> None:
+    phase = battle.phase(now)
+    if player != battle.creator or not battle.settings.may_stop or phase in ("over", "cancelled"):
+        raise CannotStop
+    battle.was_stopped = True
+    if phase == "playing":
+        battle.end(now)
+    else:
+        battle.closes, battle.cancelled = now, True
 
 
 def begin(battle: Battle, player: Address, now: Seconds) -> None:
@@ -105,24 +120,10 @@ def spawn(battle: Battle, now: Seconds, draw: int | None) -> bool:
     return False
 
 
-def prize(battle: Battle) -> Chips:
-    return battle.settings.entry_fee * len(battle.seats) + sum(battle.donations.values())
-
-
-def places(battle: Battle) -> list[tuple[Address, Chips]]:
-    """Everyone in order, with their prize, if the game ended now."""
-    total, survivors = prize(battle), battle.living()
-    dead = sorted((tank for tank in battle.tanks.values() if not tank.hearts), key=lambda tank: -tank.death)
-    percents = [*battle.settings.prizes[len(survivors) :], *[0] * len(dead)]
-    fallen = [(tank.player, total * percent // 100) for tank, percent in zip(dead, percents, strict=False)]
-    share, odd = divmod(total - sum(chips for _, chips in fallen), len(survivors))
-    return [(tank.player, share + (odd if tank is survivors[0] else 0)) for tank in survivors] + fallen
-
-
 def owed(battle: Battle, now: Seconds) -> dict[Address, Chips]:
     final: dict[Address, Chips] = {}
     if battle.phase(now) == "over":
-        final = dict(places(battle))
+        final = dict(places(battle, now))
     elif battle.phase(now) == "cancelled":
         final = dict(battle.donations)
         final |= {player: final.get(player, 0) + battle.settings.entry_fee for player in battle.seats}

@@ -1,9 +1,10 @@
 """Plays a move on the rules, and tells what happened."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from parlour.games.tanks.rules import actions as do
-from parlour.games.tanks.rules import combat, lobby, pauses, refusals, secret, treaties
+from parlour.games.tanks.rules import agreements, combat, lobby, pauses, places, refusals, secret, treaties
 from parlour.games.tanks.rules.battle import Battle, Treaty
 from parlour.kit import (
     Action,
@@ -36,11 +37,11 @@ def play(battle: Battle, move: Move) -> list[Note]:
     deaths, ended, had_signatures = battle.deaths, battle.ended, bool(battle.truce)
     notes = (
         _fight(battle, player, action, now)
-        or _bargain(battle, player, action, now)
+        or _negotiate(battle, player, action, now)
         or _arrange(battle, player, action, now, draw)
     )
-    if battle.deaths != deaths and not isinstance(action, do.Resign):
-        dead = max(battle.tanks.values(), key=lambda tank: tank.death)
+    if battle.deaths != deaths and battle.last_to_die and not isinstance(action, do.Resign):
+        dead = battle.tanks[battle.last_to_die]
         notes.append(Headline("death", f"{dead.player} is dead, and joins the jury", {"target": dead.player}))
         if dead.looted:
             text = f"{dead.killer} took {count(dead.looted, 'point')} from {dead.player} as loot"
@@ -48,7 +49,7 @@ def play(battle: Battle, move: Move) -> list[Note]:
     if had_signatures and not battle.truce and not isinstance(action, do.LeaveTruce):
         notes.append(Note("treaty", "That voided the truce's signatures"))
     if battle.ended != ended:
-        notes.append(the_end(battle))
+        notes.append(the_end(battle, now))
     return notes
 
 
@@ -56,6 +57,8 @@ def _play_together(battle: Battle, move: Move, actions: Sequence[do.Order]) -> l
     steps = sum(len(action.path) for action in actions if isinstance(action, do.Move))
     if not 1 <= len(actions) <= MOST_TOGETHER or steps > combat.MAX_STEPS:
         raise BadAmount(f"Give 1 to {MOST_TOGETHER} actions, with {combat.MAX_STEPS} steps at most.")
+    # A shot that gives up a bond is sent alone.
+    actions = [replace(each, forfeit=0) if isinstance(each, do.Shoot) else each for each in actions]
     trial = battle.copy()
     for action in actions:
         if not isinstance(action, do.Order):
@@ -72,8 +75,8 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
             found = combat.move(battle, player, path, now)
             picked = f" and picked up {count(found, 'heart')}" if found else ""
             return [Note("move", f"{player} moved {count(len(path), 'step')}{picked}")]
-        case do.Shoot(target, shots):
-            broken = combat.shoot(battle, player, target, shots, now)
+        case do.Shoot(target, shots, forfeit):
+            broken = combat.shoot(battle, player, target, shots, forfeit, now)
             text = f"{player} shot {target}" + (f" {shots} times" if shots > 1 else "")
             notes: list[Note] = [
                 Headline(
@@ -135,6 +138,13 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
     return None
 
 
+def _negotiate(battle: Battle, player: Address, action: Action, now: Seconds) -> list[Note] | None:
+    notes = _bargain(battle, player, action, now) or _agree(battle, player, action, now)
+    if notes and not isinstance(action, do.Release | do.ConfirmTruce):
+        battle.attend(player, now)
+    return notes
+
+
 def _bargain(battle: Battle, player: Address, action: Action, now: Seconds) -> list[Note] | None:
     match action:
         case do.OfferPact(target, until, bond):
@@ -166,14 +176,36 @@ def _bargain(battle: Battle, player: Address, action: Action, now: Seconds) -> l
             reason = treaties.why_released(battle.treaties[number - 1])
             owed = listing(f"{count(chips, 'chip')} to {who}" for who, chips in shares.items())
             return [Note("treaty", f"Treaty {number} released {owed}, for {reason}")]
+        case do.Decline(number):
+            treaty = treaties.decline(battle, player, number, now)
+            text = f"{player} declined {treaty.kind} {number} from {treaty.offerer}"
+            return [Note("declined", text, {"target": treaty.offerer})]
+    return None
+
+
+def _agree(battle: Battle, player: Address, action: Action, now: Seconds) -> list[Note] | None:
+    match action:
         case do.SignTruce():
-            treaties.sign_truce(battle, player, now)
-            return [
-                Note("treaty", f"{player} signed the truce: {len(battle.truce)} of {len(battle.living())}")
-            ]
+            agreements.sign_truce(battle, player, now)
+            needed = len(battle.truce) + len(agreements.yet_to_agree(battle, battle.truce, now))
+            return [Note("treaty", f"{player} signed the truce: {len(battle.truce)} of {needed}")]
         case do.LeaveTruce():
-            treaties.leave_truce(battle, player, now)
+            agreements.leave_truce(battle, player, now)
             return [Note("treaty", f"{player} took back their signature on the truce")]
+        case do.ConfirmTruce():
+            agreements.confirm_truce(battle, now)
+            return [Note("treaty", "Every tank that is not absent has signed the truce")]
+        case do.CheckIn():
+            agreements.check_in(battle, player, now)
+            return [Note("present", f"{player} is still playing")]
+        case do.Pause(until) if battle.has_full_fair_play and player in battle.tanks:
+            if agreements.ask_for_a_pause(battle, player, until, now):
+                return [Note("pause", f"The tanks agreed to pause for {span(battle.paused_until - now)}")]
+            return [Note("pause", f"{player} asked for a pause of {span(until - now)}")]
+        case do.Resume():
+            if agreements.ask_to_resume(battle, player, now):
+                return [Note("resume", "The tanks agreed to go on")]
+            return [Note("pause", f"{player} asked to end the pause")]
     return None
 
 
@@ -194,6 +226,9 @@ def _arrange(battle: Battle, player: Address, action: Action, now: Seconds, draw
         case do.Cancel():
             lobby.cancel(battle, player, now)
             return [Note("cancel", f"{player} cancelled the game, and everyone is owed what they paid")]
+        case do.Stop():
+            lobby.stop(battle, player, now)
+            return [Note("cancel", f"{player} stopped the game")]
         case do.Pause(until):
             pauses.pause(battle, player, until, now)
             return [Note("pause", f"{player} paused the game for {span(until - now)}")]
@@ -235,9 +270,16 @@ def _goods(goods: do.Goods) -> str:
     return count(goods.points, "point") if goods.points else count(goods.hearts, "heart")
 
 
-def the_end(battle: Battle) -> Note:
-    survivors = [tank.player for tank in battle.living()]
-    if len(survivors) == 1:
-        return Headline("win", f"{survivors[0]} won, as the last tank alive")
-    who = listing(survivors) if len(survivors) <= 4 else f"{len(survivors)} survivors"
-    return Headline("win", f"{'The truce holds' if battle.ended else 'Time is up'}, and {who} share the win")
+def the_end(battle: Battle, now: Seconds) -> Note:
+    winners = places.winners(battle, now)
+    if len(battle.living()) == 1:
+        return Headline("win", f"{winners[0]} won, as the last tank alive")
+    why = "The truce holds" if battle.ended else "Time is up"
+    if battle.was_stopped:
+        why = "The game was stopped"
+    if len(winners) == 1:
+        return Headline(
+            "win", f"{why}, and {winners[0]} won, as every other survivor was absent or had died before"
+        )
+    who = listing(winners) if len(winners) <= 4 else f"{len(winners)} survivors"
+    return Headline("win", f"{why}, and {who} share the win")

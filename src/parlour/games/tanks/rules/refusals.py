@@ -179,6 +179,14 @@ class NotSigned(Refusal, code=237):
     """You have no signature on the truce that can be taken back."""
 
 
+class WouldForfeit(Refusal, code=238):
+    """That shot would break a pact, and forfeit a larger bond than you allowed."""
+
+
+class NotAgreed(Refusal, code=239):
+    """A tank that is not absent has yet to sign the truce."""
+
+
 class OwnerMustJoin(Refusal, code=247):
     """A session key cannot join a secret game, since it would choose your vault's key. Join it yourself."""
 
@@ -188,8 +196,16 @@ class Paused(Refusal, code=250):
 
 
 class NotTheTimekeeper(Refusal, code=251):
-    """Only the timekeeper or the creator can pause a game, and only one that has a timekeeper."""
+    """Only a living tank can ask for a pause, or a timekeeper make one. Under the classic rules, so can the creator."""
 
 
 class BadPause(Refusal, code=252):
     """A pause ends within four days and within the game's limit on pauses. Only the timekeeper can shorten one."""
+
+
+class NotPaused(Refusal, code=253):
+    """The game is not paused."""
+
+
+class NeedsFairPlay(Refusal, code=254):
+    """That is a rule of fair play, which is off in this game."""

@@ -46,6 +46,7 @@ def transfer(
     tank = battle.tanks[player]
     if slots:
         turns.spend(battle, tank, 0, now)
+    battle.attend(player, now)
     battle.bank(tank, now, withdrawn - deposited)
     battle.pool += deposited - withdrawn
 

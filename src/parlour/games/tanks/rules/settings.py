@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Literal
 
+from parlour.core.types import NEWEST
 from parlour.games.tanks.rules import guests as guest_list
 from parlour.games.tanks.rules.board import Board
 from parlour.kit import (
@@ -93,18 +94,18 @@ class Settings:
         0, help="Epochs at the end in which no heart is gained and every range grows.", since_edition=2
     )
     fair_play: bool = option(
-        False, help="Closes loopholes in voting, revivals, truces and the lobby.", since_edition=2
+        True, help="Closes the loopholes of the original rules.", since_edition=2, off=False
     )
     timekeeper: Address | None = option(
         None,
-        help="Who can pause the game. With one, the creator can too.",
+        help="Somebody who does not play, and can pause the game.",
         since_edition=2,
         argument="pauses",
     )
     pause_limit: Seconds = option(
         0,
         read=read_time,
-        help="Seconds of pause in all. With a timekeeper, 0 is twice the game's length and a week.",
+        help="Seconds of pause in all. 0 is twice the game's length and a week.",
         since_edition=2,
         argument="pauses",
     )
@@ -114,13 +115,26 @@ class Settings:
         since_edition=2,
         argument="pauses",
     )
+    may_stop: bool = option(
+        False, help="The creator may end it early, as a teacher would.", since_edition=3, argument="hosting"
+    )
+
+    @property
+    def most_pause(self) -> Seconds:
+        """The seconds for which the game can be paused in all."""
+        return self.pause_limit or min(YEAR, 2 * self.epoch * self.max_epochs + 7 * DAY)
+
+    @property
+    def patience(self) -> int:
+        """Under fair play, the whole epochs for which a tank may do nothing before it is absent."""
+        return (self.max_epochs + 3) // 4
 
     @property
     def board(self) -> Board:
         return Board(self.preset == "hex", self.size)
 
 
-def resolve(settings: Settings) -> Settings:
+def resolve(settings: Settings, edition: int = NEWEST) -> Settings:
     """Fills in what the preset decides, and refuses what makes no game."""
     require_setting("seats", settings.seats, 2, 200)
     defaults: Json = PRESETS[settings.preset] | {
@@ -136,15 +150,15 @@ def resolve(settings: Settings) -> Settings:
     if not 1 <= len(settings.prizes) <= 3:
         raise BadSetting("Give one to three prizes, such as 70, 30.", "prizes")
     settings = replace(settings, prizes=(*settings.prizes, 0, 0)[:3])
-    if settings.timekeeper and not settings.pause_limit:
-        settings = replace(
-            settings, pause_limit=min(YEAR, 2 * settings.epoch * settings.max_epochs + 7 * DAY)
-        )
-    _check(settings)
+    if settings.timekeeper == NOBODY:
+        settings = replace(settings, timekeeper=None)
+    if settings.timekeeper:
+        settings = replace(settings, pause_limit=settings.most_pause)
+    _check(settings, tanks_can_pause=settings.fair_play and edition >= 3)
     return settings
 
 
-def _check(settings: Settings) -> None:
+def _check(settings: Settings, tanks_can_pause: bool) -> None:
     require_setting("size", settings.size, 1, 500)
     if 2 * settings.seats > settings.board.cells:
         least = size_for(settings.preset, 2 * settings.seats)
@@ -173,7 +187,7 @@ def _check(settings: Settings) -> None:
         raise BadSetting(
             f"The prizes must be percentages that sum to 100, not {sum(settings.prizes)}.", "prizes"
         )
-    if (settings.pause_limit or settings.quiet) and settings.timekeeper in (None, NOBODY):
+    if not settings.timekeeper and not tanks_can_pause and (settings.pause_limit or settings.quiet):
         raise BadSetting("Pauses need a timekeeper.", "timekeeper")
     if len(settings.quiet.encode()) > 64:
         raise BadSetting("quiet has at most 64 letters.", "quiet")

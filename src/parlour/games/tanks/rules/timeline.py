@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from parlour.games.tanks.rules import combat, treaties, turns
-from parlour.games.tanks.rules.actions import Release, Spawn, Start, Surrender
+from parlour.games.tanks.rules import agreements, combat, places, treaties, turns
+from parlour.games.tanks.rules.actions import ConfirmTruce, Release, Spawn, Start, Surrender
 from parlour.games.tanks.rules.battle import Battle, Tank
 from parlour.games.tanks.rules.play import the_end
 from parlour.kit import (
@@ -40,7 +40,7 @@ def next_change(battle: Battle, now: Seconds) -> Seconds | None:
 
 
 def clock_notes(battle: Battle, since: Seconds, now: Seconds) -> Iterator[tuple[Seconds, Note]]:
-    if now < battle.paused_until:
+    if now < battle.paused_until or battle.ended is not None:
         return
     if since < battle.paused_until:
         since = battle.paused_until  # The pause has moved what was told before it.
@@ -53,12 +53,13 @@ def clock_notes(battle: Battle, since: Seconds, now: Seconds) -> Iterator[tuple[
         and battle.tanks[cursed].hearts
     ):
         yield verdict, Headline("curse", f"The jury cursed {cursed}, who misses a point", {"target": cursed})
-    for epoch, note in _turning_points(battle):
+    has_a_new_epoch = battle.epoch(since) != battle.epoch(now)
+    for epoch, note in _turning_points(battle) if has_a_new_epoch else ():
         if battle.started is not None and since < battle.time_of(epoch) <= now and epoch < battle.last_epoch:
             yield battle.time_of(epoch), note
     if battle.phase(since) != (phase := battle.phase(now)):
         if phase == "over" and battle.ended is None:
-            yield end, the_end(battle)
+            yield end, the_end(battle, now)
         elif phase == "cancelled":
             time = battle.closes + (WEEK if len(battle.seats) >= 2 else 0)
             yield time, Note("cancel", "The game was cancelled, and everyone is owed what they paid")
@@ -72,6 +73,9 @@ def _turning_points(battle: Battle) -> Iterator[tuple[int, Note]]:
             battle.endgame_epoch,
             Headline("pace", "The endgame has begun: no more hearts, and every range grows"),
         )
+    for tank in battle.living() if battle.has_full_fair_play else ():
+        text = f"{tank.player} is absent, and has no share in the win unless they act"
+        yield battle.absent_from(tank), Note("absence", text, {"target": tank.player})
 
 
 def draw_moment(battle: Battle, action: Action, now: Seconds) -> Seconds | None:
@@ -87,6 +91,12 @@ def due(battle: Battle, now: Seconds) -> Iterator[Due]:
         return
     if _heart_is_due(battle, now):
         yield Due(Spawn(), can_wait=_has_hearts_enough(battle))
+    if (
+        agreements.is_truce_agreed(battle, now)
+        and battle.phase(now) == "playing"
+        and not battle.is_paused(now)
+    ):
+        yield Due(ConfirmTruce())
     if battle.treaties:
         for treaty in treaties.releasable(battle, now):
             yield Due(Release(treaty.number))
@@ -117,11 +127,12 @@ def awaiting(battle: Battle, now: Seconds) -> Awaiting:
 def outcomes(battle: Battle, now: Seconds) -> list[Outcome]:
     if battle.phase(now) != "over":
         return []
-    after_every_death = battle.deaths + 1
+    winners, after_every_death = places.winners(battle, now), battle.deaths + 1
     lasted = {
-        player: after_every_death if tank.hearts else tank.death for player, tank in battle.tanks.items()
+        player: after_every_death if player in winners else tank.death
+        for player, tank in battle.tanks.items()
     }
-    return [Outcome(places_by_score(lasted), winners=[tank.player for tank in battle.living()])]
+    return [Outcome(places_by_score(lasted), winners=winners)]
 
 
 def _has_something_to_do(battle: Battle, tank: Tank, now: Seconds) -> bool:

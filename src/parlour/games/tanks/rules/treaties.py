@@ -34,7 +34,22 @@ def bounties_on(battle: Battle, target: Address, now: Seconds) -> list[Treaty]:
 
 def releasable(battle: Battle, now: Seconds) -> list[Treaty]:
     live = {treaty.number for treaty in standing(battle, now)}
+    if battle.has_full_fair_play and battle.phase(now) == "playing":  # A revival could yet undo these.
+        live |= {treaty.number for treaty in battle.treaties if treaty.kind == "bounty" and treaty.winner}
     return [t for t in battle.treaties if t.chips and not t.released and t.number not in live]
+
+
+def undo_the_kill(battle: Battle, revived: Address) -> None:
+    """Under fair play, puts back in force each bounty that was won on a tank."""
+    for treaty in battle.treaties if battle.has_full_fair_play else ():
+        if treaty.kind == "bounty" and treaty.target == revived and treaty.winner:
+            treaty.state, treaty.winner = "in force", None
+
+
+def bond_between(battle: Battle, a: Address, b: Address, now: Seconds) -> Chips:
+    """The chips that either would forfeit by shooting the other."""
+    pact = pact_between(battle, a, b, now)
+    return pact.chips if pact else 0
 
 
 def offer_pact(
@@ -72,11 +87,14 @@ def post_bounty(
     return _file(battle, "bounty", player, target, until, chips=amount, state="in force")
 
 
+def decline(battle: Battle, player: Address, number: int, now: Seconds) -> Treaty:
+    treaty = _offer_to(battle, player, number, now)
+    treaty.state = "withdrawn"
+    return treaty
+
+
 def check_acceptance(battle: Battle, player: Address, number: int, now: Seconds) -> Treaty:
-    battle.require_playing(now)
-    treaty = _find(standing(battle, now), number)
-    if not treaty or treaty.state != "offered" or treaty.target != player:
-        raise refusals.NoSuchOffer
+    treaty = _offer_to(battle, player, number, now)
     if treaty.gives and treaty.asks:
         tank = turns.actor(battle, player, now)
         other = turns.target(battle, tank, treaty.offerer, now)
@@ -109,6 +127,10 @@ def accept(battle: Battle, player: Address, number: int, now: Seconds) -> Treaty
         treaty.state = "in force"
         battle.ledger.take(player, treaty.chips)
     return treaty
+
+
+def may_decline(battle: Battle, treaty: Treaty, player: Address) -> bool:
+    return battle.edition >= 3 and treaty.state == "offered" and treaty.target == player
 
 
 def may_withdraw(treaty: Treaty, player: Address) -> bool:
@@ -173,20 +195,12 @@ def obstacle(battle: Battle, treaty: Treaty, now: Seconds) -> str | None:
     return None
 
 
-def sign_truce(battle: Battle, player: Address, now: Seconds) -> None:
-    turns.actor(battle, player, now, actions=0)
-    if player in battle.truce:
-        raise refusals.AlreadySigned
-    battle.truce.append(player)
-    if len(battle.truce) == len(battle.living()):
-        battle.end(now)
-
-
-def leave_truce(battle: Battle, player: Address, now: Seconds) -> None:
+def _offer_to(battle: Battle, player: Address, number: int, now: Seconds) -> Treaty:
     battle.require_playing(now)
-    if player not in battle.truce or not battle.settings.fair_play:
-        raise refusals.NotSigned
-    battle.truce.remove(player)
+    treaty = _find(standing(battle, now), number)
+    if not treaty or treaty.state != "offered" or treaty.target != player:
+        raise refusals.NoSuchOffer
+    return treaty
 
 
 def _require_parties(battle: Battle, player: Address, other: Address, now: Seconds) -> None:

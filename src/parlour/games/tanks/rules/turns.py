@@ -75,7 +75,7 @@ def spend(battle: Battle, tank: Tank, price: int, now: Seconds) -> None:
     if tank.sealed:
         unseal(battle, tank, price, now)
     battle.bank(tank, now, -price)
-    tank.has_acted = True
+    tank.has_acted, tank.seen = True, tank.counted
     if battle.settings.gap:
         tank.acted = now
         if battle.settings.gap_scope == "game":

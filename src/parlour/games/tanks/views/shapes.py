@@ -57,14 +57,22 @@ class View(TypedDict):
     is_endgame: bool
     paused_until: Seconds | None
     """While it is paused."""
+    pause_askers: list[Address]
+    pause_asked_until: Seconds | None
+    resume_askers: list[Address]
+    absent: list[Address]
+    revived: list[Address]
+    """The living tanks that have died before."""
     resigned: list[Address]
     votes: dict[Address, int]
     jury_leader: Address | None
     places: list[tuple[Address, Chips]]
     verdict: str | None
     """Who won and why, once it is over."""
+    winners: list[Address]
+    """Who would share the win if the game ended now."""
     survivor_share: Chips
-    """What each living tank would get, at least, if the game ended now."""
+    """What each of those would get, at least."""
     treaties: list[Treaty]
     truce: list[Address]
     pool: int
@@ -80,6 +88,10 @@ class TankAdvice(TypedDict):
     in_range: list[Address]
     allies: list[Address]
     """All with whom a pact forbids a shot."""
+    bonds: dict[Address, Chips]
+    """What a shot would forfeit, for each tank with which it has a bonded pact."""
+    absent_at: Seconds | None
+    """When it will be absent, once it is half way there."""
     has_voted: bool
     has_a_vote: bool
     may_get_a_heart: list[Address]
@@ -91,3 +103,4 @@ class TankAdvice(TypedDict):
 
 class Advice(TypedDict):
     tank: TankAdvice | None
+    may_pause_at_once: bool

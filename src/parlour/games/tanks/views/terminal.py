@@ -36,6 +36,8 @@ def render(view: Json, names: Mapping[str, str]) -> str:
     lines += ["", *_board(view), ""]
     for seat, (player, tank) in enumerate(view["tanks"].items(), 1):
         life = count(tank["hearts"], "heart") if tank["hearts"] else "dead"
+        if player in view["absent"]:
+            life += ", absent"
         votes = f", {count(view['votes'][player], 'vote')} against" if player in view["votes"] else ""
         at = f"{tank['at'][0]},{tank['at'][1]}"
         lines.append(

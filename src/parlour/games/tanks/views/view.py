@@ -2,9 +2,9 @@
 
 from parlour.core.fields import dump, dump_action
 from parlour.core.wording import period
-from parlour.games.tanks.rules import combat, lobby, secret, treaties, turns
+from parlour.games.tanks.rules import agreements, combat, pauses, places, secret, treaties, turns
 from parlour.games.tanks.rules.battle import Battle, Tank
-from parlour.games.tanks.rules.legal import bargaining, may_get_a_heart
+from parlour.games.tanks.rules.legal import bargaining, may_get_a_heart, should_check_in
 from parlour.games.tanks.rules.play import terms, the_end
 from parlour.games.tanks.views import shapes
 from parlour.kit import Address, Json, Seconds, Summary, count, listing
@@ -13,13 +13,14 @@ from parlour.kit import Address, Json, Seconds, Summary, count, listing
 def view(battle: Battle, now: Seconds) -> shapes.View:
     phase, epoch, tally = battle.phase(now), battle.epoch(now), battle.tally(now)
     playing, settings, is_endgame = phase == "playing", battle.settings, battle.is_endgame(now)
+    winners = places.winners(battle, now)
     return {
         "phase": phase,
         "seats": list(battle.seats),
         "epoch": epoch,
         "tanks": {player: _tank(battle, tank, now) for player, tank in battle.tanks.items()},
         "hearts": sorted(map(list, battle.hearts)),
-        "prize": lobby.prize(battle),
+        "prize": places.prize(battle),
         "closes": battle.closes,
         "next_point": battle.time_of(epoch + 1) if playing else None,
         "next_heart": battle.heart_due if playing and settings.heart_every and not is_endgame else None,
@@ -30,12 +31,20 @@ def view(battle: Battle, now: Seconds) -> shapes.View:
         "endgame_begins": battle.time_of(battle.endgame_epoch) if playing and settings.endgame else None,
         "is_endgame": is_endgame,
         "paused_until": battle.paused_until if battle.is_paused(now) else None,
+        "pause_askers": list(agreements.pause_askers(battle, now)),
+        "pause_asked_until": battle.pause_asked_until if agreements.pause_askers(battle, now) else None,
+        "resume_askers": list(battle.resume_askers.get(battle.paused_until, ()))
+        if battle.is_paused(now)
+        else [],
+        "absent": [player for player, tank in battle.tanks.items() if battle.is_absent(tank, now)],
+        "revived": [tank.player for tank in battle.living() if tank.death],
         "resigned": [player for player, tank in battle.tanks.items() if tank.has_resigned],
         "votes": dict(tally.most_common()),
         "jury_leader": battle.jury_leader if tally else None,
-        "places": dump(lobby.places(battle)) if phase == "over" else [],
-        "verdict": the_end(battle).text if phase == "over" else None,
-        "survivor_share": lobby.places(battle)[len(battle.living()) - 1][1] if playing else 0,
+        "places": dump(places.places(battle, now)) if phase == "over" else [],
+        "verdict": the_end(battle, now).text if phase == "over" else None,
+        "winners": winners,
+        "survivor_share": places.places(battle, now)[len(winners) - 1][1] if playing else 0,
         "treaties": [
             dump(treaty) | {"terms": terms(treaty), "obstacle": treaties.obstacle(battle, treaty, now)}
             for treaty in treaties.standing(battle, now)
@@ -67,7 +76,7 @@ def summary(battle: Battle, now: Seconds) -> Summary:
     if battle.is_paused(now):
         status += ", paused"
     if phase == "over":
-        winners = [tank.player for tank in battle.living()]
+        winners = places.winners(battle, now)
         detail = f"Won by {listing(winners) if len(winners) <= 2 else count(len(winners), 'survivor')}"
     return Summary(status, detail, list(battle.seats), phase == "lobby", phase in ("over", "cancelled"))
 
@@ -93,27 +102,31 @@ def is_on_offer(battle: Battle, note: Json, now: Seconds) -> bool:
 def advice(battle: Battle, player: Address, now: Seconds) -> shapes.Advice:
     tank = battle.tanks.get(player)
     if tank is None or battle.phase(now) != "playing":
-        return {"tank": None}
+        return {"tank": None, "may_pause_at_once": pauses.may_pause_at_once(battle, player)}
     standing, in_range = treaties.standing(battle, now), battle.in_range(tank, now)
-    allies = [
-        treaty.target if treaty.offerer == player else treaty.offerer
+    bonds = {
+        treaty.target if treaty.offerer == player else treaty.offerer: treaty.chips
         for treaty in standing
-        if treaty.kind == "pact" and treaty.state == "in force" and not treaty.chips
-        if player in (treaty.offerer, treaty.target)
-    ]
+        if treaty.kind == "pact" and treaty.state == "in force" and player in (treaty.offerer, treaty.target)
+    }
     return {
+        "may_pause_at_once": pauses.may_pause_at_once(battle, player),
         "tank": {
             "ready_at": turns.ready_at(battle, tank),
             "most_steps": 1 if battle.settings.gap else combat.MAX_STEPS,
             "promised": sum(each.gives.points for each in standing if each.gives and each.offerer == player),
             "upgrade_price": combat.upgrade_price(battle, tank),
             "in_range": [other.player for other in in_range],
-            "allies": allies,
+            "allies": [other for other, bond in bonds.items() if not bond],
+            "bonds": {other: bond for other, bond in bonds.items() if bond},
+            "absent_at": battle.time_of(battle.absent_from(tank))
+            if should_check_in(battle, tank, now)
+            else None,
             "has_voted": combat.has_voted(battle, player, now),
             "has_a_vote": combat.has_a_vote(battle, tank, now),
             "may_get_a_heart": [other.player for other in in_range if may_get_a_heart(battle, other, now)],
             "holds_loot": tank.holds_loot,
             "heir": secret.heir(battle, tank).player,
             "treaty_actions": [dump_action(action) for action in bargaining(battle, tank, now)],
-        }
+        },
     }

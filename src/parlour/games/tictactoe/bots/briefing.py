@@ -36,6 +36,9 @@ def briefing(settings: Settings) -> str:
         f"A proposal needs {count(settings.quorum, 'vote')}." if settings.quorum else "",
         f"Valid bidders get their stakes back, and the chosen one also {count(settings.reward, 'chip')}. The chosen bidder loses both "
         f'unless a pressed cell is shown within {span(settings.reveal_time)}, with {{"do": "reveal"}}.',
+        'The pressed cell then counts as a star. Bids close early once both players have sent {"do": "ready"}.'
+        if settings.fair_play
+        else "",
         '{"do": "claim"} collects what is owed.',
     ]
     return "\n".join(filter(None, lines))

@@ -1,5 +1,6 @@
 """The house's player, bidder and governor."""
 
+from parlour.core.names import BOT_SUFFIX
 from parlour.games.tictactoe.bots.hard import best_cell
 from parlour.games.tictactoe.rules import actions as do
 from parlour.games.tictactoe.rules import layouts
@@ -13,6 +14,10 @@ PLAYERS, BIDDERS = (3, 4), (5, 6, 7)
 BIDS_FROM = 0.4
 """The part of the bidding time that the house leaves to people."""
 LONGEST_WAIT = 600
+MOST_READ = 16
+"""Proposals that a governor looks at."""
+TIME_FOR_BIDS = 4
+"""Seconds that a house player leaves the house bidders, once a person is ready."""
 
 
 def first(turn: Turn[Match], *kinds: type[Action]) -> Action | None:
@@ -46,14 +51,32 @@ def hard(turn: Turn[Match]) -> Action | None:
     return do.Play(cell_of(cell)) if cell else any_move(turn)
 
 
+def mannerly(strategy: Strategy[Match]) -> Strategy[Match]:
+    """Has a house player say that it is ready soon after a person is, so that nobody waits for a bot."""
+
+    def with_manners(turn: Turn[Match]) -> Action | None:
+        if first(turn, do.Ready) and _is_a_person_ready(turn):
+            since = turn.memory.setdefault(f"asked for level {turn.room.level + 1}", turn.now)
+            if turn.now >= since + TIME_FOR_BIDS:
+                return do.Ready()
+        return strategy(turn)
+
+    return with_manners
+
+
+def _is_a_person_ready(turn: Turn[Match]) -> bool:
+    """Whether a person has said so, or has staked on a layout."""
+    done = [*turn.room.ready, *turn.room.contest().proposals]
+    return any(not turn.names.get(player, "").endswith(BOT_SUFFIX) for player in done)
+
+
 def bidder(turn: Turn[Match]) -> Action | None:
     match = turn.room
     if may_propose(match, turn.me) and turn.now < match.deadline:
         waited = turn.now - (match.deadline - match.settings.bid_time)
-        if (
-            waited < min(BIDS_FROM * match.settings.bid_time, LONGEST_WAIT)
-            or len(match.contest().proposals) >= 4
-        ):
+        is_time = waited >= min(BIDS_FROM * match.settings.bid_time, LONGEST_WAIT)
+        is_wanted = match.has_full_fair_play and _is_a_person_ready(turn)
+        if not (is_time or is_wanted) or len(match.contest().proposals) >= 4:
             return None
         return do.Propose(layouts.draw(SIDES[match.level + 1], turn.random), keeper=False)
     if first(turn, do.Call):
@@ -62,13 +85,18 @@ def bidder(turn: Turn[Match]) -> Action | None:
 
 
 def governor(turn: Turn[Match]) -> Action | None:
-    """Leans towards the fuller layouts and, under fair play, shuns a forced win."""
+    """Leans towards the fuller layouts and, under fair play, shuns a forced win. It refuses if every one is."""
     votes = [action for action in turn.legal if isinstance(action, do.Vote)]
     if not votes:
         return None
     match, proposals = turn.room, turn.room.contest().proposals
+    if len(votes) > MOST_READ:
+        votes = turn.random.sample(votes, MOST_READ)
     if match.settings.fair_play:
-        votes = [vote for vote in votes if not is_a_forced_win(match, proposals[vote.target])] or votes
+        even = [vote for vote in votes if not is_a_forced_win(match, proposals[vote.target])]
+        if not even and match.settings.may_refuse:
+            return do.VoteForNone()
+        votes = even or votes
     return turn.random.choices(votes, [len(proposals[vote.target].cells) for vote in votes])[0]
 
 
@@ -92,9 +120,9 @@ def assign(match: Match, now: Seconds, house: House) -> dict[int, str]:
         players = [n for n in PLAYERS if n not in players][:1]
     parts |= dict.fromkeys(players, "hard" if "hard" in wanted else "player")
     if "bidders" in wanted and match.contests:
-        # Two bidders make a toss and three a vote. A person who governs should get to vote.
+        # Where there is a toss, two bidders make one and three a vote. A person who governs should get to vote.
         is_for_level_2 = len(match.contests) == 1
-        wants_a_toss = is_for_level_2 and all(map(house.is_bot, governors))
+        wants_a_toss = is_for_level_2 and not match.settings.may_refuse and all(map(house.is_bot, governors))
         parts |= dict.fromkeys(BIDDERS[:2] if wants_a_toss else BIDDERS, "bidder")
     return parts
 

@@ -12,6 +12,7 @@
 from parlour.contracts import IBeacon
 from parlour.contracts import chips
 from parlour.contracts import crowd
+from parlour.contracts import guest_list
 from parlour.contracts import refusal
 from parlour.contracts import sessions
 from parlour.games.tictactoe.contracts import grid
@@ -19,6 +20,7 @@ from parlour.games.tictactoe.contracts import store
 
 initializes: chips
 initializes: crowd
+initializes: guest_list
 initializes: sessions
 initializes: store
 exports: (sessions.__interface__, crowd.owed, crowd.proposals)
@@ -43,6 +45,11 @@ struct Options:
     fair_play: bool
     may_refuse: bool
     quorum: uint256
+
+
+struct Hosting:
+    guests: DynArray[address, guest_list.MAX_GUESTS]
+    may_stop: bool
 
 
 # Each is a set of cells, as `grid` describes them. What is taken and in no other set is a wall.
@@ -73,6 +80,26 @@ event Created:
 event OptionsSet:
     id: indexed(uint256)
     options: Options
+
+
+event HostingSet:
+    id: indexed(uint256)
+    options: Hosting
+
+
+event Left:
+    id: indexed(uint256)
+    player: address
+
+
+event Readied:
+    id: indexed(uint256)
+    player: address
+
+
+event Stopped:
+    id: indexed(uint256)
+    player: address
 
 
 event Cancelled:
@@ -153,6 +180,9 @@ next_id: public(uint256)
 players: public(HashMap[uint256, address[2]])
 boards: HashMap[uint256, Board]
 layouts: HashMap[uint256, HashMap[uint256, grid.Layout]]
+# By match and level: the fingerprints of layouts past the crowd's short list, and the marks that are ready.
+late_layouts: HashMap[uint256, HashMap[uint256, HashMap[bytes32, bool]]]
+ready_marks: HashMap[uint256, HashMap[uint256, uint256]]
 
 
 @deploy
@@ -164,14 +194,17 @@ def __init__(token: address, chip: uint256, beacon: IBeacon, first_id: uint256):
 
 @external
 @nonreentrant
-def create(player: address, settings: Settings, options: Options = empty(Options)) -> uint256:
+def create(
+    player: address, settings: Settings, options: Options = empty(Options), hosting: Hosting = empty(Hosting)
+) -> uint256:
     """
-    @notice Opens a match, and takes two rewards from `player`.
+    @notice Opens a match, and takes two rewards from `player`. Under fair play its treasury may be the zero
+            address, and the players then share slashed stakes.
     @return The match's id. Ids count up from the constructor's `first_id`.
     """
     shortest: uint256 = min(settings.lobby, min(settings.move_time, settings.reveal_time))
     longest: uint256 = max(settings.lobby, max(settings.move_time, settings.reveal_time))
-    if shortest < 5 or longest > crowd.YEAR or settings.reward > crowd.MAX_STAKE:
+    if shortest < 5 or longest > crowd.YEAR or settings.reward > crowd.MAX_STAKE or settings.treasury == self:
         refusal.because(refusal.BAD_SETTING)
     for n: uint256 in range(3):
         if settings.lines[n] < 3 or settings.lines[n] > grid.side(n + 1):
@@ -180,9 +213,10 @@ def create(player: address, settings: Settings, options: Options = empty(Options
 
     id: uint256 = self.next_id
     self.next_id = id + 1
-    crowd.found(
-        id, settings.governors, settings.stake, settings.bid_time, settings.vote_time, settings.treasury
-    )
+    treasury: address = settings.treasury
+    if treasury == empty(address) and options.fair_play:
+        treasury = self
+    crowd.found(id, settings.governors, settings.stake, settings.bid_time, settings.vote_time, treasury)
     record: store.Record = empty(store.Record)
     record.opener = X
     record.loser_opens = settings.loser_opens
@@ -197,19 +231,25 @@ def create(player: address, settings: Settings, options: Options = empty(Options
         move_time=settings.move_time,
         lines=store.lines(settings.lines),
         fair_play=options.fair_play,
+        has_guests=len(hosting.guests) != 0,
         record=store.packed(record),
     )
     store.save(id, it)
-    if settings.reward != 0 or settings.treasury != player:
-        store.save_purse(id, store.Purse(creator=player, reward=settings.reward, unearned=2))
+    if settings.reward != 0 or treasury != player or hosting.may_stop:
+        purse: store.Purse = store.Purse(
+            creator=player, reward=settings.reward, unearned=2, may_stop=hosting.may_stop
+        )
+        store.save_purse(id, purse)
     log Created(id=id, player=player, settings=settings)
-    is_guarded: bool = options.may_refuse or options.quorum != 0
-    if is_guarded:
+    if not options.may_refuse or options.quorum != 1:  # Otherwise they are the crowd's defaults.
         crowd.guard(
             id, crowd.Safeguards(may_refuse=options.may_refuse, quorum=options.quorum, keeps_places=False)
         )
-    if options.fair_play or is_guarded:
+    if options.fair_play or options.may_refuse or options.quorum != 0:
         log OptionsSet(id=id, options=options)
+    if it.has_guests or hosting.may_stop:
+        guest_list.keep(id, hosting.guests)
+        log HostingSet(id=id, options=hosting)
     chips.take(player, 2 * settings.reward)
     return id
 
@@ -223,6 +263,8 @@ def join(id: uint256, player: address):
     it: store.Match = self._match_in(id, LOBBY)
     if crowd.governors[id][player] != 0 or store.seats[id][player] != 0:
         refusal.because(refusal.ONE_ROLE_EACH)
+    if it.has_guests:
+        guest_list.require(id, player)
 
     mark: uint256 = X if self.players[id][0] == empty(address) else O
     self.players[id][mark - 1] = player
@@ -230,6 +272,38 @@ def join(id: uint256, player: address):
     if mark == O:
         self._await_a_move(id, it)
     log Joined(id=id, player=player)
+
+
+@external
+def leave(id: uint256, player: address):
+    """
+    @notice X gives up their seat, before there is an O.
+    """
+    sessions.check(player, msg.sender, 0, id)
+    self._match_in(id, LOBBY)
+    self._mark_of(id, player)
+    self.players[id][0] = empty(address)
+    store.save_seat(id, player, empty(store.Seat))
+    log Left(id=id, player=player)
+
+
+@external
+def stop(id: uint256, player: address):
+    """
+    @notice The creator of a match that says so ends it now. A level in play is drawn, and the leader wins.
+    """
+    sessions.check(player, msg.sender, 0, id)
+    it: store.Match = store.load(id)
+    purse: store.Purse = store.purse(id)
+    if player != purse.creator or not purse.may_stop or it.phase >= OVER:
+        refusal.because(refusal.CANNOT_STOP)
+    if it.phase == LOBBY:
+        self._close(id, it, CANCELLED)
+    elif it.phase == CHOOSING:
+        self._end_between_levels(id, it, self._leader(store.record(it.record)))
+    else:
+        self._end_level(id, it, DRAW, True)
+    log Stopped(id=id, player=player)
 
 
 @external
@@ -251,19 +325,14 @@ def cancel(id: uint256, player: address):
 @external
 def resign(id: uint256, player: address):
     """
-    @notice A player gives the match to the other. Bids that are still open are refunded.
+    @notice A player gives the match to the other. Bids that are still open are refunded. A session key
+            cannot do this.
     """
-    sessions.check(player, msg.sender, 0, id)
-    mark: uint256 = store.seat(id, player).mark
-    if mark == 0:
-        refusal.because(NOT_A_PLAYER)
+    sessions.require_the_owner(player)
+    mark: uint256 = self._mark_of(id, player)
     it: store.Match = store.load(id)
     if it.phase == CHOOSING:
-        crowd.abandon(id)
-        record: store.Record = store.record(it.record)
-        record.winner = mark ^ (X | O)
-        it.record = store.packed(record)
-        self._close(id, it, OVER)
+        self._end_between_levels(id, it, mark ^ (X | O))
     elif (it.phase == PLAYING or it.phase == REVEALING) and block.timestamp < it.deadline:
         self._end_level(id, it, mark ^ (X | O), True)
     else:
@@ -341,7 +410,7 @@ def reveal(id: uint256, is_bomb: bool, salt: bytes32):
 def propose(id: uint256, player: address, level: address):
     """
     @notice Stakes chips on a level's contract. An invalid one is accepted, and its stake is slashed.
-            Under fair play, a copy of a valid one is refused.
+            Under fair play a copy of a valid one is refused, and there is no limit to their number.
     """
     stake: uint256 = crowd.stake(id)
     sessions.check(player, msg.sender, stake, id)
@@ -350,6 +419,8 @@ def propose(id: uint256, player: address, level: address):
         refusal.because(refusal.ONE_ROLE_EACH)
 
     it: store.Match = store.load(id)
+    if not it.fair_play and crowd.store.contest(id).proposals == crowd.SHORT_LIST:
+        refusal.because(refusal.TOO_MANY_PROPOSALS)
     layout: grid.Layout = empty(grid.Layout)
     fault: uint256 = grid.NO_LAYOUT
     reply: Bytes[crowd.MAX_REPLY + 1] = crowd.ask(level, method_id("layout()"))
@@ -358,13 +429,33 @@ def propose(id: uint256, player: address, level: address):
         fault = grid.fault(layout, it.level + 1)
     number: uint256 = crowd.enter(id, player, level, fault == grid.VALID)
     if number != 0:
-        if it.fair_play and crowd.may_be_a_copy(
-            id, keccak256(abi_encode(layout.x, layout.o, layout.covered))
-        ):
-            self._require_no_copy(id, layout, number - 1)
+        if it.fair_play:
+            self._require_no_copy(id, it.level, layout, number)
         self.layouts[id][number] = layout
+    elif crowd.credits[id][self] != 0:  # The match is its own treasury.
+        self._share(id, crowd.collect(id, self), X)
     log Proposed(id=id, player=player, level=level, fault=fault, layout=layout)
     chips.take(player, stake)
+
+
+@external
+def ready(id: uint256, player: address):
+    """
+    @notice Under fair play, a player has seen enough bids. They close as soon as both have.
+    """
+    sessions.check(player, msg.sender, 0, id)
+    mark: uint256 = self._mark_of(id, player)
+    it: store.Match = store.load(id)
+    crowd._contest_in(id, crowd.BIDDING)
+    marks: uint256 = self.ready_marks[id][it.level]
+    if not it.fair_play or marks == mark:
+        refusal.because(refusal.NOT_NOW)
+    if marks == 0:
+        self.ready_marks[id][it.level] = mark
+    else:
+        crowd.close_the_bids(id)
+        self._advance_the_contest(id)
+    log Readied(id=id, player=player)
 
 
 @external
@@ -401,10 +492,7 @@ def advance(id: uint256):
     it: store.Match = store.load(id)
     draw: uint256 = 0
     if it.phase == CHOOSING:
-        decided: bool = False
-        decided, draw = crowd.advance(id)
-        if decided:
-            self._load_level(id)
+        draw = self._advance_the_contest(id)
     elif it.phase == 0 or it.phase >= OVER or block.timestamp < it.deadline:
         refusal.because(refusal.NOTHING_IS_DUE)
     elif it.phase == LOBBY:
@@ -454,6 +542,25 @@ def _vote(id: uint256, player: address, target: address):
 
 
 @internal
+def _advance_the_contest(id: uint256) -> uint256:
+    decided: bool = False
+    draw: uint256 = 0
+    decided, draw = crowd.advance(id)
+    if decided:
+        self._load_level(id)
+    return draw
+
+
+@internal
+@view
+def _mark_of(id: uint256, player: address) -> uint256:
+    mark: uint256 = store.seat(id, player).mark
+    if mark == 0:
+        refusal.because(NOT_A_PLAYER)
+    return mark
+
+
+@internal
 @view
 def _match_in(id: uint256, phase: uint256) -> store.Match:
     it: store.Match = store.load(id)
@@ -478,33 +585,56 @@ def _wins(id: uint256, seat: store.Seat, at: uint256, length: uint256) -> bool:
 
 
 @internal
-@view
-def _require_no_copy(id: uint256, layout: grid.Layout, earlier: uint256):
-    for n: uint256 in range(1, earlier + 1, bound=crowd.MAX_PROPOSALS):
-        if (
-            self.layouts[id][n].x == layout.x
-            and self.layouts[id][n].o == layout.o
-            and self.layouts[id][n].covered == layout.covered
-        ):
+def _require_no_copy(id: uint256, level: uint256, layout: grid.Layout, number: uint256):
+    fingerprint: bytes32 = keccak256(abi_encode(layout.x, layout.o, layout.covered))
+    if crowd.may_be_a_copy(id, fingerprint):
+        for n: uint256 in range(1, min(number, crowd.SHORT_LIST + 1), bound=crowd.SHORT_LIST):
+            if (
+                self.layouts[id][n].x == layout.x
+                and self.layouts[id][n].o == layout.o
+                and self.layouts[id][n].covered == layout.covered
+            ):
+                refusal.because(COPIED_LAYOUT)
+    if number > crowd.SHORT_LIST:
+        if self.late_layouts[id][level][fingerprint]:
             refusal.because(COPIED_LAYOUT)
+        self.late_layouts[id][level][fingerprint] = True
+
+
+@internal
+def _share(id: uint256, stake: uint256, rounds_down: uint256):
+    """
+    @dev Owes each player half of a slashed stake. The one whose mark is `rounds_down` misses an odd chip.
+    """
+    crowd.credits[id][self.players[id][rounds_down - 1]] += stake // 2
+    crowd.credits[id][self.players[id][2 - rounds_down]] += stake - stake // 2
 
 
 @internal
 def _punish_a_missed_reveal(id: uint256, it: store.Match):
+    record: store.Record = store.record(it.record)
     if it.fair_play:
-        # The bidder may favour either player or be the treasury, so each player gets half the stake.
-        stake: uint256 = crowd.stake(id)
-        crowd.owed[id][self.players[id][it.turn - 1]] += stake // 2
-        it.turn ^= X | O
-        crowd.owed[id][self.players[id][it.turn - 1]] += stake - stake // 2
+        # The cell counts as a star, so that withholding it takes nothing from whoever pressed it. The bidder
+        # may favour either player or be the treasury, so the players share the stake.
+        self._share(id, crowd.stake(id), it.turn)
+        self.boards[id].stars |= 1 << record.pressed
+        record.stars[it.turn - 1] += 1
     else:
         crowd.slash(id)
         it.free -= grid.count(self.boards[id].covered)
-    record: store.Record = store.record(it.record)
     record.staked = False
     it.record = store.packed(record)
     self.boards[id].covered = 0
     self._await_a_move(id, it)
+
+
+@internal
+def _end_between_levels(id: uint256, it: store.Match, winner: uint256):
+    crowd.abandon(id)
+    record: store.Record = store.record(it.record)
+    record.winner = winner
+    it.record = store.packed(record)
+    self._close(id, it, OVER)
 
 
 @internal
@@ -529,7 +659,7 @@ def _end_level(id: uint256, it: store.Match, result: uint256, ends_match: bool):
             purse.unearned -= 1
             store.save_purse(id, purse)
     if ends_match or it.level == 3:
-        record.winner = result if ends_match else self._leader(record)
+        record.winner = result if ends_match and result != DRAW else self._leader(record)
         it.record = store.packed(record)
         self._close(id, it, OVER)
         return
@@ -571,7 +701,7 @@ def _close(id: uint256, it: store.Match, phase: uint256):
     it.phase = phase
     store.save(id, it)
     purse: store.Purse = store.purse(id)
-    crowd.owed[id][purse.creator] += purse.reward * purse.unearned
+    crowd.credits[id][purse.creator] += purse.reward * purse.unearned
 
 
 @internal
@@ -579,6 +709,6 @@ def _close(id: uint256, it: store.Match, phase: uint256):
 def _leader(record: store.Record) -> uint256:
     scores: uint256[2] = record.stars  # A point outweighs all six stars.
     for n: uint256 in range(3):
-        if record.results[n] != DRAW:
+        if record.results[n] == X or record.results[n] == O:
             scores[record.results[n] - 1] += 8 * (n + 1)
     return DRAW if scores[0] == scores[1] else (X if scores[0] > scores[1] else O)

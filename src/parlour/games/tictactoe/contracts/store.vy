@@ -15,6 +15,7 @@ struct Match:
     move_time: uint256  # 25
     lines: uint256  # 12: four for each level
     fair_play: bool
+    has_guests: bool
     record: uint256  # 64: a `Record`, which a plain mark has no need to unpack
 
 
@@ -30,11 +31,12 @@ struct Record:
     reveal_time: uint256  # 25
 
 
-# It is not stored when there is no reward and the creator is the treasury.
+# It is not stored when it would say no more than that the creator is the treasury.
 struct Purse:
     creator: address  # 160
     reward: uint256  # 41
     unearned: uint256  # 2: how many rewards
+    may_stop: bool
 
 
 struct Seat:
@@ -60,7 +62,8 @@ def load(id: uint256) -> Match:
         move_time=word >> 51 & (2**25 - 1),
         lines=word >> 76 & (2**12 - 1),
         fair_play=word >> 88 & 1 != 0,
-        record=word >> 89,
+        has_guests=word >> 89 & 1 != 0,
+        record=word >> 90,
     )
 
 
@@ -84,7 +87,8 @@ def save(id: uint256, it: Match):
         | it.move_time << 51
         | it.lines << 76
         | convert(it.fair_play, uint256) << 88
-        | it.record << 89
+        | convert(it.has_guests, uint256) << 89
+        | it.record << 90
     )
 
 
@@ -148,14 +152,20 @@ def purse(id: uint256) -> Purse:
     return Purse(
         creator=convert(word & (2**160 - 1), address),
         reward=word >> 160 & (2**41 - 1),
-        unearned=word >> 201,
+        unearned=word >> 201 & 3,
+        may_stop=word >> 203 != 0,
     )
 
 
 @internal
 def save_purse(id: uint256, it: Purse):
     assert it.unearned >> 2 | it.reward >> 41 == 0
-    self.purses[id] = convert(it.creator, uint256) | it.reward << 160 | it.unearned << 201
+    self.purses[id] = (
+        convert(it.creator, uint256)
+        | it.reward << 160
+        | it.unearned << 201
+        | convert(it.may_stop, uint256) << 203
+    )
 
 
 @internal

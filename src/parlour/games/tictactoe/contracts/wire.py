@@ -16,11 +16,15 @@ _EVENTS: dict[str, type[Action]] = {
     "Claimed": do.Claim,
     "Resigned": do.Resign,
     "Cancelled": do.Cancel,
+    "Left": do.Leave,
+    "Readied": do.Ready,
+    "Stopped": do.Stop,
 }
 
 
 def encode_settings(settings: Settings) -> Json:
     return values(settings) | {
+        "treasury": settings.treasury or NOBODY,
         "loser_opens": settings.opener == "loser",
         "bomb_ends_match": settings.bomb == "match",
     }
@@ -66,7 +70,9 @@ def read(event: Event) -> Opening | Move:
                 "loser" if raw["loser_opens"] else "x",
                 "match" if raw["bomb_ends_match"] else "level",
             )
-            return Opening(args["player"], from_args(Settings, raw, opener=opener, bomb=bomb), event.time)
+            treasury = None if raw["treasury"] == NOBODY else raw["treasury"]
+            settings = from_args(Settings, raw, opener=opener, bomb=bomb, treasury=treasury)
+            return Opening(args["player"], settings, event.time)
         case "Proposed":
             action = do.Examined(decode_layout(args["layout"]), args["layout"]["hashes"], args["fault"])
         case "Revealed":

@@ -16,6 +16,28 @@ class Join(Action):
 
 
 @dataclass(frozen=True)
+class Leave(Action):
+    """Give up your seat, before the other is taken."""
+
+    since_edition = 3
+
+
+@dataclass(frozen=True)
+class Ready(Action):
+    """As a player, say that you have seen enough bids. They close as soon as both players have."""
+
+    since_edition = 3
+
+
+@dataclass(frozen=True)
+class Stop(Action):
+    """As the creator of a match that may be stopped, end it now. Whoever leads wins."""
+
+    traits = Trait.STOPS
+    since_edition = 3
+
+
+@dataclass(frozen=True)
 class Play(Action):
     """Mark an empty cell, or press a covered one."""
 
@@ -103,4 +125,8 @@ class Examined(Action):
     fault: int
 
 
-ACTIONS = (Join, Play, Propose, Call, Vote, Reveal, Advance, Claim, Resign, Cancel, VoteForNone)
+ACTIONS = (
+    *(Join, Leave, Play, Ready, Resign),
+    *(Propose, Call, Reveal, Vote, VoteForNone),
+    *(Advance, Claim, Cancel, Stop),
+)

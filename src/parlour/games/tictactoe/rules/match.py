@@ -4,15 +4,18 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from parlour.core.crowd import Contest, NothingIsDue, NotNow, OneRoleEach, Side
+from parlour.core.errors import CannotStop
+from parlour.core.guests import require_a_guest
 from parlour.games.tictactoe.rules.layouts import BOMB, COVERED, SPECIAL, STAR, WALL, Cells, covered
-from parlour.games.tictactoe.rules.settings import SIDES, Settings, check
+from parlour.games.tictactoe.rules.settings import SIDES, Settings, resolve
 from parlour.kit import Address, Cell, Ledger, Opening, Refusal, Room, Seconds
 
 OTHER = {"X": "O", "O": "X"}
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 FRESH_MARKS_TO_WIN = 3
 GROWTH = 3
-Ending = Literal["line", "bomb", "full", "time", "resignation"]
+MOST_CLASSIC_PROPOSALS = 16
+Ending = Literal["line", "bomb", "full", "time", "resignation", "stop"]
 Phase = Literal[
     "lobby", "playing", "revealing", "bidding", "calling", "tossing", "voting", "decided", "over", "cancelled"
 ]
@@ -35,7 +38,7 @@ class CopiedLayout(Refusal, code=303):
 
 
 class NotAPlayer(Refusal, code=304):
-    """Only one of the two players can resign."""
+    """Only one of the two players can do that."""
 
 
 class NotTheCreator(Refusal, code=305):
@@ -54,6 +57,8 @@ class Match(Room):
     """One match of CrowdSourced TicTacToe."""
 
     settings: Settings
+    has_full_fair_play: bool
+    """Whether fair play is on, with the rules that edition 3 added to it."""
     stage: Literal["lobby", "playing", "revealing", "choosing", "over", "cancelled"] = "lobby"
     due: Seconds
     players: dict[str, Address] = field(default_factory=dict)
@@ -76,6 +81,9 @@ class Match(Room):
     endings: list[Ending] = field(default_factory=list)
     """How each level ended."""
     has_resigned: bool = False
+    was_stopped: bool = False
+    ready: list[Address] = field(default_factory=list)
+    """The players who have seen enough bids for the next level."""
     winner: str | None = None
     """The mark that won the match, or `draw`."""
     contests: list[Contest[Layout]] = field(default_factory=list)
@@ -119,11 +127,15 @@ class Match(Room):
 
 
 def open_match(id: int, opening: Opening) -> Match:
-    settings = replace(opening.settings, treasury=opening.settings.treasury or opening.creator)
-    check(settings)
-    ledger = Ledger(2 * settings.reward)
+    settings = resolve(opening)
     return Match(
-        id=id, creator=opening.creator, settings=settings, ledger=ledger, due=opening.time + settings.lobby
+        id=id,
+        creator=opening.creator,
+        settings=settings,
+        ledger=Ledger(2 * settings.reward),
+        edition=opening.edition,
+        has_full_fair_play=settings.fair_play and opening.edition >= 3,
+        due=opening.time + settings.lobby,
     )
 
 
@@ -131,11 +143,17 @@ def join(match: Match, player: Address, now: Seconds) -> str:
     _require(match, "lobby", now)
     if player in (match.settings.governors or ()) or player in match.players.values():
         raise OneRoleEach
+    require_a_guest(match.settings.guests, player)
     mark = "O" if match.players else "X"
     match.players[mark] = player
     if mark == "O":
         _await_a_move(match, now)
     return mark
+
+
+def leave(match: Match, player: Address, now: Seconds) -> None:
+    _require(match, "lobby", now)
+    del match.players[_mark_of(match, player)]
 
 
 def play(match: Match, player: Address, cell: Cell, now: Seconds) -> None:
@@ -203,6 +221,21 @@ def propose(match: Match, bidder: Address, layout: Layout | None, now: Seconds) 
     contest.propose(bidder, layout, now)
 
 
+def be_ready(match: Match, player: Address, now: Seconds) -> None:
+    _mark_of(match, player)
+    if not may_be_ready(match, player, now):
+        raise NotNow("Under fair play, each player can say once that they are ready, while bids are open.")
+    match.ready.append(player)
+    if len(match.ready) == 2:
+        match.contest().close_the_bids(now)
+        _load_level_if_chosen(match, now)
+
+
+def may_be_ready(match: Match, player: Address, now: Seconds) -> bool:
+    is_open = match.has_full_fair_play and match.phase == "bidding" and now < match.deadline
+    return is_open and player in match.players.values() and player not in match.ready
+
+
 def call(match: Match, bidder: Address, side: Side, now: Seconds) -> None:
     match.contest().call(bidder, side, now)
 
@@ -233,11 +266,23 @@ def cancel(match: Match, player: Address, now: Seconds) -> None:
     _close(match, "cancelled")
 
 
+def stop(match: Match, player: Address, now: Seconds) -> None:
+    if player != match.creator or not match.settings.may_stop or match.finished:
+        raise CannotStop
+    match.was_stopped = True
+    if match.stage == "lobby":
+        _close(match, "cancelled")
+    elif match.stage == "choosing":
+        match.contest().abandon()
+        match.winner = _leader(match)
+        _close(match, "over")
+    else:
+        match.pressed = None
+        _end_level(match, "draw", "stop", now, ends_match=True)
+
+
 def resign(match: Match, player: Address, now: Seconds) -> None:
-    marks = [mark for mark, seated in match.players.items() if seated == player]
-    if not marks:
-        raise NotAPlayer
-    winner = OTHER[marks[0]]
+    winner = OTHER[_mark_of(match, player)]
     if match.stage == "choosing":
         match.contest().abandon()
         match.winner = winner
@@ -280,16 +325,22 @@ def _require(match: Match, stage: str, now: Seconds) -> None:
         )
 
 
+def _mark_of(match: Match, player: Address) -> str:
+    for mark, seated in match.players.items():
+        if seated == player:
+            return mark
+    raise NotAPlayer
+
+
 def _punish_a_missed_reveal(match: Match, bidder: Address, now: Seconds) -> None:
-    if match.settings.fair_play:
-        # The bidder may favour either player or be the treasury, so each player gets half the stake.
-        stake, reason = match.settings.stake, "half the stake of a bidder who did not reveal"
-        match.contests[-1].slashed.append(bidder)
-        match.ledger.owe(match.players[match.turn], stake // 2, reason)
+    # Under fair play the players share the stake, since the bidder may favour either or be the treasury.
+    players = match.players[match.turn], match.players[OTHER[match.turn]]
+    match.contests[-1].slash(bidder, players if match.settings.fair_play else ())
+    if match.has_full_fair_play and match.pressed:  # So that withholding takes nothing from whoever pressed.
+        match.board[match.pressed] = STAR
+        match.stars[match.turn] += 1
+    elif match.settings.fair_play:
         match.turn = OTHER[match.turn]
-        match.ledger.owe(match.players[match.turn], stake - stake // 2, reason)
-    else:
-        match.contests[-1].slash(bidder)
     match.staked = match.pressed = None
     match.board = {cell: WALL if mark == COVERED else mark for cell, mark in match.board.items()}
     _await_a_move(match, now)
@@ -315,23 +366,23 @@ def _end_level(match: Match, result: str, ending: Ending, now: Seconds, *, ends_
         )
         match.staked, match.unearned = None, match.unearned - 1
     if ends_match or match.level == 3:
-        match.winner = result if ends_match else _leader(match)
+        match.winner = result if ends_match and result != "draw" else _leader(match)
         _close(match, "over")
         return
     if settings.opener == "loser":
         match.opener = OTHER[match.opener if result == "draw" else result]
-    match.stage = "choosing"
-    treasury = settings.treasury or match.creator
+    match.stage, match.ready = "choosing", []
     match.contests.append(
         Contest(
             match.ledger,
             settings.governors or (),
             settings.stake,
             settings.vote_time,
-            treasury,
+            (settings.treasury,) if settings.treasury else (match.players["X"], match.players["O"]),
             now + settings.bid_time,
             may_refuse=settings.may_refuse,
             quorum=settings.quorum,
+            most_proposals=None if match.has_full_fair_play else MOST_CLASSIC_PROPOSALS,
         )
     )
 

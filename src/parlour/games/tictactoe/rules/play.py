@@ -5,7 +5,8 @@ from functools import cache
 from itertools import product
 from random import Random
 
-from parlour.core.crowd import MAX_PROPOSALS, Contest
+from parlour.core.crowd import Contest
+from parlour.core.guests import is_welcome
 from parlour.games.tictactoe.rules import actions as do
 from parlour.games.tictactoe.rules import layouts, story
 from parlour.games.tictactoe.rules import match as rules
@@ -15,6 +16,12 @@ from parlour.games.tictactoe.rules.settings import SIDES
 from parlour.kit import NOBODY, Action, Address, BadInput, Headline, Move, Note, Seconds, count, listing
 
 REVEALS_MISSED = "reveals missed"
+_PHASES = {
+    "cancelled": "The seats were not filled in time, so the match is cancelled",
+    "calling": "Two layouts stand, so a coin decides",
+    "voting": "Bidding has closed, and the governors vote",
+    "tossing": "Nobody called, so it is heads",
+}
 
 
 def play(match: Match, move: Move) -> list[Note]:
@@ -46,6 +53,16 @@ def _play(match: Match, player: Address, action: Action, now: Seconds, draw: int
             if rules.join(match, player, now) == "X":
                 return [Note("seat", f"{player} plays X")]
             return [Headline("start", f"{player} plays O, and the match begins")]
+        case do.Leave():
+            rules.leave(match, player, now)
+            return [Note("seat", f"{player} left")]
+        case do.Ready():
+            rules.be_ready(match, player, now)
+            voting = [Note("phase", _PHASES["voting"])] if match.phase == "voting" else []
+            return [Note("ready", f"{player} is ready for the next level"), *voting]
+        case do.Stop():
+            rules.stop(match, player, now)
+            return [Note("phase", f"{player} stopped the match")]
         case do.Reveal(content):
             cell, presser = rules.pressed_cell(match, now), match.players[match.turn]
             found = {"star": STAR, "bomb": BOMB, None: match.layout().cells[cell]}[content]
@@ -100,17 +117,14 @@ def _advance(match: Match, now: Seconds, draw: int | None) -> list[Note]:
     rules.advance(match, now, draw)
     if phase == "revealing":
         text = f"{bidder} did not reveal in time and was slashed. The covered cells are now walls"
-        if match.settings.fair_play:
+        if match.has_full_fair_play:
+            text = f"{bidder} did not reveal in time, so {mover} gets a star. The players share the stake"
+        elif match.settings.fair_play:
             text += ", the players share the stake, and the turn passes"
         return [Note("slash", text, {"deeds": [[bidder, REVEALS_MISSED, 1]]})]
-    told = {
-        "cancelled": "The seats were not filled in time, so the match is cancelled",
-        "over": f"{mover} ran out of time",
-        "calling": "Two layouts stand, so a coin decides",
-        "voting": "Bidding has closed, and the governors vote",
-        "tossing": "Nobody called, so it is heads",
-    }
-    return [Note("phase", told[match.phase])] if match.phase in told else []
+    if match.phase == "over":
+        return [Note("phase", f"{mover} ran out of time")]
+    return [Note("phase", _PHASES[match.phase])] if match.phase in _PHASES else []
 
 
 def _tell_of_the_choice(match: Match, contest: Contest[Layout]) -> Iterator[Note]:
@@ -145,7 +159,15 @@ def _plays(side: int) -> list[do.Play]:
 def may_propose(match: Match, player: Address) -> bool:
     if match.phase != "bidding" or player in (*match.players.values(), *match.contest().governors):
         return False
-    return not match.contest().has_bid(player) and len(match.contest().proposals) < MAX_PROPOSALS
+    return (
+        not match.contest().has_bid(player)
+        and len(match.contest().proposals) != match.contest().most_proposals
+    )
+
+
+def _may_join(match: Match, player: Address) -> bool:
+    has_a_role = player in (*match.players.values(), *(match.settings.governors or ()))
+    return not has_a_role and is_welcome(match.settings.guests, player)
 
 
 def legal(match: Match, player: Address, now: Seconds) -> list[Action]:
@@ -155,11 +177,10 @@ def legal(match: Match, player: Address, now: Seconds) -> list[Action]:
         return actions
     if match.stage == "playing" and player == match.players[match.turn]:
         actions += [move for move in _plays(match.side) if match.board.get(move.cell, COVERED) == COVERED]
-    elif match.stage == "lobby" and player not in (
-        *match.players.values(),
-        *(match.settings.governors or ()),
-    ):
-        actions.append(do.Join())
+    elif match.stage == "lobby":
+        actions += [do.Join()] if _may_join(match, player) else []
+    elif rules.may_be_ready(match, player, now):
+        actions.append(do.Ready())
     elif match.stage == "revealing" and player == match.staked:
         actions.append(do.Reveal())
     elif may_propose(match, player):

@@ -6,7 +6,9 @@ from parlour.games.tictactoe.rules.match import FRESH_MARKS_TO_WIN, OTHER, Match
 def of_level(match: Match, level: int) -> str:
     result, ending = match.results[level - 1], match.endings[level - 1]
     if result == "draw":
-        return f"Level {level} is a draw: no cell was left"
+        return (
+            f"Level {level} is a draw: {'the match was stopped' if ending == 'stop' else 'no cell was left'}"
+        )
     loser = match.players[OTHER[result]]
     why = {
         "line": f"with {match.settings.lines[level - 1]} in a row",

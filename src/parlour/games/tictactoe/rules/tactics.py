@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
+from random import Random
 from typing import Self
 
-from parlour.games.tictactoe.rules.layouts import Cells
+from parlour.games.tictactoe.rules.layouts import Cells, Rows, cells_of, draw
 from parlour.games.tictactoe.rules.match import (
     DIRECTIONS,
     FRESH_MARKS_TO_WIN,
@@ -141,6 +142,15 @@ def is_a_forced_win(match: Match, layout: Layout) -> bool:
     """Whether whoever opens the next level could win it by one quiet move and a run of threats, were this its layout."""
     board, level = frozenset(next_board(match, layout).items()), match.level + 1
     return _is_a_forced_win(board, SIDES[level], match.settings.lines[level - 1], match.opener)
+
+
+def draw_an_even_layout(match: Match, random: Random) -> Rows:
+    """A valid layout for the next level that is no forced win, unless the centre makes each of several tries one."""
+    for _ in range(5):
+        rows = draw(SIDES[match.level + 1], random)
+        if not is_a_forced_win(match, Layout(cells_of(rows))):
+            break
+    return rows
 
 
 @lru_cache(maxsize=1024)

@@ -1,0 +1,1 @@
+"""The Commons: a public goods game for Parlour."""
