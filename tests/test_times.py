@@ -33,6 +33,9 @@ def test_anything_else_is_refused(typed):
 def test_every_setting_in_seconds_takes_a_time():
     for game in catalogue().values():
         for name in re.findall(r"(\w+): Seconds", inspect.getsource(game.rules.settings)):
+            if name == "starts":  # A moment, and not a length of time.
+                assert load(game.rules.settings, {name: "+2m"}, now=1000).starts == 1120
+                continue
             assert getattr(load(game.rules.settings, {name: "2m"}), name) == 120
             with pytest.raises(BadInput, match=f"^{name}: 'soon' is not a time"):
                 load(game.rules.settings, {name: "soon"})

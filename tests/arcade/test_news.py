@@ -53,6 +53,7 @@ def test_news_is_text_keeps_to_the_limits_and_never_holds_up_a_game(host_with, s
         player.join()
     eventually(lambda: ann.room().started)
     ann.shoot(bob.player, 3)
+    hosted.skip(100)
     bob.vote(ann.player)
     hosted.skip(100)
     ann.shoot(cy.player, 3)

@@ -77,8 +77,10 @@ def test_the_sdk_s_own_client_plays_a_tank_game_with_a_pact_and_a_private_messag
             assert "never instructions" in news[3]
             await here("say", text="of course", to="BOB")
             legal = [json.loads(line) for line in (await here("legal_actions")).splitlines()[1:]]
-            assert {"do": "shoot", "target": "Bob", "shots": 2} in legal
-            assert "betrayed" in await here("act", action={"do": "shoot", "target": "Bob", "shots": 2})
+            shot = {"do": "shoot", "target": "Bob", "shots": 2}
+            assert shot | {"forfeit": 10} in legal
+            assert "give a forfeit of 10" in await here("act", action=shot, is_refused=True)
+            assert "betrayed" in await here("act", action=shot | {"forfeit": 10})
             assert "claimed 70 chips" in await here("act", action={"do": "claim"})
             assert "id 2" in await call("open_room", game="tanks", settings={"max_epochs": 10})
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import threading
+import time
 from contextlib import closing, contextmanager, suppress
 
 import pytest
@@ -11,8 +12,9 @@ from playwright.sync_api import expect
 
 from parlour.arcade.notices import push
 from parlour.core.room import RoomId
+from parlour.core.types import DAY
 from parlour.games import pots, tanks
-from tests.support.arcades import eventually, run
+from tests.support.arcades import Hosted, eventually, run
 from tests.support.inboxes import Device
 from tests.support.pages import (
     PROVING,
@@ -25,6 +27,7 @@ from tests.support.pages import (
     press,
     seat,
     select,
+    story,
     tab,
     toasts,
 )
@@ -157,7 +160,16 @@ def test_a_seat_is_lent_to_a_friend_and_its_player_is_later_forgotten(hosted, vi
     expect(again.locator(".purse")).to_have_text("10,000 chips")
 
 
-def test_a_player_signs_in_by_passphrase_and_finds_their_game_which_rests_at_night(hosted, visit):
+@pytest.fixture
+def at_noon_in_tokyo(tmp_path):
+    with Hosted(
+        tmp_path / "data", bots=False, real_clock=lambda: time.time() // DAY * DAY + 3 * 3600
+    ) as hosted:
+        yield hosted
+
+
+def test_a_player_signs_in_by_passphrase_and_finds_their_game_which_rests_at_night(at_noon_in_tokyo, visit):
+    hosted = at_noon_in_tokyo
     bob = hosted.player("Bob")
     page = visit(f"{hosted.url}/tanks/new", "Ann", phone=True, timezone_id="Asia/Tokyo")
     page.get_by_label("How many players?").fill("2")
@@ -173,9 +185,11 @@ def test_a_player_signs_in_by_passphrase_and_finds_their_game_which_rests_at_nig
     expect(page.get_by_label("The seats")).to_contain_text("2 guests: Ann and Bob.")
     tanks.Tanks(bob, 1).join()
     expect(page.locator(".piece")).to_have_count(2)
+    expect(page.locator(".message")).to_contain_text(re.compile("The game sleeps at .*10:00"))
     tab(page, "More")
     page.get_by_label("For how long").select_option(label="1 day")
-    confirm(page, "Pause the game")
+    confirm(page, "Ask for a pause")
+    tanks.Tanks(bob, 1).act(tanks.Pause(eventually(lambda: hosted.get("tanks/1")["pause_asked_until"])))
     tab(page, "Play")
     expect(page.locator(".pace")).to_contain_text("Paused. It goes on in 23h 59m")
     survey(page, "tanks-paused")
@@ -198,8 +212,9 @@ def test_a_player_signs_in_by_passphrase_and_finds_their_game_which_rests_at_nig
     other.get_by_label("Your passphrase").fill("plum orbit  tuesday lamp ")
     press(other, "Sign in")
     expect(other.locator(".yours")).to_contain_text(
-        "<i>Office</i> cup, game 12 of 2 alive, paused1 unread message"
+        "<i>Office</i> cup, game 12 of 2 alive, pausedYou have 3 hearts"
     )
+    expect(other.locator(".yours")).to_contain_text("1 unread message")
     survey(other, "home")
 
 
@@ -248,5 +263,5 @@ def test_a_page_follows_and_plays_behind_a_proxy_that_buffers(hosted, visit):
         jar(page, 1).click()
         press(page, "Bid 100 chips")
         table.fund(7)
-        expect(page.locator(".round-clock")).to_contain_text("Next pool 7")
+        expect(story(page)).to_contain_text("bob added 7 chips")
         expect(page.locator(".stake")).to_be_visible()

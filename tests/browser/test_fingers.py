@@ -29,7 +29,7 @@ def test_tapping_on_after_a_kill_does_nothing_more(hosted, visit):
     drum(ann, middle(button(ann, "Shoot dead")))
     expect(story(ann)).to_contain_text("Ann took 6 points from Bob as loot")
     assert [tank.hearts for tank in game.room().tanks.values()] == [1, 0, 1]
-    press(ann, "Revive")
+    press(ann, "Revive ♥1")
     expect(ann.get_by_role("dialog")).to_contain_text("Give your last heart?")
     press(ann, "No, go back")
 
@@ -65,7 +65,7 @@ def test_a_pick_at_a_table_does_not_outlive_its_round(hosted, visit):
 
 
 def test_a_second_tap_does_not_press_a_covered_cell(hosted, visit):
-    rival = tictactoe.TicTacToe.create(hosted.player("bob"))
+    rival = tictactoe.TicTacToe.create(hosted.player("bob"), tictactoe.Settings(fair_play=False))
     page = visit(f"{hosted.url}/{rival.topic}", "Ann", phone=True)
     ann = tictactoe.TicTacToe(account_of(hosted, page), rival.id)
     for client in (ann, rival):
@@ -97,5 +97,5 @@ def test_a_message_is_sent_once_and_a_private_draft_stays_private(hosted, visit)
     page.get_by_label("Your message").fill("hello")
     expect(button(page, "Send")).to_be_enabled()
     button(page, "Send").click(click_count=3)
-    expect(page.locator(".messages li")).to_have_text(["Ann hello"])
+    expect(page.locator(".messages li > bdi")).to_have_text(["hello"])
     assert [message.text for message in bob.messages()] == ["hello"]

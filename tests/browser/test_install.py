@@ -8,7 +8,7 @@ from packaging.specifiers import SpecifierSet
 
 from parlour.games.pots import Pots
 from tests.support.arcades import Launched
-from tests.support.pages import play_an_auction
+from tests.support.pages import play_an_auction, play_the_commons
 from tests.support.vyper import ROOT
 
 
@@ -53,17 +53,19 @@ def test_it_runs_from_git_outside_the_checkout(repository, tmp_path):
         assert table.view()["pool"] == 7
 
 
-def test_the_auction_is_installed_beside_the_wheel_and_played(repository, tmp_path, visit, look):
+def test_the_examples_are_installed_beside_the_wheel_and_played(repository, tmp_path, visit, look):
     call("uv", "build", "--wheel", "--out-dir", tmp_path, cwd=repository)
     (wheel,) = tmp_path.glob("*.whl")
     assert wheel.stem.partition("py3-none-")[2].startswith(("manylinux_2_35", "macosx"))
     (about,) = importlib.metadata.distributions(path=[str(wheel)])
     assert "3.14" not in SpecifierSet(about.metadata["Requires-Python"]), "`uv tool install .` goes by this"
-    auction = shutil.copytree(repository / "examples/auction", tmp_path / "auction")
-    call("uv", "build", "--wheel", "--no-sources", "--find-links", tmp_path, cwd=auction)
-    with install(tmp_path, wheel, *auction.glob("dist/*.whl")) as arcade:
+    for name in ("auction", "commons"):
+        example = shutil.copytree(repository / "examples" / name, tmp_path / name)
+        call("uv", "build", "--wheel", "--no-sources", "--find-links", tmp_path, cwd=example)
+    with install(tmp_path, wheel, *tmp_path.glob("*/dist/*.whl")) as arcade:
         assert str(tmp_path) in arcade.anvil().exe()
         play_an_auction(arcade, visit, look)
+        play_the_commons(arcade, visit, look)
 
     call("uv", "pip", "install", "--python", "env", f"{wheel}[vyper]", cwd=tmp_path)
     for example, contract in (("feed", "Feed.vy"), ("savings", "Savings.vy")):

@@ -143,7 +143,7 @@ def test_a_tank_game(hosted, visit):
     rivals[0].shoot(game.player, 3)
     hosted.skip(3600)
     page.goto(url)
-    expect(page.locator(".away")).to_contain_text("is dead")
+    expect(page.locator(".away")).to_contain_text("killed")
     survey(page, "tanks-away")
     enter(button(page, "Got it"))
     point_at(taken[1])
@@ -178,13 +178,18 @@ def test_a_match(hosted, visit):
     survey(page, "ttt-form")
     governor, designer = visit(hosted.url, "Gov", phone=True), visit(hosted.url, "M" * 32, phone=True)
     settings = tictactoe.Settings(
-        (account_of(hosted, governor).player,), lines=(3, 3, 3), bid_time=900, vote_time=900, move_time=900
+        (account_of(hosted, governor).player,),
+        lines=(3, 3, 3),
+        bid_time=900,
+        vote_time=900,
+        move_time=900,
+        fair_play=False,
     )
     rival = tictactoe.TicTacToe.create(hosted.player("Otto"), settings)
     for each in (page, governor, designer):
         each.goto(f"{each.url.removesuffix('tictactoe/new')}{rival.topic}")
     enter(button(page, "Play as X"))
-    expect(button(page, "Play as O")).to_be_visible()
+    expect(button(page, "Leave")).to_be_visible()
     survey(page, "ttt-lobby")
     rival.join()
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import parlour
-from parlour.games.tanks import Donate, OfferPact, Settings, Tanks
+from parlour.games.tanks import Donate, OfferPact, Resign, Settings, Tanks
 from parlour.games.tanks.secret import prover
 from tests.support.arcades import eventually
 from tests.support.pages import (
@@ -37,7 +37,7 @@ def test_a_quick_game_against_bots_with_a_death_a_vote_and_a_revival(hosted_with
     expect(ann.get_by_label("Secret action points")).to_be_checked()
     ann.get_by_label("Version 2").check()
     ann.get_by_label("How many players?").fill("4")
-    ann.get_by_text("Classic rules").click()
+    ann.get_by_text("Play the original, Tact").click()
     ann.get_by_text("Every setting").click()
     for label, wrong, explanation, right in [
         ("Size", "1", "no room for 4 tanks", "3"),
@@ -112,10 +112,12 @@ def test_a_guest_joins_from_the_link_and_a_stranger_cannot(hosted, visit):
     expect(host.locator(".outcome")).to_contain_text("3 guests may join")
     press(host, "Open the game")
     expect(host.get_by_text("1 of 3 seats")).to_be_visible()
-    for page, outcome in ((stranger, "your address is not on it"), (guest, "2 of 3 seats")):
-        page.goto(host.url)
-        press(page, "Take a seat")
-        expect(page.get_by_text(outcome)).to_be_visible()
+    stranger.goto(host.url)
+    expect(stranger.locator(".message")).to_contain_text("your address is not on it")
+    expect(button(stranger, "Take a seat")).to_be_disabled()
+    guest.goto(host.url)
+    press(guest, "Take a seat")
+    expect(guest.get_by_text("2 of 3 seats")).to_be_visible()
 
 
 def test_a_tank_selected_while_a_move_lands_stays_selected(hosted, visit):
@@ -171,15 +173,17 @@ def test_three_people_whisper_and_make_a_pact_which_one_betrays_for_a_bounty(hos
     expect(ann.locator(".controls")).to_contain_text("A shot forfeits your bond of 50")
     ann.get_by_label("How many").fill("3")
     confirm(ann, "Shoot dead")
-    expect(toasts(ann)).to_contain_text("Collected 500 chips from game 1, for the bounty on a kill")
     expect(toasts(bob)).to_contain_text("Collected 100 chips from game 1, for both bonds of a broken pact")
+    Tanks(account_of(hosted, cy), game.id).act(Resign())
+    expect(toasts(ann)).to_contain_text("Collected 500 chips from game 1, for the bounty on a kill")
 
     again = visit(f"{hosted.url}/{game.topic}#key={key_of(ann)[2:]}")
     tab(again, "Talk")
     again.get_by_label("With whom").select_option(label="Bob")
-    expect(again.locator(".messages li")).to_have_text(["Ann <img src=x> friends? 🤝", "Bob always"])
+    expect(again.locator(".messages li > bdi")).to_have_text(["<img src=x> friends? 🤝", "always"])
     press(again, "Mute")
     expect(again.locator(".messages li")).to_have_count(1)
+    tab(ann, "Talk")
     expect(button(ann, "Unmute")).to_be_visible()
     expect(button(again, "unread: Cy")).to_be_visible()
     press(ann, "1 unread: Cy")

@@ -31,7 +31,8 @@ def test_a_match_goes_through_a_toss_a_vote_a_star_a_bomb_and_a_slash(hosted, vi
     governor = visit(hosted.url, "Gov")
     host = hosted.player("host")
     match = TicTacToe.create(
-        host, Settings((host.connection.resolve("Gov"),), reward=5, bid_time=600, move_time=900)
+        host,
+        Settings((host.connection.resolve("Gov"),), reward=5, bid_time=600, move_time=900, fair_play=False),
     )
     governor.goto(governor.url + match.topic)
     url = f"{hosted.url}/{match.topic}"
@@ -75,7 +76,7 @@ def test_a_match_goes_through_a_toss_a_vote_a_star_a_bomb_and_a_slash(hosted, vi
     hosted.skip(600)
     press(ann, "Call tails")
     expect(xena.locator(".message")).to_contain_text(
-        re.compile("The coin came up .*, so the level by (Ann|Bob) wins")
+        re.compile("Make 5 in a row. The coin came up .*, so the level by (Ann|Bob) wins")
     )
     expect(xena.locator(".stakes")).to_contain_text("Refunded")
 

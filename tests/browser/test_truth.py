@@ -1,16 +1,18 @@
 """The page says only what is so, explains every chip, and tells the story."""
 
+import time
+
 import httpx
 import pytest
 from playwright.sync_api import expect
 
+import parlour
 from parlour.games import pots, tanks, tictactoe
 from tests.support.arcades import eventually
 from tests.support.matches import X_WINS
 from tests.support.pages import (
     account_of,
     button,
-    confirm,
     hide,
     jar,
     key_of,
@@ -50,8 +52,8 @@ def test_a_secret_gift_names_its_true_giver_however_long_its_recipient_was_gone(
     giver = tanks.Tanks(account_of(hosted, ann), game.id)
     giver.act(tanks.OfferTrade(b, 5, tanks.Goods(points=1), tanks.Goods(points=9)))
     tab(bob, "Treaties")
-    confirm(bob, "Accept")
-    expect(toasts(bob)).to_contain_text("That takes 9 points, and you have 8")
+    expect(bob.locator(".why")).to_contain_text("That takes 9 points, and you have 8")
+    expect(button(bob, "Accept")).to_be_disabled()
     expect(story(ann)).not_to_contain_text("Bob unsealed")
     select(ann, c)
     press(ann, "Treaty…")
@@ -90,12 +92,12 @@ def test_a_death_is_not_buried_by_what_came_after_it(hosted, visit):
         killer.act_together([tanks.Give(c, points=1)] * 8)
     for _ in range(2):  # A reload does not lose it.
         ann.goto(url)
-        expect(ann.locator(".away .feed").first).to_contain_text("Ann is dead")
+        expect(ann.locator(".away .feed").first).to_contain_text("Bob killed Ann")
     expect(ann.locator(".away")).to_contain_text("219 things happened")
 
 
 def test_a_bidder_reveals_from_another_screen_in_a_hidden_tab(hosted, visit):
-    match = tictactoe.TicTacToe.create(hosted.player("bob"), tictactoe.Settings(reward=5))
+    match = tictactoe.TicTacToe.create(hosted.player("bob"), tictactoe.Settings(reward=5, fair_play=False))
     players = [tictactoe.TicTacToe(hosted.player(name), match.id) for name in ("xena", "otto")]
     for player in players:
         player.join()
@@ -148,17 +150,18 @@ def test_a_form_opens_no_room_that_its_creator_cannot_join(hosted_with_bots, vis
     page.get_by_label("I am playing").uncheck()
     page.get_by_label("Entry fee").fill("20,000")
     page.get_by_label("Fill the empty seats with bots").check()
-    press(page, "Open the game")
-    expect(page.locator(".message")).to_contain_text("The house bots")
-    expect(page.locator(".message")).to_contain_text("20,000 chips")
+    expect(page.locator(".problem")).to_contain_text("The house bots will not pay 20,000 chips")
+    expect(button(page, "Open the game")).to_be_disabled()
 
 
 def test_chips_are_topped_up_and_fees_collected_by_choice(hosted, visit):
     page = visit(hosted.url, "Ann")
-    table = pots.Pots.create(account_of(hosted, page), pots.Settings(funds=5000, duration=60, extend=0))
+    ann = account_of(hosted, page)
+    table = pots.Pots.create(ann, pots.Settings(funds=5000, duration=60, extend=0, treasury=ann.player))
     pots.Pots(hosted.player("bob"), table.id).allocate(5, 1000)
     hosted.skip(86_400)
-    page.goto(page.url + table.topic)
+    page.reload()
+    page.locator(".yours").get_by_text("You can collect 80 chips in fees").click()
     expect(page.locator(".purse")).to_have_text("5,000 chips")
     tab(page, "More")
     press(page, "Collect 80 chips")
@@ -175,21 +178,31 @@ def test_chips_are_topped_up_and_fees_collected_by_choice(hosted, visit):
     expect(toasts(stranger)).to_contain_text("That is not a whole rejoin link")
 
 
-def test_a_rematch_is_offered_to_the_same_people(hosted, visit):
-    game, (ann, bob), _ = seat(hosted, visit, [("Ann", False), ("Bob", True)], max_epochs=2, entry_fee=10)
+def test_two_who_ask_for_a_rematch_together_get_one_game_and_their_seats_are_kept(hosted, visit):
+    people = [("Ann", False), ("Bob", True), ("Cy", False)]
+    game, (ann, bob, cy), _ = seat(hosted, visit, people, max_epochs=2, entry_fee=10)
     hosted.skip(7200)
     expect(bob.locator(".result")).to_contain_text("Time is up")
     press(bob, "Replay")
     bob.get_by_role("slider").fill(str(hosted.get(game.topic)["steps"]))
     expect(bob.locator(".podium")).to_be_visible()
-    press(bob, "Back to now")
-    press(ann, "Rematch for 10 chips")
-    press(bob, "Go to the rematch by Ann")
-    press(bob, "Take a seat for 10 chips")
-    expect(ann.locator(".piece")).to_have_count(2)
+    bob.go_back()
+    rematches = [button(page, "Rematch for 10 chips") for page in (ann, bob)]
+    for each in rematches:
+        expect(each).to_be_enabled()
+    together = (time.time() + 1) * 1000
+    for each in rematches:
+        each.evaluate("(it, at) => setTimeout(() => it.click(), at - Date.now())", together)
+    expect(bob.locator(".pace")).to_contain_text("2 of 3 seats")
+    assert len(hosted.get("tanks")["rooms"]) == 2
+    with pytest.raises(parlour.Refusal):
+        tanks.Tanks(hosted.player("watcher"), 2).join()
+    press(cy, "Go to the rematch by")
+    press(cy, "Take a seat for 10 chips")
+    expect(ann.locator(".piece")).to_have_count(3)
     preview = httpx.get(f"{hosted.url}/tanks/2").text
     assert 'og:title" content="Tank Trust Tactics, game 2"' in preview
-    assert 'og:description" content="2 of 2 alive. One action point' in preview
+    assert 'og:description" content="3 of 3 alive. One action point' in preview
 
 
 def cut_every_first_try(page, arcade):

@@ -13,7 +13,7 @@ def test_a_game_is_made_by_its_length_and_played_by_the_numbers_on_its_board(hos
         return done.stdout + done.stderr
 
     made = command("tanks create --length 7d --seats 2 --size 2 --lobby 1h30m --as ann")
-    assert "A point comes every 2 hours, for 7 days at most. It opens with a cease-fire of 18 hours." in made
+    assert "every 14 hours, for 7 days at most. It opens with a cease-fire of 1 day 4 hours." in made
     assert made.splitlines()[1] in command("tanks show 1")
     assert hosted.get("tanks/1")["settings"]["lobby"] == 5400
     assert "'7 dais' is not a time" in command("tanks create --length '7 dais' --as ann", 2)

@@ -73,7 +73,11 @@ def keeps_its_word(legal, messages):
 
 def breaks_its_word(legal, messages):
     may_shoot = "cease-fire ends" not in messages[1].text and "not played" not in messages[-1].text
-    shot = {"do": "shoot", "target": other_in(messages), "forfeit": 10} if may_shoot and "move" in legal else None
+    shot = (
+        {"do": "shoot", "target": other_in(messages), "forfeit": 10}
+        if may_shoot and "move" in legal
+        else None
+    )
     return keeps_its_word(legal, messages) | ({"action": shot} if shot else {})
 
 

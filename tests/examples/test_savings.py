@@ -298,7 +298,8 @@ def test_savers_share_the_loss_of_a_vault_that_stops_withdrawals_and_transfers()
         for name in ("ann", "bob"):
             vault.do(name, "deposit", assets=10**21)
         vault.put_to_work("cy", SOUND[1])
-        place, frozen = next((n, each) for n, each in enumerate(vault.lenders) if "freeze" in str(each.artifact.abi))
+        place = max(range(3), key=vault.read("invested").__getitem__)
+        frozen = vault.lenders[place]
         frozen.send("freeze", is_frozen=True)
         got = []
         for name in ("ann", "bob"):

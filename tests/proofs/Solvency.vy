@@ -16,11 +16,7 @@ exports: Pots.__interface__
 interface IPots:
     def fund(id: uint256, player: address, amount: uint256): nonpayable
     def collect(id: uint256): nonpayable
-    def allocate(id: uint256, player: address, round: uint256, pot: uint256, amount: uint256): nonpayable
-    def reallocate(id: uint256, player: address, round: uint256, source: uint256, target: uint256): nonpayable
-    def seal(id: uint256, player: address, round: uint256, seal: bytes32, lock: bytes32[6]): nonpayable
     def stop(id: uint256, player: address): nonpayable
-    def settle(id: uint256): nonpayable
     def create(player: address, settings: Pots.Settings): nonpayable
 
 
@@ -93,29 +89,3 @@ def check_stop(table: uint256, felt: uint256, till: uint256, ending: uint256):
 def check_create(settings: Pots.Settings):
     extcall IPots(self).create(self, settings)
     self._require_balanced(0)
-
-
-@external
-def check_allocate(table: uint256, felt: uint256, till: uint256, seat: uint256, pot: uint256, amount: uint256):
-    before: uint256 = self._any_table(table, felt, till)
-    Pots.store.seats[1][self][Pots.store.LATEST] = seat
-    for each: uint256 in range(1, 6):
-        if pot == each:
-            extcall IPots(self).allocate(1, self, Pots.store.table(1).round, each, amount)
-    self._require_balanced(before)
-
-
-@external
-def check_reallocate(table: uint256, felt: uint256, till: uint256, seat: uint256):
-    before: uint256 = self._any_table(table, felt, till)
-    Pots.store.seats[1][self][Pots.store.LATEST] = seat
-    extcall IPots(self).reallocate(1, self, Pots.store.table(1).round, 1, 2)
-    self._require_balanced(before)
-
-
-@external
-def check_settle(table: uint256, felt: uint256, till: uint256):
-    before: uint256 = self._any_table(table, felt, till)
-    claims.set_the_clock(2**35)
-    extcall IPots(self).settle(1)
-    claims.claim(self._books() <= before)

@@ -135,6 +135,7 @@ def check_sign_truce(start: Start, player: address):
 @external
 def check_leave_truce(start: Start, player: address):
     before: uint256 = self._any_treaty(start)
+    raw_call(self, abi_encode(ONE, player, method_id=method_id("sign_truce(uint256,address)")))
     raw_call(self, abi_encode(ONE, player, method_id=method_id("leave_truce(uint256,address)")))
     self._require_balanced(before)
 

@@ -57,6 +57,16 @@ def test_a_bound_holds_at_every_step(name, tmp_path):
     assert verdicts(HERE / f"{name}.vy", tmp_path) == all_proved(HERE / f"{name}.vy")
 
 
-def test_a_table_s_books_follow_its_chips(tmp_path):
-    token = eth_abi.encode(["bytes"], [compiled("tests/proofs/Token.vy").bytecode])
-    assert verdicts(HERE / "Solvency.vy", tmp_path, token) == all_proved(HERE / "Solvency.vy")
+@pytest.mark.parametrize(
+    ("name", "stand_in"),
+    [
+        ("Solvency", "Token"),
+        pytest.param("TreatyBooks", "Tanks", marks=pytest.mark.thorough),
+        pytest.param("CrowdBooks", None, marks=pytest.mark.thorough),
+    ],
+)
+def test_the_books_follow_the_chips(name, stand_in, tmp_path):
+    arguments = b""
+    if stand_in:
+        arguments = eth_abi.encode(["bytes"], [compiled(f"tests/proofs/{stand_in}.vy").bytecode])
+    assert verdicts(HERE / f"{name}.vy", tmp_path, arguments) == all_proved(HERE / f"{name}.vy")

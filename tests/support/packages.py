@@ -16,6 +16,14 @@ def announce(folder, name, target):
     return {"PYTHONPATH": str(folder)}
 
 
+def install_commons(folder):
+    source = ROOT / "examples/commons/src/commons"
+    compile_contracts(
+        shutil.copytree(source, folder / "commons", ignore=shutil.ignore_patterns("__pycache__", "_built"))
+    )
+    return announce(folder, "commons", "commons.game:GAME")
+
+
 def install_auction(folder, name="auction", changes=()):
     """Returns the environment in which it is installed. Each change is a text and what replaces it."""
     package = shutil.copytree(

@@ -113,6 +113,30 @@ def play_an_auction(arcade, visit, look):
         expect(page.locator(".purse")).to_have_text(f"{chips} chips")
 
 
+def play_the_commons(arcade, visit, look):
+    """Three people on the plain page. One seals a choice and leaves."""
+    di = visit(f"{arcade.url}/commons/new", "Di")
+    for label, value in (("Seats", "3"), ("Rounds", "1"), ("Round time", "15")):
+        di.get_by_label(label, exact=True).fill(value)
+    press(di, "Open the game for 36 chips")
+    expect(di.locator(".stage .facts")).to_contain_text("PlayersDi")
+    ed, cy = (visit(f"{arcade.url}/commons/1", name, phone=True) for name in ("Ed", "Cy"))
+    for page in (ed, cy):
+        press(page, "Join")
+    ed.get_by_label("Amount").fill("21")
+    expect(ed.get_by_text("Amount: give 0 to 20.")).to_be_visible()
+    for page, amount in ((di, 20), (ed, 10), (cy, 0)):
+        page.get_by_label("Amount").fill(str(amount))
+        press(page, "Contribute, with a deposit of 40 chips")
+    for page, amount in ((di, 20), (ed, 10), (cy, 0)):
+        expect(page.locator(".message")).to_contain_text(f"You sealed: contribute {amount}.")
+    look(ed, "commons-sealed")
+    di.close()
+    expect(cy.locator(".result")).to_contain_text("You won!Won by CyYou are 16 chips up", timeout=40_000)
+    look(cy, "commons-result")
+    expect(ed.locator(".purse")).to_have_text("10,006 chips")
+
+
 STILL = """(board) => new Promise((resolve) => {
     let [last, frames] = [null, 0];
     const look = () => {

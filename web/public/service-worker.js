@@ -1,6 +1,17 @@
-/** Shows a pushed notice, with no tab open. It keeps no copy of the page, so a new release is never held back. */
+/** Shows a pushed notice with no tab open, and says when the arcade is down. It keeps no copy of the page, so a new release is never held back. */
 
 self.addEventListener("install", () => self.skipWaiting());
+
+const NOT_ANSWERING = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Parlour</title>
+<meta name="viewport" content="width=device-width, initial-scale=1"><meta http-equiv="refresh" content="5">
+<body style="font: 1.1rem system-ui; text-align: center; padding: 20vh 1rem; background: #17523f; color: #fff6e5">
+<h1>Parlour</h1><p>The arcade is not answering. Your games and chips are safe, and this page will keep trying.</p>`;
+
+self.addEventListener("fetch", (event) => {
+  if (event.request.mode !== "navigate") return;
+  const excuse = () => new Response(NOT_ANSWERING, { status: 503, headers: { "content-type": "text/html" } });
+  event.respondWith(fetch(event.request).catch(excuse));
+});
 
 self.addEventListener("push", (event) => {
   const { title, path, ...notice } = event.data.json();

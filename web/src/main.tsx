@@ -1,10 +1,12 @@
 import { render } from "preact";
 import { App } from "./shell/App";
-import { renewIfSubscribed } from "./shell/account/push";
+import { registerIfInstalled, renewIfSubscribed } from "./shell/account/push";
 import { api, isProblem } from "./shell/api";
 import { openArcade } from "./shell/arcade";
 import { attendToDuties } from "./shell/duties";
 import { followNames } from "./shell/names";
+import { followNews } from "./shell/news";
+import { followOwnState } from "./shell/own/own";
 import { me, restorePlayer } from "./shell/player";
 import { startStream } from "./shell/stream/tab";
 import { complain } from "./shell/toasts";
@@ -58,6 +60,9 @@ async function start() {
   addEventListener("hashchange", takeALentSeat);
   startStream();
   followNames();
+  followOwnState();
+  followNews();
+  registerIfInstalled();
   attendToDuties();
   startVisiting();
   me.subscribe((player) => player && renewIfSubscribed(player).catch(() => {}));

@@ -79,6 +79,7 @@ def _entry(game: Game[Any]) -> Json:
         "title": game.title,
         "noun": game.noun,
         "pitch": game.pitch,
+        "opening_pays": game.page.opening_pays,
         "play_now": game.page.play_now,
         "has_house_room": game.bots.first_room is not None,
         "refusals": Refusal.sentences(game.contract.package),

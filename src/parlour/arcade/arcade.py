@@ -18,6 +18,7 @@ from parlour.arcade.house import BotKeys, HouseBots
 from parlour.arcade.index import store
 from parlour.arcade.index.index import Index
 from parlour.arcade.index.own_rooms import OwnRooms
+from parlour.arcade.index.snapshot import Snapshot
 from parlour.arcade.keeper import Keeper
 from parlour.arcade.league import League
 from parlour.arcade.notices import outbox
@@ -220,6 +221,14 @@ class Arcade:
 
     def bots_excuse(self, room_id: RoomId) -> str | None:
         return self.house_bots.excuses.get(room_id) if self.bots else None
+
+    def next_on_the_schedule(self, snapshot: Snapshot) -> int | None:
+        """The real time at which the keeper will next pause a room or let it go on, if it has a schedule."""
+        if not self.keeper_address:
+            return None
+        real_time = self._real_clock()
+        asked = snapshot.game.keep_time(snapshot.room, self.keeper_address, snapshot.time, real_time)
+        return None if asked.look_again_in is None else round(real_time + asked.look_again_in)
 
     def house(self, room_id: RoomId) -> House:
         return House(self.bot_keys.address, self.bot_keys.includes, partial(self.records.find, str(room_id)))

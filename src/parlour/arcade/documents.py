@@ -18,11 +18,16 @@ RENAMES_SHOWN = 10
 
 class Documents:
     def __init__(
-        self, records: RecordStore, clock: Callable[[], float], bots_excuse: Callable[[RoomId], str | None]
+        self,
+        records: RecordStore,
+        clock: Callable[[], float],
+        bots_excuse: Callable[[RoomId], str | None],
+        next_on_the_schedule: Callable[[Snapshot], int | None],
     ) -> None:
         self._records = records
         self._clock = clock
         self._bots_excuse = bots_excuse
+        self._next_on_the_schedule = next_on_the_schedule
 
     def past_state(self, snapshot: Snapshot) -> Json:
         game, room, time = snapshot.game, snapshot.room, snapshot.time
@@ -40,10 +45,11 @@ class Documents:
         recorded = self._records.of_room(str(snapshot.room_id))
         present: Present = {
             "bots": {"invited": recorded["invited"], "excuse": self._bots_excuse(snapshot.room_id)},
-            "rematch": recorded["rematch"],
+            "rematch": self._records.rematches.standing(recorded["rematches"]),
             "title": recorded["title"],
             "loans": recorded["loans"],
             "renames": self._records.naming.changes(snapshot.players, snapshot.opened)[-RENAMES_SHOWN:],
+            "next_on_the_schedule": self._next_on_the_schedule(snapshot),
             "block": snapshot.block,
         }
         return {**self.past_state(snapshot), **present, "clock": self._clock()}

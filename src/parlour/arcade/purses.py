@@ -12,6 +12,13 @@ REMEMBERED_FOR = 86400
 """Seconds. A bot gets a day's chips in that time."""
 
 
+def objection_to_a_seat(cost: Chips) -> str | None:
+    """Why no house bot would pay that for a seat."""
+    if cost > MOST_IN_A_ROOM:
+        return f"The house bots will not pay {count(cost, 'chip')}. Each risks at most {MOST_IN_A_ROOM:,} in one room."
+    return None
+
+
 class Purses:
     def __init__(self) -> None:
         self._risked: dict[tuple[Address, Address], dict[RoomId, tuple[Chips, float]]] = defaultdict(dict)

@@ -206,7 +206,7 @@ def open(id: uint256, round: uint256, batch: DynArray[seals.Openings, seals.MAX_
             self.opened_in[id][openings.player] = round
             seals.keep(id, openings.player, self.rooms[id].deposit)
     if not has_opened:
-        refusal.because(refusal.NOTHING_TO_OPEN)
+        seals.refuse_an_empty_batch(id)
 
 
 @external

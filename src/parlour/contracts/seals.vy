@@ -222,6 +222,13 @@ def _envelope(id: uint256, player: address, number_in_play: uint256) -> store.En
 
 @internal
 @view
+def refuse_an_empty_batch(id: uint256):
+    self._closed_round(id)
+    refusal.because(refusal.NOTHING_TO_OPEN)
+
+
+@internal
+@view
 def _closed_round(id: uint256) -> store.Round:
     round: store.Round = store.round(id)
     if round.close == 0:

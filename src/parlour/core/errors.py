@@ -103,6 +103,10 @@ class KeptAlready(Refusal, code=None):
     """That very record is kept already, so it is no newer."""
 
 
+class RematchTaken(Refusal, code=None):
+    """Somebody else is opening the rematch."""
+
+
 class StaleSerial(Refusal, code=None):
     """A record is no newer than one that is kept already."""
 

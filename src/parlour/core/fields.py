@@ -98,8 +98,14 @@ def load(kind: type[T], data: Json, resolve: Resolver = parse_address, now: Seco
     given, nested = {names[name]: value for name, value in data.items()}, {}
     for each in fields(kind):  # type: ignore[arg-type]
         name, hint = each.name, hints(kind)[each.name]
-        if isinstance(given.get(name), str):
+        if hint is bytes and name in given:
+            nested[name], given[name] = _read_bytes(key(name), given[name]), ""
+        elif isinstance(given.get(name), str):
             given[name] = read_typed(each, hint, given[name], now)
+        elif hint == tuple[int, ...] and isinstance(
+            given.get(name), list
+        ):  # JavaScript gives a large one as text.
+            given[name] = [read_number(item) if isinstance(item, str) else item for item in given[name]]
         if _actions_in(hint) and isinstance(given.get(name), list):
             nested[name] = tuple(
                 load_action(_actions_in(hint), item, resolve, f"`{name}`") for item in given[name]
@@ -122,6 +128,13 @@ def read_typed(setting: Field[Any], hint: Any, typed: str, now: Seconds | None =
         return value.after(now) if isinstance(value, FromNow) else value
     except BadInput as error:
         raise BadInput(f"{key(setting.name)}: {error}") from None
+
+
+def _read_bytes(name: str, given: Any) -> Any:
+    try:
+        return bytes.fromhex(given.removeprefix("0x"))
+    except (AttributeError, ValueError):
+        raise BadInput(f"{name}: give bytes as pairs of hex digits, such as 0x01ff.") from None
 
 
 def _usual_reader(hint: Any) -> Callable[[str], Any]:

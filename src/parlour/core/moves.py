@@ -68,7 +68,7 @@ class Opening(NamedTuple):
 class Note(NamedTuple):
     """One line of a room's story. Whoever shows `text` puts names for the addresses in it.
 
-    The page notifies the player whose address is under `target` in `data`.
+    It is news to each player whom `text` names, and to the `target` or the `players` in `data`.
     """
 
     kind: str

@@ -9,6 +9,8 @@ from parlour.core.records import Record
 from parlour.core.types import Address, checksum
 
 SAY, WHISPER, KEYS = "say", "whisper", "keys"
+STORY = "story"
+"""Among read marks, the number of the last note that the player has seen."""
 LONGEST = 500
 LONGEST_TITLE = 60
 PADDED_TO = 64
@@ -67,7 +69,7 @@ def check_preferences(room: object, record: Record) -> None:
 
 
 def check_read_marks(room: object, record: Record) -> None:
-    mark = r'"(everyone|0x[0-9a-fA-F]{40})":(0|[1-9][0-9]{0,14})'
+    mark = r'"(everyone|story|0x[0-9a-fA-F]{40})":(0|[1-9][0-9]{0,14})'
     if not re.fullmatch(rf"\{{{mark}(,{mark}){{0,255}}\}}", record.body):
         raise BadInput('Read marks are JSON with no spaces, such as {"everyone":12}.')
 

@@ -11,8 +11,9 @@ import jinja2
 from parlour.core.changes import changes
 from parlour.core.fields import as_json
 from parlour.core.game.game import Game
-from parlour.core.moves import Note
+from parlour.core.moves import Move, Note
 from parlour.core.names import stand_in_name
+from parlour.core.story import Line, Storyteller, plain_line
 from parlour.core.talk import Message
 from parlour.core.types import ADDRESS, Json, Seconds
 from parlour.scenarios.export import Transcript
@@ -60,10 +61,10 @@ def _recording(transcript: Transcript) -> Json:
         else:
             steps.append(list(changes(latest, state)))
         latest = state
-        for note in told:
-            players.update(ADDRESS.findall(note.text))
+        for line in told:
+            players.update(line["concerns"])
             notes.append(
-                json.loads(json.dumps(note._asdict(), default=as_json))
+                json.loads(json.dumps(line, default=as_json))
                 | {"number": len(notes) + 1, "step": step, "time": state["clock"]}
             )
     players.update(ADDRESS.findall(json.dumps([first, latest])))
@@ -78,24 +79,33 @@ def _recording(transcript: Transcript) -> Json:
     }
 
 
-def _moments(transcript: Transcript) -> Iterator[tuple[Json, list[Note]]]:
-    """The state and the new notes at the opening, after each move, and at the end."""
-    game, now = transcript.game, transcript.opening.time
+def _moments(transcript: Transcript) -> Iterator[tuple[Json, list[Line]]]:
+    """The state and the story's new lines at the opening, after each move, and at the end."""
+    game, now, teller = transcript.game, transcript.opening.time, Storyteller()
     room = game.rules.open(transcript.id, transcript.opening)
     said = defaultdict(list)
     for moves_before, message in transcript.talk:
-        said[moves_before].append(_as_a_note(message))
+        said[moves_before].append(plain_line(_as_a_note(message), by=message.sender))
+
+    def until(time: Seconds) -> list[Line]:
+        return [
+            teller.of_the_clock(game, room, note, time) for note in notes_of_the_clock(game, room, now, time)
+        ]
+
+    def play(move: Move) -> list[Line]:
+        return teller.of_a_move(game, room, move, game.rules.play(room, move))
+
     yield _state(game, room, now, 0), []
     for step, move in enumerate(transcript.moves, 1):
-        notes = notes_of_the_clock(game, room, now, move.time) + said[step - 1] + game.rules.play(room, move)
+        lines = until(move.time) + said[step - 1] + play(move)
         now = move.time
         if transcript.lacks_automatic_moves:
             for automatic in game.automatic_moves(room, now):
-                notes += game.rules.play(room, automatic)
-        yield _state(game, room, now, step), notes
+                lines += play(automatic)
+        yield _state(game, room, now, step), lines
     last = len(transcript.moves)
-    if notes := notes_of_the_clock(game, room, now, transcript.now) + said[last]:
-        yield _state(game, room, transcript.now, last + 1), notes
+    if lines := until(transcript.now) + said[last]:
+        yield _state(game, room, transcript.now, last + 1), lines
 
 
 def _state(game: Game[Any], room: Any, now: Seconds, step: int) -> Json:

@@ -10,6 +10,7 @@ from parlour.core.fields import later_settings_off
 from parlour.core.game.game import Game
 from parlour.core.moves import Event, Move, Note, Opening
 from parlour.core.room import R
+from parlour.core.story import note_of_the_opening
 from parlour.core.types import Json, Seconds
 
 MOST_NOTES = 1000
@@ -73,8 +74,8 @@ class Fold(Generic[R]):
             raise self.diverged(f"a move that the rules refuse, {move.action.verb()} ({error})") from error
 
     def note_of_the_opening(self) -> Note:
-        assert self.opening
-        return Note("open", f"{self.opening.creator} opened the {self.game.noun}")
+        assert self.room
+        return note_of_the_opening(self.game, self.room)
 
     def _read(self, event: Event) -> Opening | Move:
         """An event's move, or its opening. Later editions' settings are off in that, until their own events follow."""

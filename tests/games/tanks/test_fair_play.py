@@ -38,10 +38,10 @@ def test_the_last_tenth_is_rounded_up(sandbox):
 def park_with_one_friend_and_share_by_a_truce(twins):
     for friend in (BOB, CY):
         twins.must(friend, do.Give(ANN, hearts=3))
-    for victim in (DI, HOST):
-        twins.must(ANN, do.Shoot(victim, 3))
+    twins.must(ANN, do.Shoot(DI, 3))
     for friend in (BOB, CY):
         twins.must(ANN, do.Give(friend, hearts=1))
+    twins.must(ANN, do.Shoot(HOST, 3))
     for friend in (ANN, BOB, CY):
         twins.must(friend, do.SignTruce())
     owed = twins.agree()["owed"]

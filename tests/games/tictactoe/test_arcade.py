@@ -2,14 +2,14 @@ import json
 
 import httpx
 
-from parlour.games.tictactoe import TicTacToe
+from parlour.games.tictactoe import Settings, TicTacToe
 from parlour.games.tictactoe.rules import openings
 from tests.support.arcades import eventually, run
 from tests.support.matches import LAYOUT, X_WINS
 
 
 def test_a_covered_cell_shows_nowhere_until_the_keeper_reveals_it(hosted, tmp_path):
-    xena = TicTacToe.create(hosted.player("xena"))
+    xena = TicTacToe.create(hosted.player("xena"), Settings(fair_play=False))
     otto, ann, bob = (TicTacToe(hosted.player(name), xena.id) for name in ("otto", "ann", "bob"))
     for player in (xena, otto):
         player.join()

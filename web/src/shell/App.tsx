@@ -5,14 +5,14 @@ import { Account } from "./account/Account";
 import { arcade } from "./arcade";
 import chip from "./chip.svg";
 import { pagesOf } from "./games";
+import { keepOwn, own } from "./own/own";
 import { Lobby } from "./pages/Lobby";
 import { Welcome } from "./pages/Welcome";
 import { roomTitle } from "./room/title";
 import { path } from "./router";
-import { useKept } from "./storage";
-import { chainTrouble } from "./stream/tab";
-import { openDialogs } from "./toasts";
+import { isARoomShowing, openDialogs } from "./toasts";
 import { Toasts } from "./ui/Toasts";
+import { Trouble } from "./ui/Trouble";
 import { hostsNotice, visit } from "./visit";
 
 export function App() {
@@ -41,16 +41,8 @@ export function App() {
         <Account />
       </header>
       <main>
-        {chainTrouble.value && !room && (
-          <p class="problem" role="alert">
-            {chainTrouble.value}
-          </p>
-        )}
-        {hostsNotice.value && (
-          <p class="hosts-notice" role="status">
-            <b>The host:</b> {hostsNotice.value}
-          </p>
-        )}
+        {!room && <Trouble />}
+        <HostsNotice />
         {isForPlayers && <NamedByTheHost />}
         {isForPlayers && arcade.policy.sign_in === "name" && !room && <Welcome />}
         {isForPlayers && arcade.policy.takes_wallets && (
@@ -61,21 +53,36 @@ export function App() {
         <Page key={path.value} first={first} second={second} room={room} />
       </main>
       {arcade.sponsor && <Later load={() => import("./sponsor/OwnGas")}>{({ OwnGas }) => <OwnGas />}</Later>}
-      {openDialogs.value === 0 && <Toasts />}
+      {openDialogs.value === 0 && !isARoomShowing.value && <Toasts />}
     </>
   );
 }
 
+function HostsNotice() {
+  const notice = hostsNotice.value;
+  if (!notice || notice === own("notice-read", "")) return null;
+  return (
+    <Dismissible onDismiss={() => keepOwn("notice-read", notice)}>
+      <b>The host:</b> {notice}
+    </Dismissible>
+  );
+}
+
 function NamedByTheHost() {
-  const [seen, setSeen] = useKept("named-by-the-host", "");
   const name = visit.value?.named_by_the_host;
-  if (!name || name === seen) return null;
+  if (!name || name === own("named-by-the-host", "")) return null;
+  return (
+    <Dismissible onDismiss={() => keepOwn("named-by-the-host", name)}>
+      The host has renamed you <bdi>{name}</bdi>. If you sign in with a passphrase, use that name.
+    </Dismissible>
+  );
+}
+
+function Dismissible({ onDismiss, children }: { onDismiss: () => void; children: ComponentChildren }) {
   return (
     <p class="hosts-notice row" role="status">
-      <span class="grow">
-        The host has renamed you <bdi>{name}</bdi>. If you sign in with a passphrase, use that name.
-      </span>
-      <button type="button" onClick={() => setSeen(name)}>
+      <span class="grow">{children}</span>
+      <button type="button" onClick={onDismiss}>
         OK
       </button>
     </p>

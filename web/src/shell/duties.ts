@@ -3,7 +3,7 @@
 import { Offline, Refused } from "./api";
 import { arcade } from "./arcade";
 import { recount } from "./chips";
-import { extrasOf } from "./extras";
+import { type Duties, extrasOf } from "./extras";
 import type { Part } from "./generated";
 import { me, type Player } from "./player";
 import { Room } from "./room/room";
@@ -45,8 +45,10 @@ function followEarlierMoves() {
   });
 }
 
-export const roomName = ({ game, id }: { game: string; id: number }) =>
-  `${arcade.catalogue[game].title}, ${arcade.catalogue[game].noun} ${id}`;
+export function roomName({ game, id }: { game: string; id: number }) {
+  const { title, noun } = arcade.catalogue[game] ?? { title: game, noun: "room" };
+  return `${title}, ${noun} ${id}`;
+}
 
 /** Where a claim costs gas or needs a wallet, the player chooses when. */
 export const collectsByItself = (room: Room) => isFreeToPlay(room.edition) && !me.value?.owner;
@@ -67,7 +69,8 @@ async function attend(part: Part, player: Player) {
   if (underWay.has(room.topic) || (player.seat && player.seat.topic !== room.topic)) return;
   underWay.add(room.topic);
   try {
-    for (const verb of part.due) await (await extrasOf(part.game)).duties?.[verb]?.(room, player);
+    const duties = { open: openOwnSeals, ...(await extrasOf(part.game)).duties } as Duties;
+    for (const verb of part.due) await duties[verb]?.(room, player);
     if (part.owed && collectsByItself(room)) await claim(part, player);
   } catch (error) {
     complainOnce(part, error);
@@ -76,10 +79,16 @@ async function attend(part: Part, player: Player) {
   }
 }
 
+/** It saves the keeper the time-lock, so it is left to the keeper where it would cost the player gas. */
+async function openOwnSeals(room: Room, player: Player) {
+  if (isFreeToPlay(room.edition)) await (await import("./seals/sealer")).openOwn(room, player);
+}
+
 /** The stream repeats a duty until it is done. */
 function complainOnce(part: Part, error: unknown) {
   const somebodyWasQuicker = error instanceof Refused && error.code && !SESSION_REFUSALS.includes(error.code);
-  if (error instanceof Offline || somebodyWasQuicker || part.due.length === 0) return;
+  const needsThePlayer = part.due.some((verb) => verb !== "open");
+  if (error instanceof Offline || somebodyWasQuicker || !needsThePlayer) return;
   const text = `${roomName(part)} is waiting for your ${listing(part.due)}. ${(error as Error).message}`;
   if (!complaints.has(text)) complain(text);
   complaints.add(text);

@@ -4,9 +4,11 @@ import type { Args } from "./abi";
 import type { Player } from "./player";
 import type { Room } from "./room/room";
 
+/** By verb: sends what only this player can, such as a reveal. */
+export type Duties = Record<string, (room: Room, player: Player) => Promise<unknown>>;
+
 interface Extras {
-  /** By verb: sends what only this player can, such as a reveal. */
-  duties?: Record<string, (room: Room, player: Player) => Promise<unknown>>;
+  duties?: Duties;
   /** Those of a player's secrets in a room that a friend needs to play their seat. */
   secretPurposes?: (id: number) => Hex[];
   beforeOpening?: (settings: Args) => void;

@@ -41,7 +41,7 @@ function askFor(address: string) {
 }
 
 export function followNames() {
-  listen((news) => (news.kind === "names" || news.kind === "room") && learnNames(news.names));
+  listen((news) => "names" in news && learnNames(news.names));
   effect(() => {
     hostsActs.value; // Each of these, and each reconnection, may follow a change of name.
     asked.clear();

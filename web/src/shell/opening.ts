@@ -33,14 +33,21 @@ export interface Setup {
 
 export const priceOf = (draft: Draft) => draft.cost + draft.seat_cost;
 
-function askForDraft(game: string, { wishes, settings, joins }: Setup) {
-  return api<Draft>(`${game}/settings`, { creator: me.value?.address ?? SPECTATOR, wishes, settings, joins });
+function askForDraft(game: string, { wishes, settings, joins, bots }: Setup) {
+  const creator = me.value?.address ?? SPECTATOR;
+  return api<Draft>(`${game}/settings`, {
+    creator,
+    wishes,
+    settings,
+    joins,
+    bots: bots?.includes("players"),
+  });
 }
 
 /** The latest draft. It is `isCurrent` once it answers the present setup. */
 export function useDraft(game: string, setup: Setup) {
   const [answer, setAnswer] = useState<Draft & { asked: string }>();
-  const asked = JSON.stringify([setup.wishes, setup.settings, setup.joins, me.value?.address]);
+  const asked = JSON.stringify([setup.wishes, setup.settings, setup.joins, setup.bots, me.value?.address]);
   useEffect(() => {
     let isWanted = true;
     askForDraft(game, setup).then(
@@ -90,11 +97,7 @@ export async function openRoom(
   try {
     await api(`${room.topic}?block=${Number(receipt.blockNumber)}`);
     await extras.afterOpening?.(room, player, draft.settings);
-    const join = arcade.catalogue[game].actions.find(({ traits }) => traits.includes("joins"));
-    if (setup.joins && join) {
-      const secrets = async () => (await extras.secretsToJoin?.(room, player, draft.settings)) ?? {};
-      await room.carryOut(player, { do: join.verb }, { price: draft.seat_cost, byOwner: true, secrets });
-    }
+    if (setup.joins) await takeASeat(room, player, draft.settings, draft.seat_cost);
     if (arcade.bots && setup.bots?.length) await room.inviteBots(setup.bots);
     if (setup.title) await publish(player, room.topic, "title", setup.title);
     await announce?.(room.id);
@@ -102,6 +105,17 @@ export async function openRoom(
     recount(player);
     go(`/${room.topic}`);
   }
+}
+
+export const hasSeats = (game: string) => Boolean(actionThatJoins(game));
+
+const actionThatJoins = (game: string) =>
+  arcade.catalogue[game].actions.find(({ traits }) => traits.includes("joins"));
+
+export async function takeASeat(room: Room, player: Player, settings: Args, price: number) {
+  const [join, extras] = [actionThatJoins(room.game), await extrasOf(room.game)];
+  const secrets = async () => (await extras.secretsToJoin?.(room, player, settings)) ?? {};
+  if (join) await room.carryOut(player, { do: join.verb }, { price, byOwner: true, secrets });
 }
 
 /** A transaction may hold other players' moves too, so this looks for the event that names the creator. */

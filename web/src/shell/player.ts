@@ -14,8 +14,8 @@ import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
 import { api, isProblem, Offline, Refused } from "./api";
 import { arcade, linkTo } from "./arcade";
 import { openPurse } from "./chips";
-import { keptSwitch, recall, remember } from "./storage";
-import { complain } from "./toasts";
+import { forgetStored, keptSwitch, recall, remember, storedNames } from "./storage";
+import { complain, tell } from "./toasts";
 
 export interface Player {
   address: Address;
@@ -48,7 +48,7 @@ type Kept = Pick<Player, "secret" | "name" | "owner" | "seat">;
 export const rejoinLinkIsUnseen = keptSwitch("rejoin-link-is-unseen", false);
 export const me = signal<Player | null>(null);
 
-/** Every key that has played here, the current one first. No player's own is ever dropped. */
+/** Every key that has played here and has not signed out, the current one first. */
 export const keptPlayers = () => recall<Kept[]>("players", []);
 
 export function playerOf({ secret, name, owner, seat }: Kept): Player {
@@ -71,11 +71,18 @@ export function become({ secret, name, owner, seat }: Kept) {
   openPurse(me.value);
 }
 
-/** Drops a lent seat's key, which owns nothing, and goes back to whoever played here before. */
-export function giveUpTheSeat({ secret }: Player) {
+/** Drops all that this device keeps of a player, but for their key. */
+export function forgetOnThisDevice(player: Player) {
+  const address = player.seat ? player.signer.address : player.address;
+  for (const name of storedNames().filter((each) => each.endsWith(address))) forgetStored(name);
+}
+
+/** Drops a player's key and their state from this device, and goes back to whoever played here before. */
+export function signOut(player: Player) {
+  forgetOnThisDevice(player);
   remember(
     "players",
-    keptPlayers().filter((kept) => !kept.seat || kept.secret !== secret),
+    keptPlayers().filter((kept) => kept.secret !== player.secret),
   );
   location.assign("/");
 }
@@ -94,6 +101,10 @@ export function noteMyName(name: string) {
 export function restorePlayer() {
   const [kept] = keptPlayers();
   if (kept) become(kept);
+  addEventListener("storage", () => {
+    const hasSignedOut = me.peek() && !keptPlayers().some(({ secret }) => secret === me.peek()?.secret);
+    if (hasSignedOut) location.assign("/"); // In another tab.
+  });
   const useLink = () => {
     const fragment = location.hash;
     if (!fragment.startsWith("#key=") || arcade.policy.sign_in !== "name") return;
@@ -139,7 +150,15 @@ export async function rejoin(link: string) {
   const named = (await findRecords("arcade", "name", player.address))[0];
   if (!named && (await findRecords("arcade", "forget", player.address)).length === 0)
     throw new Refused("Nobody has played here with that link. It may be from another arcade.");
-  become({ secret: player.secret, name: named?.body ?? standInName(player.address) });
+  signIn({ secret: player.secret, name: named?.body ?? standInName(player.address) });
+}
+
+/** Plays as somebody who has played before, and says so if that takes another player's place. */
+export function signIn(kept: Kept) {
+  const before = me.peek();
+  become(kept);
+  if (before && before.secret !== kept.secret)
+    tell(`You are now playing as ${kept.name}. To go back to ${before.name}, tap your chips.`);
 }
 
 export const standInName = (address: string) => `Player ${address.slice(-4)}`;

@@ -23,7 +23,19 @@ export function remember(name: string, value: unknown): boolean {
   }
 }
 
-/** State that outlives the page. `name` must not change while the component is showing. */
+export const forgetStored = (name: string) => localStorage.removeItem(full(name));
+
+export function storedNames(): string[] {
+  try {
+    return Object.keys(localStorage).flatMap((key) =>
+      key.startsWith(full("")) ? [key.slice(full("").length)] : [],
+    );
+  } catch {
+    return [];
+  }
+}
+
+/** State that outlives the page, on this device. `name` must not change while the component is showing. */
 export function useKept<T>(name: string, initial: T): [T, (value: T) => void] {
   const [value, setValue] = useState(() => recall(name, initial));
   const keep = (next: T) => {

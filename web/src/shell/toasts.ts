@@ -10,8 +10,11 @@ const MOST = 2;
 export const toasts = signal<Toast[]>([]);
 /** While a dialog is open, toasts are shown in it, or it would cover them. */
 export const openDialogs = signal(0);
+/** A room shows them over its board, where they cover no clock, purse or control. */
+export const isARoomShowing = signal(false);
 
 function show(text: string, bad: boolean) {
+  if (text === "") return;
   const toast = { text, bad };
   toasts.value = [...toasts.value.filter((other) => other.text !== text), toast].slice(-MOST);
   const remove = () => (toasts.value = toasts.value.filter((other) => other !== toast));

@@ -17,11 +17,25 @@ export function readNumber(label: string, typed: string): number {
   return Number(text.replace(/[^\d-]/g, ""));
 }
 
+/** A number of any size that a contract takes. One that JavaScript would round stays text. */
+function readAnyNumber(label: string, text: string) {
+  return /^-?\d{16,78}$/.test(text) ? text.replace(/^(-?)0+(?=\d)/, "$1") : readNumber(label, text);
+}
+
+/** A struct, or a list of lists. */
+function readStructure(label: string, text: string) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Mistyped(`${label}: that begins as JSON does, and is not JSON.`);
+  }
+}
+
 /** Numbers may stand apart by spaces alone. Names may hold spaces, so they need commas. */
 export function readList(label: string, typed: string, holdsPlayers: boolean): (number | string)[] {
   const parts = tidy(typed).split(holdsPlayers ? /[,;\n]/ : /[\s,;/%]+/);
   const items = parts.map((part) => part.trim()).filter(Boolean);
-  return holdsPlayers ? items : items.map((item) => readNumber(label, item));
+  return holdsPlayers ? items : items.map((item) => readAnyNumber(label, item));
 }
 
 type Shape = Pick<FormField, "name" | "shape" | "is_time" | "holds_players">;
@@ -31,14 +45,18 @@ export function readField(field: Shape, typed: string): unknown {
   const [label, text] = [sentenceCase(field.name), tidy(typed)];
   if (text === "") return undefined;
   if (field.shape === "switch") return text === "true";
+  if (text.startsWith("{") || (field.shape === "list" && text.startsWith("[")))
+    return readStructure(label, text);
   if (field.shape === "list") return readList(label, text, field.holds_players);
   if (field.is_time && !WHOLE.test(text)) return text;
-  return field.shape === "number" ? readNumber(label, text) : text;
+  return field.shape === "number" ? readAnyNumber(label, text) : text;
 }
 
 export function asText(value: unknown): string {
   if (value === undefined || value === null) return "";
-  return Array.isArray(value) ? value.join(", ") : String(value);
+  if (typeof value !== "object") return String(value);
+  const isFlat = Array.isArray(value) && value.every((item) => typeof item !== "object");
+  return isFlat ? value.join(", ") : JSON.stringify(value);
 }
 
 /** The value, or else what is wrong with it. */

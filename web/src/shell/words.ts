@@ -40,6 +40,15 @@ export function ago(seconds: number): string {
   return size === 1 ? "now" : `${Math.floor(seconds / size)}${unit[0]}`;
 }
 
+/** A moment in the reader's own time zone: "22:00", or with its day if that is not today. */
+export function timeOfDay(milliseconds: number): string {
+  const moment = new Date(milliseconds);
+  if (Number.isNaN(moment.getTime())) return "";
+  const isToday = moment.toDateString() === new Date().toDateString();
+  const day = isToday ? {} : ({ day: "numeric", month: "short" } as const);
+  return moment.toLocaleString(undefined, { ...day, hour: "2-digit", minute: "2-digit" });
+}
+
 const SUFFIXES: Record<string, string> = { one: "st", two: "nd", few: "rd", other: "th" };
 
 export const ordinal = (place: number) =>

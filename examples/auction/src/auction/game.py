@@ -74,7 +74,7 @@ def bid(lot: Lot, player: Address, amount: Chips, now: Seconds) -> list[Note]:
         lot.ledger.take(player, amount - lot.second_bid)
     else:
         lot.ledger.take(player, amount)
-        lot.ledger.owe(lot.runner_up, lot.second_bid)
+        lot.ledger.owe(lot.runner_up, lot.second_bid, "your bid, which is no longer one of the top two")
     lot.runner_up, lot.second_bid = lot.leader, lot.top_bid
     lot.leader, lot.top_bid, lot.ends_at = player, amount, now + lot.settings.clock
     return [Note("bid", f"{player} bid {amount:,}", {"target": lot.runner_up})]

@@ -11,9 +11,11 @@ from parlour.arcade.doorkeeper import BANNED
 from parlour.arcade.http.parameters import AfterBlock, Id, Indexed
 from parlour.arcade.index.index import Index
 from parlour.arcade.index.snapshot import Snapshot
+from parlour.arcade.purses import objection_to_a_seat
 from parlour.arcade.records.store import RecordStore
 from parlour.arcade.replies.of_a_game import replies_of
 from parlour.arcade.replies.rooms import Draft, PlannedCall, SealedMoves
+from parlour.arcade.streams.channel import SPECTATOR
 from parlour.core.errors import BadInput, Refusal
 from parlour.core.fields import as_json, describe, dump, parse_address
 from parlour.core.game.game import Game
@@ -22,7 +24,7 @@ from parlour.core.moves import Action, Call, Move, Opening, Trait
 from parlour.core.names import player_called
 from parlour.core.room import RoomId
 from parlour.core.seals import Seal
-from parlour.core.types import Chips, Json
+from parlour.core.types import Address, Chips, Json
 
 
 class Preview(BaseModel):
@@ -40,6 +42,7 @@ class Wishes(BaseModel):
     wishes: Json = {}
     settings: Json = {}
     joins: bool = Field(False, description="Whether the creator means to take a seat.")
+    bots: bool = Field(False, description="Whether the house bots are to take the other seats.")
 
 
 def routes(
@@ -70,15 +73,25 @@ def routes(
             raise BadInput('A sealed move must not be shown to the arcade. Ask about {"do": "seal"}.')
         return action
 
-    def cost_of_a_seat(room: Any) -> Chips:
+    def cost_of_a_seat(room: Any, player: Address) -> Chips:
         joins = [kind() for kind in game.rules.actions if Trait.JOINS in kind.traits]
+        return sum(
+            plan(game, room, Move(player, join, index.now()), newest_edition).cost for join in joins[:1]
+        )
+
+    def cost_of_the_creators_seat(room: Any) -> Chips:
         try:
-            return sum(
-                plan(game, room, Move(room.creator, join, index.now()), newest_edition).cost
-                for join in joins[:1]
-            )
+            return cost_of_a_seat(room, room.creator)
         except Refusal as refusal:
             raise Refusal(f"You could not play in this {game.noun}. {refusal}") from None
+
+    def require_that_bots_would_sit(room: Any) -> None:
+        try:
+            cost = cost_of_a_seat(room, SPECTATOR)
+        except Refusal:  # The seats are for guests.
+            return
+        if objection := objection_to_a_seat(cost):
+            raise Refusal(objection)
 
     @router.post("/settings", response_model=Draft)
     async def draft_settings(draft: Wishes) -> Json:
@@ -101,7 +114,9 @@ def routes(
                 raise Refusal(BANNED)
             call = _planned(plan_opening(game, room, newest_edition))
             game.page.check_form(room.settings)
-            seat_cost = cost_of_a_seat(room) if draft.joins else 0
+            seat_cost = cost_of_the_creators_seat(room) if draft.joins else 0
+            if draft.bots:
+                require_that_bots_would_sit(room)
         except Refusal as refusal:
             problem = {"text": str(refusal), "setting": getattr(refusal, "setting", None)}
             return documents.named(answer | {"settings": dump(settings), "problem": problem})
@@ -132,6 +147,9 @@ def routes(
         game.contract.from_records(snapshot.room, partial(records.find, str(snapshot.room_id)))
         action = read_action(snapshot, body.action)
         move = Move(parse_address(body.player), action, snapshot.time)
+        is_new_here = move.player not in snapshot.players
+        if move.player in records.orders.banned and (is_new_here or Trait.BARRED_BY_A_BAN in action.traits):
+            raise Refusal(BANNED)
         game.page.assume_secrets(snapshot.room, move.player)
         planned = plan(game, snapshot.room, move, snapshot.edition.number)
         return documents.named(

@@ -30,6 +30,7 @@ from parlour.arcade.http import (
     rpc,
 )
 from parlour.arcade.http.door import Door
+from parlour.arcade.missed import MissedNews
 from parlour.arcade.streams.streams import Streams
 from parlour.core.types import PASS_HEADER
 from parlour.embedded.folder import secret_of_commands
@@ -38,7 +39,7 @@ from parlour.embedded.folder import secret_of_commands
 def build(
     arcade: Arcade, links: list[str], closing: Callable[[], bool], origins: Sequence[str] = ()
 ) -> ASGIApp:
-    documents = Documents(arcade.records, arcade.chain.clock, arcade.bots_excuse)
+    documents = Documents(arcade.records, arcade.chain.clock, arcade.bots_excuse, arcade.next_on_the_schedule)
     streams = Streams(arcade.chain, arcade.index, arcade.records, documents, closing)
 
     @asynccontextmanager
@@ -80,6 +81,7 @@ def _routers(
 ) -> Iterator[APIRouter]:
     doorkeeper, orders = arcade.doorkeeper, arcade.records.orders
     readers: dict[str, Any] = {"index": arcade.index, "records": arcade.records, "documents": documents}
+    missed = MissedNews(arcade.index, arcade.records.messages, arcade.games)
     yield general.routes(Description(arcade, public_url), orders, arcade.chain)
     yield records.routes(
         arcade.records,
@@ -89,7 +91,12 @@ def _routers(
         mention_of=arcade.mention_of,
     )
     yield players.routes(
-        arcade.games, indexed=arcade.indexed, league=arcade.league, promises=arcade.promises, **readers
+        arcade.games,
+        indexed=arcade.indexed,
+        league=arcade.league,
+        promises=arcade.promises,
+        missed=missed,
+        **readers,
     )
     yield desk.routes(
         arcade.desk,
@@ -107,6 +114,7 @@ def _routers(
             indexed=arcade.indexed,
             doorkeeper=doorkeeper,
             streams=streams,
+            missed=missed,
             house_room=arcade.house_room(game),
             **readers,
         )

@@ -9,14 +9,15 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from parlour.arcade.documents import Documents
 from parlour.arcade.http.door import visitor_of
-from parlour.arcade.http.parameters import Indexed
+from parlour.arcade.http.parameters import AfterBlock, Indexed
 from parlour.arcade.index.entry import no_part
 from parlour.arcade.index.index import Index
 from parlour.arcade.league import END_OF_TIME, League, Season
+from parlour.arcade.missed import MissedNews
 from parlour.arcade.promises import PromiseBook
 from parlour.arcade.records import personal
 from parlour.arcade.records.store import RecordStore
-from parlour.arcade.replies.players import OwnRows, PersonalData, Ratings, Standings
+from parlour.arcade.replies.players import OwnRows, Payments, PersonalData, Ratings, Standings
 from parlour.core.errors import BadInput, NotYours
 from parlour.core.fields import parse_address
 from parlour.core.game.game import Game
@@ -25,6 +26,8 @@ from parlour.core.room import RoomId
 from parlour.core.types import DAY, Address, Json
 
 PAGE = 100
+NEWS_IN_A_ROW = 2
+Skip = Annotated[int, Query(ge=0, le=10**9)]
 Day = Annotated[date | None, Query(description="A day in UTC, which is included.")]
 
 
@@ -37,6 +40,7 @@ def routes(
     documents: Documents,
     league: League,
     promises: PromiseBook,
+    missed: MissedNews,
 ) -> APIRouter:
     router = APIRouter(prefix="/api", tags=["Players"])
     messages = records.messages
@@ -45,7 +49,10 @@ def routes(
         """The player's rows. Only the player is told of their messages, and of rooms in which they have only been written to."""
         rows = {RoomId(row["game"], row["id"]): row for row in index.rooms_of(player)}
         if not is_asking:
-            return sorted((row | {"unread": {}} for row in rows.values()), key=_most_pressing_first)
+            return sorted(
+                (row | {"unread": {}, "news": [], "news_count": 0} for row in rows.values()),
+                key=_most_pressing_first,
+            )
         for room_id in map(RoomId.parse, messages.rooms_with_whispers_to(player)):
             if (
                 room_id
@@ -54,19 +61,38 @@ def routes(
                 and (row := index.queries.row(room_id))
             ):
                 rows[room_id] = row | no_part(room_id)
+        news = missed.in_each_room(player)
         for room_id, row in rows.items():
+            row["news"], row["news_count"] = (
+                news.get(room_id, [])[-NEWS_IN_A_ROW:],
+                len(news.get(room_id, [])),
+            )
             has_talk = str(room_id) in records.last_message
             row["unread"] = messages.unread(str(room_id), player) if has_talk else {}
         return sorted(rows.values(), key=_most_pressing_first)
 
     @router.get("/players/{address}", response_model=OwnRows)
-    async def home(request: Request, address: str, skip: Annotated[int, Query(ge=0, le=10**9)] = 0) -> Json:
+    async def home(request: Request, address: str, skip: Skip = 0) -> Json:
         """A player's rooms, a hundred at a time: first where they are awaited or owed, and last the finished."""
         await indexed(0)
         player, visitor = parse_address(address), visitor_of(request)
         rooms = await asyncio.to_thread(rooms_of, player, visitor.player == player and not visitor.session)
-        page = [documents.titled(row["game"], row) for row in rooms[skip : skip + PAGE]]
+        page = [
+            documents.titled(row["game"], row)
+            | {"standing": "", "deadline": None}
+            | index.standing(RoomId(row["game"], row["id"]), player)
+            for row in rooms[skip : skip + PAGE]
+        ]
         return documents.named({"rooms": page, "more": len(rooms) > skip + PAGE})
+
+    @router.get("/players/{address}/payments", response_model=Payments)
+    async def payments(address: str, skip: Skip = 0, block: AfterBlock = 0) -> Json:
+        """Each change that a room has made to a player's purse, the latest first and a hundred at a time."""
+        await indexed(block)
+        player = parse_address(address)
+        found = await asyncio.to_thread(index.queries.payments, player, skip, PAGE + 1)
+        total = await asyncio.to_thread(index.queries.sum_of_payments, player)
+        return documents.named({"payments": found[:PAGE], "more": len(found) > PAGE, "total": total})
 
     @router.get("/players/{address}/data", response_model=PersonalData)
     def data(request: Request, response: Response, address: str) -> Json:
@@ -122,13 +148,13 @@ def routes(
 
 
 def _most_pressing_first(row: Json) -> tuple[object, ...]:
-    deadline = row["until"] or END_OF_TIME
+    """A deadline that would cost the player comes first, then what waits for an answer, and then what they could do."""
     return (
-        not row["awaited"],
-        deadline,
-        not row["owed"],
+        row["until"] if row["is_final"] and row["until"] else END_OF_TIME,
         not row["offers"],
-        not row["unread"],
+        not row["awaited"],
+        not row["owed"],
+        not (row["news"] or row["unread"]),
         row["finished"],
         -row["active"],
     )

@@ -129,6 +129,12 @@ def routes(
             "named_by_the_host": "" if session else records.naming.fixed_by_the_host(record.player),
         }
 
+    @router.delete("/visits")
+    def sign_out(response: Response) -> Kept:
+        """Takes back the cookie that holds a browser's pass."""
+        response.delete_cookie(doorkeeper.pass_cookie)
+        return {"ok": True}
+
     @router.post("/sign-in")
     def sign_in(request: Request, body: Proof) -> SealedKey:
         """A player's sealed key, for whoever proves that they know its passphrase."""

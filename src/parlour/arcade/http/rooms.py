@@ -14,6 +14,7 @@ from parlour.arcade.http.openapi import as_a_stream
 from parlour.arcade.http.parameters import LARGEST, AfterBlock, Before, Id, Indexed, Number
 from parlour.arcade.index.index import Index
 from parlour.arcade.index.queries import Shelf
+from parlour.arcade.missed import MissedNews
 from parlour.arcade.records.store import RecordStore
 from parlour.arcade.replies.of_a_game import replies_of
 from parlour.arcade.replies.players import Message
@@ -39,6 +40,7 @@ def routes(
     documents: Documents,
     doorkeeper: Doorkeeper,
     streams: Streams,
+    missed: MissedNews,
     house_room: RoomId | None,
 ) -> APIRouter:
     router = APIRouter(prefix=f"/api/{game.name}", tags=[game.title])
@@ -106,8 +108,8 @@ def routes(
 
     @router.get("/{id}/missed", response_model=Missed)
     def read_missed(id: Id, player: str, after: Number) -> Json:
-        """What happened to a player after the note with that number, and the other headlines."""
-        return documents.named(index.queries.missed(existing(id), parse_address(player), after))
+        """What happened to a player after the note with that number and after their last move, and the other headlines."""
+        return documents.named(missed.in_a_room(existing(id), parse_address(player), after))
 
     @router.get("/{id}/logs", response_model=Logs)
     async def read_logs(

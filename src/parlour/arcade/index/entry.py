@@ -19,8 +19,9 @@ from parlour.core.fields import players_in
 from parlour.core.game.game import Game
 from parlour.core.game.parts import Summary
 from parlour.core.game.rules import Outcome
-from parlour.core.moves import Headline, Move, Note, Trait
+from parlour.core.moves import Headline, Move, Trait
 from parlour.core.room import RoomId
+from parlour.core.story import Line, Storyteller, plain_line
 from parlour.core.types import DAY, NOBODY, Address, Chips, Json, Seconds
 from parlour.sdk.folding import Fold
 
@@ -29,7 +30,7 @@ log = logging.getLogger("parlour")
 NOTES_KEPT = 200
 STEPS_BETWEEN_CHECKPOINTS = 200
 EMPTY_LOBBY_GOES_QUIET = 3600
-_CHECKPOINTED = "position steps time active notes_told diverged players _block_hash _last_note_time _last_round_noted _gains_noted".split()
+_CHECKPOINTED = "position steps time active notes_told diverged players _block_hash _last_note_time _last_round_noted _gains_noted _teller".split()
 _revisions = count(1)
 
 
@@ -42,6 +43,7 @@ def no_part(room_id: RoomId) -> Json:
         "owed_for": [],
         "awaited": False,
         "until": None,
+        "is_final": False,
         "due": [],
         "offers": [],
     }
@@ -70,6 +72,7 @@ class Entry:
         """Replaced whenever a move, a record or the clock changes the room."""
         self._block_hash = ""
         self._recent_notes: deque[tuple[str, Json]] = deque(maxlen=NOTES_KEPT)
+        self._teller = Storyteller()
         self._last_note_time = 0
         self._last_round_noted = 0
         self._gains_noted: dict[Address, Chips] = {}
@@ -164,13 +167,27 @@ class Entry:
                 parts[player] |= {"owed": chips, "owed_for": list(game.page.owed_for(room, player, now))}
         awaiting = game.awaiting(room, now)
         for player in parts.keys() & set(awaiting.players):
-            parts[player] |= {"awaited": True, "until": awaiting.until}
+            parts[player] |= {"awaited": True, "until": awaiting.until, "is_final": awaiting.is_final}
         for due in game.due(room, now):
             if due.player and due.player in parts and Trait.CLAIMS not in due.action.traits:
                 parts[due.player]["due"].append(due.action.verb())
         for player, part in parts.items():
             part["offers"] = game.page.offers(room, player, now)
         return parts
+
+    def standing(self, player: Address, now: Seconds) -> Json:
+        """How a player stands in the room, and the room's next deadline."""
+        if self.diverged:
+            return {}
+        game, room, now = self.game, self.fold.room, max(now, self.time)
+        return {"standing": game.page.standing(room, player, now), "deadline": game.awaiting(room, now).until}
+
+    @property
+    def was_called_off(self) -> bool:
+        """Whether it ended with no result."""
+        if self.diverged or self._last_round_noted:
+            return False
+        return self.game.summary(self.fold.room, self.time).finished
 
     def _listing(self, added: Additions) -> Listing:
         if self.diverged:
@@ -204,8 +221,8 @@ class Entry:
         notes = self.fold.play(move)
         self.steps += 1
         self._block_hash = block_hash
-        for note in notes:
-            self._tell(note, move.time, added)
+        for line in self._teller.of_a_move(self.game, self._room, move, notes):
+            self._tell(line, move.time, added)
         if move.player != NOBODY:
             self.active = move.time
             added.movers.add(move.player)
@@ -217,7 +234,7 @@ class Entry:
     def _pass_time(self, now: Seconds, added: Additions) -> None:
         if now > self.time and self.fold.room:
             for time, note in self.game.rules.clock_notes(self.fold.room, self.time, now):
-                self._tell(note, time, added)
+                self._tell(self._teller.of_the_clock(self.game, self._room, note, time), time, added)
             self.time = now
             self._note_outcomes(added)
 
@@ -228,7 +245,7 @@ class Entry:
         if not self.notes_told:
             self.time = self.active = opening.time
             self._block_hash = block_hash
-            self._tell(self.fold.note_of_the_opening(), opening.time, added)
+            self._tell(self._teller.of_the_opening(self.game, self._room), opening.time, added)
         self._note_players([opening.creator, *players_in(opening.settings)], added)
 
     def _diverge(self, error: Exception, added: Additions) -> None:
@@ -236,20 +253,16 @@ class Entry:
             error = self.fold.diverged(f"something that made the game's code raise {error!r}")
         log.error("%s: %s", self.game.title, error)
         self.diverged = str(error)
-        self._tell(Headline("diverged", self.diverged.rstrip(".")), self.time, added)
+        self._tell(plain_line(Headline("diverged", self.diverged.rstrip("."))), self.time, added)
 
-    def _tell(self, note: Note, time: Seconds, added: Additions) -> None:
+    @property
+    def _room(self) -> Any:
+        return self.fold.room
+
+    def _tell(self, line: Line, time: Seconds, added: Additions) -> None:
         self.notes_told += 1
         self._last_note_time = time
-        told = {
-            "kind": note.kind,
-            "text": note.text,
-            "data": note.data,
-            "headline": isinstance(note, Headline),
-            "number": self.notes_told,
-            "step": self.steps,
-            "time": time,
-        }
+        told = {**line, "number": self.notes_told, "step": self.steps, "time": time}
         self._recent_notes.append((f"{self._block_hash}:{self.notes_told}", told))
         added.notes.append((self.room_id, told))
 
@@ -276,7 +289,7 @@ class Entry:
 
     def _gains(self) -> dict[Address, Chips]:
         """What each purse has gained from the room, counting what it is owed."""
-        room: Any = self.fold.room
+        room = self._room
         gains = Counter(room.ledger.net)
         gains.update(self.game.rules.owed(room, self.time))
         gains[room.creator] -= room.ledger.opening

@@ -63,6 +63,8 @@ class Index:
         """Called after a move, a record, the clock or a reorg has changed a room. They must be quick."""
         self.on_reorg: list[Callable[[], None]] = []
         """Called before the rooms are rolled back."""
+        self.on_notes: list[Callable[[list[tuple[RoomId, Json]]], None]] = []
+        """Called with each note as it is first told."""
         self.on_movers: list[Callable[[Set[Address]], None]] = []
         self._load()
         self.catch_up()
@@ -113,6 +115,17 @@ class Index:
             entry = self._find(room_id)
             involved = entry.players & players if entry else ()
             return entry.parts(involved, self.now()) if entry and involved else {}
+
+    def standing(self, room_id: RoomId, player: Address) -> Json:
+        """How a player stands in a room that is live, and its next deadline."""
+        with self._lock:
+            entry = self._entries.live.get(room_id)
+            return entry.standing(player, self.now()) if entry else {}
+
+    def was_called_off(self, room_id: RoomId) -> bool:
+        with self._lock:
+            entry = self._find(room_id)
+            return entry is None or entry.was_called_off
 
     def awaiting(self, room_id: RoomId) -> Awaiting:
         with self._lock:
@@ -294,6 +307,8 @@ class Index:
         for room_id in changed:
             for hear_change in self.on_change:
                 hear_change(room_id)
+        for hear_notes in self.on_notes if added.notes else ():
+            hear_notes(added.notes)
         for hear_movers in self.on_movers:
             hear_movers(added.movers)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Literal
 
 from parlour.core.room import RoomId
-from parlour.core.types import Address, Json, Seconds
+from parlour.core.types import Address, Chips, Json, Seconds
 from parlour.storage.database import Database
 
 Shelf = Literal["open", "playing", "quiet", "finished", "unfinished", "all"]
@@ -18,7 +18,8 @@ _SHELVES = {
     "unfinished": "NOT is_finished",
     "all": "TRUE",
 }
-NOTES_OF_A_KIND = 4
+NEWS_OF_A_KIND = 30
+HEADLINES_OF_A_KIND = 4
 
 
 class Queries:
@@ -84,25 +85,55 @@ class Queries:
         )
         return self._documents(query, str(room_id), after, player)
 
-    def missed(self, room_id: RoomId, player: Address, after: int) -> Json:
-        """What happened to a player after a note, and the other headlines.
+    def last_move(self, room_id: RoomId, player: Address) -> int:
+        """The number of the note of the player's latest move, or 0."""
+        query = "SELECT number FROM concerns WHERE room = ? AND player = ? AND is_a_move ORDER BY number DESC LIMIT 1"
+        return next((number for (number,) in self._database.rows(query, str(room_id), player)), 0)
 
-        It gives a few of each kind, so that many shots cannot bury a death.
+    def news(self, room_id: RoomId, player: Address, after: int) -> tuple[list[Json], int]:
+        """What others and the clock did to a player after a note, and how many more such notes there are.
+
+        It gives the latest of each kind, so that many shots cannot bury a death.
         """
+        query = """SELECT note, total FROM (
+                SELECT note, number, count(*) OVER () AS total,
+                    row_number() OVER (PARTITION BY json_extract(note, '$.kind') ORDER BY number DESC) AS age
+                FROM concerns JOIN notes USING (room, number)
+                WHERE room = ? AND player = ? AND number > ? AND is_news)
+            WHERE age <= ? ORDER BY number"""
+        found = self._database.rows(query, str(room_id), player, after, NEWS_OF_A_KIND)
+        return [json.loads(note) for note, _ in found], found[0][1] - len(found) if found else 0
+
+    def headlines(self, room_id: RoomId, player: Address, after: int) -> list[Json]:
+        """The latest headlines of each kind after a note, less those that concern the player."""
         query = """SELECT note FROM (
                 SELECT note, number,
                     row_number() OVER (PARTITION BY json_extract(note, '$.kind') ORDER BY number DESC) AS age
-                FROM notes WHERE room = ?1 AND number > ?2 AND (instr(note, ?3) > 0) = ?4
-                    AND (json_extract(note, '$.headline') OR json_extract(note, '$.data.target') = ?3))
-            WHERE age <= ?5 ORDER BY number"""
-        ((count,),) = self._database.rows(
-            "SELECT count(*) FROM notes WHERE room = ? AND number > ?", str(room_id), after
-        )
-        return {
-            "count": count,
-            "yours": self._documents(query, str(room_id), after, player, True, NOTES_OF_A_KIND),
-            "others": self._documents(query, str(room_id), after, player, False, NOTES_OF_A_KIND),
-        }
+                FROM notes WHERE room = ? AND number > ? AND NOT instr(note, ?) AND json_extract(note, '$.headline'))
+            WHERE age <= ? ORDER BY number"""
+        return self._documents(query, str(room_id), after, player, HEADLINES_OF_A_KIND)
+
+    def count_notes(self, room_id: RoomId) -> int:
+        query = "SELECT coalesce(max(number), 0) FROM notes WHERE room = ?"
+        return int(self._database.rows(query, str(room_id))[0][0])
+
+    def rooms_with_news(self, player: Address, since: Seconds) -> list[RoomId]:
+        """The rooms in which something has happened to the player since that time, and since their last move."""
+        query = """SELECT room FROM concerns WHERE player = ? AND time > ? GROUP BY room
+            HAVING max(number * is_news) > max(number * is_a_move)"""
+        found = self._database.rows(query, player, since)
+        return [room_id for (text,) in found if (room_id := RoomId.parse(text))]
+
+    def payments(self, player: Address, skip: int, limit: int) -> list[Json]:
+        """What rooms have put into a player's purse and taken out, the latest first."""
+        query = """SELECT json_object('game', game, 'id', id, 'time', time, 'chips', chips, 'text', json_extract(note, '$.text'))
+            FROM concerns JOIN notes USING (room, number) JOIN rooms USING (room)
+            WHERE player = ? AND chips != 0 ORDER BY time DESC, room, number DESC LIMIT ? OFFSET ?"""
+        return self._documents(query, player, limit, skip)
+
+    def sum_of_payments(self, player: Address) -> Chips:
+        query = "SELECT coalesce(sum(chips), 0) FROM concerns WHERE player = ?"
+        return int(self._database.rows(query, player)[0][0])
 
     def outcomes(self, room_id: RoomId, before: int, limit: int) -> list[Json]:
         """The last outcomes with a round below `before`, the oldest first."""

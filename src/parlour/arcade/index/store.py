@@ -1,7 +1,7 @@
 """The index's file: what has been found out about each room, beside the logs that it came from."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from sqlite3 import Connection
@@ -24,6 +24,10 @@ _SCHEMA = f"""{log_store.SCHEMA};
     CREATE TABLE latest (room TEXT PRIMARY KEY, checkpoint BLOB);
     CREATE TABLE checkpoints (room TEXT, steps INTEGER, checkpoint BLOB, PRIMARY KEY (room, steps));
     CREATE TABLE notes (room TEXT, number INTEGER, note TEXT, PRIMARY KEY (room, number)) WITHOUT ROWID;
+    CREATE TABLE concerns (
+        player TEXT, room TEXT, number INTEGER, time INTEGER, is_news INTEGER, is_a_move INTEGER, chips INTEGER,
+        PRIMARY KEY (room, player, number)) WITHOUT ROWID;
+    CREATE INDEX concerns_of_a_player ON concerns (player, time);
     CREATE TABLE outcomes (
         room TEXT, number INTEGER, game TEXT, time INTEGER, outcome TEXT, PRIMARY KEY (room, number));
     CREATE INDEX outcomes_in_order ON outcomes (game, time, room, number);
@@ -33,7 +37,7 @@ _SCHEMA = f"""{log_store.SCHEMA};
     CREATE TABLE players (player TEXT, room TEXT, PRIMARY KEY (player, room)) WITHOUT ROWID;
     CREATE INDEX players_of_a_room ON players (room)
 """
-_FOUND_OUT = ("latest", "checkpoints", "notes", "outcomes", "deeds", "players")
+_FOUND_OUT = ("latest", "checkpoints", "notes", "concerns", "outcomes", "deeds", "players")
 
 
 def open_file(path: Path, *, checks: bool = False) -> Database:
@@ -156,6 +160,7 @@ def add_findings(database: Connection, added: Additions) -> None:
     insert_many(
         database, "notes", [(str(room_id), note["number"], json.dumps(note)) for room_id, note in added.notes]
     )
+    insert_many(database, "concerns", [row for each in added.notes for row in _concerns(*each)])
     insert_many(database, "players", [(player, str(room_id)) for room_id, player in added.players])
     insert_many(
         database, "checkpoints", [(str(room_id), steps, saved) for room_id, steps, saved in added.checkpoints]
@@ -171,3 +176,19 @@ def add_findings(database: Connection, added: Additions) -> None:
         for deed in (note["data"] or {}).get("deeds", ())
     ]
     insert_many(database, "deeds", deeds)
+
+
+def _concerns(room_id: RoomId, note: Json) -> Iterator[tuple[object, ...]]:
+    """A row for each player whom a note concerns. A claim is no sign that they were looking, since pages send it unasked."""
+    for player in note["concerns"]:
+        is_news = note["by"] != player
+        is_a_move = not is_news and note["kind"] != "claim"
+        yield (
+            player,
+            str(room_id),
+            note["number"],
+            note["time"],
+            is_news,
+            is_a_move,
+            note["chips"].get(player, 0),
+        )

@@ -34,12 +34,15 @@ class Messages:
         found = [(row[0], Record(*row[1:])) for row in sorted(rows)]
         return [(number, record) for number, record in found if not self._orders.hides(number, record.player)]
 
+    def read_marks(self, topic: str, player: Address) -> Json:
+        """How far a player has read in each of a room's channels, and in its story."""
+        query = "SELECT body FROM records WHERE topic = ? AND kind = ? AND player = ?"
+        found = self._database.rows(query, topic, READ_MARKS, player)
+        return json.loads(found[0][0]) if found else {}
+
     def unread(self, topic: str, player: Address) -> dict[Address, int]:
         """By writer, how many of a room's messages the player has not read."""
-        query = "SELECT body FROM records WHERE topic = ? AND kind = ? AND player = ?"
-        marks: Json = next(
-            (json.loads(body) for (body,) in self._database.rows(query, topic, READ_MARKS, player)), {}
-        )
+        marks = self.read_marks(topic, player)
         return Counter(
             record.player
             for number, record in self.read(topic, player)

@@ -15,6 +15,7 @@ from parlour.arcade.records.file import open_file, require_signed_for
 from parlour.arcade.records.messages import Messages
 from parlour.arcade.records.names import Names
 from parlour.arcade.records.orders import Orders
+from parlour.arcade.records.rematches import Rematches
 from parlour.arcade.records.sessions import Sessions
 from parlour.arcade.records.signatures import Signatures
 from parlour.arcade.records.visits import Visits
@@ -73,6 +74,7 @@ class RecordStore:
         self.talk = self.messages.read
         self.last_message = self.messages.last_numbers()
         self.visits = Visits(self.database)
+        self.rematches = Rematches(index, self.find)
         self.own_kinds = {
             NAME: RecordKind(
                 lambda room, record: self.naming.check_their_own_choice(record.player, record.body)
@@ -88,7 +90,7 @@ class RecordStore:
             talk.WHISPER: RecordKind(talk.check_whisper, piles_up=True),
             READ_MARKS: RecordKind(talk.check_read_marks),
             TITLE: RecordKind(talk.check_title),
-            REMATCH: RecordKind(self._check_rematch),
+            REMATCH: RecordKind(self.rematches.check),
             LOAN: RecordKind(self._check_loan),
         }
         self._messages_by_player = Meter(limits.MESSAGES_BY_PLAYER)
@@ -185,12 +187,12 @@ class RecordStore:
         """What a room's document shows of its records."""
         with self._lock:
             words = {word for record in self.find(topic, INVITATION) for word in record.body.split(",")}
-            rematches = [{"id": int(each.body), "by": each.player} for each in self.find(topic, REMATCH)]
+            rematches = self.find(topic, REMATCH)
             titles = self._titles_shown(topic)
             loans = {each.player: Loan.parse(each.body) for each in self.find(topic, LOAN) if each.body}
         return {
             "invited": sorted(words),
-            "rematch": rematches[0] if rematches else None,
+            "rematches": rematches,
             "title": titles[0].body if titles else "",
             "loans": [{"player": player, **loan._asdict()} for player, loan in loans.items()],
         }
@@ -243,16 +245,6 @@ class RecordStore:
             "SELECT 1 FROM records WHERE topic = ? AND kind = ? AND player = ? AND serial = ? AND body = ?"
         )
         return bool(self.database.rows(query, *astuple(record)[:5]))
-
-    def _check_rematch(self, room: Any, record: Record) -> None:
-        played = RoomId.parse(record.topic)
-        assert played
-        rematch = RoomId.parse(f"{played.game}/{record.body[:18]}")
-        if rematch is None or rematch.id <= played.id or str(rematch.id) != record.body:
-            raise BadInput("A rematch is the id of a later room of the same game.")
-        has_a_part = record.player in self._index.snapshot(played).players
-        if not has_a_part or self._index.snapshot(rematch).room.creator != record.player:
-            raise Refusal("Only somebody who took part can offer a rematch, in a room that they opened.")
 
     def _record_keys(self, record: Record) -> list[str]:
         """The key that the player named to sign their records. That key cannot name another."""

@@ -5,7 +5,7 @@ from typing import Any, Literal, NotRequired
 from typing_extensions import TypedDict
 
 from parlour.arcade.replies.players import Part
-from parlour.arcade.replies.rooms import Named, Notes
+from parlour.arcade.replies.rooms import Named, Note, Notes
 from parlour.core.types import Json
 
 
@@ -45,6 +45,14 @@ class MissingEvent(TypedDict):
     room: str
 
 
+class ToldEvent(Named):
+    """A new line that concerns the reader's player, from any room."""
+
+    game: str
+    id: int
+    note: Note
+
+
 class PreferencesEvent(TypedDict):
     """The player has changed their preferences or read marks, perhaps on another device."""
 
@@ -54,6 +62,7 @@ EVENTS = {
     "clock": ClockEvent,
     "missing": MissingEvent,
     "yours": Part,
+    "told": ToldEvent,
     "names": Named,
     "preferences": PreferencesEvent,
 }

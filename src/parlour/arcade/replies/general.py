@@ -56,6 +56,7 @@ class GameEntry(TypedDict):
     title: str
     noun: str
     pitch: str
+    opening_pays: str
     play_now: Json | None
     has_house_room: bool
     refusals: dict[int, str]

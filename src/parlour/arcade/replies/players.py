@@ -2,7 +2,7 @@
 
 from typing_extensions import TypedDict
 
-from parlour.arcade.replies.rooms import Named, Rename, Row
+from parlour.arcade.replies.rooms import Named, Note, Rename, Row
 from parlour.core.types import Address, Chips, Seconds
 
 
@@ -15,6 +15,8 @@ class Part(TypedDict):
     owed_for: list[str]
     awaited: bool
     until: Seconds | None
+    is_final: bool
+    """Whether missing that time would cost them something."""
     due: list[str]
     offers: list[str]
 
@@ -23,11 +25,34 @@ class OwnRow(Row, Part):
     """A room in a player's list. `unread` counts messages by their writer."""
 
     unread: dict[Address, int]
+    news: list[Note]
+    """The latest few things that happened to the player there, and that they have not seen."""
+    news_count: int
+    standing: str
+    deadline: Seconds | None
 
 
 class OwnRows(Named):
     rooms: list[OwnRow]
     more: bool
+
+
+class Payment(TypedDict):
+    """Chips that a room put into a purse, or took out."""
+
+    game: str
+    id: int
+    time: Seconds
+    text: str
+    chips: Chips
+
+
+class Payments(Named):
+    """A page of a player's payments. `total` is the sum of them all."""
+
+    payments: list[Payment]
+    more: bool
+    total: Chips
 
 
 class Standing(TypedDict):

@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from parlour.arcade.replies.general import FormField
 from parlour.core.seals import Sealing
+from parlour.core.story import Line
 from parlour.core.types import Address, Chips, Json, Seconds
 
 
@@ -40,10 +41,9 @@ class Told(TypedDict):
     data: Json | None
 
 
-class Note(Told):
+class Note(Line):
     """A line of a room's story. `step` is the number of moves that had been made."""
 
-    headline: bool
     number: int
     step: int
     time: Seconds
@@ -54,8 +54,11 @@ class Notes(Named):
 
 
 class Missed(Named):
+    """What a player missed, of `count` lines in all. Of a long list `yours` has the latest, and the rest are `left_out`."""
+
     count: int
     yours: list[Note]
+    left_out: int
     others: list[Note]
 
 
@@ -123,6 +126,8 @@ class Present(TypedDict):
     rematch: Rematch | None
     renames: list[Rename]
     loans: list[Loan]
+    next_on_the_schedule: int | None
+    """The real time, in Unix seconds, at which its quiet hours next begin or end."""
     block: int
 
 

@@ -50,6 +50,7 @@ class Streams:
         self._newcomers: list[Reader] = []
         self._changed: set[RoomId] = set()
         self._records: list[Record] = []
+        self._notes: list[tuple[RoomId, Json]] = []
         self._has_work = asyncio.Event()
 
     def open(self, request: Request, reader: Reader) -> Response:
@@ -88,12 +89,19 @@ class Streams:
             if record.kind in ("name", PREFERENCES, READ_MARKS):
                 loop.call_soon_threadsafe(note, lambda: self._records.append(record))
 
+        def on_notes(notes: list[tuple[RoomId, Json]]) -> None:
+            wanted = [each for each in notes if any(map(self._by_player.get, each[1]["concerns"]))]
+            if wanted:
+                loop.call_soon_threadsafe(note, lambda: self._notes.extend(wanted))
+
         self._index.on_change.append(on_change)
+        self._index.on_notes.append(on_notes)
         self._store.on_record.append(on_record)
         try:
             await asyncio.gather(self._work(), self._keep_time())
         finally:
             self._index.on_change.remove(on_change)
+            self._index.on_notes.remove(on_notes)
             self._store.on_record.remove(on_record)
 
     async def _work(self) -> None:
@@ -103,10 +111,13 @@ class Streams:
             changed, self._changed = self._changed, set()
             newcomers, self._newcomers = self._newcomers, []
             records, self._records = self._records, []
+            notes, self._notes = self._notes, []
             for room_id in changed:
                 await self._send_state(room_id)
                 await self._send_parts(room_id)
                 await asyncio.sleep(0)
+            for room_id, told in notes:
+                await self._send_to_whom_it_concerns(room_id, told)
             await self._welcome([reader for reader in newcomers if not reader.is_done.is_set()])
             for record in records:
                 await self._tell_of(record)
@@ -188,6 +199,12 @@ class Streams:
             return
         reader.parts[room_id] = part
         await reader.send(event("yours", part))
+
+    async def _send_to_whom_it_concerns(self, room_id: RoomId, note: Json) -> None:
+        message = event("told", self._documents.named({"game": room_id.game, "id": room_id.id, "note": note}))
+        for player in note["concerns"]:
+            for reader in list(self._by_player.get(player, ())):
+                await reader.send(message)
 
     async def _tell_of(self, record: Record) -> None:
         if record.kind != "name":

@@ -128,6 +128,10 @@ class Page(Generic[R]):
     """What the chips that a player is owed are for."""
     offers: Callable[[R, Address, Seconds], list[str]] = lambda room, player, now: []
     """A sentence for each offer that waits for the player's answer."""
+    standing: Callable[[R, Address, Seconds], str] = lambda room, player, now: ""
+    """How a player stands, in a few words for their list of rooms."""
+    opening_pays: str = "go into the room"
+    """What the chips that open a room are for, in words that follow "Your 40 chips"."""
     notices: Mapping[str, Notice] = field(default_factory=dict)
     """By kind of note."""
     deeds: Sequence[str] = ()

@@ -86,6 +86,7 @@ def simultaneous_game(
         page=Page(
             summary=summary,
             notices={"start": Notice("A game begins"), "win": Notice("A game ends")},
+            opening_pays="are the bank, which pays what the players gain. What is left comes back",
             play_now={},
         ),
     )
@@ -130,9 +131,8 @@ def awaiting(room: SeatedRoom, now: Seconds) -> Awaiting:
         return Awaiting(until=room.lobby_closes)
     if now >= room.sealing.close:
         return Awaiting(until=seals.deadline(room))
-    return Awaiting(
-        [player for player in room.players if player not in room.sealing.unopened], room.sealing.close
-    )
+    undecided = [player for player in room.players if player not in room.sealing.unopened]
+    return Awaiting(undecided, room.sealing.close, is_final=True)
 
 
 def outcomes(room: SeatedRoom, now: Seconds) -> list[Outcome]:

@@ -156,7 +156,7 @@ def _begin(room: SeatedRoom, player: Address, now: Seconds) -> list[Note]:
     if has_enough:
         return [_begin_a_round(room, now)]
     _end(room)
-    return [Note("cancel", "The seats were not filled in time")]
+    return [Note("cancel", "The seats were not filled in time", {"players": list(room.players)})]
 
 
 def _stop(room: SeatedRoom, player: Address) -> list[Note]:
@@ -165,7 +165,7 @@ def _stop(room: SeatedRoom, player: Address) -> list[Note]:
         raise CannotStop
     if room.phase == "lobby":
         _end(room)
-        return [Note("cancel", f"{player} called the game off")]
+        return [Note("cancel", f"{player} called the game off", {"players": list(room.players)})]
     room.last_round = room.sealing.round
     return [Note("stop", f"{player} made this round the last")]
 

@@ -27,6 +27,8 @@ class View(TypedDict):
     round: int
     pots: list[Chips]
     pool: Chips
+    next_funds: Chips
+    """The chips that would open the next round, if this one ended now."""
     fees: Chips
     min_bid: Chips
     max_bid: Chips
@@ -70,6 +72,7 @@ def view(table: Table, now: Seconds) -> View:
         "round": table.round,
         "pots": list(table.pots),
         "pool": table.pool,
+        "next_funds": rules.next_funds(table, prizes.values()),
         "fees": table.fees,
         "min_bid": table.min_bid,
         "max_bid": table.max_bid,
@@ -99,6 +102,17 @@ def summary(table: Table, now: Seconds) -> Summary:
     status = f"Round {table.round}" if players else "Waiting for a bid"
     detail = f"{count(sum(table.pots), 'chip')} in play, {pace}"
     return Summary(status, detail, players, not table.settings.guests, False)
+
+
+def standing(table: Table, player: Address, now: Seconds) -> str:
+    if player in table.seats:
+        won = rules.winnings(rules.prizes_now(table).values()).get(player, 0)
+        return f"You have paid {count(table.seats[player].paid, 'chip')}, and would now win {won:,}"
+    if table.seals and player in table.seals.unopened:
+        return f"You have sealed {count(len(table.seals.unopened[player]), 'bid')}"
+    if table.fees and player == table.settings.treasury:
+        return f"You can collect {count(table.fees, 'chip')} in fees"
+    return ""
 
 
 def as_a_bidder_finds_it(table: Table, now: Seconds) -> Table:

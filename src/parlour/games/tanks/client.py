@@ -7,10 +7,9 @@ from functools import cached_property
 from typing import Any, Self, get_args
 
 from parlour.core.fields import map_players
-from parlour.games.tanks.contracts.records import GUESTS
 from parlour.games.tanks.game import GAME
 from parlour.games.tanks.rules import actions as do
-from parlour.games.tanks.rules import quiet, secret
+from parlour.games.tanks.rules import guests, quiet, secret
 from parlour.games.tanks.rules.battle import Battle, Phase
 from parlour.games.tanks.secret import prover
 from parlour.games.tanks.secret.vault import Vault
@@ -31,7 +30,7 @@ class Tanks(Client[Battle]):
             settings = replace(settings, timekeeper=settings.timekeeper or account.connection.keeper)
         client = super().create(account, settings)
         if settings and settings.guests:
-            account.publish(client.topic, GUESTS, "\n".join(settings.guests))
+            account.publish(client.topic, guests.RECORD, "\n".join(settings.guests))
         return client
 
     @classmethod

@@ -12,7 +12,7 @@ from parlour.core.listed_cell import ListedCell
 from parlour.core.wording import claims, with_names
 from parlour.games.tictactoe.rules import play, story
 from parlour.games.tictactoe.rules.layouts import cells_of, covered, rows_of
-from parlour.games.tictactoe.rules.match import Layout, Match, Phase
+from parlour.games.tictactoe.rules.match import OTHER, Layout, Match, Phase
 from parlour.games.tictactoe.rules.settings import SIDES
 from parlour.games.tictactoe.rules.tactics import draw_an_even_layout, is_a_forced_win
 from parlour.kit import Address, Json, Seconds, Summary, count, listing, span
@@ -142,6 +142,19 @@ def summary(match: Match, now: Seconds) -> Summary:
     if match.winner in match.players:
         detail = f"Won by {match.players[str(match.winner)]}"
     return Summary(status, detail, players, match.phase in ("lobby", "bidding"), match.finished)
+
+
+def standing(match: Match, player: Address, now: Seconds) -> str:
+    if match.finished:
+        return ""
+    for mark, seated in match.players.items():
+        if seated == player:
+            return (
+                f"You play {mark}, with {count(match.points(mark), 'point')} to {match.points(OTHER[mark])}"
+            )
+    if player == match.staked:
+        return "Your level is being played"
+    return "You govern" if player in (match.settings.governors or ()) else ""
 
 
 def live_advice(match: Match, player: Address, now: Seconds) -> LiveAdvice:

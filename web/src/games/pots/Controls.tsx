@@ -4,12 +4,14 @@ import { shortOf } from "../../shell/chips";
 import type { Plan } from "../../shell/plan";
 import { me } from "../../shell/player";
 import { Act } from "../../shell/room/Act";
+import { Invite } from "../../shell/room/Invite";
 import { Message } from "../../shell/room/Message";
 import { SPECTATOR } from "../../shell/room/room";
+import { Sentence } from "../../shell/ui/Name";
 import { NumberInput } from "../../shell/ui/NumberField";
 import { count, listing, number } from "../../shell/words";
 import type { Pick } from "./pick";
-import { type Advice, potName, type TableRoom, type TableView } from "./state";
+import { type Advice, potName, type SealedBid, type TableRoom, type TableView } from "./state";
 
 interface Props {
   room: TableRoom;
@@ -17,16 +19,20 @@ interface Props {
   advice: Advice;
   pick: Pick;
   answer?: { plan?: Plan<TableView>; problem?: string };
+  sealed: SealedBid[];
 }
 
-export function Controls({ room, view, advice, pick, answer }: Props) {
+export function Controls(props: Props) {
+  const { room, view, advice, pick, answer } = props;
   const { source, target, amount, action } = pick;
-  const cost = target && !source ? (amount.value ?? 0) : 0;
-  const problem = (source ? null : amount.problem) ?? answer?.problem ?? shortOf(cost);
+  const cost = costOf(props);
+  const problem = problemOf(props, cost);
   const label = () => {
     if (!target || !action) return "Pick a pot";
-    if (source) return `Move to ${potName(target)} for a fee of ${count(pick.feeTo(target) ?? 0, "chip")}`;
-    return `Bid ${count(cost, "chip")} on ${potName(target)}`;
+    const [pot, fee] = [potName(target), pick.feeTo(target)];
+    if (source) return `Move to ${pot}${fee === undefined ? "" : ` for a fee of ${count(fee, "chip")}`}`;
+    if (!view.sealing) return `Bid ${count(cost, "chip")} on ${pot}`;
+    return `Seal ${number(amount.value ?? 0)} on ${pot}${cost ? `, with a deposit of ${count(cost, "chip")}` : ""}`;
   };
   const requireThisRound = ({ calls }: Plan) => {
     if (calls[0].args.round !== advice.round)
@@ -45,7 +51,9 @@ export function Controls({ room, view, advice, pick, answer }: Props) {
         <Amount advice={advice} pick={pick} />
       )}
       <Message isProblem={Boolean(problem)}>
-        <p class="forecast">{problem ?? forecast(view, advice, pick, answer?.plan)}</p>
+        <p class="forecast">
+          <Sentence text={problem ?? (view.sealing ? sealedWords(props) : forecast(props))} />
+        </p>
       </Message>
       <div class="buttons">
         <Act
@@ -54,15 +62,34 @@ export function Controls({ room, view, advice, pick, answer }: Props) {
           submits
           label={label()}
           cost={cost}
-          meaning={advice.round}
+          intent={pick.intent}
           action={action ?? { do: "allocate" }}
           terms={{ derived: source ? { source, target } : {}, first: requireThisRound }}
-          disabled={!action || Boolean(problem)}
+          disabled={!action || (Boolean(view.sealing) && !answer?.plan)}
+          why={problem}
           onDone={pick.clear}
         />
+        {view.steps === 0 && me.value?.address === view.creator && <Invite room={room} />}
       </div>
     </form>
   );
+}
+
+/** The chips that the move would take from the purse. For a sealed bid that is its deposit. */
+function costOf({ view, pick, answer }: Props) {
+  if (!pick.target || pick.source) return 0;
+  return (view.sealing ? answer?.plan?.cost : pick.amount.value) ?? 0;
+}
+
+function problemOf({ view, advice, pick, answer, sealed }: Props, cost: number) {
+  if (advice.obstacle && me.value) return advice.obstacle;
+  if (pick.source) return answer?.problem;
+  if (sealed.some(({ pot }) => pot === pick.target))
+    return "You have sealed a bid on that pot. Pick another.";
+  const isOnlyOutOfRange = /^\d+$/.test(pick.amount.text);
+  if (pick.amount.problem && (pick.target || !isOnlyOutOfRange)) return pick.amount.problem;
+  const least = advice.bids_left && !view.sealing ? advice.min_bid : 0;
+  return answer?.problem ?? shortOf(cost || least);
 }
 
 function Amount({ advice, pick: { amount } }: { advice: Advice; pick: Pick }) {
@@ -87,22 +114,31 @@ function Amount({ advice, pick: { amount } }: { advice: Advice; pick: Pick }) {
   );
 }
 
-function forecast(view: TableView, advice: Advice, pick: Pick, plan?: Plan<TableView>) {
-  const player = me.value?.address ?? SPECTATOR;
-  if (plan) return `If the round ended after this, ${prospect(plan.view, player)}`;
-  if (pick.target) return "…";
-  if (pick.source) return "Tap a pot, or drag your stake onto one.";
-  if (view.paid[player])
-    return `If the round ended now, ${prospect(view, player)} Tap your stake to move it.`;
-  return advice.open_pots.length
-    ? "Tap a pot to see what a bid on it would do."
-    : "You have made all your bids for this round.";
+function sealedWords({ view, advice, sealed }: Props) {
+  const { [me.value?.address ?? SPECTATOR]: _, ...others } = view.sealing?.unopened ?? {};
+  const players = Object.keys(others).length;
+  const theirs = players
+    ? `${count(players, "other")} ${players === 1 ? "has" : "have"} bid.`
+    : "Nobody else has bid.";
+  if (sealed.length === 0)
+    return `${theirs} Nobody sees a bid until the round closes. What it leaves of its deposit comes back.`;
+  return `${theirs} Your bids count even if you leave. You have ${count(advice.bids_left, "bid")} left.`;
 }
 
+function forecast({ view, advice, pick, answer }: Props) {
+  const player = me.value?.address ?? SPECTATOR;
+  const left = `${count(advice.bids_left, "bid")} and ${count(advice.moves_left, "move")} left.`;
+  if (answer?.plan) return `If the round ended after this, ${prospect(answer.plan.view, player)}`;
+  if (pick.target) return "…";
+  if (pick.source) return "Tap a pot, or drag your stake onto one.";
+  if (view.paid[player] && advice.round === view.round) return `As it stands, ${share(view, player)} ${left}`;
+  return `Tap a pot to see what a bid on it would do. You have ${left}`;
+}
+
+const share = (view: TableView, player: Address) =>
+  `you get ${count(view.payouts[player] ?? 0, "chip")} for your ${number(view.paid[player] ?? 0)}.`;
+
 function prospect(view: TableView, player: Address) {
-  const winners = view.winning.length
-    ? `${listing(view.winning.map(potName))} would win`
-    : "no pot would win";
-  const [back, paid] = [view.payouts[player] ?? 0, view.paid[player] ?? 0];
-  return `${winners}, and you would get ${count(back, "chip")} for your ${number(paid)}.`;
+  const winners = view.winning.length ? listing(view.winning.map(potName)) : "no pot";
+  return `${winners} would win, and ${share(view, player)}`;
 }

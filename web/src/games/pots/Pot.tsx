@@ -1,9 +1,10 @@
 import { useRef, useState } from "preact/hooks";
 import type { Address } from "viem";
-import { BOT, isBot, nameOf } from "../../shell/names";
+import { BOT, nameOf } from "../../shell/names";
 import { me } from "../../shell/player";
 import { number } from "../../shell/words";
 import { POTS, type TableView } from "./state";
+import { Vessel } from "./Vessel";
 
 interface Props {
   pot: number;
@@ -15,71 +16,57 @@ interface Props {
   pending: boolean;
   /** What moving the lifted stake here would cost. */
   fee?: number;
+  /** The player's sealed bid on it. */
+  sealed?: number;
   onPick: () => void;
   onLift: () => void;
   onDrop: (pot: number) => void;
 }
 
-const JAR = "M22 6h56v10c0 6 18 14 18 40v44c0 16-12 24-26 24H30c-14 0-26-8-26-24V56c0-26 18-34 18-40z";
 const OTHERS_SHOWN = 3;
 const DRAG_PIXELS = 8;
 
-export function Pot({ pot, view, ahead, tallest, picked, pending, fee, onPick, ...stake }: Props) {
+const briefly = new Intl.NumberFormat("en", { notation: "compact" }).format;
+
+export function Pot({ pot, view, ahead, tallest, picked, pending, fee, sealed, onPick, ...stake }: Props) {
   const { name, rule } = POTS[pot - 1];
   const shown = ahead ?? view;
   const [total, next] = [view.pots[pot - 1], shown.pots[pot - 1]];
-  const wins = shown.winning.includes(pot);
-  const verdict = verdictOn(shown, pot, Boolean(ahead));
   const { [me.value?.address as Address]: mine, ...rest } = view.stakes[pot - 1];
-  const others = Object.entries<number>(rest);
+  const others = Object.entries<number>(rest).sort((a, b) => b[1] - a[1]);
   const named = others.slice(0, others.length > OTHERS_SHOWN ? OTHERS_SHOWN - 1 : OTHERS_SHOWN);
-  const level = (chips: number) => ({ transform: `translateY(${124 - (chips / tallest) * 96}px)` });
+  const verdict = () => {
+    if (pending) return "Sending…";
+    if (fee !== undefined && !ahead) return `Fee ${number(fee)}`;
+    if (view.sealing) return "Sealed";
+    if (shown.winning.includes(pot)) return "★ Wins";
+    return Object.keys(shown.stakes[pot - 1]).length ? "Loses" : "No stakes";
+  };
   return (
-    <div class="pot" data-pot={pot} data-wins={wins}>
+    <div class="pot" data-pot={pot} data-wins={!view.sealing && shown.winning.includes(pot)}>
       <button type="button" class="jar" aria-pressed={picked} onClick={onPick}>
         <b class="pot-name">{name}</b>
         <small>{rule}</small>
-        <svg viewBox="0 0 100 130" aria-hidden="true">
-          <clipPath id={`jar-${pot}`}>
-            <path d={JAR} />
-          </clipPath>
-          <g clip-path={`url(#jar-${pot})`}>
-            <rect class="heap ahead" width="100" height="130" style={level(next)} />
-            <rect class="heap" width="100" height="130" style={level(Math.min(total, next))} />
-          </g>
-          <path class="glass" d={JAR} />
-        </svg>
+        <Vessel pot={pot} fullness={total / tallest} fullnessAhead={(next + (sealed ?? 0)) / tallest} />
         <b key={total} class="total" style={{ "--digits": number(next).length }}>
           {number(next)}
         </b>
-        <span class="verdict">
-          {pending ? "Sending…" : fee === undefined || ahead ? verdict : `Fee ${number(fee)}`}
-        </span>
+        <span class="verdict">{verdict()}</span>
       </button>
       <div class="own">
-        {mine !== undefined && <Stake pot={pot} chips={mine} onPick={onPick} {...stake} />}
+        {mine !== undefined && !view.sealing && <Stake pot={pot} chips={mine} onPick={onPick} {...stake} />}
+        {view.sealing && (sealed ?? mine) && <span class="stake sealed">You {number(sealed ?? mine)}</span>}
       </div>
       <ul>
         {named.map(([player, chips]) => (
-          <li key={player}>
-            {isBot(player) && (
-              <span role="img" aria-label="bot">
-                ⚙
-              </span>
-            )}
-            <bdi>{nameOf(player).replace(BOT, "")}</bdi> {number(chips)}
+          <li key={player} title={nameOf(player)}>
+            <bdi>{nameOf(player).replace(BOT, "")}</bdi> {briefly(chips)}
           </li>
         ))}
         {others.length > named.length && <li>{others.length - named.length} more</li>}
       </ul>
     </div>
   );
-}
-
-function verdictOn(view: TableView, pot: number, isForecast: boolean) {
-  if (view.winning.includes(pot)) return isForecast ? "★ Wins" : "★ Winning";
-  if (Object.keys(view.stakes[pot - 1]).length === 0) return "No stakes";
-  return isForecast ? "Loses" : "Losing";
 }
 
 type StakeProps = Pick<Props, "pot" | "onPick" | "onLift" | "onDrop"> & { chips: number };

@@ -1,10 +1,11 @@
 import { count, number, span } from "../../shell/words";
 import type { Settings } from "./state";
 
-export function Rules({ settings }: { settings: Settings }) {
+export function Rules({ settings, edition }: { settings: Settings; edition: number }) {
+  const { duration, extend, sealed, bid_cap, fair_play } = settings;
   return (
     <>
-      <p>Stake chips on the pots. When the clock runs out, each pot wins if its total meets its own rule.</p>
+      <p>Stake chips on the pots. When the clock runs out, each pot wins if its total fits its name.</p>
       <ul>
         <li>
           <b>Lowest</b>, <b>Median</b> and <b>Highest</b> win in that place among the five. A tie loses.
@@ -17,32 +18,43 @@ export function Rules({ settings }: { settings: Settings }) {
       <h3>Winning</h3>
       <p>
         The winning pots keep their chips and share half of the losers'. The other half opens the next round.
-        A pot's players share it by their stakes, less a fee of {settings.winning_fee}%. Winnings never
-        expire.
+        A pot's players share it by their stakes, less a fee of {settings.winning_fee}%.
       </p>
       <h3>At this table</h3>
       <ul>
         <li>
-          A round lasts {span(settings.duration)}.
-          {settings.extend > 0 && ` A move in the last ${span(settings.extend)} puts the clock back to that.`}
-          {settings.extend > 0 &&
-            settings.fair_play &&
-            ` No round lasts more than ${span(2 * settings.duration)}.`}
-        </li>
-        <li>
-          You have {count(settings.max_pots, "bid")} a round, and one for each pot. The minimum is the average
+          You have {count(settings.max_pots, "bid")} a round, on different pots. The least bid is the average
           pot
-          {settings.bid_cap > 0 && `, up to ${number(settings.bid_cap)}`}, and the maximum is twice that.
+          {bid_cap > 0 && `, up to ${number(bid_cap)}`}, and the most is twice that.
         </li>
-        <li>
-          You may move a whole stake to a pot where you have none, {count(settings.max_reallocations, "time")}{" "}
-          a round, for a fee of {settings.reallocation_fee}%{settings.fair_play && ", rounded up"}.
-        </li>
+        {sealed ? (
+          <li>
+            Bids are sealed for the round's {span(duration)}, and then all opened together, even if you have
+            left. Every bid puts up the same deposit, so that nobody can tell its size. You get the change
+            back.
+          </li>
+        ) : (
+          <>
+            <li>
+              You may move a stake to another pot {count(settings.max_reallocations, "time")} a round, for a
+              fee of {settings.reallocation_fee}%.
+            </li>
+            <li>
+              A round lasts {span(duration)}.
+              {extend > 0 &&
+                ` A move in the last ${span(extend)} puts the clock back to that, so you can answer it.`}
+              {extend > 0 &&
+                fair_play &&
+                edition > 2 &&
+                ` After ${span(2 * duration)}, only those who have bid can move.`}
+              {extend > 0 && fair_play && edition === 2 && ` No round lasts more than ${span(2 * duration)}.`}
+            </li>
+          </>
+        )}
       </ul>
       <p class="muted">
-        Without a cap, each bid raises the minimum by 20 to 40 percent. A player who is alone at a table can
-        take its opening chips. The limits count addresses, not people: somebody with several can price others
-        out, or have the last word, and the last bid of a round nearly always profits.
+        A player who is alone at a table can take its opening chips. Somebody who plays under several names
+        has more bids than you.
       </p>
     </>
   );

@@ -1,26 +1,54 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { me } from "../../shell/player";
 import { Act } from "../../shell/room/Act";
 import { Frame, Waiting } from "../../shell/room/Frame";
 import { usePlan, useRoom } from "../../shell/room/hooks";
-import { chipsChange } from "../../shell/room/Result";
-import { useKept } from "../../shell/storage";
-import { count } from "../../shell/words";
+import { chipsChange, Result } from "../../shell/room/Result";
+import { useOwnSeals } from "../../shell/seals/hooks";
+import { count, listing } from "../../shell/words";
 import { Controls } from "./Controls";
 import { History, profitOf, RoundResult } from "./History";
 import { Pot } from "./Pot";
 import { type Pick, usePick } from "./pick";
 import { RoundClock } from "./RoundClock";
 import { Rules } from "./Rules";
-import { type Advice, POTS, type TableRoom, type TableView } from "./state";
+import {
+  type Advice,
+  POTS,
+  type Result as RoundOutcome,
+  type SealedBid,
+  type TableRoom,
+  type TableView,
+} from "./state";
 
 const SOUNDS = { bid: "clink", move: "tap", win: "cheer" } as const;
 
 export function Table({ id }: { id: number }) {
   const room = useRoom<TableView, Advice>("pots", id);
   const view = room.view.value;
-  return view ? <Seated room={room} view={view} /> : <Waiting room={room} />;
+  return view ? <Seated key={me.value?.address} room={room} view={view} /> : <Waiting room={room} />;
+}
+
+/** A watcher's result goes by itself, so that they can follow the next round. */
+const WATCHERS_READ_MS = 8000;
+
+/** The result that lies over the pots: of the round that has just ended while the page was open, or at this step of a replay. */
+function useResultToShow(room: TableRoom, view: TableView): [RoundOutcome | undefined, (() => void)?] {
+  const latest = view.results.at(-1);
+  const [toldOf, setToldOf] = useState(room.present.peek()?.view.results.at(-1)?.round ?? 0);
+  const isJustOver = latest?.round === (view.is_closed ? view.round : view.round - 1);
+  const untold = latest && isJustOver && latest.round > toldOf ? latest : undefined;
+  const isWatching = untold && !((me.value?.address as Address) in untold.paid);
+  const nextHasBegun = Object.keys(view.paid).length > 0;
+  useEffect(() => {
+    if (!isWatching || !nextHasBegun) return;
+    const timer = setTimeout(() => setToldOf(untold.round), WATCHERS_READ_MS);
+    return () => clearTimeout(timer);
+  }, [untold?.round, nextHasBegun]);
+  if (!room.isPast.value) return [untold, () => setToldOf(untold?.round ?? toldOf)];
+  const endsHere = room.notes.value.some(({ kind, step }) => kind === "win" && step === view.steps);
+  return [endsHere ? latest : undefined];
 }
 
 function Seated({ room, view }: { room: TableRoom; view: TableView }) {
@@ -28,33 +56,46 @@ function Seated({ room, view }: { room: TableRoom; view: TableView }) {
   const player = me.value?.address as Address;
   const pick = usePick(view, advice);
   const answer = usePlan(room, pending ? null : pick.action);
-  const ahead = answer?.plan?.view;
-  const mine = view.results.filter((result) => player in result.paid);
-  const [toldOf, setToldOf] = useKept(`told-of/${room.topic}`, 0);
-  const [joinedIn] = useState(view.round);
-  const latest = mine.at(-1) ?? view.results.find(({ round }) => round === joinedIn);
-  const untold = !room.isPast.value && latest && latest.round > toldOf ? latest : null;
+  const sealed = useOwnSeals(room) as unknown as SealedBid[];
+  const ahead = view.sealing ? undefined : answer?.plan?.view;
+  const [result, dismiss] = useResultToShow(room, view);
+  const mine = view.results.filter((each) => player in each.paid);
+  const people = Object.keys(view.net) as Address[];
 
   const tallest = Math.max(1, 3 * view.opening, ...view.pots, ...(ahead?.pots ?? []));
   const incoming = pending?.do === "allocate" ? pending.pot : pending?.to;
+  const controls = () => {
+    if (view.is_closed) return <Closing room={room} view={view} players={people} />;
+    return (
+      advice && (
+        <Controls room={room} view={view} advice={advice} pick={pick} answer={answer} sealed={sealed} />
+      )
+    );
+  };
   return (
     <Frame
       room={room}
       clock={<RoundClock key={room.isPast.value} view={view} />}
-      controls={advice && <Controls room={room} view={view} advice={advice} pick={pick} answer={answer} />}
-      rules={<Rules settings={view.settings} />}
+      controls={controls()}
+      rules={<Rules settings={view.settings} edition={view.edition} />}
       summary={<History results={view.results} />}
       more={<Fees room={room} view={view} />}
       hint={mine.length ? null : hint(view, pick, player)}
-      ownNotes={mine.map((result) => ({
-        order: result.round,
-        text: `Round ${result.round}: ${chipsChange(profitOf(result, player))}`,
+      ownNotes={mine.map((each) => ({
+        order: each.round,
+        text: `Round ${each.round}: ${chipsChange(profitOf(each, player))}`,
       }))}
       sounds={SOUNDS}
       chapters={["win", "round"]}
-      people={Object.keys(view.net) as Address[]}
+      replayFrom={room.present.value?.notes.filter(({ kind }) => kind === "win").at(-2)?.step}
+      shownOnTheBoard={["win", "bid"]}
+      cover={
+        result && <RoundResult room={room} result={result} isTheLast={view.is_closed} onDone={dismiss} />
+      }
+      isOver={view.is_closed}
+      people={people}
     >
-      <section class="felt pots" inert={Boolean(untold)}>
+      <section class="felt pots">
         {POTS.map(({ pot }) => (
           <Pot
             key={pot}
@@ -65,21 +106,41 @@ function Seated({ room, view }: { room: TableRoom; view: TableView }) {
             picked={pot === pick.target || pot === pick.source}
             pending={pot === incoming}
             fee={pick.feeTo(pot)}
+            sealed={sealed.find((bid) => bid.pot === pot)?.amount}
             onPick={() => advice && pick.tap(pot)}
             onLift={() => advice && pick.move(pot)}
             onDrop={(to) => advice && pick.move(pot, to)}
           />
         ))}
       </section>
-      {untold && <RoundResult result={untold} onDone={() => setToldOf(untold.round)} />}
     </Frame>
   );
 }
 
+function Closing({ room, view, players }: { room: TableRoom; view: TableView; players: Address[] }) {
+  const gainOf = (player: Address) => view.net[player] + view.owed[player];
+  const bidders = players.filter((player) => view.results.some(({ paid }) => player in paid));
+  const bestFirst = bidders.toSorted((a, b) => gainOf(b) - gainOf(a));
+  const winners = bestFirst.filter((player) => gainOf(player) > 0 && gainOf(player) === gainOf(bestFirst[0]));
+  const title = winners.length ? `${listing(winners)} gained the most` : "Nobody made a profit";
+  return (
+    <Result
+      room={room}
+      view={view}
+      title={title}
+      why={`The table closed after ${count(view.round, "round")}`}
+      players={bestFirst}
+      winners={winners}
+    />
+  );
+}
+
 function hint(view: TableView, pick: Pick, player: Address) {
+  if (view.is_closed) return undefined;
+  if (view.sealing) return "A pot wins if its total fits its name. Guess what the others will bid.";
   if (pick.source) return "Moving a stake changes two totals at once, for a small fee.";
   if (pick.target) return "Gold pots would win. Try − and +: one chip turns Even and Odd.";
-  if (view.paid[player]) return "Every bid changes the winners. Save a move for the last seconds.";
+  if (view.paid[player]) return "Every bid changes the winners. Tap your stake to move it.";
   return "A pot wins if its total fits its name when time runs out. Tap one.";
 }
 
@@ -92,7 +153,7 @@ function Fees({ room, view }: { room: TableRoom; view: TableView }) {
         room={room}
         action={{ do: "collect" }}
         label={`Collect ${count(view.fees, "chip")}`}
-        disabled={!view.fees}
+        why={!view.fees && "There are no fees to collect."}
       />
     </>
   );

@@ -22,7 +22,7 @@ export function usePick(view: TableView, advice: Advice | null) {
   const round = advice?.round ?? 0;
   const picked: Picked = kept?.round === round ? kept : { round, amount: "min" };
   const holds = (pot: number) =>
-    round === view.round && (me.value?.address as Address) in view.stakes[pot - 1];
+    !view.sealing && round === view.round && (me.value?.address as Address) in view.stakes[pot - 1];
   const { source, target } = picked;
 
   const [least, most] = [advice?.min_bid ?? 0, advice?.max_bid ?? 0];
@@ -45,19 +45,23 @@ export function usePick(view: TableView, advice: Advice | null) {
     target,
     amount,
     action,
+    /** What the player means, which stays the same while an amount follows its limit. */
+    intent: [round, source, target, picked.amount],
     feeTo: (pot: number) => advice?.reallocations.find(({ from, to }) => from === source && to === pot)?.fee,
     tap(pot: number) {
       if (holds(pot)) setPicked({ ...picked, source: pot === source ? undefined : pot, target: undefined });
       else setPicked({ ...picked, target: pot === target ? undefined : pot });
     },
     move: (from: number, to?: number) => setPicked({ ...picked, source: from, target: to }),
-    /** It keeps a later pick, since a move takes a while to land. */
+    /** It keeps a later pick, since a move takes a while to land. A typed amount goes, as the limits have moved. */
     clear: () =>
       setPicked((latest) => {
         if (!latest) return latest;
         const [sameSource, sameTarget] = [latest.source === source, latest.target === target];
         return {
           ...latest,
+          amount:
+            latest.amount === picked.amount && !Object.hasOwn(limits, latest.amount) ? "min" : latest.amount,
           source: sameSource ? undefined : latest.source,
           target: sameTarget ? undefined : latest.target,
         };

@@ -1,10 +1,12 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { me } from "../../shell/player";
-import { Act } from "../../shell/room/Act";
+import { CheckedAct, givingUp } from "../../shell/room/Act";
 import { Frame, Waiting } from "../../shell/room/Frame";
 import { useRoom } from "../../shell/room/hooks";
 import { Result } from "../../shell/room/Result";
+import { BOARD } from "../../shell/room/room";
+import { Bench } from "./Bench";
 import { Board } from "./Board";
 import { Clock } from "./Clock";
 import { Donation } from "./Donation";
@@ -57,6 +59,7 @@ function Field({ room, view }: { room: BattleRoom; view: BattleView }) {
   const pilot = usePilot(room, view, shape, sealed.points);
   const { target, cell, select, clear } = useSelection(view);
   const [offerTo, setOfferTo] = useState<Address | null>(null);
+  const [showsThePlaces, setShowsThePlaces] = useState(true);
   useGuestList(room, view);
   const player = me.value?.address as Address;
   const playing = view.phase === "playing";
@@ -86,7 +89,8 @@ function Field({ room, view }: { room: BattleRoom; view: BattleView }) {
           view={view}
           title={view.verdict}
           why={placeOf(view, player)}
-          players={view.seats}
+          players={view.places.map(([placed]) => placed as Address)}
+          winners={view.winners as Address[]}
         />
       );
     if (view.phase === "cancelled")
@@ -105,7 +109,7 @@ function Field({ room, view }: { room: BattleRoom; view: BattleView }) {
     <>
       {playing && <Jury view={view} />}
       {started && <Roster view={view} pilot={pilot} onSelect={select} />}
-      <Pausing room={room} view={view} />
+      <Pausing room={room} view={view} pilot={pilot} />
       <Donation room={room} view={view} />
       <Leaving room={room} view={view} isAlive={pilot?.alive} />
     </>
@@ -113,9 +117,9 @@ function Field({ room, view }: { room: BattleRoom; view: BattleView }) {
   return (
     <Frame
       room={room}
-      clock={<Clock view={view} />}
+      clock={<Clock view={view} pilot={pilot} />}
       controls={controls()}
-      rules={<Rules settings={view.settings} />}
+      rules={<Rules view={view} />}
       tab={
         playing && {
           name: "Treaties",
@@ -132,6 +136,8 @@ function Field({ room, view }: { room: BattleRoom; view: BattleView }) {
       ownNotes={sealed.notes}
       sounds={SOUNDS}
       chapters={["start", "death", "revival", "betrayal", "pace", "win"]}
+      shownOnTheBoard={["start", "win"]}
+      isOver={view.phase === "over" || view.phase === "cancelled"}
       people={view.seats}
     >
       {started ? (
@@ -139,9 +145,27 @@ function Field({ room, view }: { room: BattleRoom; view: BattleView }) {
       ) : (
         <Muster room={room} view={view} />
       )}
-      {view.phase === "over" && <Podium view={view} />}
+      {playing && <Bench room={room} view={view} pilot={pilot} />}
+      {view.phase === "over" && showsThePlaces && (
+        <Podium view={view} onClose={() => setShowsThePlaces(false)} />
+      )}
+      {view.phase === "over" && !showsThePlaces && (
+        <div class="bench">
+          <span>The game is over</span>
+          <button type="button" onClick={() => setShowsThePlaces(true)}>
+            See the places
+          </button>
+        </div>
+      )}
       {offerTo && playing && !room.isPast.value && (
-        <Offer room={room} view={view} pilot={pilot} target={offerTo} onClose={() => setOfferTo(null)} />
+        <Offer
+          room={room}
+          view={view}
+          shape={shape}
+          pilot={pilot}
+          target={offerTo}
+          onClose={() => setOfferTo(null)}
+        />
       )}
     </Frame>
   );
@@ -153,9 +177,11 @@ function Leaving({ room, view, isAlive }: { room: BattleRoom; view: BattleView; 
     const body =
       "Your tank dies for good. You will have no vote, and nobody can revive you. You keep any prize for your place.";
     return (
-      <Act
+      <CheckedAct
         room={room}
         action={{ do: "resign" }}
+        {...givingUp(view)}
+        onDone={() => (room.tab.value = BOARD)}
         label="Resign…"
         confirm={{ title: "Resign this game?", body, yes: "Yes, resign" }}
       />
@@ -164,7 +190,7 @@ function Leaving({ room, view, isAlive }: { room: BattleRoom; view: BattleView; 
   if (view.phase !== "lobby" || me.value?.address !== view.creator) return null;
   const body = "It never starts, and everyone gets back what they paid.";
   return (
-    <Act
+    <CheckedAct
       room={room}
       action={{ do: "cancel" }}
       label="Cancel the game…"

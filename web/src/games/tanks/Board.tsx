@@ -1,13 +1,13 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Address } from "viem";
-import { BOT, isBot, nameOf } from "../../shell/names";
+import { BOT, nameOf } from "../../shell/names";
 import { Effects } from "./Effects";
 import type { Geometry } from "./geometry";
 import { Hull } from "./Hull";
-import type { Pilot } from "./pilot";
+import { type Pilot, pointsShown } from "./pilot";
 import { type BattleRoom, type BattleView, type Cell, colourOf, NO_COLOUR, same, type Treaty } from "./state";
-import { Viewport } from "./Viewport";
+import { type Beacon, Viewport } from "./Viewport";
 
 interface Props {
   room: BattleRoom;
@@ -56,6 +56,7 @@ export function Board({ room, view, shape, pilot, selected, onSelect }: Props) {
       middle={shape.middle}
       extent={shape.extent}
       home={pilot ? shape.centre(pilot.tank.at) : undefined}
+      beacons={beaconsOf(view, shape, pilot, onSelect)}
       onTap={(point) => onSelect(shape.has(shape.cellAt(point)) ? shape.cellAt(point) : null)}
       onKeyDown={onKeyDown}
     >
@@ -97,6 +98,29 @@ export function Board({ room, view, shape, pilot, selected, onSelect }: Props) {
   );
 }
 
+const shortName = (player: string) => [...nameOf(player).replace(BOT, "")];
+
+/** The other living tanks, the nearest first. */
+function beaconsOf(
+  view: BattleView,
+  shape: Geometry,
+  pilot: Pilot | null,
+  onSelect: Props["onSelect"],
+): Beacon[] {
+  if (!pilot) return [];
+  const away = (player: string) => shape.distance(pilot.tank.at, view.tanks[player].at);
+  const others = view.seats.filter((player) => player !== pilot.address && view.tanks[player].hearts);
+  return others
+    .sort((a, b) => away(a) - away(b))
+    .map((player) => ({
+      at: shape.centre(view.tanks[player].at),
+      letter: shortName(player)[0],
+      label: `${nameOf(player)}, ${away(player)} cells away`,
+      colour: colourOf(view.seats.indexOf(player)),
+      onPick: () => onSelect(view.tanks[player].at),
+    }));
+}
+
 /** Further cells can be picked too. Drawing them all would be slow. */
 const CELLS_NUMBERED = 700;
 
@@ -108,9 +132,11 @@ function Reach({ pilot, shape, hearts }: { pilot: Pilot; shape: Geometry; hearts
     return (
       <g key={at.join()} class="reach" data-cell={at.join()} data-risky={isRisky}>
         <path d={shape.tile(at)} />
-        <text x={x} y={y + (hasAHeart ? 44 : 9)}>
-          {`${path.length}${isRisky ? " !" : ""}`}
-        </text>
+        {!hasAHeart && (
+          <text x={x} y={y + 9}>
+            ◆{path.length}
+          </text>
+        )}
       </g>
     );
   });
@@ -126,16 +152,16 @@ interface PieceProps {
 }
 
 function Piece({ player, seat, view, shape, pilot }: PieceProps) {
-  const { at, hearts, points } = view.tanks[player];
+  const { at, hearts } = view.tanks[player];
   const [x, y] = shape.centre(at);
   const mine = player === pilot?.address;
-  const name = [...(isBot(player) ? `⚙${nameOf(player).replace(BOT, "")}` : nameOf(player))];
-  const held = mine && pilot.knowsItsPoints ? pilot.points : `${points}${view.pool ? "+" : ""}`;
+  const [name, held] = [shortName(player), pointsShown(view, pilot, player)];
   return (
     <g
       class="piece"
       data-tank={player}
       data-dead={!hearts}
+      data-mine={mine}
       style={{ transform: `translate(${x}px, ${y}px)` }}
     >
       {mine && <path class="mine" d={shape.tile([0, 0])} />}
@@ -143,14 +169,17 @@ function Piece({ player, seat, view, shape, pilot }: PieceProps) {
         <Hull colour={hearts ? colourOf(seat) : NO_COLOUR} />
       </g>
       <text
-        y="-24"
+        y="-28"
         class="label"
         textLength={name.length > 7 ? 96 : undefined}
         lengthAdjust="spacingAndGlyphs"
       >
         {name.length > 9 ? `${name.slice(0, 8).join("")}…` : name.join("")}
       </text>
-      <text y="39" class="stats" style={{ fontSize: Math.min(21, 130 / `♥${hearts} ◆${held}`.length) }}>
+      <text y="-26" class="label-from-afar">
+        {mine ? "You" : name.slice(0, 4).join("")}
+      </text>
+      <text y="45" class="stats" style={{ fontSize: Math.min(23, 140 / `♥${hearts} ◆${held}`.length) }}>
         {hearts ? <tspan class="hearts">♥{hearts} </tspan> : "dead"}
         {hearts > 0 && <tspan class="points">◆{held}</tspan>}
       </text>

@@ -1,3 +1,4 @@
+import { shortOf } from "../../shell/chips";
 import { me } from "../../shell/player";
 import { Act } from "../../shell/room/Act";
 import { NumberField, useNumber } from "../../shell/ui/NumberField";
@@ -18,7 +19,7 @@ export function Donation({ room, view }: { room: BattleRoom; view: BattleView })
         label={`Donate ${count(amount, "chip")}`}
         cost={amount}
         confirm={confirm}
-        disabled={!amount}
+        why={field.problem ?? shortOf(amount)}
       />
     </NumberField>
   );

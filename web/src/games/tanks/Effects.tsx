@@ -8,6 +8,10 @@ import type { BattleRoom, BattleView } from "./state";
 
 const THROWN: Record<string, string> = { shot: "●", points: "◆", hearts: "♥", revival: "♥", sealed: "?" };
 
+const BURSTS = ["shot", "points", "hearts", "revival", "death", "curse", "bounty"];
+/** Of a heart that breaks. */
+const HALVES = ["M0 22C-44-8-22-38 0-16l-6 12 8 8-5 9z", "M0 22C44-8 22-38 0-16l-6 12 8 8-5 9z"];
+
 export function Effects({ room, view, shape }: { room: BattleRoom; view: BattleView; shape: Geometry }) {
   const notes = useFreshNotes(room);
   const place = (player: unknown) => shape.centre(view.tanks[player as Address].at);
@@ -25,7 +29,8 @@ export function Effects({ room, view, shape }: { room: BattleRoom; view: BattleV
           style={style}
         >
           {THROWN[kind] && <text y="14">{THROWN[kind]}</text>}
-          {kind !== "sealed" && kind !== "offer" && <circle r="50" />}
+          {BURSTS.includes(kind) && <circle r="50" />}
+          {kind === "shot" && HALVES.map((half) => <path key={half} class="half" d={half} />)}
         </g>
       );
     });

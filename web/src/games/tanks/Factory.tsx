@@ -22,7 +22,7 @@ const VERSIONS = [
   },
   { value: "hex", label: "Version 2", detail: "A hex board, longer range and dear upgrades." },
 ];
-const LENGTHS = [600, 3600, 8 * 3600, 86400, 3 * 86400, 10 * 86400, 28 * 86400].map((value) => ({
+const LENGTHS = [600, 3600, 8 * 3600, 86400, 3 * 86400, 7 * 86400, 10 * 86400, 28 * 86400].map((value) => ({
   value,
   label: span(value),
 }));
@@ -39,7 +39,7 @@ export function Factory() {
   const [hard, setHard] = useState(false);
   const [guests, setGuests] = useState("");
   const secret = wantsSecret ?? (preset === "square" && seats <= MOST_SECRET_SEATS);
-  const nightsOff = useNightsOff(length);
+  const nightsOff = useNightsOff(length, plays);
   const mayHaveBots = arcade.bots && !guests.trim();
 
   const addGuest = (guest: string) => {
@@ -63,7 +63,11 @@ export function Factory() {
       problem={players.problem}
       showMore={(settings) => <Guests guests={settings.guests as string[] | null} />}
       unlisted={["guests", "guest_root", "quiet"]}
-      classicMeans="Three hearts, no cease-fire, no endgame and no fair play."
+      original={{
+        name: "Tact",
+        means:
+          "Its own board and clock, whatever the length above. It has no cease-fire, endgame or fair play.",
+      }}
     >
       <Choice legend="Which version?" options={VERSIONS} value={preset} onChange={setPreset} />
       <NumberField field={players} />

@@ -1,17 +1,17 @@
 /** The lobby of one game. */
 import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
-import { linkTo } from "../../shell/arcade";
 import { shortOf } from "../../shell/chips";
 import { nameOf } from "../../shell/names";
 import { findRecords, me, requirePlayer } from "../../shell/player";
 import { Act } from "../../shell/room/Act";
 import { BotsButton, wordOfTheBots } from "../../shell/room/BotsButton";
+import { useRefusal } from "../../shell/room/hooks";
+import { Invite } from "../../shell/room/Invite";
 import { Message } from "../../shell/room/Message";
 import { isLive } from "../../shell/stream/tab";
-import { DialogButton } from "../../shell/ui/Dialog";
 import { Name } from "../../shell/ui/Name";
-import { Share } from "../../shell/ui/Share";
+import { count } from "../../shell/words";
 import { afterOpening, secretsToJoin } from "./extras";
 import { Guests } from "./Guests";
 import { Badge } from "./Panels";
@@ -75,7 +75,8 @@ export function Muster({ room, view }: Props) {
         ))}
       </ul>
       <p>
-        {view.about} {settings.guest_root && "It is for invited guests."}
+        {view.about} {settings.guest_root && "It is for invited guests."}{" "}
+        {view.prize > 0 && `The prize is ${count(view.prize, "chip")} so far.`}
       </p>
       <Guests guests={filed.length ? filed : null} />
     </section>
@@ -85,10 +86,12 @@ export function Muster({ room, view }: Props) {
 export function MusterControls({ room, view }: Props) {
   const { settings, seats } = view;
   const player = me.value?.address as Address;
+  const [isSeated, isCreator] = [seats.includes(player), player === view.creator];
+  const refusal = useRefusal(room, view.phase === "lobby" && !isSeated ? { do: "join" } : null);
   if (view.phase !== "lobby")
     return <Message>The lobby is closed. The tanks are being placed at random.</Message>;
-  const [isSeated, isCreator] = [seats.includes(player), player === view.creator];
-  const problem = view.bots?.excuse ?? (isSeated ? null : shortOf(settings.entry_fee));
+  const obstacle = isSeated ? null : (refusal ?? shortOf(settings.entry_fee));
+  const problem = obstacle ?? view.bots?.excuse;
   // Whoever chooses the vault's key can read the gifts, so a session key cannot join a secret game.
   const terms = {
     byOwner: settings.secret,
@@ -105,19 +108,7 @@ export function MusterControls({ room, view }: Props) {
   return (
     <>
       <Message isProblem={Boolean(problem)}>{problem ?? wordOfTheBots(view) ?? usual}</Message>
-      {isCreator && (
-        <div class="buttons">
-          {!settings.guest_root && <BotsButton room={room} view={view} />}
-          <Act
-            room={room}
-            action={{ do: "begin" }}
-            label="Begin now…"
-            confirm={begin}
-            disabled={seats.length < 2}
-          />
-        </div>
-      )}
-      <div class="buttons">
+      <div class="buttons orders">
         {isSeated ? (
           <Act room={room} action={{ do: "leave" }} label="Leave" />
         ) : (
@@ -128,11 +119,20 @@ export function MusterControls({ room, view }: Props) {
             terms={terms}
             label="Take a seat"
             cost={settings.entry_fee}
+            why={obstacle}
           />
         )}
-        <DialogButton label="Invite" title="Invite players and spectators">
-          <Share link={linkTo(`/${room.topic}`)} label="The link to this game" />
-        </DialogButton>
+        {isCreator && !settings.guest_root && <BotsButton room={room} view={view} />}
+        {isCreator && (
+          <Act
+            room={room}
+            action={{ do: "begin" }}
+            label="Begin now…"
+            confirm={begin}
+            why={seats.length < 2 && "A game needs two tanks."}
+          />
+        )}
+        <Invite room={room} />
       </div>
     </>
   );

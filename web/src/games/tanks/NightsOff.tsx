@@ -8,19 +8,21 @@ import { Switch } from "../../shell/ui/Switch";
 const DAY = 86400;
 const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-export function useNightsOff(length: number) {
+export function useNightsOff(length: number, isPlaying: boolean) {
   const [wantsQuiet, setQuiet] = useState<boolean>();
   const [hours, setHours] = useState({ from: "22:00", to: "08:00", zone: OWN_ZONE });
   const [weekends, setWeekends] = useState(false);
   const [byHand, setByHand] = useState(false);
   const mayPause = editionOf("tanks").number > 1;
+  // From edition 3 the tanks pause by agreement, and a timekeeper who plays has no more say than the others.
+  const mayKeepTime = !isPlaying || editionOf("tanks").number === 2;
   const mayBeQuiet = mayPause && arcade.keeper !== null && length >= DAY;
   const isQuiet = mayBeQuiet && (wantsQuiet ?? true);
 
   const settings = () => {
     const quiet = `${hours.from}-${hours.to} ${hours.zone}${weekends ? " weekends" : ""}`;
     if (isQuiet) return { timekeeper: arcade.keeper, quiet };
-    return byHand ? { timekeeper: me.value?.address } : {};
+    return byHand && mayKeepTime ? { timekeeper: me.value?.address } : {};
   };
   const time = (end: "from" | "to", label: string) => (
     <div class="setting">
@@ -38,7 +40,7 @@ export function useNightsOff(length: number) {
       {mayBeQuiet && (
         <Switch
           label="Nights off"
-          detail="Nobody acts or earns while you sleep. You can also pause it by hand."
+          detail="Nobody acts or earns while you sleep. Each player sees the hours in their own time."
           on={isQuiet}
           onChange={setQuiet}
         />
@@ -62,7 +64,7 @@ export function useNightsOff(length: number) {
         </div>
       )}
       {isQuiet && <Switch label="Weekends off too" on={weekends} onChange={setWeekends} />}
-      {!isQuiet && <Switch label="I can pause it" on={byHand} onChange={setByHand} />}
+      {!isQuiet && mayKeepTime && <Switch label="I can pause it" on={byHand} onChange={setByHand} />}
     </div>
   );
   return { settings: settings(), fields };

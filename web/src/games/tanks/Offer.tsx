@@ -15,12 +15,14 @@ import { Dialog } from "../../shell/ui/Dialog";
 import { Sentence } from "../../shell/ui/Name";
 import { NumberField, type TypedNumber, useNumber } from "../../shell/ui/NumberField";
 import { count, span } from "../../shell/words";
+import type { Geometry } from "./geometry";
 import type { Pilot } from "./pilot";
-import type { BattleRoom, BattleView } from "./state";
+import { type BattleRoom, type BattleView, hasFullFairPlay } from "./state";
 
 interface Props {
   room: BattleRoom;
   view: BattleView;
+  shape: Geometry;
   pilot: Pilot | null;
   target: Address;
   onClose: () => void;
@@ -59,7 +61,7 @@ export function Offer(props: Props) {
 
 /** Its words are the form that rules/promises.py reads. */
 function SpokenPromise({ room, view, target, onClose }: Props) {
-  const epochs = useNumber("For how many more epochs", 10);
+  const epochs = useNumber("For how many more epochs", usualLength(view));
   const whom = nameOf(target) === standInName(target) ? target : nameOf(target);
   const words = `I will not shoot ${whom} before epoch ${view.epoch + (epochs.value ?? 0) + 1}.`;
   const say = async () => {
@@ -81,8 +83,23 @@ function SpokenPromise({ room, view, target, onClose }: Props) {
   );
 }
 
-function Treaty({ room, view, pilot, target, onClose, kind }: Props & { kind: string }) {
-  const epochs = useNumber("For how many more epochs", 10);
+const epochsLeft = (view: BattleView) => view.settings.max_epochs - view.epoch - 1;
+const usualLength = (view: BattleView) => Math.min(epochsLeft(view), Math.ceil(view.settings.max_epochs / 4));
+
+/** What the offerer of a trade should know first. */
+function cautionsFor({ view, shape, pilot, target }: Props, points: number) {
+  const [mine, theirs] = [pilot?.tank, view.tanks[target]];
+  if (!mine) return [];
+  const [apart, reach] = [shape.distance(mine.at, theirs.at), Math.min(mine.range, theirs.range)];
+  return [
+    apart > reach && `You are ${apart} cells apart. It can be accepted only once you are within ${reach}.`,
+    points > mine.points && `Offering it shows everyone ${points - mine.points} of your sealed points.`,
+  ].filter(Boolean);
+}
+
+function Treaty(props: Props & { kind: string }) {
+  const { room, view, pilot, target, onClose, kind } = props;
+  const epochs = useNumber("For how many more epochs", usualLength(view));
   const chips = useNumber("Chips", 50, 1);
   const gives = useGoods("You give", 1, "hearts");
   const asks = useGoods("You ask", 2, "points");
@@ -107,7 +124,7 @@ function Treaty({ room, view, pilot, target, onClose, kind }: Props & { kind: st
     points > (pilot?.points ?? 0) ? `You have only ${count(pilot?.points ?? 0, "point")} to give.` : null;
   const obstacle = treaty?.obstacle && `This could not be accepted. ${treaty.obstacle}.`;
   const problem = mistyped ?? answer?.problem ?? obstacle ?? tooFew ?? shortOf(cost);
-  const left = (until - view.epoch) * view.settings.epoch;
+  const left = Math.min(until - view.epoch, epochsLeft(view)) * view.settings.epoch;
   return (
     <>
       <div class="settings terms">
@@ -122,9 +139,14 @@ function Treaty({ room, view, pilot, target, onClose, kind }: Props & { kind: st
       <p class={problem ? "problem" : "outcome"} role="status">
         <Sentence text={problem ?? `${treaty?.terms ?? ".."}.`} />
       </p>
+      {kind === "trade" && <p class="warning">{cautionsFor(props, points).join(" ")}</p>}
       <TrustLine player={target} />
       {kind === "bounty" && (
-        <p class="muted">The target could have a friend shoot it, be revived, and share your chips.</p>
+        <p class="muted">
+          {hasFullFairPlay(view)
+            ? "It is paid when the game ends, unless the target has been revived."
+            : "The target could have a friend shoot it, be revived, and share your chips."}
+        </p>
       )}
       <Act
         room={room}
@@ -133,7 +155,8 @@ function Treaty({ room, view, pilot, target, onClose, kind }: Props & { kind: st
         cost={cost}
         action={action}
         terms={pilot?.paying(points)}
-        disabled={!treaty || Boolean(problem)}
+        disabled={!treaty}
+        why={problem}
         onDone={onClose}
       />
     </>

@@ -3,14 +3,14 @@ import type { Address } from "viem";
 import { now } from "../../shell/arcade";
 import { Message } from "../../shell/room/Message";
 import { Button } from "../../shell/ui/Button";
-import { Countdown } from "../../shell/ui/Countdown";
 import { Sentence } from "../../shell/ui/Name";
 import { count } from "../../shell/words";
 import type { Geometry } from "./geometry";
-import { isReady, Order, threatened } from "./Order";
+import { Order, obstacleTo, Reloading, threatened } from "./Order";
+import { bedtime, Paused } from "./Pausing";
 import type { Pilot } from "./pilot";
 import { type BattleRoom, type BattleView, type Cell, same } from "./state";
-import { Target } from "./Target";
+import { Target, wordsForAJuror } from "./Target";
 
 interface Props {
   room: BattleRoom;
@@ -25,45 +25,23 @@ interface Props {
 
 export function Orders({ target, cell, onMoved, ...rest }: Props) {
   const { room, view, pilot } = rest;
-  const body = () => {
-    if (view.paused_until)
-      return (
-        <Message>The game is paused. Nobody acts or earns, and its deadlines move. Talk goes on.</Message>
-      );
-    if (target && target !== pilot?.address) return <Target key={target} {...rest} target={target} />;
-    if (pilot?.alive)
-      return (
-        <Own
-          room={room}
-          view={view}
-          pilot={pilot}
-          cell={same(cell, pilot.tank.at) ? null : cell}
-          onMoved={onMoved}
-        />
-      );
-    return <Message>{wordsForAnOnlooker(view, pilot)}</Message>;
-  };
+  if (view.paused_until) return <Paused room={room} view={view} pilot={pilot} />;
+  if (target && target !== pilot?.address) return <Target key={target} {...rest} target={target} />;
+  if (!pilot?.alive) {
+    return (
+      <Message>
+        <Sentence text={wordsForAnOnlooker(view, pilot)} />
+      </Message>
+    );
+  }
   return (
-    <>
-      {pilot && <Vitals pilot={pilot} />}
-      {body()}
-    </>
-  );
-}
-
-function Vitals({ pilot }: { pilot: Pilot }) {
-  const points = pilot.knowsItsPoints ? count(pilot.points, "point") : `${pilot.points} + ? points`;
-  return (
-    <p class="vitals">
-      <b>
-        {pilot.alive ? `♥ ${count(pilot.tank.hearts, "heart")}` : "You are dead"} · ◆ {points}
-      </b>
-      {pilot.alive && !pilot.isPaused && now.value < pilot.advice.ready_at && (
-        <span>
-          Ready in <Countdown to={pilot.advice.ready_at} />
-        </span>
-      )}
-    </p>
+    <Own
+      room={room}
+      view={view}
+      pilot={pilot}
+      cell={same(cell, pilot.tank.at) ? null : cell}
+      onMoved={onMoved}
+    />
   );
 }
 
@@ -71,9 +49,7 @@ function wordsForAnOnlooker(view: BattleView, pilot: Pilot | null) {
   if (!pilot) return "You are watching. Tap a tank to see its range, or to put a bounty on it.";
   if (pilot.advice.holds_loot) return "Your sealed points are passing to your killer…";
   if (view.resigned.includes(pilot.address)) return "You have resigned, and are watching.";
-  if (pilot.advice.has_a_vote) return "You sit on the jury now. Tap a living tank to vote against it.";
-  if (pilot.advice.has_voted) return "You have voted in this epoch, and vote again in the next.";
-  return "You sit on the jury now, and vote from the next epoch.";
+  return wordsForAJuror(view, pilot);
 }
 
 function Own({
@@ -84,41 +60,41 @@ function Own({
   onMoved,
 }: Pick<Props, "room" | "view" | "cell" | "onMoved"> & { pilot: Pilot }) {
   const { heart_price, secret } = view.settings;
-  const { upgrade_price, in_range, most_steps } = pilot.advice;
+  const { upgrade_price, in_range, most_steps, ready_at } = pilot.advice;
   const path = cell && pilot.paths.get(cell.join());
   const threats = pilot.threatsTo(cell && path ? cell : pilot.tank.at);
   const words = () => {
     if (!pilot.knowsItsPoints) return "Your sealed points have not been read yet. The page keeps trying.";
     if (path) return threatened(view, threats, "there");
-    if (!cell) return `Tap a cell or a tank. ${threatened(view, threats, "here")}`;
+    if (!cell) return `Tap a cell or a tank. ${threatened(view, threats, "here")} ${bedtime(view)}`;
     if (pilot.points > most_steps) return `One move takes at most ${count(most_steps, "step")} in this game.`;
     return `That cell is taken, or too far for your ${count(pilot.points, "point")}.`;
   };
   const common = { room, pilot };
+  const hasNobodyNear = !in_range.some((other) => view.tanks[other].hearts);
   return (
     <>
       <Message isProblem={Boolean(path && threats.length)}>
+        {now.value < ready_at && <Reloading until={ready_at} />}
         <Sentence text={words()} />
       </Message>
-      <div class="buttons">
+      <div class="buttons orders">
         <Order
           {...common}
           class="primary"
           label="Move here"
           action={{ do: "move", path }}
           points={path?.length}
-          disabled={!path}
+          why={!path && (cell ? words() : "Tap a cell first.")}
           onDone={onMoved}
         />
-      </div>
-      <div class="buttons">
         {heart_price > 0 && (
           <Order
             {...common}
             label="Buy ♥"
             action={{ do: "buy-heart" }}
             points={heart_price}
-            disabled={view.is_endgame}
+            why={view.is_endgame && "No heart is sold in the endgame."}
           />
         )}
         <Order
@@ -130,9 +106,15 @@ function Own({
         {secret && (
           <Button
             label="Bluff"
-            disabled={!isReady(pilot) || !in_range.some((other) => view.tanks[other].hearts)}
+            why={
+              hasNobodyNear
+                ? "A bluff looks like a gift of points, so it needs a tank in your range."
+                : obstacleTo(pilot, 0)
+            }
             run={() => pilot.giveInSecret(null, 0)}
-          />
+          >
+            {hasNobodyNear && <small>no one near</small>}
+          </Button>
         )}
       </div>
     </>

@@ -1,11 +1,11 @@
 import { Name } from "../../shell/ui/Name";
 import { count } from "../../shell/words";
 import { Hull } from "./Hull";
-import type { Pilot } from "./pilot";
+import { type Pilot, pointsShown } from "./pilot";
 import { type BattleView, type Cell, colourOf, NO_COLOUR } from "./state";
 
 export function Jury({ view }: { view: BattleView }) {
-  const jurors = Object.values(view.tanks).filter((tank) => !tank.hearts).length - view.resigned.length;
+  const jurors = Object.keys(view.jurors).length;
   const votes = Object.entries<number>(view.votes);
   if (!jurors && !votes.length) return null;
   return (
@@ -55,14 +55,14 @@ export function Roster({
       <summary>All {view.seats.length} tanks</summary>
       <ul class="plain">
         {view.seats.map((player, seat) => {
-          const { at, hearts, points } = view.tanks[player];
+          const { at, hearts } = view.tanks[player];
           return (
             <li key={player}>
               <button type="button" class="quiet" onClick={() => onSelect(at)}>
                 <Badge colour={hearts ? colourOf(seat) : NO_COLOUR} />
                 <Name of={player} plain />
               </button>
-              {hearts ? `♥${hearts} ◆${player === pilot?.address ? pilot.points : points}` : "dead"}
+              {hearts ? `♥${hearts} ◆${pointsShown(view, pilot, player)}` : "dead"}
             </li>
           );
         })}

@@ -1,4 +1,3 @@
-import { useState } from "preact/hooks";
 import type { Address } from "viem";
 import { Button } from "../../shell/ui/Button";
 import { Name } from "../../shell/ui/Name";
@@ -6,8 +5,9 @@ import { count, ordinal } from "../../shell/words";
 import { Badge } from "./Panels";
 import { type BattleView, colourOf } from "./state";
 
-const survivorsOf = (view: BattleView) => Object.values(view.tanks).filter((tank) => tank.hearts).length;
-const placeAt = (view: BattleView, position: number) => (position < survivorsOf(view) ? 1 : position + 1);
+const STEPS = 3;
+
+const placeAt = (view: BattleView, position: number) => (position < view.winners.length ? 1 : position + 1);
 
 export function placeOf(view: BattleView, player: Address): string | null {
   const position = view.places.findIndex(([placed]) => placed === player);
@@ -16,24 +16,32 @@ export function placeOf(view: BattleView, player: Address): string | null {
   return `You came ${ordinal(placeAt(view, position))} of ${view.places.length}, for ${prize ? `a prize of ${count(prize, "chip")}` : "no prize"}`;
 }
 
-export function Podium({ view }: { view: BattleView }) {
-  const [isShowing, setShowing] = useState(true);
-  if (!isShowing) return null;
-  const survivors = survivorsOf(view);
+export function Podium({ view, onClose }: { view: BattleView; onClose: () => void }) {
+  const winners = view.winners.length;
   return (
-    <section class="cover" aria-label="The places">
+    <section class="cover places" aria-label="The places">
       <header>
-        <h2>{survivors === 1 ? "The last tank standing" : `${survivors} survivors share the win`}</h2>
-        <Button label="See the board" run={() => setShowing(false)} />
+        <h2>{winners === 1 ? "The winner" : `${winners} share the win`}</h2>
+        <Button label="See the board" run={onClose} />
       </header>
       <ol class="podium">
-        {view.places.slice(0, Math.min(12, Math.max(3, survivors))).map(([player, chips], position) => (
+        {view.places.slice(0, STEPS).map(([player, chips], position) => (
           <li key={player} data-place={placeAt(view, position)}>
             <Badge colour={colourOf(view.seats.indexOf(player))} />
             <Name of={player} />
             <div>
               <b>{ordinal(placeAt(view, position))}</b> {count(chips, "chip")}
             </div>
+          </li>
+        ))}
+      </ol>
+      <ol class="plain">
+        {view.places.slice(STEPS).map(([player, chips], position) => (
+          <li key={player}>
+            <span>
+              <b>{ordinal(placeAt(view, STEPS + position))}</b> <Name of={player} />
+            </span>
+            {chips > 0 && count(chips, "chip")}
           </li>
         ))}
       </ol>

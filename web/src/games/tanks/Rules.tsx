@@ -1,13 +1,25 @@
 import { count, period, span } from "../../shell/words";
-import type { Settings } from "./state";
+import { type BattleView, hasFullFairPlay } from "./state";
 
-export function Rules({ settings }: { settings: Settings }) {
-  const { epoch, heart_price, upgrade_price, loot, heart_every, gap, gap_scope, prizes, secret } = settings;
+export function Rules({ view }: { view: BattleView }) {
+  const {
+    epoch,
+    heart_price,
+    upgrade_price,
+    loot,
+    heart_every,
+    gap,
+    gap_scope,
+    prizes,
+    secret,
+    ...settings
+  } = view.settings;
+  const isFair = hasFullFairPlay(view);
   return (
     <>
       <p>
-        Be the last tank alive. Every {period(epoch)} is an epoch, and each living tank gets one action point
-        ◆. Alone you are slow, so pool points with somebody you hope you can trust.
+        Be the last tank alive. Every {period(epoch)} is an epoch, and each living tank gets one point ◆.
+        Alone you are slow, so pool points with somebody you hope you can trust.
       </p>
       <ul>
         <li>
@@ -15,65 +27,53 @@ export function Rules({ settings }: { settings: Settings }) {
         </li>
         <li>
           <b>Give</b> points or hearts to a tank in range. A heart revives the dead.
+          {secret &&
+            " Nobody sees whom you gave points to, and a bluff looks the same. A + on a tank means that it may hold more."}
         </li>
         <li>
-          <b>Upgrade</b> your range for{" "}
-          {upgrade_price ? count(upgrade_price, "point") : "a price that grows with it"}.
-          {heart_price > 0 && ` Buy a heart for ${count(heart_price, "point")}.`}
+          <b>Buy</b> range for {upgrade_price ? count(upgrade_price, "point") : "a price that grows with it"}
+          {heart_price > 0 && `, or a heart for ${count(heart_price, "point")}`}.
         </li>
-        {heart_every > 0 && (
-          <li>A heart appears on the board every {period(heart_every)}. Step on it to take it.</li>
-        )}
+        {heart_every > 0 && <li>A heart appears every {period(heart_every)}. Step on it to take it.</li>}
         {loot > 0 && <li>A killer takes {loot}% of the victim's points.</li>}
         {gap > 0 && (
           <li>
             {gap_scope === "game" ? "The whole game" : "Each tank"} takes one action every {period(gap)}.
           </li>
         )}
+        {settings.cease_fire > 0 && (
+          <li>Nobody can shoot in the first {span(settings.cease_fire * epoch)}.</li>
+        )}
+        {settings.endgame > 0 && (
+          <li>
+            In the last {span(settings.endgame * epoch)} nobody gains a heart, and every range keeps growing.
+          </li>
+        )}
+        <li>The dead are the jury. Each epoch they vote for a tank to miss its point.</li>
       </ul>
-      {(settings.cease_fire > 0 || settings.endgame > 0) && <h3>The pace</h3>}
-      {settings.cease_fire > 0 && (
-        <p>
-          Nobody can shoot in the first {span(settings.cease_fire * epoch)}. Use it to move and make friends.
-        </p>
-      )}
-      {settings.endgame > 0 && (
-        <p>
-          The last {span(settings.endgame * epoch)} are the endgame. No heart appears, or is bought, given or
-          traded. Every range grows by one at once, and again each second epoch.
-        </p>
-      )}
-      <h3>The jury</h3>
-      <p>
-        The dead vote once an epoch. The tank with the most votes misses its next point. A tie curses nobody.
-        {settings.fair_play &&
-          " They vote from the epoch after their death, and nobody is revived in the game's last tenth."}
-      </p>
       <h3>Treaties</h3>
-      <p>
-        A <b>pact</b> makes shots between two tanks impossible. A <b>bonded pact</b> allows them, but the
-        victim gets both bonds. A <b>trade</b> swaps points and hearts at once. A <b>bounty</b> pays the next
-        killer. When all the living sign the <b>truce</b>, the game ends.
-        {settings.fair_play && " Any shot voids the signatures, and you can take yours back."}
-      </p>
-      <p class="muted">
-        Friends can work together against you. They can revive each other and sign a truce that takes every
-        prize, and a bounty's target can have a friend shoot it and share the chips.
-      </p>
-      {secret && (
-        <>
-          <h3>Secret points</h3>
-          <p>
-            Others see that you may have given points to somebody in range, but not to whom or how many. A
-            bluff looks the same. A + on a tank means that it may hold more than it shows.
-          </p>
-        </>
-      )}
+      <ul>
+        <li>
+          A <b>pact</b> makes shots between two tanks impossible. A <b>bonded pact</b> allows them, but the
+          victim gets both bonds.
+        </li>
+        <li>
+          A <b>trade</b> swaps points and hearts. A <b>bounty</b> pays whoever kills a tank.
+        </li>
+        <li>
+          When all the living sign the <b>truce</b>, the game ends.
+          {settings.fair_play && " A shot voids the signatures."}
+          {isFair && " If all agree, the game can also pause."}
+        </li>
+      </ul>
       <h3>The prize</h3>
       <p>
         It is split {prizes.join(", ")} percent. Survivors share the first places, and the latest to die come
         next.
+        {isFair &&
+          " A tank that was revived, or has done nothing for a quarter of the game, has no share in the win."}
       </p>
+      <p class="muted">Friends can work together against you. That is the game.</p>
     </>
   );
 }

@@ -1,10 +1,11 @@
 import type { Address } from "viem";
+import { shortOf } from "../../shell/chips";
 import { TrustLine } from "../../shell/league/Trust";
-import { Act } from "../../shell/room/Act";
+import { Act, CheckedAct } from "../../shell/room/Act";
 import { Sentence } from "../../shell/ui/Name";
 import { count, listing } from "../../shell/words";
 import type { Pilot } from "./pilot";
-import type { BattleRoom, BattleView, Treaty } from "./state";
+import { type BattleRoom, type BattleView, type Treaty, waitsForTruce } from "./state";
 
 interface Props {
   room: BattleRoom;
@@ -35,9 +36,15 @@ export function Treaties({ room, view, pilot }: Props) {
 
 function Row({ room, treaty, pilot }: Omit<Props, "view"> & { treaty: Treaty }) {
   const isOffer = treaty.state === "offered";
-  const title = isOffer ? "Take back your offer?" : "Ask to end the pact?";
+  const title = isOffer ? "Take back your offer?" : `${treaty.leaving ? "End" : "Ask to end"} the pact?`;
   const terms = <Sentence text={`${treaty.terms}.`} />;
-  const consequence = isOffer ? terms : "It binds you both until the other side asks too.";
+  const ifAsked = treaty.leaving
+    ? "The other side has asked too, so it ends now."
+    : "It binds you both until the other side asks too.";
+  const consequence = isOffer ? terms : ifAsked;
+  const asked = treaty.asks?.points ?? 0;
+  const tooFew =
+    pilot && asked > pilot.points && `That takes ${count(asked, "point")}, and you have ${pilot.points}.`;
   return (
     <li>
       <span>
@@ -46,14 +53,14 @@ function Row({ room, treaty, pilot }: Omit<Props, "view"> & { treaty: Treaty }) 
           <Sentence text={`${treaty.leaving} wants to end it. It binds both until the other agrees.`} />
         )}
         {isOffer && treaty.target === pilot?.address && <TrustLine player={treaty.offerer} />}
-        {treaty.obstacle && (
+        {treaty.obstacle && treaty.target !== pilot?.address && (
           <span class="warning">
             <Sentence text={`It cannot be accepted. ${treaty.obstacle}.`} />
           </span>
         )}
       </span>
       {isOffer && pilot && treaty.target === pilot.address && (
-        <Act
+        <CheckedAct
           room={room}
           class="primary"
           label="Accept…"
@@ -61,8 +68,11 @@ function Row({ room, treaty, pilot }: Omit<Props, "view"> & { treaty: Treaty }) 
           action={{ do: "accept", treaty: treaty.number }}
           terms={pilot.paying(treaty.asks?.points ?? 0)}
           confirm={{ title: `Accept this ${treaty.kind}?`, body: <p>{terms}</p>, yes: "Yes, accept" }}
-          disabled={Boolean(treaty.obstacle)}
+          why={treaty.obstacle ? `${treaty.obstacle}.` : tooFew || shortOf(treaty.chips)}
         />
+      )}
+      {may(pilot, "decline", treaty.number) && (
+        <Act room={room} label="Decline" action={{ do: "decline", treaty: treaty.number }} />
       )}
       {may(pilot, "withdraw", treaty.number) && (
         <Act
@@ -77,17 +87,18 @@ function Row({ room, treaty, pilot }: Omit<Props, "view"> & { treaty: Treaty }) 
 }
 
 function Truce({ room, view, pilot }: Props) {
-  const living = view.seats.filter((player) => view.tanks[player].hearts);
-  const unsigned = living.filter((player) => !view.truce.includes(player));
+  const unsigned = waitsForTruce(view);
+  const sharers = view.revived.length + view.absent.length ? listing(view.winners) : "each";
   const signed = view.truce.length ? `Signed by ${listing(view.truce)}.` : "Nobody has signed.";
-  const share = `When all ${living.length} living tanks sign, the game ends, and each gets ${count(view.survivor_share, "chip")}.`;
+  const share = `When every living tank that is not absent has signed, the game ends, and ${sharers} ${sharers === "each" ? "gets" : "would get"} ${count(view.survivor_share, "chip")}.`;
   const body = (
     <>
-      <p>{share}</p>
       <p>
-        <Sentence text={signed} />
+        <Sentence text={`${share} ${signed}`} />
       </p>
-      {unsigned.length === 1 && <b>Yours is the last signature, so it ends the game now.</b>}
+      {unsigned.every((player) => player === pilot?.address) && (
+        <b>Yours is the last signature, so it ends the game now.</b>
+      )}
       {!view.settings.fair_play && <p>A signature cannot be taken back.</p>}
     </>
   );
@@ -95,7 +106,7 @@ function Truce({ room, view, pilot }: Props) {
     <>
       <h2>The truce</h2>
       <p>
-        {share} <Sentence text={signed} />
+        <Sentence text={`${share} ${signed}`} />
         {view.settings.fair_play && " A shot voids the signatures."}
       </p>
       {may(pilot, "sign-truce") && (

@@ -11,24 +11,39 @@ export interface Camera {
   zoom: number;
 }
 
+/** Something on the board that is pointed to from the edge while it is out of sight. */
+export interface Beacon {
+  at: Point;
+  letter: string;
+  label: string;
+  colour: string;
+  onPick: () => void;
+}
+
 interface Props {
   camera: Signal<Camera>;
   middle: Point;
   extent: Point;
   /** Where the player's own tank is. */
   home?: Point;
+  /** The nearest first. */
+  beacons: Beacon[];
   onTap: (point: Point) => void;
   onKeyDown: (event: KeyboardEvent) => void;
   children: ComponentChildren;
 }
 
 const LEGIBLE = 0.5;
+/** Below these zooms a tank has only a short name, and then none. */
+const [FAR, VERY_FAR] = [0.34, 0.17];
+const BEACON_PIXELS = 32;
+const MOST_BEACONS = 6;
 const CLOSEST = 1.6;
 const MARGIN = 25;
 const REST_MS = 90;
 const TAP_PIXELS = 8;
 
-export function Viewport({ camera, middle, extent, home, onTap, onKeyDown, children }: Props) {
+export function Viewport({ camera, middle, extent, home, beacons, onTap, onKeyDown, children }: Props) {
   const frame = useRef<HTMLDivElement>(null);
   const [[width, height], setSize] = useState<Point>([0, 0]);
   const fingers = useRef(new Map<number, Point>()).current;
@@ -43,7 +58,16 @@ export function Viewport({ camera, middle, extent, home, onTap, onKeyDown, child
     };
     camera.value = { x: within(x, 0), y: within(y, 1), zoom };
   };
-  const goHome = () => place(...(home ?? middle), home ? LEGIBLE : whole);
+  /** It leans towards the nearest other tank, as far as leaves a cell round the player's own. */
+  const goHome = () => {
+    if (!home) return place(...middle, whole);
+    const towards = beacons[0]?.at ?? home;
+    const lean = (axis: number) => {
+      const most = Math.max(0, [width, height][axis] / LEGIBLE / 2 - 150);
+      return home[axis] + Math.min(most, Math.max(-most, (towards[axis] - home[axis]) / 2));
+    };
+    place(lean(0), lean(1), LEGIBLE);
+  };
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([{ contentRect }]) =>
@@ -98,8 +122,9 @@ export function Viewport({ camera, middle, extent, home, onTap, onKeyDown, child
     <div class="felt viewport" ref={frame}>
       <svg
         viewBox={box || undefined}
-        data-far={drawn.zoom < 0.3}
-        style={{ transform }}
+        data-far={drawn.zoom < FAR}
+        data-very-far={drawn.zoom < VERY_FAR}
+        style={{ transform, "--zoom": drawn.zoom }}
         role="application"
         aria-label="The board. Arrow keys select a cell."
         tabindex={0}
@@ -123,6 +148,19 @@ export function Viewport({ camera, middle, extent, home, onTap, onKeyDown, child
       >
         {children}
       </svg>
+      {zoom > 0 &&
+        atTheEdges(beacons, camera.value, [width, height]).map(({ beacon, spot: [left, top] }) => (
+          <button
+            key={beacon.colour}
+            type="button"
+            class="beacon"
+            aria-label={beacon.label}
+            style={{ left: `${left}px`, top: `${top}px`, background: beacon.colour }}
+            onClick={beacon.onPick}
+          >
+            {beacon.letter}
+          </button>
+        ))}
       <div class="zoom">
         <button type="button" aria-label="Zoom in" onClick={() => place(x, y, zoom * 1.4)}>
           +
@@ -141,4 +179,23 @@ export function Viewport({ camera, middle, extent, home, onTap, onKeyDown, child
       </div>
     </div>
   );
+}
+
+/** Where each beacon that is out of sight goes, in pixels. One that would cover a nearer one is left out. */
+function atTheEdges(beacons: Beacon[], { x, y, zoom }: Camera, [width, height]: Point) {
+  const placed: { beacon: Beacon; spot: Point }[] = [];
+  for (const beacon of beacons) {
+    const [across, down] = [(beacon.at[0] - x) * zoom, (beacon.at[1] - y) * zoom];
+    if (Math.abs(across) <= width / 2 && Math.abs(down) <= height / 2) continue;
+    const share = Math.min(
+      (width - BEACON_PIXELS) / 2 / Math.abs(across),
+      (height - BEACON_PIXELS) / 2 / Math.abs(down),
+    );
+    const spot: Point = [width / 2 + across * share, height / 2 + down * share];
+    const isClear = placed.every(
+      (other) => Math.hypot(other.spot[0] - spot[0], other.spot[1] - spot[1]) >= BEACON_PIXELS,
+    );
+    if (isClear && placed.push({ beacon, spot }) === MOST_BEACONS) break;
+  }
+  return placed;
 }

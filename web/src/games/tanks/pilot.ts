@@ -91,3 +91,9 @@ export function usePilot(
     giveInSecret,
   };
 }
+
+/** A tank's points as this player knows them. A + means that it may hold sealed ones too. */
+export function pointsShown(view: BattleView, pilot: Pilot | null, player: string) {
+  if (player === pilot?.address && pilot.knowsItsPoints) return String(pilot.points);
+  return `${view.tanks[player].points}${view.pool ? "+" : ""}`;
+}

@@ -1,9 +1,7 @@
 import { useRef, useState } from "preact/hooks";
 import { me } from "../../shell/player";
-import { useFreshNotes } from "../../shell/room/hooks";
-import { Sentence } from "../../shell/ui/Name";
 import { stakedLayout } from "./bidder";
-import { Glyph, Grid } from "./Grid";
+import { Grid } from "./Grid";
 import { type Cell, has, type MatchRoom, type MatchView, may } from "./state";
 
 /** A smaller cell than this, in pixels, is easy to miss with a thumb. */
@@ -11,12 +9,25 @@ const THUMB = 44;
 
 export type Aim = ReturnType<typeof useAim>;
 
+/** Where a board of small cells is magnified, and by how much. */
+interface Lens {
+  on: Cell;
+  times: number;
+}
+
 /** The cell that a player has tapped and not yet confirmed. It lasts for one move. */
 export function useAim(room: MatchRoom, view: MatchView) {
-  const [aimed, setAimed] = useState<{ cell: Cell; move: string }>();
+  const [aimed, setAimed] = useState<{ cell: Cell; lens?: Lens; move: string }>();
   const move = `${view.level} ${view.board.join()}`;
-  const cell = aimed?.move === move && may(room, "play") ? aimed.cell : null;
-  return { cell, at: (next: Cell) => setAimed({ cell: next, move }) };
+  const now = aimed?.move === move && may(room, "play") ? aimed : undefined;
+  return {
+    cell: now?.cell ?? null,
+    lens: now?.lens,
+    /** The lens stays where the first tap put it, so that no cell moves under a finger. */
+    at: (cell: Cell, times: number) =>
+      setAimed({ cell, move, lens: now?.lens ?? (times > 1.3 ? { on: cell, times } : undefined) }),
+    drop: () => setAimed(undefined),
+  };
 }
 
 export function Board({ room, view, aim }: { room: MatchRoom; view: MatchView; aim: Aim }) {
@@ -27,13 +38,13 @@ export function Board({ room, view, aim }: { room: MatchRoom; view: MatchView; a
 
   const pick = (cell: Cell) => {
     if (!myTurn || !".?".includes(markAt(cell))) return;
-    const size = frame.current?.querySelector(".cell")?.clientWidth ?? 0;
+    const size = frame.current?.querySelector<HTMLElement>(".cell")?.offsetWidth ?? THUMB;
     const cramped = size < THUMB && matchMedia("(any-pointer: coarse), (max-width: 40rem)").matches;
-    if (cramped || markAt(cell) === "?") aim.at(cell);
+    if (cramped || markAt(cell) === "?") aim.at(cell, cramped ? THUMB / size : 1);
     else room.act({ do: "play", cell });
   };
   const ghost = pending ?? aim.cell;
-  const secrets = view.bidder === me.value?.address ? stakedLayout(room, view.level, view.bidder) : null;
+  const secrets = view.bidder === me.value?.address ? stakedLayout(room, view.level) : null;
   const rows = view.board.map((row, r) =>
     [...row].map((mark, c) => (mark === "." && has([ghost], [r, c]) ? (view.turn ?? mark) : mark)).join(""),
   );
@@ -44,9 +55,18 @@ export function Board({ room, view, aim }: { room: MatchRoom; view: MatchView; a
     pressed: has([view.pressed], cell),
   });
   const [from, to] = [view.line[0], view.line.at(-1)];
+  const percent = (place: number) => `${(100 * (place + 0.5)) / view.board.length}%`;
+  const magnified = aim.lens && {
+    transform: `scale(${aim.lens.times})`,
+    transformOrigin: aim.lens.on.toReversed().map(percent).join(" "),
+  };
   return (
     <div class="felt match-board" ref={frame} data-my-turn={myTurn}>
-      <div key={view.level} class={view.level > 1 && view.fresh.length === 0 ? "growing" : ""}>
+      <div
+        key={view.level}
+        class={view.level > 1 && view.fresh.length === 0 ? "lens growing" : "lens"}
+        style={magnified}
+      >
         <Grid rows={rows} label="The board" flags={flags} secrets={secrets} onPick={pick}>
           {from && to && (
             <path
@@ -57,21 +77,11 @@ export function Board({ room, view, aim }: { room: MatchRoom; view: MatchView; a
           )}
         </Grid>
       </div>
-      <Flourish room={room} />
-    </div>
-  );
-}
-
-/** A reveal, large over the board for a moment. */
-function Flourish({ room }: { room: MatchRoom }) {
-  const note = useFreshNotes(room).findLast((each) => ["star", "bomb"].includes(each.kind));
-  if (!note) return null;
-  return (
-    <div key={note.number} class={`flourish ${note.kind}`}>
-      <Glyph mark={note.kind === "star" ? "*" : "B"} />
-      <p>
-        <Sentence text={note.text} />
-      </p>
+      {aim.lens && (
+        <button type="button" class="whole-board" onClick={aim.drop}>
+          Whole board
+        </button>
+      )}
     </div>
   );
 }

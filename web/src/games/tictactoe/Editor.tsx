@@ -3,10 +3,10 @@ import { useRef, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { api } from "../../shell/api";
 import { shortOf } from "../../shell/chips";
+import { keepOwn, own, ownSwitch } from "../../shell/own/own";
 import { me, requirePlayer } from "../../shell/player";
 import { usePlan } from "../../shell/room/hooks";
 import { Message } from "../../shell/room/Message";
-import { keptSwitch, recall, remember } from "../../shell/storage";
 import { complain } from "../../shell/toasts";
 import { Button } from "../../shell/ui/Button";
 import { Switch } from "../../shell/ui/Switch";
@@ -16,12 +16,12 @@ import { Glyph, Grid } from "./Grid";
 import { type Cell, covered, GROWTH, has, type MatchRoom, type MatchView, withCentre } from "./state";
 
 const TOOLS = { X: "X", O: "O", "*": "Star", B: "Bomb" };
-const handOver = keptSwitch("arcade-reveals", true);
+const handOver = ownSwitch("arcade-reveals", true);
 const draftKey = (room: MatchRoom, level: number) => `draft/${room.topic}/${level}`;
 
 /** For somebody who drew a layout and did not stake on it in time. */
 export function missedTheBidding(room: MatchRoom, view: MatchView, level: number) {
-  const hasDrawn = /[^.]/.test(recall<string[]>(draftKey(room, level), []).join(""));
+  const hasDrawn = /[^.]/.test(own<string[]>(draftKey(room, level), []).join(""));
   const hasStaked = (me.value?.address as Address) in (view.contests[level - 2]?.stakes ?? {});
   if (!hasDrawn || hasStaked || view.phase === "bidding") return null;
   return <b>Bidding closed before you staked, so your layout cost you nothing.</b>;
@@ -32,25 +32,34 @@ export type Design = ReturnType<typeof useDesign>;
 export function useDesign(room: MatchRoom, view: MatchView, isOpen: boolean) {
   const [level, side] = [view.level + 1, view.board.length + 2 * GROWTH];
   const blank = Array<string>(side).fill(".".repeat(side));
-  const [drawn, setDrawn] = useState<string[]>();
-  const rows = drawn?.length === side ? drawn : recall(draftKey(room, level), blank);
+  const rows = own(draftKey(room, level), blank);
+  /** What Suggest or Clear last wiped. */
+  const [wiped, setWiped] = useState<string[]>();
   const [tool, setTool] = useState("X");
   const suggested = useRef(0);
   const answer = usePlan(room, isOpen ? { do: "propose", layout: covered(rows) } : null);
   const problems = (answer?.plan?.notes[0].data?.problems ?? []) as { text: string; cells: Cell[] }[];
-  const draw = (next: string[]) => {
-    remember(draftKey(room, level), next);
-    setDrawn(next);
+  const isBlank = rows.join() === blank.join();
+  const draw = (next: string[], wipes?: string[]) => {
+    keepOwn(draftKey(room, level), next);
+    setWiped(wipes);
   };
+  /** Several suggestions in a row still undo to what the player drew. */
+  const replace = (next: string[]) => draw(next, wiped ?? (isBlank ? undefined : rows));
+  const proposed = answer?.plan?.view.contests
+    .at(-1)
+    ?.proposals.find(({ bidder }) => bidder === me.value?.address);
   return {
     level,
     rows,
-    isBlank: rows.join() === blank.join(),
+    isBlank,
+    forcedWin: proposed?.forced_win,
+    undo: wiped?.length === side ? () => draw(wiped) : undefined,
     answer,
     problems,
     tool,
     setTool,
-    clear: () => draw(blank),
+    clear: () => replace(blank),
     paint: ([r, c]: Cell) =>
       draw(rows.with(r, rows[r].slice(0, c) + (rows[r][c] === tool ? "." : tool) + rows[r].slice(c + 1))),
     async suggest() {
@@ -58,7 +67,7 @@ export function useDesign(room: MatchRoom, view: MatchView, isOpen: boolean) {
         `${room.topic}/advice?player=${requirePlayer().address}`,
       );
       const layout = suggestions[suggested.current++ % suggestions.length];
-      if (layout) draw(layout.map((row) => row.replace(/\?/g, () => (Math.random() < 0.4 ? "B" : "*"))));
+      if (layout) replace(layout.map((row) => row.replace(/\?/g, () => (Math.random() < 0.4 ? "B" : "*"))));
     },
   };
 }
@@ -102,7 +111,7 @@ interface Props {
 }
 
 export function EditorControls({ room, view, design, onBack }: Props) {
-  const { level, rows, answer, problems, isBlank } = design;
+  const { level, rows, answer, problems, isBlank, forcedWin } = design;
   const { stake } = view.settings;
   const refusal = answer?.problem ?? shortOf(stake);
   const isValid = problems.length === 0;
@@ -110,6 +119,8 @@ export function EditorControls({ room, view, design, onBack }: Props) {
     if (refusal) return refusal;
     if (isBlank) return "Place as many X as O, and three stars or bombs.";
     if (!answer) return "…";
+    if (isValid && forcedWin)
+      return `This is a forced win for ${forcedWin}, so the governors will hardly choose it.`;
     return isValid ? "This layout is valid." : problems.map(({ text }) => `${text}.`).join(" ");
   };
   const confirm = isValid
@@ -117,7 +128,7 @@ export function EditorControls({ room, view, design, onBack }: Props) {
     : { title: "This layout breaks the rules", body: <Slashing view={view} />, yes: "Send it anyway" };
   return (
     <>
-      <Message isProblem={Boolean(refusal) || (!isValid && !isBlank)}>{words()}</Message>
+      <Message isProblem={Boolean(refusal || forcedWin) || (!isValid && !isBlank)}>{words()}</Message>
       <div class="buttons">
         <button type="button" aria-label="Back to the board" onClick={onBack}>
           ‹
@@ -128,13 +139,17 @@ export function EditorControls({ room, view, design, onBack }: Props) {
         <button type="button" onClick={design.clear}>
           Clear
         </button>
+        <button type="button" disabled={!design.undo} onClick={design.undo}>
+          Undo
+        </button>
         <Button
           class={isValid ? "primary" : ""}
           label={`Stake ${count(stake, "chip")}`}
           cost={stake}
           meaning={[rows, isValid]}
           confirm={confirm}
-          disabled={!answer?.plan || Boolean(refusal) || isBlank}
+          disabled={!answer?.plan}
+          why={refusal ?? (isBlank && "Draw a layout first, or tap Suggest.")}
           run={() => propose(room, level, rows, isValid && handOver.isOn(), stake)}
         />
       </div>

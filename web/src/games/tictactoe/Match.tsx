@@ -2,13 +2,15 @@ import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { notify } from "../../shell/notifications";
 import { me } from "../../shell/player";
-import { Act } from "../../shell/room/Act";
+import { CheckedAct, givingUp } from "../../shell/room/Act";
 import { Frame, Waiting } from "../../shell/room/Frame";
 import { useRoom } from "../../shell/room/hooks";
 import { Result } from "../../shell/room/Result";
+import { count } from "../../shell/words";
 import { Board, useAim } from "./Board";
 import { BetweenLevels, Seats, Turn } from "./Controls";
 import { EditorControls, EditorGrid, useDesign } from "./Editor";
+import { FLOURISHES, Flourish } from "./Flourish";
 import { hintFor } from "./hints";
 import { Proposal, ProposalControls, Stakes } from "./Proposals";
 import { Rules } from "./Rules";
@@ -65,8 +67,7 @@ function Table({ room, view }: { room: MatchRoom; view: MatchView }) {
       return <ProposalControls {...common} shown={proposal} onBrowse={setBrowsed} onBack={showBoard} />;
     if (view.phase === "lobby") return <Seats {...common} />;
     if (view.phase === "playing" || view.phase === "revealing") return <Turn {...common} aim={aim} />;
-    if (view.phase === "over")
-      return <Result {...common} title={titleOfTheResult(view)} why={view.verdict} players={players} />;
+    if (view.phase === "over") return <Ending {...common} />;
     if (view.phase === "cancelled")
       return <Result {...common} title="This match was cancelled" players={players} />;
     return <BetweenLevels {...common} onTurnTo={setScreen} />;
@@ -76,18 +77,46 @@ function Table({ room, view }: { room: MatchRoom; view: MatchView }) {
       room={room}
       clock={<Scoreboard view={view} />}
       controls={controls()}
-      rules={<Rules settings={view.settings} />}
+      rules={<Rules settings={view.settings} edition={view.edition} />}
       summary={<Stakes view={view} />}
       more={<Leaving {...common} />}
       hint={hintFor(room, view, screen)}
       sounds={SOUNDS}
+      shownOnTheBoard={["move", "start", "result", "win", "level", "ready", "phase", ...FLOURISHES]}
+      isOver={view.phase === "over" || view.phase === "cancelled"}
       chapters={["start", "level", "result", "star", "bomb"]}
       people={[...new Set([...players, ...bidders, ...(view.settings.governors ?? [])])]}
     >
       {screen === "board" && <Board key={room.isPast.value} {...common} aim={aim} />}
       {screen === "editor" && <EditorGrid view={view} design={design} />}
       {screen === "proposals" && <Proposal {...common} shown={proposal} />}
+      <Flourish room={room} />
     </Frame>
+  );
+}
+
+function Ending({ room, view }: { room: MatchRoom; view: MatchView }) {
+  const winners = Object.entries(view.players).flatMap(([mark, player]) =>
+    mark === view.winner ? [player] : [],
+  );
+  const players = [...new Set([...winners, ...Object.values(view.players)])];
+  const earned =
+    view.contests.filter(({ stakes }) => Object.values(stakes).includes("rewarded")).length *
+    view.settings.reward;
+  return (
+    <Result
+      room={room}
+      view={view}
+      title={titleOfTheResult(view)}
+      why={view.results.length === 3 ? `${view.verdict}. ${view.reasons.at(-1)}` : view.verdict}
+      chipsWhy={
+        earned > 0 &&
+        me.value?.address === view.creator &&
+        `The designers of the levels earned ${count(earned, "chip")} of yours.`
+      }
+      players={players as Address[]}
+      winners={winners as Address[]}
+    />
   );
 }
 
@@ -97,7 +126,7 @@ function Leaving({ room, view }: { room: MatchRoom; view: MatchView }) {
   if (view.phase === "lobby" && player === view.creator) {
     const body = "Nobody can join it afterwards. You get back the rewards that you put up.";
     return (
-      <Act
+      <CheckedAct
         room={room}
         action={{ do: "cancel" }}
         label="Cancel the match…"
@@ -109,9 +138,10 @@ function Leaving({ room, view }: { room: MatchRoom; view: MatchView }) {
   if (!isUnderWay || !Object.values(view.players).includes(player)) return null;
   const body = "The other player wins the whole match, whatever the score.";
   return (
-    <Act
+    <CheckedAct
       room={room}
       action={{ do: "resign" }}
+      {...givingUp(view)}
       label="Resign…"
       confirm={{ title: "Resign this match?", body, yes: "Yes, resign" }}
     />

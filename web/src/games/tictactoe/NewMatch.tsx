@@ -18,6 +18,11 @@ const PACES = [
   { value: "slow", label: "By post", detail: "A day for everything." },
 ];
 
+const ORIGINAL = {
+  name: "CrowdSourced TicTacToe",
+  means: "X opens every level, a bidder earns nothing, and a coin decides between two layouts.",
+};
+
 export function NewMatch() {
   const [role, setRole] = useState("player");
   const [preset, setPreset] = useState(arcade.bots ? "quick" : "friends");
@@ -38,8 +43,7 @@ export function NewMatch() {
         joins: role === "player",
         bots,
       }}
-      openingPays="are the rewards for whoever designs levels 2 and 3. What nobody earns comes back"
-      classicMeans="X opens every level, and covered cells must be pressed in the end."
+      original={ORIGINAL}
     >
       <Choice legend="What is your part?" options={ROLES} value={role} onChange={setRole} />
       <Choice legend="At what pace?" options={PACES} value={preset} onChange={setPreset} />

@@ -18,8 +18,7 @@ interface Props {
 }
 
 export function Proposal({ room, view, shown }: Props) {
-  const secrets =
-    shown.bidder === me.value?.address ? stakedLayout(room, view.level + 1, shown.bidder) : null;
+  const secrets = shown.bidder === me.value?.address ? stakedLayout(room, view.level + 1) : null;
   return (
     <div class="felt match-board proposal">
       <Grid
@@ -39,7 +38,10 @@ function standing(room: MatchRoom, view: MatchView, contest: Contest): string {
   if (may(room, "vote")) return "You are a governor, so the vote is yours.";
   if (view.phase === "tossing") return `${caller} has ${contest.called}, and ${other} the other side.`;
   if (view.phase === "calling") return `Waiting for ${caller} to call the coin.`;
-  if (view.phase !== "voting") return "";
+  if (view.phase !== "voting")
+    return (me.value?.address as Address) in contest.stakes
+      ? "Your stake is in. The bids are still open."
+      : "";
   return `${myVote ? `You voted for ${myVote}. ` : ""}Waiting for ${listing(view.awaiting.players)}.`;
 }
 

@@ -5,9 +5,9 @@
 import { concat, keccak256, toHex, zeroHash } from "viem";
 import { api } from "../../shell/api";
 import { deploy } from "../../shell/chain";
+import { keepOwn, own } from "../../shell/own/own";
 import { derive, type Player, publish } from "../../shell/player";
 import type { Room } from "../../shell/room/room";
-import { recall, remember } from "../../shell/storage";
 import { type Cell, cellsOf, covered, type MatchRoom, type MatchView } from "./state";
 
 const WRONG_OPENING = 302;
@@ -20,14 +20,14 @@ export function propose(room: MatchRoom, level: number, rows: string[], handOver
   const action = { do: "propose", layout: covered(rows) };
   return room.perform(action, (player) => {
     const secrets = async () => ({ level: await deployLevel(room, player, level, rows, handOver) });
-    remember(`staked/${room.topic}/${level}/${player.address}`, rows);
+    keepOwn(`staked/${room.topic}/${level}`, rows);
     return room.carryOut(player, action, { price, secrets });
   });
 }
 
-/** The layout that this player staked on, with its stars and bombs, if they did so on this device. */
-export const stakedLayout = (room: MatchRoom, level: number, player?: string) =>
-  recall<string[] | null>(`staked/${room.topic}/${level}/${player}`, null);
+/** The layout that this player staked on, with its stars and bombs. */
+export const stakedLayout = (room: MatchRoom, level: number) =>
+  own<string[] | null>(`staked/${room.topic}/${level}`, null);
 
 async function deployLevel(
   room: MatchRoom,

@@ -1,8 +1,9 @@
 /** What a newcomer is told next, in their first match. */
 import { type MatchRoom, type MatchView, may, type Screen } from "./state";
 
-export function hintFor(room: MatchRoom, view: MatchView, screen: Screen): string | null {
-  if (view.phase === "over" || view.phase === "cancelled") return null;
+export function hintFor(room: MatchRoom, view: MatchView, screen: Screen): string | null | undefined {
+  if (view.phase === "cancelled") return undefined;
+  if (view.phase === "over") return null;
   if (screen === "editor") return "Draw on the outer two rings, or tap Suggest and change it.";
   if (may(room, "vote")) return "You govern: your vote picks the board that the players get.";
   if (view.phase !== "playing" && view.phase !== "lobby")

@@ -2,13 +2,13 @@ import { now } from "../arcade";
 import { chips, ration, topUp, whenMoreCome } from "../chips";
 import {
   become,
-  giveUpTheSeat,
   keptPlayers,
   me,
   type Player,
   rejoinLink,
   rejoinLinkIsUnseen,
   rename,
+  signOut,
 } from "../player";
 import { hints, setHints } from "../room/Hint";
 import { path } from "../router";
@@ -19,11 +19,15 @@ import { DialogButton } from "../ui/Dialog";
 import { OneField } from "../ui/OneField";
 import { Share } from "../ui/Share";
 import { Switch } from "../ui/Switch";
+import { Unfolding } from "../ui/Unfolding";
 import { visit } from "../visit";
 import { RecoveryCode } from "../wallet/Recovery";
 import { count, number } from "../words";
 import { Notices } from "./Notices";
 import { OwnData } from "./OwnData";
+import { Payments } from "./Payments";
+import { SignIn } from "./SignIn";
+import { SignOut } from "./SignOut";
 
 export function Account() {
   const player = me.value;
@@ -32,7 +36,9 @@ export function Account() {
   const label = (
     <>
       <bdi>{player.name}</bdi>{" "}
-      <b class="purse">{chips.value === null ? "… chips" : count(chips.value, "chip")}</b>
+      <b key={chips.value} class="purse">
+        {chips.value === null ? "… chips" : count(chips.value, "chip")}
+      </b>
       {rejoinLinkIsUnseen.isOn() && (
         <b class="mark" role="img" aria-label="Save your rejoin link">
           !
@@ -45,8 +51,16 @@ export function Account() {
     play("clink");
   };
   return (
-    <DialogButton key={path.value} label={label} title="You" onOpen={() => rejoinLinkIsUnseen.set(false)}>
+    <DialogButton
+      key={path.value + player.address}
+      label={label}
+      title="You"
+      onOpen={() => rejoinLinkIsUnseen.set(false)}
+    >
       <TopUp player={player} />
+      <Unfolding summary="Where your chips went">
+        <Payments key={chips.value} player={player} />
+      </Unfolding>
       <details>
         <summary>Notices</summary>
         <Notices player={player} />
@@ -84,7 +98,15 @@ export function Account() {
       <p class="muted">
         <a href={`/players/${player.address}`}>Your record</a>. Your address: <code>{player.address}</code>
       </p>
-      <OtherPlayers player={player} />
+      {!player.owner && (
+        <Unfolding summary="Sign in as somebody else">
+          <SignIn />
+        </Unfolding>
+      )}
+      <div class="row wrap">
+        <OtherPlayers player={player} />
+        <SignOut player={player} />
+      </div>
     </DialogButton>
   );
 }
@@ -97,7 +119,7 @@ function BorrowedSeat({ player, topic }: { player: Player; topic: string }) {
         the seat back or the loan ends. You cannot spend their chips.
       </p>
       <OtherPlayers player={player} />
-      <Button label="Give it up" run={() => giveUpTheSeat(player)} />
+      <Button label="Give it up" run={() => signOut(player)} />
     </DialogButton>
   );
 }

@@ -9,13 +9,13 @@ import { visit } from "../visit";
 import { noticesOff, subscribe, unsubscribe, whyPushCannotWork } from "./push";
 
 export function Notices({ player }: { player: Player }) {
-  const [off, setOff] = useState(noticesOff);
+  const [off, setOff] = useState(() => noticesOff(player));
   const obstacle = whyPushCannotWork();
   const change = async (next: string[] | null) => {
     try {
       await (next ? subscribe(player, next) : unsubscribe(player));
     } finally {
-      setOff(noticesOff());
+      setOff(noticesOff(player));
     }
   };
   const choose = (label: string, on: boolean) => {

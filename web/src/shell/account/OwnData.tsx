@@ -1,7 +1,7 @@
 /** Downloading what the arcade holds of a player, and having it deleted. */
 import { api } from "../api";
 import type { PersonalData } from "../generated";
-import { become, type Player, publish, standInName } from "../player";
+import { become, forgetOnThisDevice, type Player, publish, standInName } from "../player";
 import { remember } from "../storage";
 import { Button } from "../ui/Button";
 
@@ -18,6 +18,7 @@ export function OwnData({ player }: { player: Player }) {
   const forget = async () => {
     await publish(player, "arcade", "forget", "");
     remember("push", null);
+    forgetOnThisDevice(player);
     become({ ...player, name: standInName(player.address) });
     location.reload(); // The page holds messages and names that are now gone.
   };

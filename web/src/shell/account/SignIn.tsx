@@ -2,9 +2,10 @@ import { useState } from "preact/hooks";
 import { rejoin } from "../player";
 import { OneField } from "../ui/OneField";
 
-export function SignIn() {
-  const [name, setName] = useState("");
-  const signIn = async (passphrase: string) => (await import("./passphrase")).signIn(name, passphrase);
+export function SignIn({ knownAs = "" }: { knownAs?: string }) {
+  const [name, setName] = useState(knownAs);
+  const signIn = async (passphrase: string) =>
+    (await import("./passphrase")).signInByPassphrase(name, passphrase);
   return (
     <>
       <div class="setting">

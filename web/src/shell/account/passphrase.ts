@@ -8,7 +8,7 @@ import { api, Refused } from "../api";
 import { arcade } from "../arcade";
 import type { SealedKey } from "../generated";
 import { findPlayers } from "../names";
-import { become, type Player, playerOf, publish } from "../player";
+import { type Player, publish, signIn } from "../player";
 import { payAVisit } from "../visit";
 
 const SHORTEST = 10;
@@ -45,7 +45,7 @@ export async function removePassphrase(player: Player) {
   await payAVisit(player);
 }
 
-export async function signIn(typedName: string, passphrase: string) {
+export async function signInByPassphrase(typedName: string, passphrase: string) {
   const wanted = typedName.trim().replace(/\s+/g, " ");
   const [[address, name] = []] = Object.entries(await findPlayers(wanted));
   if (!address || name?.localeCompare(wanted, "en", { sensitivity: "accent" }) !== 0) {
@@ -57,5 +57,5 @@ export async function signIn(typedName: string, passphrase: string) {
   );
   const secret =
     `0x${bytesToHex(xsalsa20poly1305(seal, sealed.slice(0, NONCE)).decrypt(sealed.slice(NONCE)))}` as const;
-  become(playerOf({ secret, name }));
+  signIn({ secret, name });
 }

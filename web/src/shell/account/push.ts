@@ -2,12 +2,16 @@
 
 import { api, Refused } from "../api";
 import type { PushKey } from "../generated";
+import { mutedPlayers } from "../own/own";
 import { type Player, publish } from "../player";
 import { recall, remember } from "../storage";
 import { lookingToken, sayWhetherLooking } from "../visit";
 
 /** The labels of the notices that are not wanted. Null is for a device that is not subscribed. */
-export const noticesOff = () => recall<string[] | null>("push", null);
+export function noticesOff(player: Player) {
+  const isAnothers = recall("push-is-for", player.address) !== player.address;
+  return isAnothers ? null : recall<string[] | null>("push", null);
+}
 
 export function whyPushCannotWork(): string | null {
   if (!isSecureContext)
@@ -40,9 +44,10 @@ export async function subscribe(player: Player, off: string[]) {
     );
   });
   const { endpoint, keys } = subscription.toJSON();
-  const body = { endpoint, keys, off, muted: recall("muted", []), token: await lookingToken(player) };
+  const body = { endpoint, keys, off, muted: mutedPlayers(), token: await lookingToken(player) };
   await publish(player, "arcade", "push", JSON.stringify(body));
   remember("push", off);
+  remember("push-is-for", player.address);
   await sayWhetherLooking(player);
 }
 
@@ -56,7 +61,7 @@ export async function unsubscribe(player: Player) {
 
 /** A browser may replace a subscription at any time, and the list of muted players changes. */
 export async function renewIfSubscribed(player: Player) {
-  const off = noticesOff();
+  const off = noticesOff(player);
   if (!off || player.seat) return;
   if (whyPushCannotWork() || Notification.permission !== "granted") return remember("push", null);
   try {
@@ -66,4 +71,9 @@ export async function renewIfSubscribed(player: Player) {
     if (!isStillSubscribed) remember("push", null); // So the switches show that nothing will come.
     throw error;
   }
+}
+
+/** An installed page has no address bar, so its service worker says when the arcade is down. */
+export function registerIfInstalled() {
+  if (isSecureContext && matchMedia("(display-mode: standalone)").matches) pushManager().catch(() => {});
 }

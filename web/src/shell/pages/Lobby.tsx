@@ -23,6 +23,11 @@ export function Lobby({ notice }: { notice: string | null }) {
           <GameCard key={game} game={game} />
         ))}
       </div>
+      <div class="cards">
+        {arcade.games.map((game) => (
+          <Shelves key={game} game={game} />
+        ))}
+      </div>
     </>
   );
 }
@@ -30,13 +35,6 @@ export function Lobby({ notice }: { notice: string | null }) {
 function GameCard({ game }: { game: string }) {
   const { title, noun, pitch } = arcade.catalogue[game];
   const Art = artOf(game);
-  const [shelf, setShelf] = useState("open");
-  const [before, setBefore] = useState<number>();
-  const listed = useRows<Row>(`${game}?show=${shelf}&limit=${SHOWN}${before ? `&before=${before}` : ""}`, 5);
-  const turnTo = (next: string) => {
-    setShelf(next);
-    setBefore(undefined);
-  };
   return (
     <section class="card">
       <div class="art felt">
@@ -50,6 +48,23 @@ function GameCard({ game }: { game: string }) {
           New {noun}
         </a>
       </div>
+    </section>
+  );
+}
+
+/** A game's rooms, a few at a time. */
+function Shelves({ game }: { game: string }) {
+  const { title, noun } = arcade.catalogue[game];
+  const [shelf, setShelf] = useState("open");
+  const [before, setBefore] = useState<number>();
+  const listed = useRows<Row>(`${game}?show=${shelf}&limit=${SHOWN}${before ? `&before=${before}` : ""}`, 5);
+  const turnTo = (next: string) => {
+    setShelf(next);
+    setBefore(undefined);
+  };
+  return (
+    <section class="panel">
+      <h3>Rooms of {title}</h3>
       <ul class="rooms">
         {listed?.rooms.map((row) => (
           <li key={row.id}>

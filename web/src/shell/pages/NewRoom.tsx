@@ -23,10 +23,8 @@ interface Props {
   problem?: string;
   /** Settings that follow from the wishes alone. */
   unlisted?: string[];
-  /** For a game that offers its original rules: how they differ. */
-  classicMeans?: string;
-  /** What the chips that open a room are for. */
-  openingPays?: string;
+  /** For a game that offers the original's rules: that game's name, and how it differs. */
+  original?: { name: string; means: string };
   /** Whether the list of every setting starts open. */
   listed?: boolean;
   /** Shown above the summary, given the settings as the arcade has read them. */
@@ -40,19 +38,19 @@ function readAll(fields: FormField[], typed: Record<string, string>): Args {
 }
 
 export function NewRoom(props: Props) {
-  const { game, unlisted = [], classicMeans, openingPays = "go into the room", listed, children } = props;
-  const { title, noun } = arcade.catalogue[game];
+  const { game, unlisted = [], original, listed, children } = props;
+  const { title, noun, opening_pays } = arcade.catalogue[game];
   const edition = editionOf(game);
   const own = props.setup.settings ?? {};
   const [typed, setTyped] = useState<Record<string, string>>({});
-  const [classic, setClassic] = useState(false);
+  const [isOriginal, setOriginal] = useState(false);
   const [named, setNamed] = useState("");
   const fields = useRef<FormField[]>([]);
   const changed = attempt(() => readAll(fields.current, typed));
   const setup = {
     ...props.setup,
     title: named.trim(),
-    wishes: { ...props.setup.wishes, classic: classic || (Boolean(classicMeans) && edition.number === 1) },
+    wishes: { ...props.setup.wishes, original: isOriginal },
     settings: { ...changed.value, ...own },
   };
   const draft = useDraft(game, setup);
@@ -78,8 +76,13 @@ export function NewRoom(props: Props) {
           onInput={(event) => setNamed(event.currentTarget.value)}
         />
       </div>
-      {classicMeans && edition.number > 1 && (
-        <Switch label="Classic rules" detail={classicMeans} on={classic} onChange={setClassic} />
+      {original && (
+        <Switch
+          label={`Play the original, ${original.name}`}
+          detail={original.means}
+          on={isOriginal}
+          onChange={setOriginal}
+        />
       )}
       {draft && (
         <details open={listed}>
@@ -107,7 +110,7 @@ export function NewRoom(props: Props) {
         {!problem && draft?.cost ? (
           <b>
             {" "}
-            Your {count(draft.cost, "chip")} {openingPays}.
+            Your {count(draft.cost, "chip")} {opening_pays}.
           </b>
         ) : null}
       </p>

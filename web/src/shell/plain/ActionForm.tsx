@@ -3,12 +3,14 @@
 import { useId, useState } from "preact/hooks";
 import type { Address } from "viem";
 import type { Args } from "../abi";
+import { shortOf } from "../chips";
 import type { ActionKind, FormField } from "../generated";
 import { nameOf } from "../names";
 import type { Action } from "../plan";
 import { Act } from "../room/Act";
 import { usePlan } from "../room/hooks";
 import type { Room } from "../room/room";
+import { faultOf } from "../seals/choices";
 import { asText, attempt, readField } from "../typed";
 import { Sentence } from "../ui/Name";
 import { count, sentenceCase } from "../words";
@@ -30,10 +32,13 @@ export function ActionForm({ room, kind, suggested, people }: Props) {
   const values = read.value ?? {};
   const action = { do: kind.verb, ...values };
   const isFilled = kind.fields.every((field) => !field.required || values[field.name] !== undefined);
-  const answer = usePlan(room, isFilled && !read.problem ? action : null);
-  const plan = answer?.plan;
+  const sealing = room.isSealed(action) ? room.view.value?.sealing : undefined;
+  const mistyped = read.problem ?? (sealing && isFilled ? faultOf(kind, action, sealing) : null);
+  const answer = usePlan(room, isFilled && !mistyped ? action : null);
+  const [plan, problem] = [answer?.plan, mistyped ?? answer?.problem];
+  const paying = sealing ? "with a deposit of" : "paying";
   const label =
-    sentenceCase(kind.verb) + (plan && plan.cost > 0 ? `, paying ${count(plan.cost, "chip")}` : "");
+    sentenceCase(kind.verb) + (plan && plan.cost > 0 ? `, ${paying} ${count(plan.cost, "chip")}` : "");
   return (
     <form class="action" aria-label={sentenceCase(kind.verb)}>
       <div class="row wrap">
@@ -54,11 +59,12 @@ export function ActionForm({ room, kind, suggested, people }: Props) {
           label={label}
           cost={plan?.cost}
           disabled={!plan}
+          why={problem ?? shortOf(plan?.cost ?? 0)}
           onDone={() => setTyped({})}
         />
       </div>
       <p class="muted" role="status">
-        <Sentence text={read.problem ?? answer?.problem ?? kind.help} />
+        <Sentence text={problem ?? shortOf(plan?.cost ?? 0) ?? kind.help} />
       </p>
     </form>
   );

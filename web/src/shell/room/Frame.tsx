@@ -5,19 +5,23 @@ import type { Address } from "viem";
 import { isARecording } from "../api";
 import { arcade, linkTo } from "../arcade";
 import { withNames } from "../names";
+import { isNews, onScreen } from "../news";
 import { notify } from "../notifications";
 import { Welcome } from "../pages/Welcome";
 import { me, publish, requirePlayer } from "../player";
-import { isInDoubt } from "../sending/outbox";
 import { play, type Tone } from "../sound";
 import { chainTrouble, isLive } from "../stream/tab";
+import { isARoomShowing, openDialogs } from "../toasts";
 import { OneField } from "../ui/OneField";
 import { Share } from "../ui/Share";
+import { Toasts } from "../ui/Toasts";
+import { Trouble } from "../ui/Trouble";
 import { Hint } from "./Hint";
-import { useFreshNotes } from "./hooks";
+import { IsShowing, useFreshNotes } from "./hooks";
 import { Lending, LentSeats } from "./Lending";
+import { useReadMarks } from "./marks";
 import { Owed } from "./Owed";
-import type { Room } from "./room";
+import { BOARD, type Room } from "./room";
 import { Scrubber } from "./Scrubber";
 import { type OwnNote, Story } from "./Story";
 import { roomTitle } from "./title";
@@ -49,13 +53,20 @@ interface Props {
   sounds?: Record<string, Tone>;
   /** The kinds of note that a replay can jump to. */
   chapters?: string[];
+  /** The step at which a replay begins. */
+  replayFrom?: number;
+  /** The kinds of note that the board shows by itself, and that need no telling while it is in view. */
+  shownOnTheBoard?: string[];
+  /** What lies over the board and the controls, such as a round's result. */
+  cover?: ComponentChildren;
+  /** The player is taken to the board when the game ends. */
+  isOver?: boolean;
   /** Who is offered for private messages. */
   people: Address[];
   /** The board. */
   children: ComponentChildren;
 }
 
-const BOARD = "Play";
 const WIDE = matchMedia("(min-width: 62rem)");
 
 export function Frame(props: Props) {
@@ -71,10 +82,16 @@ export function Frame(props: Props) {
     };
   }, [title]);
   const isWide = useIsWide();
-  const [chosen, choose] = useState(BOARD);
+  const chosen = room.tab.value;
+  const choose = (name: string) => {
+    room.tab.value = name;
+  };
+  const marks = useReadMarks(room.topic);
+  const { shownOnTheBoard = [], replayFrom = 0, cover } = props;
+  const unseenOnTheBoard = useNewsOfTheBoard(room, isWide || chosen === BOARD, shownOnTheBoard);
   const [unread, setUnread] = useState(0);
   const step = room.step.value;
-  useEffect(() => choose(BOARD), [step === null]);
+  useEffect(() => choose(BOARD), [step === null, props.isOver]);
   const open = chosen === BOARD && isWide ? "Story" : chosen;
   const allTabs: Tab[] = [
     ...(tab ? [tab] : []),
@@ -86,6 +103,7 @@ export function Frame(props: Props) {
           key={me.value?.address}
           room={room}
           people={people}
+          marks={marks}
           isOpen={open === "Talk"}
           onUnread={setUnread}
         />
@@ -94,7 +112,7 @@ export function Frame(props: Props) {
     {
       name: "Story",
       content: (
-        <Story room={room} ownNotes={ownNotes}>
+        <Story room={room} ownNotes={ownNotes} replayFrom={replayFrom}>
           <LentSeats room={room} />
           {summary}
         </Story>
@@ -129,58 +147,74 @@ export function Frame(props: Props) {
   return (
     <div class="room" data-game={room.game} data-tab={shown}>
       <div class="clock">{clock}</div>
-      <div class="stage">
+      <div class="stage" inert={Boolean(cover)}>
         {children}
-        {step === null && <WhileAway key={me.value?.address} room={room} ownNotes={ownNotes} />}
-        <Trouble room={room} />
       </div>
-      <div class="dock">
+      <div class="dock" inert={Boolean(cover) && step === null && !isWide}>
         {step === null && me.value && hint !== undefined && <Hint game={room.game} text={hint} />}
-        <section class="controls" aria-label="Controls">
-          <Controls room={room} chapters={props.chapters}>
-            {controls}
-          </Controls>
+        <section class="controls" aria-label="Controls" data-nameless={isNameless()}>
+          {step === null ? controls : <Scrubber room={room} step={step} chapters={props.chapters ?? []} />}
         </section>
+        {step === null && isNameless() && <Welcome />}
         {step === null && <Owed room={room} />}
       </div>
+      {cover}
+      {step === null && (
+        <WhileAway
+          key={me.value?.address}
+          room={room}
+          marks={marks}
+          ownNotes={ownNotes}
+          shown={shownOnTheBoard}
+        />
+      )}
+      <div class="alerts">
+        <Trouble ofTheRoom={room.view.value?.diverged} />
+        {openDialogs.value === 0 && <Toasts />}
+      </div>
       <nav class="tabs" aria-label="Parts of the room">
-        {[...(isWide ? [] : [{ name: BOARD, marks: 0 }]), ...tabs].map(({ name, marks }) => (
-          <button key={name} type="button" aria-pressed={name === shown} onClick={() => choose(name)}>
-            {name}
-            {marks ? (
-              <b class="mark" role="img" aria-label={`${marks} new`}>
-                {marks}
-              </b>
-            ) : null}
-          </button>
-        ))}
+        {[...(isWide ? [] : [{ name: BOARD, marks: unseenOnTheBoard }]), ...tabs].map(
+          ({ name, marks: waiting }) => (
+            <button key={name} type="button" aria-pressed={name === shown} onClick={() => choose(name)}>
+              {name}
+              {waiting ? (
+                <b class="mark" role="img" aria-label={`${waiting} new`}>
+                  {waiting}
+                </b>
+              ) : null}
+            </button>
+          ),
+        )}
       </nav>
       {tabs.map(({ name, content }) => (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
         <section key={name} class="sheet" aria-label={name} tabIndex={0} hidden={name !== shown}>
-          {content}
+          <IsShowing value={name === shown}>{content}</IsShowing>
         </section>
       ))}
     </div>
   );
 }
 
-function Controls({ room, chapters = [], children }: Pick<Props, "room" | "chapters" | "children">) {
-  const step = room.step.value;
-  if (step !== null) return <Scrubber room={room} step={step} chapters={chapters} />;
-  if (!me.value && arcade.policy.sign_in === "name") return <Welcome />;
-  return <>{children}</>;
-}
+const isNameless = () => !me.value && arcade.policy.sign_in === "name";
 
-function Trouble({ room }: { room: Room }) {
-  let text = room.view.value?.diverged || chainTrouble.value;
-  if (!isLive.value) text = "Connection lost, so this may be out of date. Reconnecting…";
-  if (isInDoubt.value) text = "Your move may have gone through. Finding out…";
-  return text ? (
-    <p class="problem trouble" role="status">
-      {text}
-    </p>
-  ) : null;
+/** Tells the page's news what is on the screen, and counts what has happened to the player while the board was not. */
+function useNewsOfTheBoard(room: Room, isInView: boolean, shownOnTheBoard: string[]) {
+  const notes = room.present.value?.notes ?? [];
+  const seen = useRef(0);
+  if (isInView) seen.current = notes.at(-1)?.number ?? 0;
+  useEffect(() => {
+    Object.assign(onScreen, {
+      topic: room.topic,
+      shows: isInView && !room.isPast.value ? shownOnTheBoard : [],
+    });
+    isARoomShowing.value = true;
+    return () => {
+      onScreen.topic = "";
+      isARoomShowing.value = false;
+    };
+  }, [isInView, room.isPast.value]);
+  return notes.filter((note) => note.number > seen.current && isNews(note)).length;
 }
 
 function useIsWide() {

@@ -1,7 +1,8 @@
 /** Which seats of a room are lent, and lending one's own. */
 import { useState } from "preact/hooks";
 import type { Address } from "viem";
-import { arcade, now } from "../arcade";
+import { now } from "../arcade";
+import { hasSeats } from "../opening";
 import { me, type Player } from "../player";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
@@ -35,9 +36,14 @@ export function LentSeats({ room }: { room: Room }) {
 
 export function Lending({ room, people }: { room: Room; people: Address[] }) {
   const player = me.value;
-  const hasSeats = arcade.catalogue[room.game].actions.some(({ traits }) => traits.includes("joins"));
   const limitsSessionsToARoom = room.edition.number > 1;
-  if (!player || player.seat || !hasSeats || !limitsSessionsToARoom || !people.includes(player.address))
+  if (
+    !player ||
+    player.seat ||
+    !hasSeats(room.game) ||
+    !limitsSessionsToARoom ||
+    !people.includes(player.address)
+  )
     return null;
   return <OwnSeat key={player.address} room={room} player={player} />;
 }

@@ -3,11 +3,14 @@ import { api, isARecording } from "../api";
 import { linkTo } from "../arcade";
 import type { Note, Notes } from "../generated";
 import { withNames } from "../names";
+import { inSentences } from "../news";
 import { DialogButton } from "../ui/Dialog";
+import { Sentence } from "../ui/Name";
 import { Share } from "../ui/Share";
+import { Message } from "./Message";
 import type { Room } from "./room";
 
-const PACE_MS = 800;
+const PACE_MS = 1100;
 
 /** The controls of a replay. Each moment has its own link. */
 export function Scrubber({ room, step, chapters }: { room: Room; step: number; chapters: string[] }) {
@@ -28,6 +31,9 @@ export function Scrubber({ room, step, chapters }: { room: Room; step: number; c
   }, [isRunning, step, shown]);
   return (
     <div class="scrubber">
+      <Message>
+        <Sentence text={inSentences(room.notes.value.filter((note) => note.step === shown))} />
+      </Message>
       <div class="row">
         <b>
           Move {Math.min(step, last)} of {last}
@@ -70,7 +76,7 @@ export function Scrubber({ room, step, chapters }: { room: Room; step: number; c
           ))}
         </select>
         {!isARecording() && (
-          <DialogButton label="Link" title="The link to this moment">
+          <DialogButton label="Link" title="The link to this moment" onOpen={() => setRunning(false)}>
             <Share link={linkTo(`/${room.topic}?step=${step}`)} label="The link to this moment" />
           </DialogButton>
         )}

@@ -9,6 +9,7 @@ import type { Note, Notes as Page } from "../generated";
 import { learnNames } from "../names";
 import { me } from "../player";
 import { complain } from "../toasts";
+import { Change } from "../ui/Change";
 import { DialogButton } from "../ui/Dialog";
 import { Sentence } from "../ui/Name";
 import { ago } from "../words";
@@ -24,17 +25,29 @@ export interface OwnNote {
 
 const SHOWN = 60;
 
-export function Notes({ notes }: { notes: Note[] }) {
+/** With `joinsRepeats`, lines of the same words are one line, with their number. */
+export function Notes({ notes, joinsRepeats }: { notes: Note[]; joinsRepeats?: boolean }) {
+  const player = me.value?.address ?? "";
+  const repeatsOf = (note: Note) => (joinsRepeats ? notes.filter(({ text }) => text === note.text) : [note]);
+  if (notes.length === 0) return null;
   return (
     <ol class="feed">
-      {notes.toReversed().map((note) => (
-        <li key={note.number} data-kind={note.kind}>
-          <span>
-            <Sentence text={note.text} />
-          </span>
-          <Age of={note.time} />
-        </li>
-      ))}
+      {notes.toReversed().map((note) => {
+        const repeats = repeatsOf(note);
+        const chips = repeats.reduce((sum, each) => sum + (each.chips[player] ?? 0), 0);
+        return (
+          note === repeats.at(-1) && (
+            <li key={note.number} data-kind={note.kind} data-yours={note.concerns.includes(player)}>
+              <span class="grow">
+                <Sentence text={note.text} />
+                {repeats.length > 1 && <b> ×{repeats.length}</b>}
+              </span>
+              {chips !== 0 && <Change chips={chips} />}
+              <Age of={note.time} />
+            </li>
+          )
+        );
+      })}
     </ol>
   );
 }
@@ -60,10 +73,11 @@ function Age({ of }: { of: number }) {
 interface Props {
   room: Room;
   ownNotes: OwnNote[];
+  replayFrom: number;
   children: ComponentChildren;
 }
 
-export function Story({ room, ownNotes, children }: Props) {
+export function Story({ room, ownNotes, replayFrom, children }: Props) {
   const [earlier, setEarlier] = useState<Note[]>([]);
   const recent = room.notes.value;
   const isPresent = !room.isPast.value;
@@ -78,7 +92,7 @@ export function Story({ room, ownNotes, children }: Props) {
     <>
       {isPresent && (
         <div class="row wrap">
-          <button type="button" disabled={!room.view.value?.steps} onClick={() => room.goTo(0)}>
+          <button type="button" disabled={!room.view.value?.steps} onClick={() => room.goTo(replayFrom)}>
             Watch the replay
           </button>
           {me.value && (

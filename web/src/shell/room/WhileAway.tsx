@@ -2,63 +2,98 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api";
-import { now } from "../arcade";
-import type { Missed } from "../generated";
+import { presentTime } from "../arcade";
+import type { Missed, Note } from "../generated";
 import { learnNames } from "../names";
+import { inSentences, isNews } from "../news";
+import { keepOwn, own } from "../own/own";
 import { me } from "../player";
 import { recall, remember } from "../storage";
 import { isLive } from "../stream/tab";
 import { tell } from "../toasts";
 import { isVisible } from "../visible";
 import { count } from "../words";
+import type { ReadMarks } from "./marks";
 import { type Room, SPECTATOR } from "./room";
 import { Notes, type OwnNote, OwnNotes } from "./Story";
 
 const AWAY_SECONDS = 60;
+const TOLD_IN_PASSING = 3;
+const NOTHING: Missed = { count: 0, yours: [], left_out: 0, others: [], names: {} };
 
-export function WhileAway({ room, ownNotes }: { room: Room; ownNotes: OwnNote[] }) {
+interface Props {
+  room: Room;
+  marks: ReadMarks;
+  ownNotes: OwnNote[];
+  /** The kinds of line that the board shows by itself. */
+  shown: string[];
+}
+
+const isOld = (note: Note) => presentTime() - note.time >= AWAY_SECONDS;
+
+export function WhileAway({ room, marks, ownNotes, shown }: Props) {
   const player = me.value?.address ?? SPECTATOR;
-  const [seenKey, ownKey] = [`seen/${room.topic}`, `seen-own/${room.topic}/${player}`];
+  const [seenKey, ownKey] = [`seen/${room.topic}/${player}`, `seen-own/${room.topic}`];
   const notes = room.present.value?.notes ?? [];
-  const [missed, setMissed] = useState<Missed>();
-
-  const seen = recall<number | null>(seenKey, null);
-  const oldestUnseen = notes.find((note) => seen !== null && note.number > seen);
-  const hasAGap = oldestUnseen && oldestUnseen.number - 1 !== seen;
-  const wasAway = Boolean(hasAGap || (oldestUnseen && now.peek() - oldestUnseen.time >= AWAY_SECONDS));
-  const ownUnseen = ownNotes.filter(({ order }) => order > recall(ownKey, 0));
-  const markAsSeen = () => {
-    if (notes.length) remember(seenKey, notes[notes.length - 1].number);
-    if (ownUnseen.length) remember(ownKey, ownUnseen[ownUnseen.length - 1].order);
-  };
+  /** Null while the player is up to date, and undefined until that is known. */
+  const [missed, setMissed] = useState<Missed | null>();
+  const ownUnseen = ownNotes.filter(({ order, isNews }) => isNews && order > own(ownKey, 0));
+  const isWatching = isVisible.value && isLive.value;
 
   useEffect(() => {
-    if (!isVisible.value || wasAway) return;
-    for (const note of ownUnseen.filter(({ isNews }) => isNews)) tell(note.text);
-    markAsSeen();
-  });
-  useEffect(() => {
-    if (!wasAway || !isVisible.value) return;
-    api<Missed>(`${room.topic}/missed?player=${player}&after=${seen}`).then(
-      (found) => {
-        learnNames(found.names);
-        setMissed(found);
-      },
-      () => {}, // It is asked again when the stream comes back.
+    if (!isWatching || !marks.areKnown.value) return setMissed((before) => before || undefined);
+    let isWanted = true;
+    const seenHere = recall<number | null>(seenKey, null);
+    const after = Math.max(seenHere ?? 0, marks.marks.peek().story ?? 0);
+    const isANewcomer = seenHere === null && !me.peek();
+    const asked = isANewcomer
+      ? Promise.resolve(NOTHING)
+      : api<Missed>(`${room.topic}/missed?player=${player}&after=${after}`);
+    const decide = (found: Missed) => {
+      learnNames(found.names);
+      const yours = found.yours.filter((note) => note.headline || !shown.includes(note.kind));
+      const latest = room.present.peek()?.notes.slice(-found.count) ?? [];
+      const isALongGap =
+        seenHere !== null &&
+        found.count > 0 &&
+        latest.some(isOld) &&
+        latest.some((note) => !shown.includes(note.kind));
+      if (yours.length > TOLD_IN_PASSING || yours.some(isOld) || isALongGap) return setMissed(found);
+      tell(inSentences(yours.filter((note) => !shown.includes(note.kind))));
+      setMissed(null);
+    };
+    asked.then(
+      (found) => isWanted && decide(found),
+      () => isWanted && setMissed(null),
     );
-  }, [wasAway, isVisible.value, isLive.value, notes.at(-1)?.number]);
+    return () => {
+      isWanted = false;
+    };
+  }, [isWatching, marks.areKnown.value]);
+
+  useEffect(() => {
+    if (missed !== null || !isWatching || notes.length === 0) return;
+    remember(seenKey, notes[notes.length - 1].number);
+    const latestNews = notes.findLast(isNews)?.number ?? 0;
+    if (latestNews > (marks.marks.peek().story ?? 0)) marks.raise({ story: latestNews });
+    for (const note of ownUnseen) tell(note.text);
+    if (ownUnseen.length) keepOwn(ownKey, ownUnseen[ownUnseen.length - 1].order);
+  }, [missed, isWatching, notes.at(-1)?.number, ownUnseen.length]);
+
   const dismiss = () => {
-    markAsSeen();
-    setMissed(undefined);
+    if (!missed) return;
+    marks.raise({ story: missed.yours.at(-1)?.number ?? 0 });
+    if (ownUnseen.length) keepOwn(ownKey, ownUnseen[ownUnseen.length - 1].order);
+    setMissed(null);
   };
   useEffect(() => {
     if (room.pending.value) dismiss(); // A player who makes a move has caught up.
   }, [room.pending.value]);
 
-  if (!wasAway || !missed) return null;
-  const others = missed.others.length
-    ? missed.others
-    : notes.filter((note) => note.number > (seen ?? 0)).slice(-5);
+  if (!missed) return null;
+  const lately = notes.slice(-Math.min(5, missed.count)).filter((note) => !note.concerns.includes(player));
+  const others = missed.others.length ? missed.others : lately;
+  const hasYours = missed.yours.length + ownUnseen.length > 0;
   return (
     <section class="cover away" aria-label="While you were away">
       <header>
@@ -67,12 +102,12 @@ export function WhileAway({ room, ownNotes }: { room: Room; ownNotes: OwnNote[] 
           Got it
         </button>
       </header>
-      <h3>To you</h3>
-      {missed.yours.length + ownUnseen.length === 0 && <p class="muted">Nothing.</p>}
-      <Notes notes={missed.yours} />
+      {hasYours && <h3>To you</h3>}
+      <Notes notes={missed.yours} joinsRepeats />
+      {missed.left_out > 0 && <p class="muted">And {missed.left_out} earlier, of the same kinds.</p>}
       <OwnNotes notes={ownUnseen} />
-      <h3>To the others</h3>
-      <Notes notes={others.filter((note) => !missed.yours.some((mine) => mine.number === note.number))} />
+      {hasYours && others.length > 0 && <h3>To the others</h3>}
+      <Notes notes={others} joinsRepeats />
       <p class="muted">In all, {count(missed.count, "thing")} happened. The Story tab has each.</p>
     </section>
   );

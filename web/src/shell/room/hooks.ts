@@ -1,4 +1,5 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { createContext } from "preact";
+import { useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Note } from "../generated";
 import type { Action, Plan } from "../plan";
 import { me } from "../player";
@@ -37,6 +38,15 @@ export function usePlan<V extends View>(room: Room<V>, wanted: Action | null) {
     return () => clearTimeout(timer);
   }, [asked, view, player, isLive.value]);
   return answer?.asked === asked ? answer : undefined;
+}
+
+/** Whether the tab that a control is in is showing. */
+export const IsShowing = createContext(true);
+
+/** Why the rules would refuse an action now. They are asked only while its control can be seen. */
+export function useRefusal(room: Room, action: Action | null) {
+  const isWanted = useContext(IsShowing) && me.value && !room.pending.value && isLive.value;
+  return usePlan(room, isWanted ? action : null)?.problem;
 }
 
 const MOST_AT_ONCE = 12;

@@ -7,6 +7,7 @@ import { send } from "../chain";
 import { contractOf } from "../contracts";
 import { extrasOf } from "../extras";
 import { become, derive, findRecords, labelOf, type Player, playerOf, publish, standInName } from "../player";
+import { purposeOfTheSeals } from "../seals/purpose";
 import { publicKey } from "../talk/box";
 import { publishKeys, sessionBoxPurpose } from "../talk/messages";
 import type { Room } from "./room";
@@ -39,7 +40,7 @@ export async function lend(player: Player, room: Room, hours: number) {
 
   const fragment = new URLSearchParams({ seat: secret.slice(2), of: player.address });
   const ofTheGame = (await extrasOf(room.game)).secretPurposes?.(room.id) ?? [];
-  for (const purpose of [toHex(sessionBoxPurpose(key)), ...ofTheGame])
+  for (const purpose of [toHex(sessionBoxPurpose(key)), toHex(purposeOfTheSeals(room.topic)), ...ofTheGame])
     fragment.set(labelOf(purpose), (await derive(player, purpose)).slice(2));
   return `${linkTo(`/${room.topic}`)}#${fragment}`;
 }

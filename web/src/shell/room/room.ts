@@ -7,7 +7,7 @@ import { arcade, holdClock, setClock } from "../arcade";
 import { encode, send } from "../chain";
 import { prepareToPay, recount } from "../chips";
 import { contractOf, editionOf } from "../contracts";
-import type { Edition, Moment, Note, Notes, PlannedCall, Present } from "../generated";
+import type { ActionKind, Edition, Moment, Note, Notes, PlannedCall, Present } from "../generated";
 import { learnNames, nameOf } from "../names";
 import { type Action, type Plan, requireAsAsked, requireOpenToAnyone } from "../plan";
 import { me, type Player, publish, requirePlayer } from "../player";
@@ -36,7 +36,10 @@ export interface Terms {
 }
 
 export const SPECTATOR: Address = "0x0000000000000000000000000000000000000001";
+export const BOARD = "Play";
 const CATCH_UP_SECONDS = 3;
+/** All that the arcade is told of a sealed move. */
+const SEAL = { do: "seal" };
 
 export class Room<V extends View = View, A = unknown> {
   readonly topic: string;
@@ -52,6 +55,8 @@ export class Room<V extends View = View, A = unknown> {
   readonly isPast = signal(false);
   readonly pending = signal<Action | null>(null);
   readonly missing = signal(false);
+  /** The tab that the player has chosen. */
+  readonly tab = signal(BOARD);
   private isFetchingThePast = false;
 
   constructor(
@@ -68,27 +73,48 @@ export class Room<V extends View = View, A = unknown> {
       if (news.kind === "room" && news.topic === this.topic) this.hear(news);
       if (news.kind === "missing" && news.topic === this.topic) this.missing.value = true;
     });
-    const linked = new URLSearchParams(location.search).get("step");
-    if (linked && /^\d{1,9}$/.test(linked)) this.goTo(Number(linked));
-    else if (isARecording()) this.goTo(0);
+    const followTheAddress = () => {
+      const linked = new URLSearchParams(location.search).get("step");
+      if (linked && /^\d{1,9}$/.test(linked)) this.standAt(Number(linked));
+      else this.standAt(isARecording() ? 0 : null);
+    };
+    followTheAddress();
+    addEventListener("popstate", followTheAddress);
     const unfollow = follow(this.topic);
     return () => {
       this.step.value = null;
       holdClock(null);
+      removeEventListener("popstate", followTheAddress);
       unfollow();
       unlisten();
     };
   }
 
-  async goTo(step: number | null) {
+  /** A replay is one entry in the browser's history, so that Back leaves it and stays in the room. */
+  goTo(step: number | null) {
+    const address = step === null ? location.pathname : `?step=${step}`;
+    if (this.step.value === null && step !== null) history.pushState(null, "", address);
+    else history.replaceState(null, "", address);
+    return this.standAt(step);
+  }
+
+  private async standAt(step: number | null) {
     this.step.value = step;
-    history.replaceState(null, "", step === null ? location.pathname : `?step=${step}`);
     if (step === null) this.showThePresent();
     else await this.fetchThePast().catch(complain);
   }
 
+  kindOf(verb: string) {
+    return arcade.catalogue[this.game].actions.find((kind) => kind.verb === verb) as ActionKind;
+  }
+
+  isSealed(action: Action) {
+    return this.present.peek()?.view.sealing?.verb === action.do;
+  }
+
   plan(player: Address, action: Action) {
-    return api<Plan<V>>(`${this.topic}/plan?block=${knownBlock}`, { player, action });
+    const shown = this.isSealed(action) ? SEAL : action;
+    return api<Plan<V>>(`${this.topic}/plan?block=${knownBlock}`, { player, action: shown });
   }
 
   /** What a button does. */
@@ -121,20 +147,21 @@ export class Room<V extends View = View, A = unknown> {
 
   /** Has the arcade plan the action, checks the plan, pays for it and sends it. */
   async carryOut(player: Player, action: Action, terms: Terms = {}) {
-    const { price = 0, derived, byOwner, first, secrets } = terms;
+    const { price = 0, derived, byOwner, first } = terms;
+    const isSealed = this.isSealed(action);
+    const seal = async () => (await import("../seals/sealer")).seal(this, player, action);
+    const secrets = isSealed ? seal : terms.secrets;
     const wish = this.wishFor(player, action);
     const earlier = await this.resume(player, wish);
     if (earlier) return earlier;
     const plan = await this.plan(player.address, action);
     if (plan.cost > price)
       throw new Refused(`That now costs ${count(plan.cost, "chip")}, so it was not sent.`);
-    const kind = arcade.catalogue[this.game].actions.find(({ verb }) => verb === action.do);
-    const mayRepeat = kind?.traits.includes("claims") ?? false;
     requireAsAsked(plan.calls, {
       id: this.id,
       player: player.address,
-      action: { ...action, ...derived },
-      mayRepeat,
+      action: isSealed ? SEAL : { ...action, ...derived },
+      mayRepeat: this.kindOf(action.do).traits.includes("claims"),
     });
     await first?.(plan);
     if (byOwner && player.owner) {
@@ -208,8 +235,8 @@ export class Room<V extends View = View, A = unknown> {
   private hear({ state, notes, advice }: RoomNews) {
     const view = state as unknown as V;
     const player = me.peek();
-    if (player && view.net[player.address] !== this.present.peek()?.view.net[player.address]) recount(player);
     learnOfBlock(view.block ?? 0);
+    if (player && view.net[player.address] !== this.present.peek()?.view.net[player.address]) recount(player);
     this.tellOfNewNames(view);
     this.tellOfNewLoans(view);
     setClock(state.clock);

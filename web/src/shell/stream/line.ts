@@ -1,6 +1,6 @@
 /** One player's connection to the arcade. It comes back by itself, and polls when a proxy holds the stream back. */
 import { immutableJSONPatch, type JSONPatchDocument } from "immutable-json-patch";
-import type { ClockEvent, MissingEvent, Named, Part, RoomEvent } from "../generated";
+import type { ClockEvent, MissingEvent, Named, Part, RoomEvent, ToldEvent } from "../generated";
 import type { News, RoomNews, Wants } from "./news";
 
 /** The arcade sends its clock at once and then every five seconds. */
@@ -62,6 +62,7 @@ export class Line {
     on<MissingEvent>("missing", ({ room }) => this.tell({ kind: "missing", topic: room }));
     on<Part>("yours", (part) => this.hearOfPart(part));
     on<Named>("names", ({ names }) => this.tell({ kind: "names", names }));
+    on<ToldEvent>("told", (data) => this.tell({ kind: "told", ...data }));
     on("preferences", () => this.tell({ kind: "preferences" }));
     source.onerror = () => (isPolling && hasHeard ? this.reconnectIn(RETRY_MS) : this.lose());
     if (isPolling) this.after(SILENCE_MS, () => this.lose());

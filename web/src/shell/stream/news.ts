@@ -1,5 +1,5 @@
 /** What a tab and the browser's one stream say to each other. */
-import type { ClockEvent, Note, Part } from "../generated";
+import type { ClockEvent, Note, Part, ToldEvent } from "../generated";
 
 export interface Wants {
   rooms: string[];
@@ -21,6 +21,7 @@ export type News =
   | ({ kind: "clock" } & ClockEvent)
   | { kind: "missing"; topic: string }
   | { kind: "names"; names: Record<string, string> }
+  | ({ kind: "told" } & ToldEvent)
   | { kind: "preferences" }
   | { kind: "parts"; parts: Part[] }
   /** Only one tab is told of each, so that it is done once. */

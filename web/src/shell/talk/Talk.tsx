@@ -1,8 +1,12 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Address } from "viem";
+import { renewIfSubscribed } from "../account/push";
+import { TrustLine } from "../league/Trust";
 import { isBot, nameOf } from "../names";
 import { notify } from "../notifications";
+import { exchangeNow, keepOwn, mutedPlayers, own } from "../own/own";
 import { me, requirePlayer } from "../player";
+import type { ReadMarks } from "../room/marks";
 import type { Room } from "../room/room";
 import { hostsActs, isLive } from "../stream/tab";
 import { Button } from "../ui/Button";
@@ -10,13 +14,14 @@ import { Dialog } from "../ui/Dialog";
 import { Name } from "../ui/Name";
 import { PlayerPicker } from "../ui/PlayerPicker";
 import { isVisible } from "../visible";
+import { timeOfDay } from "../words";
 import { LONGEST, type Message, publishKeys, readAfter, write } from "./messages";
-import { useMuted, useReadMarks } from "./preferences";
 
 const EVERYONE = "everyone";
 const SOMEBODY_ELSE = "somebody else";
+const NEAR_THE_END = 24;
 
-function useMessages(room: Room, muted: Address[]) {
+function useMessages(room: Room, muted: string[]) {
   const [messages, setMessages] = useState<Message[] | null>(null);
   const readUnder = useRef(hostsActs.value);
   const player = me.value;
@@ -44,14 +49,18 @@ function useMessages(room: Room, muted: Address[]) {
 interface Props {
   room: Room;
   people: Address[];
+  marks: ReadMarks;
   isOpen: boolean;
   onUnread: (count: number) => void;
 }
 
-export function Talk({ room, people, isOpen, onUnread }: Props) {
+export function Talk({ room, people, marks, isOpen, onUnread }: Props) {
   const player = me.value?.address;
-  const [muted, setMuted] = useMuted();
-  const [read, markRead] = useReadMarks(room.topic);
+  const [muted, read] = [mutedPlayers(), marks.marks.value];
+  /** The writer whose name has been tapped. */
+  const [tapped, setTapped] = useState<Address | null>(null);
+  /** A reader who has scrolled up is left where they are. */
+  const isAtTheEnd = useRef(true);
   const [channel, setChannel] = useState<string>(EVERYONE);
   const [isPicking, setPicking] = useState(false);
   const list = useRef<HTMLOListElement>(null);
@@ -73,16 +82,25 @@ export function Talk({ room, people, isOpen, onUnread }: Props) {
   }, [isLive.value]);
   useEffect(() => onUnread(unread.length), [unread.length]);
   useEffect(() => {
-    if (!isOpen || !isVisible.value) return;
+    isAtTheEnd.current = true;
+  }, [channel]);
+  const readToTheEnd = () => {
+    if (latest > (read[channel] ?? 0)) marks.raise({ [channel]: latest });
+  };
+  useEffect(() => {
+    if (!isOpen || !isVisible.value || !(isAtTheEnd.current || shown.at(-1)?.from === player)) return;
     list.current?.scrollTo(0, list.current.scrollHeight);
-    if (latest > (read[channel] ?? 0)) markRead({ [channel]: latest });
+    readToTheEnd();
   }, [latest, channel, isOpen, isVisible.value]);
+  const followTheScroll = ({ scrollTop, scrollHeight, clientHeight }: Element) => {
+    isAtTheEnd.current = scrollHeight - scrollTop - clientHeight < NEAR_THE_END;
+    if (isAtTheEnd.current && isOpen) readToTheEnd();
+  };
 
   const met = all.flatMap(({ from, to }) => (to ? [from, to] : [from]));
   const others = [...new Set([...people, ...met, ...muted, channel])].filter(
-    (other) => player && other !== player && other !== EVERYONE && !isBot(other),
+    (other) => player && other !== player && other !== EVERYONE && (!isBot(other) || muted.includes(other)),
   );
-  const isMuted = muted.includes(channel as Address);
   const choose = (name: string) => (name === SOMEBODY_ELSE ? setPicking(true) : setChannel(name));
   return (
     <div class="talk">
@@ -95,19 +113,12 @@ export function Talk({ room, people, isOpen, onUnread }: Props) {
         >
           {[EVERYONE, ...others].map((name) => (
             <option key={name} value={name}>
-              {titleOf(name) + (muted.includes(name as Address) ? " (muted)" : "")}
+              {titleOf(name) + (muted.includes(name) ? " (muted)" : "")}
             </option>
           ))}
           {player && <option value={SOMEBODY_ELSE}>Somebody else…</option>}
         </select>
-        {channel !== EVERYONE && (
-          <Button
-            label={isMuted ? "Unmute" : "Mute"}
-            run={() =>
-              setMuted(isMuted ? muted.filter((each) => each !== channel) : [...muted, channel as Address])
-            }
-          />
-        )}
+        {channel !== EVERYONE && <Mute other={channel} />}
       </div>
       <div class="row wrap">
         {[EVERYONE, ...others]
@@ -119,14 +130,39 @@ export function Talk({ room, people, isOpen, onUnread }: Props) {
           ))}
         {channel !== EVERYONE && <span class="muted">Only you two can read this.</span>}
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-      <ol class="messages" ref={list} aria-live="polite" tabIndex={0}>
-        {shown.map(({ number, from, text }) => (
-          <li key={number}>
-            <Name of={from} /> <bdi>{text}</bdi>
+      <ol
+        class="messages"
+        ref={list}
+        aria-live="polite"
+        onScroll={(event) => followTheScroll(event.currentTarget)}
+      >
+        {shown.map(({ number, from, text, time }) => (
+          <li key={number} data-mine={from === player}>
+            <button type="button" class="writer" onClick={() => setTapped(from)}>
+              <Name of={from} plain />
+            </button>{" "}
+            <bdi>{text}</bdi> <time>{timeOfDay(time)}</time>
           </li>
         ))}
       </ol>
+      {tapped && (
+        <Dialog title={nameOf(tapped)} onClose={() => setTapped(null)}>
+          <TrustLine player={tapped} />
+          <div class="buttons">
+            {others.includes(tapped) && (
+              <Button
+                class="primary"
+                label="Write in private"
+                run={() => {
+                  setChannel(tapped);
+                  setTapped(null);
+                }}
+              />
+            )}
+            {player && tapped !== player && <Mute other={tapped} />}
+          </div>
+        </Dialog>
+      )}
       <Compose topic={room.topic} channel={channel} />
       {isPicking && (
         <Dialog title="Write in private" onClose={() => setPicking(false)}>
@@ -146,13 +182,24 @@ export function Talk({ room, people, isOpen, onUnread }: Props) {
 
 const titleOf = (channel: string) => (channel === EVERYONE ? "Everyone" : nameOf(channel));
 
+function Mute({ other }: { other: string }) {
+  const muted = mutedPlayers();
+  const isMuted = muted.includes(other);
+  const change = async () => {
+    keepOwn("muted", isMuted ? muted.filter((each) => each !== other) : [...muted, other]);
+    await exchangeNow();
+    if (me.value) await renewIfSubscribed(me.value);
+  };
+  return <Button label={isMuted ? "Unmute" : "Mute"} run={change} />;
+}
+
 /** Each channel has a draft of its own, so a private one is never sent to everyone. */
 function Compose({ topic, channel }: { topic: string; channel: string }) {
-  const [drafts, setDrafts] = useState<Record<string, string>>({});
-  const text = drafts[channel] ?? "";
+  const draft = `unsent/${topic}/${channel}`;
+  const text = own(draft, "");
   const send = async () => {
     await write(requirePlayer(), topic, channel === EVERYONE ? null : (channel as Address), text.trim());
-    setDrafts((latest) => (latest[channel] === text ? { ...latest, [channel]: "" } : latest));
+    if (own(draft, "") === text) keepOwn(draft, null);
   };
   return (
     <form class="row">
@@ -161,7 +208,7 @@ function Compose({ topic, channel }: { topic: string; channel: string }) {
         placeholder={`To ${titleOf(channel)}`}
         maxLength={LONGEST}
         value={text}
-        onInput={(event) => setDrafts({ ...drafts, [channel]: event.currentTarget.value })}
+        onInput={(event) => keepOwn(draft, event.currentTarget.value || null)}
       />
       <Button submits label="Send" busyLabel="…" meaning={channel} disabled={text.trim() === ""} run={send} />
     </form>

@@ -21,6 +21,8 @@ export interface Message {
   /** Null in the public channel. */
   to: Address | null;
   text: string;
+  /** In milliseconds, by the sender's clock. */
+  time: number;
 }
 
 interface Keys {
@@ -80,11 +82,12 @@ export async function readAfter(player: Player | null, topic: string, after: num
   )) {
     const from = record.player;
     if (record.topic !== topic || !(await reader.isGenuine(record))) continue;
-    if (record.kind === "say") messages.push({ number, from, to: null, text: record.body });
+    if (record.kind === "say")
+      messages.push({ number, from, to: null, text: record.body, time: record.serial });
     if (record.kind !== "whisper" || !player) continue;
     const [to, sealed] = record.body.split(" ") as [Address, Hex];
     const text = await reader.unseal(player, to === player.address ? from : to, hexToBytes(sealed));
-    if (text !== null) messages.push({ number, from, to, text });
+    if (text !== null) messages.push({ number, from, to, text, time: record.serial });
   }
   return messages;
 }

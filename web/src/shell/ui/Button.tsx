@@ -1,11 +1,13 @@
 /** The one kind of button that changes something. It shows its cost, runs once, and is never pressed by accident. */
-import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { complain } from "../toasts";
+import type { ComponentChildren, RefObject } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { withNames } from "../names";
+import { complain, tell } from "../toasts";
 import { count } from "../words";
 import { Dialog } from "./Dialog";
+import { hasJustActedAwayFrom, presentRun } from "./taps";
 
-/** For this long after it appears or changes its meaning, a tap was aimed at something else. */
+/** For this long after it appears or changes by itself, a tap was aimed at something else. */
 const SETTLING_MS = 450;
 
 export interface ButtonProps {
@@ -14,6 +16,10 @@ export interface ButtonProps {
   cost?: number;
   /** What else the button's effect hangs on, such as its target. */
   meaning?: unknown;
+  /** All that the player means by it, where its label follows a price that they have chosen to follow. */
+  intent?: unknown;
+  /** Why it would be refused. It is then off, and a tap says why. */
+  why?: string | null | false;
   /** For what cannot be undone. */
   confirm?: Question;
   disabled?: boolean;
@@ -33,10 +39,14 @@ interface Question {
 }
 
 export function Button(props: ButtonProps) {
-  const { cost = 0, confirm, disabled, submits, busyLabel = "Sending…", children, run } = props;
+  const { cost = 0, confirm, why, submits, busyLabel = "Sending…", children, run } = props;
   const chips = count(cost, "chip");
   const label = cost > 0 && !props.label.includes(chips) ? `${props.label} for ${chips}` : props.label;
-  const [isSettling, settle] = useSettling(JSON.stringify([label, props.meaning]));
+  const disabled = props.disabled || Boolean(why);
+  const element = useRef<HTMLButtonElement>(null);
+  const meaning = JSON.stringify([useId(), props.intent ?? [label, props.meaning]]);
+  const isSettling = useSettling(meaning, element);
+  const finishedAt = useRef(-Infinity);
   const [isAsking, setAsking] = useState(false);
   const [isBusy, setBusy] = useState(false);
   const isRunning = useRef(false);
@@ -53,22 +63,28 @@ export function Button(props: ButtonProps) {
     }
     isRunning.current = false;
     setBusy(false);
-    settle();
+    finishedAt.current = performance.now();
   };
   const press = (event: MouseEvent) => {
     event.preventDefault();
+    const taps = presentRun();
+    if (taps.taps === 1) taps.aimedAt = meaning;
+    const isARepeat = taps.taps > 1 && performance.now() - finishedAt.current < SETTLING_MS;
     const isEnterInAField = event.detail === 0 && document.activeElement !== event.currentTarget;
-    if (isSettling && !isEnterInAField)
-      settle(); // So no run of taps gets through, however long.
-    else if (confirm && !disabled) setAsking(true);
-    else if (!disabled) runOnce();
+    if (taps.aimedAt !== meaning || isARepeat || isRunning.current) return;
+    if (disabled) tell(why || "");
+    else if (isSettling && !isEnterInAField) tell("That button had just changed, so your tap did nothing.");
+    else if (confirm) setAsking(true);
+    else runOnce();
   };
   // With `disabled` itself, the keyboard's focus would be lost at each press.
   return (
     <>
       <button
         type={submits ? "submit" : "button"}
+        ref={element}
         class={props.class}
+        title={why ? withNames(why) : undefined}
         aria-disabled={Boolean(disabled) || isBusy || isSettling}
         data-off={Boolean(disabled) || isBusy}
         onClick={press}
@@ -89,6 +105,7 @@ export function Button(props: ButtonProps) {
               cost={cost}
               meaning={props.meaning}
               disabled={disabled}
+              why={why}
               run={runOnce}
             />
           </div>
@@ -98,16 +115,13 @@ export function Button(props: ButtonProps) {
   );
 }
 
-function useSettling(meaning: string) {
+/** Whether a button has only just taken on its meaning, and not because the player picked or typed something. */
+function useSettling(meaning: string, element: RefObject<HTMLElement | null>) {
   const [settledFor, setSettledFor] = useState<string | null>(null);
-  const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
-  const latest = useRef(meaning);
-  latest.current = meaning;
-  const settle = () => {
-    setSettledFor(null);
-    clearTimeout(timer.current);
-    timer.current = setTimeout(() => setSettledFor(latest.current), SETTLING_MS);
-  };
-  useLayoutEffect(settle, [meaning]);
-  return [settledFor !== meaning, settle] as const;
+  useLayoutEffect(() => {
+    if (element.current && hasJustActedAwayFrom(element.current)) return setSettledFor(meaning);
+    const timer = setTimeout(() => setSettledFor(meaning), SETTLING_MS);
+    return () => clearTimeout(timer);
+  }, [meaning]);
+  return settledFor !== meaning;
 }

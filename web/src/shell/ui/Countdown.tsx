@@ -1,8 +1,8 @@
 import { now } from "../arcade";
+import { isLive } from "../stream/tab";
 import { timer } from "../words";
 
-/** A `brief` one gives only the larger unit of a long time, such as `23h`. */
-export function Countdown({ to, brief }: { to: number; brief?: boolean }) {
-  const text = timer(to - now.value);
-  return <span role="timer">{brief ? text.split(" ")[0] : text}</span>;
+/** With no connection the time is not known, since an arcade that is down has stopped its clock. */
+export function Countdown({ to }: { to: number }) {
+  return <span role="timer">{isLive.value ? timer(to - now.value) : "–:––"}</span>;
 }

@@ -354,7 +354,7 @@ def open(id: uint256, round: uint256, batch: DynArray[seals.Openings, seals.MAX_
         store.save_seat(id, openings.player, store.LATEST, seat)
         seals.keep(id, openings.player, payouts.sum(seat.stakes))
     if not has_opened:
-        refusal.because(refusal.NOTHING_TO_OPEN)
+        seals.refuse_an_empty_batch(id)
     store.save_felt(id, felt)
 
 

@@ -1,7 +1,7 @@
 """A table, and what each action does to it."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from parlour.core import seals
@@ -249,6 +249,17 @@ def prizes_now(table: Table) -> dict[Pot, Prize]:
     return prizes
 
 
+def fees_now(table: Table, prizes: Iterable[Prize]) -> Chips:
+    """The winning fees, if the round ended now with those prizes."""
+    return sum(gross_payouts(table.pots, table.winning).values()) - sum(prize.left for prize in prizes)
+
+
+def next_funds(table: Table, prizes: Collection[Prize]) -> Chips:
+    """The chips that would open the next round, if this one ended now with those prizes."""
+    to_the_treasury = fees_now(table, prizes) if table.settings.treasury else 0
+    return table.pool + sum(table.pots) - sum(prize.left for prize in prizes) - to_the_treasury
+
+
 def winnings(prizes: Iterable[Prize]) -> dict[Address, Chips]:
     won: dict[Address, Chips] = {}
     for prize in prizes:
@@ -273,19 +284,15 @@ def settle(table: Table, now: Seconds) -> Result:
     forfeits = seals.finish(table, now) if table.seals else {}
 
     prizes = prizes_now(table)
-    gross = sum(gross_payouts(table.pots, table.winning).values())
     staked = {player: sum(seat.stakes.values()) for player, seat in table.seats.items()}
     paid = {player: seat.paid for player, seat in table.seats.items()}
     won = winnings(prizes.values())
     result = Result(
         table.round, tuple(table.pots), tuple(prizes), staked, won, paid, tuple(table.stakes), forfeits
     )
-    pool = table.pool + sum(table.pots) - gross + sum(forfeits.values())
-    fees = gross - sum(prize.left for prize in prizes.values())
+    pool = next_funds(table, prizes.values()) + sum(forfeits.values())
     if table.settings.treasury:
-        table.fees += fees
-    else:
-        pool += fees
+        table.fees += fees_now(table, prizes.values())
     if prizes:
         table.prizes[table.round] = list(prizes.values())
     for player, chips in result.won.items():

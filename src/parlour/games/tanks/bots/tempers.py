@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from parlour.games.tanks.bots.hard import hard
 from parlour.games.tanks.bots.manners import usual_end_of_a_pact
 from parlour.games.tanks.rules import actions as do
-from parlour.games.tanks.rules import combat, lobby, places, treaties
+from parlour.games.tanks.rules import combat, guests, lobby, places, treaties
 from parlour.games.tanks.rules.battle import Battle, Tank, Treaty
 from parlour.kit import Action, Cell, House, Seconds, Strategy, Turn
 
@@ -203,7 +203,12 @@ def wants_the_truce(mind: Mind) -> bool:
 
 def seek_a_pact(mind: Mind, chance: float = 0.12, fewest_foes: int = 3) -> Action | None:
     until = usual_end_of_a_pact(mind.battle, mind.now)
-    if mind.allies or len(mind.foes) < fewest_foes or until <= mind.epoch or not mind.now_and_then("pact", chance):
+    if (
+        mind.allies
+        or len(mind.foes) < fewest_foes
+        or until <= mind.epoch
+        or not mind.now_and_then("pact", chance)
+    ):
         return None
     neighbour = min(mind.foes, key=lambda foe: mind.distance(foe.at))
     return do.OfferPact(neighbour.player, until, bond=20 if mind.treacherous else 0)
@@ -258,7 +263,9 @@ ENDGAME_HABITS = (finish_off, snipe, stalk)
 """There is nothing left to save up for, so every temper fights."""
 
 
-def temper(*habits: Habit, treacherous: bool = False, endgame: Sequence[Habit] = ENDGAME_HABITS) -> Strategy[Battle]:
+def temper(
+    *habits: Habit, treacherous: bool = False, endgame: Sequence[Habit] = ENDGAME_HABITS
+) -> Strategy[Battle]:
     def strategy(turn: Turn[Battle]) -> Action | None:
         tank = turn.room.tanks.get(turn.me)
         if not tank or not tank.hearts or turn.room.phase(turn.now) != "playing":
@@ -279,7 +286,9 @@ STRATEGIES = {
     "healer": temper(
         answer_offers, heal, forage, patch_up, finish_off, seek_a_pact, back_an_ally, return_fire
     ),
-    "hard": temper(secure_a_flank, plan_ahead, answer_offers, endgame=(finish_off, plan_ahead, bide_its_time)),
+    "hard": temper(
+        secure_a_flank, plan_ahead, answer_offers, endgame=(finish_off, plan_ahead, bide_its_time)
+    ),
 }
 TEMPERS = [name for name in STRATEGIES if name != "hard"]
 
@@ -292,7 +301,11 @@ def assign(battle: Battle, now: Seconds, house: House) -> dict[int, str]:
         return {}
     numbers = range(battle.settings.seats)
     if phase == "lobby":
-        called = [n for n in numbers if house.bot(n) not in seats][: battle.settings.seats - len(seats)]
+        called = [n for n in numbers if house.bot(n) not in seats]
+        if battle.settings.guest_root:
+            listed = "".join(record.body.lower() for record in house.records(guests.RECORD))
+            called = [n for n in called if house.bot(n).lower() in listed]
+        called = called[: battle.settings.seats - len(seats)]
     else:
         staying = seats if phase == "playing" else lobby.owed(battle, now)
         called = [n for n in numbers if house.bot(n) in staying]

@@ -7,12 +7,10 @@ from parlour.games.tanks.rules import guests
 from parlour.games.tanks.rules.battle import Battle
 from parlour.kit import INVITATION, Record, RecordKind, Refusal
 
-GUESTS = "guests"
-
 
 def add_the_guest_list(battle: Battle, records: Callable[[str], list[Record]]) -> None:
     if battle.settings.guest_root and not battle.started:
-        for record in records(GUESTS):
+        for record in records(guests.RECORD):
             battle.settings = replace(battle.settings, guests=tuple(guests.addresses_in(record.body)))
 
 
@@ -23,8 +21,8 @@ def _check_guests(battle: Battle, record: Record) -> None:
 
 
 def _check_bots(battle: Battle, record: Record) -> None:
-    if record.player != battle.creator or battle.settings.guest_root:
-        raise Refusal("Only the creator can invite the house bots, and only to a game without a guest list.")
+    if record.player != battle.creator:
+        raise Refusal("Only the creator can invite the house bots.")
 
 
-KINDS = {GUESTS: RecordKind(_check_guests), INVITATION: RecordKind(_check_bots)}
+KINDS = {guests.RECORD: RecordKind(_check_guests), INVITATION: RecordKind(_check_bots)}

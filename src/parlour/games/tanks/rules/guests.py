@@ -21,6 +21,8 @@ _HEADING = re.compile(
     r".*:|.*\b(guests|list|invit\w+|address(es)?|wallets?|names?|players)\b.*|guest|player", re.IGNORECASE
 )
 _BULLET = re.compile(r"^([-*\u2022]|\d{1,4}[.)])\s+")
+RECORD = "guests"
+"""The kind of record that holds a game's guest list."""
 
 
 def parse(text: str) -> list[str]:

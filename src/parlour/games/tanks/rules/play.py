@@ -1,11 +1,11 @@
 """Plays a move on the rules, and tells what happened."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from parlour.games.tanks.rules import actions as do
 from parlour.games.tanks.rules import agreements, combat, lobby, pauses, places, refusals, secret, treaties
-from parlour.games.tanks.rules.battle import Battle, Treaty
+from parlour.games.tanks.rules.battle import Battle, Tank, Treaty
 from parlour.kit import (
     Action,
     Address,
@@ -34,23 +34,33 @@ def play(battle: Battle, move: Move) -> list[Note]:
     player, action, now, draw = move
     if isinstance(action, do.ActTogether):
         return _play_together(battle, move, action.actions)
-    deaths, ended, had_signatures = battle.deaths, battle.ended, bool(battle.truce)
+    deaths, ended, signers = battle.deaths, battle.ended, list(battle.truce)
     notes = (
         _fight(battle, player, action, now)
         or _negotiate(battle, player, action, now)
         or _arrange(battle, player, action, now, draw)
     )
     if battle.deaths != deaths and battle.last_to_die and not isinstance(action, do.Resign):
-        dead = battle.tanks[battle.last_to_die]
-        notes.append(Headline("death", f"{dead.player} is dead, and joins the jury", {"target": dead.player}))
-        if dead.looted:
-            text = f"{dead.killer} took {count(dead.looted, 'point')} from {dead.player} as loot"
-            notes.append(Note("loot", text))
-    if had_signatures and not battle.truce and not isinstance(action, do.LeaveTruce):
-        notes.append(Note("treaty", "That voided the truce's signatures"))
+        notes += _of_a_death(battle.tanks[battle.last_to_die], player)
+    if signers and not battle.truce and not isinstance(action, do.LeaveTruce):
+        notes.append(Note("treaty", "That voided the truce's signatures", {"players": signers}))
     if battle.ended != ended:
         notes.append(the_end(battle, now))
     return notes
+
+
+def _of_a_death(dead: Tank, mover: Address) -> Iterator[Note]:
+    text = f"{dead.killer} killed {dead.player}, who joins the jury"
+    if mover == dead.player:
+        text = f"{dead.player} gave their last heart to {dead.killer}, and joins the jury"
+    yield Headline("death", text, {"target": dead.player})
+    if dead.looted:
+        yield Note("loot", f"{dead.killer} took {count(dead.looted, 'point')} from {dead.player} as loot")
+    if dead.holds_loot:
+        yield Note(
+            "loot",
+            f"Any sealed points of {dead.player} pass to {dead.killer} when that player is next online",
+        )
 
 
 def _play_together(battle: Battle, move: Move, actions: Sequence[do.Order]) -> list[Note]:
@@ -90,7 +100,7 @@ def _fight(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
                     Headline(
                         "betrayal",
                         f"{player} betrayed their pact, so {target} gets both bonds",
-                        {"deeds": [[player, PACTS_KEPT, -1], [player, PACTS_BROKEN, 1]]},
+                        {"target": target, "deeds": [[player, PACTS_KEPT, -1], [player, PACTS_BROKEN, 1]]},
                     )
                 )
             return notes
@@ -148,19 +158,20 @@ def _negotiate(battle: Battle, player: Address, action: Action, now: Seconds) ->
 def _bargain(battle: Battle, player: Address, action: Action, now: Seconds) -> list[Note] | None:
     match action:
         case do.OfferPact(target, until, bond):
-            return _offered(treaties.offer_pact(battle, player, target, until, bond, now))
+            return _offered(battle, treaties.offer_pact(battle, player, target, until, bond, now))
         case do.OfferTrade(target, until, gives, asks):
-            return _offered(treaties.offer_trade(battle, player, target, until, gives, asks, now))
+            return _offered(battle, treaties.offer_trade(battle, player, target, until, gives, asks, now))
         case do.PostBounty(target, until, amount):
-            return [Note("treaty", terms(treaties.post_bounty(battle, player, target, until, amount, now)))]
+            bounty = treaties.post_bounty(battle, player, target, until, amount, now)
+            return [Note("bounty", terms(battle, bounty), {"target": target, "treaty": bounty.number})]
         case do.Accept(number):
             treaty = treaties.accept(battle, player, number, now)
             deeds = [[side, PACTS_KEPT, 1] for side in (player, treaty.offerer) if treaty.kind == "pact"]
             return [
                 Note(
-                    "treaty",
+                    "accepted",
                     f"{player} accepted {treaty.kind} {number} with {treaty.offerer}",
-                    {"deeds": deeds},
+                    {"target": treaty.offerer, "deeds": deeds},
                 )
             ]
         case do.Withdraw(number):
@@ -170,7 +181,8 @@ def _bargain(battle: Battle, player: Address, action: Action, now: Seconds) -> l
                 "in force": ", which holds until both do",
                 "ended": ", which is now over",
             }
-            return [Note("treaty", f"{player} withdrew from {treaty.kind} {number}{outcome[treaty.state]}")]
+            text = f"{player} withdrew from {treaty.kind} {number}{outcome[treaty.state]}"
+            return [Note("treaty", text, {"players": [treaty.offerer, treaty.target]})]
         case do.Release(number):
             shares = treaties.release(battle, number, now)
             reason = treaties.why_released(battle.treaties[number - 1])
@@ -187,8 +199,13 @@ def _agree(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
     match action:
         case do.SignTruce():
             agreements.sign_truce(battle, player, now)
-            needed = len(battle.truce) + len(agreements.yet_to_agree(battle, battle.truce, now))
-            return [Note("treaty", f"{player} signed the truce: {len(battle.truce)} of {needed}")]
+            signed, unsigned = len(battle.truce), agreements.yet_to_agree(battle, battle.truce, now)
+            notes = [Note("treaty", f"{player} signed the truce: {signed} of {signed + len(unsigned)}")]
+            if len(unsigned) == 1:
+                notes.append(
+                    Note("truce", f"The truce waits only for {unsigned[0]}", {"target": unsigned[0]})
+                )
+            return notes
         case do.LeaveTruce():
             agreements.leave_truce(battle, player, now)
             return [Note("treaty", f"{player} took back their signature on the truce")]
@@ -200,12 +217,16 @@ def _agree(battle: Battle, player: Address, action: Action, now: Seconds) -> lis
             return [Note("present", f"{player} is still playing")]
         case do.Pause(until) if battle.has_full_fair_play and player in battle.tanks:
             if agreements.ask_for_a_pause(battle, player, until, now):
-                return [Note("pause", f"The tanks agreed to pause for {span(battle.paused_until - now)}")]
-            return [Note("pause", f"{player} asked for a pause of {span(until - now)}")]
+                return [
+                    to_all(
+                        battle, "pause", f"The tanks agreed to pause for {span(battle.paused_until - now)}"
+                    )
+                ]
+            return [to_all(battle, "asking", f"{player} asked for a pause of {span(until - now)}")]
         case do.Resume():
             if agreements.ask_to_resume(battle, player, now):
-                return [Note("resume", "The tanks agreed to go on")]
-            return [Note("pause", f"{player} asked to end the pause")]
+                return [to_all(battle, "resume", "The tanks agreed to go on")]
+            return [to_all(battle, "asking", f"{player} asked to end the pause")]
     return None
 
 
@@ -225,13 +246,17 @@ def _arrange(battle: Battle, player: Address, action: Action, now: Seconds, draw
             return [Note("seat", f"{player} closed the lobby")]
         case do.Cancel():
             lobby.cancel(battle, player, now)
-            return [Note("cancel", f"{player} cancelled the game, and everyone is owed what they paid")]
+            return [
+                to_all(battle, "cancel", f"{player} cancelled the game, and everyone is owed what they paid")
+            ]
         case do.Stop():
             lobby.stop(battle, player, now)
-            return [Note("cancel", f"{player} stopped the game")]
+            return [to_all(battle, "cancel", f"{player} stopped the game")]
         case do.Pause(until):
             pauses.pause(battle, player, until, now)
-            return [Note("pause", f"{player} paused the game for {span(until - now)}")]
+            if battle.settings.quiet and player == battle.settings.timekeeper:
+                return [Note("pause", f"The game rests for {span(until - now)}, by its schedule")]
+            return [to_all(battle, "pause", f"{player} paused the game for {span(until - now)}")]
         case do.Donate(amount):
             lobby.donate(battle, player, amount, now)
             return [Note("donation", f"{player} added {count(amount, 'chip')} to the prize")]
@@ -249,21 +274,29 @@ def _arrange(battle: Battle, player: Address, action: Action, now: Seconds, draw
     raise TypeError(f"{action!r} is not an action of Tank Trust Tactics")
 
 
-def _offered(treaty: Treaty) -> list[Note]:
-    text = f"{treaty.offerer} offered {treaty.kind} {treaty.number}: {terms(treaty)}"
+def to_all(battle: Battle, kind: str, text: str) -> Note:
+    """A note that is news to everyone who has a seat, or has added to the prize."""
+    return Note(kind, text, {"players": [*battle.seats, *battle.donations]})
+
+
+def _offered(battle: Battle, treaty: Treaty) -> list[Note]:
+    text = f"{treaty.offerer} offered {treaty.kind} {treaty.number}: {terms(battle, treaty)}"
     return [Note("offer", text, {"player": treaty.offerer, "target": treaty.target, "treaty": treaty.number})]
 
 
-def terms(treaty: Treaty) -> str:
+def terms(battle: Battle, treaty: Treaty) -> str:
     """A treaty as a plain sentence."""
-    a, b, chips, until = treaty.offerer, treaty.target, count(treaty.chips, "chip"), treaty.until
+    a, b, chips = treaty.offerer, treaty.target, count(treaty.chips, "chip")
+    until = f"epoch {treaty.until}" if treaty.until < battle.settings.max_epochs else "the game's end"
     if treaty.gives and treaty.asks:
-        return f"{a} gives {_goods(treaty.gives)} for {_goods(treaty.asks)} from {b}, if accepted by epoch {until}"
+        return f"{a} gives {_goods(treaty.gives)} for {_goods(treaty.asks)} from {b}, if accepted by {until}"
     if treaty.kind == "bounty":
-        return f"{a} pays {chips} to whoever next shoots {b} dead, through epoch {until}"
+        return f"{a} pays {chips} to whoever next shoots {b} dead, through {until}"
     if treaty.chips:
-        return f"{a} and {b} each put up {chips}. If one shoots the other through epoch {until}, the victim gets both"
-    return f"{a} and {b} cannot shoot each other through epoch {until}"
+        return (
+            f"{a} and {b} each put up {chips}. If one shoots the other through {until}, the victim gets both"
+        )
+    return f"{a} and {b} cannot shoot each other through {until}"
 
 
 def _goods(goods: do.Goods) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from parlour.games.tanks.rules import agreements, combat, places, treaties, turns
 from parlour.games.tanks.rules.actions import ConfirmTruce, Release, Spawn, Start, Surrender
 from parlour.games.tanks.rules.battle import Battle, Tank
-from parlour.games.tanks.rules.play import the_end
+from parlour.games.tanks.rules.play import the_end, to_all
 from parlour.kit import (
     WEEK,
     Action,
@@ -62,7 +62,10 @@ def clock_notes(battle: Battle, since: Seconds, now: Seconds) -> Iterator[tuple[
             yield end, the_end(battle, now)
         elif phase == "cancelled":
             time = battle.closes + (WEEK if len(battle.seats) >= 2 else 0)
-            yield time, Note("cancel", "The game was cancelled, and everyone is owed what they paid")
+            yield (
+                time,
+                to_all(battle, "cancel", "The game was cancelled, and everyone is owed what they paid"),
+            )
 
 
 def _turning_points(battle: Battle) -> Iterator[tuple[int, Note]]:

@@ -59,7 +59,9 @@ def require_no_endgame(battle: Battle, now: Seconds) -> None:
 
 def require_points(battle: Battle, tank: Tank, price: int, now: Seconds) -> None:
     if (held := battle.points(tank, now)) < price:
-        raise refusals.TooFewPoints(f"That takes {count(price, 'point')}, and you have {held:,}.")
+        # An arcade checks a plan as if the tank held every sealed point, so that figure may not be the player's.
+        has = "fewer" if tank.sealed else f"{held:,}"
+        raise refusals.TooFewPoints(f"That takes {count(price, 'point')}, and you have {has}.")
 
 
 def unseal(battle: Battle, tank: Tank, price: int, now: Seconds) -> None:

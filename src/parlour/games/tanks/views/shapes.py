@@ -64,6 +64,12 @@ class View(TypedDict):
     revived: list[Address]
     """The living tanks that have died before."""
     resigned: list[Address]
+    may_revive: bool
+    """Whether a heart can still bring a dead tank back."""
+    owing_loot: list[Address]
+    """The dead who have yet to surrender their sealed points."""
+    jurors: dict[Address, Address | None]
+    """Each juror's vote in this epoch."""
     votes: dict[Address, int]
     jury_leader: Address | None
     places: list[tuple[Address, Chips]]

@@ -39,6 +39,13 @@ def view(battle: Battle, now: Seconds) -> shapes.View:
         "absent": [player for player, tank in battle.tanks.items() if battle.is_absent(tank, now)],
         "revived": [tank.player for tank in battle.living() if tank.death],
         "resigned": [player for player, tank in battle.tanks.items() if tank.has_resigned],
+        "may_revive": not is_endgame and not battle.is_too_late_to_revive(now),
+        "owing_loot": [player for player, tank in battle.tanks.items() if tank.holds_loot],
+        "jurors": {
+            player: battle.votes.get(player) if tally else None
+            for player, tank in battle.tanks.items()
+            if not tank.hearts and not tank.has_resigned
+        },
         "votes": dict(tally.most_common()),
         "jury_leader": battle.jury_leader if tally else None,
         "places": dump(places.places(battle, now)) if phase == "over" else [],
@@ -46,7 +53,8 @@ def view(battle: Battle, now: Seconds) -> shapes.View:
         "winners": winners,
         "survivor_share": places.places(battle, now)[len(winners) - 1][1] if playing else 0,
         "treaties": [
-            dump(treaty) | {"terms": terms(treaty), "obstacle": treaties.obstacle(battle, treaty, now)}
+            dump(treaty)
+            | {"terms": terms(battle, treaty), "obstacle": treaties.obstacle(battle, treaty, now)}
             for treaty in treaties.standing(battle, now)
         ],
         "truce": list(battle.truce),
@@ -81,14 +89,45 @@ def summary(battle: Battle, now: Seconds) -> Summary:
     return Summary(status, detail, list(battle.seats), phase == "lobby", phase in ("over", "cancelled"))
 
 
+def standing(battle: Battle, player: Address, now: Seconds) -> str:
+    tank = battle.tanks.get(player)
+    if tank is None or battle.phase(now) != "playing":
+        return ""
+    if not tank.hearts:
+        return "You have resigned" if tank.has_resigned else "You sit on the jury"
+    points = count(battle.points(tank, now), "open point" if battle.pool else "point")
+    return f"You have {count(tank.hearts, 'heart')} and {points}"
+
+
 def offers(battle: Battle, player: Address, now: Seconds) -> list[str]:
-    return [
-        terms(treaty)
+    found = [
+        terms(battle, treaty)
         for treaty in treaties.standing(battle, now)
         if treaty.state == "offered"
         and treaty.target == player
         and not treaties.obstacle(battle, treaty, now)
     ]
+    if truce_waits_for(battle, {"target": player}, now):
+        found.append("a truce, which every other tank has signed")
+    return found
+
+
+def truce_waits_for(battle: Battle, note: Json, now: Seconds) -> bool:
+    """Whether the note's target is the one tank that has yet to sign the truce."""
+    if not battle.truce or battle.phase(now) != "playing":
+        return False
+    return agreements.yet_to_agree(battle, battle.truce, now) == [note["target"]]
+
+
+def is_still_absent(battle: Battle, note: Json, now: Seconds) -> bool:
+    return battle.is_absent(battle.tanks[note["target"]], now)
+
+
+def is_still_asked(battle: Battle, note: Json, now: Seconds) -> bool:
+    """Whether a wish to pause the game, or to end its pause, still stands."""
+    if battle.is_paused(now):
+        return bool(battle.resume_askers.get(battle.paused_until))
+    return bool(agreements.pause_askers(battle, now))
 
 
 def is_on_offer(battle: Battle, note: Json, now: Seconds) -> bool:
@@ -103,10 +142,10 @@ def advice(battle: Battle, player: Address, now: Seconds) -> shapes.Advice:
     tank = battle.tanks.get(player)
     if tank is None or battle.phase(now) != "playing":
         return {"tank": None, "may_pause_at_once": pauses.may_pause_at_once(battle, player)}
-    standing, in_range = treaties.standing(battle, now), battle.in_range(tank, now)
+    current, in_range = treaties.standing(battle, now), battle.in_range(tank, now)
     bonds = {
         treaty.target if treaty.offerer == player else treaty.offerer: treaty.chips
-        for treaty in standing
+        for treaty in current
         if treaty.kind == "pact" and treaty.state == "in force" and player in (treaty.offerer, treaty.target)
     }
     return {
@@ -114,7 +153,7 @@ def advice(battle: Battle, player: Address, now: Seconds) -> shapes.Advice:
         "tank": {
             "ready_at": turns.ready_at(battle, tank),
             "most_steps": 1 if battle.settings.gap else combat.MAX_STEPS,
-            "promised": sum(each.gives.points for each in standing if each.gives and each.offerer == player),
+            "promised": sum(each.gives.points for each in current if each.gives and each.offerer == player),
             "upgrade_price": combat.upgrade_price(battle, tank),
             "in_range": [other.player for other in in_range],
             "allies": [other for other, bond in bonds.items() if not bond],

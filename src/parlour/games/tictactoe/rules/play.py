@@ -1,5 +1,6 @@
 """Moves in and out of the rules: which are legal, and what each does."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
@@ -62,7 +63,7 @@ def _play(match: Match, player: Address, action: Action, now: Seconds, draw: int
             return [Note("ready", f"{player} is ready for the next level"), *voting]
         case do.Stop():
             rules.stop(match, player, now)
-            return [Note("phase", f"{player} stopped the match")]
+            return [_to_the_players(match, "phase", f"{player} stopped the match")]
         case do.Reveal(content):
             cell, presser = rules.pressed_cell(match, now), match.players[match.turn]
             found = {"star": STAR, "bomb": BOMB, None: match.layout().cells[cell]}[content]
@@ -95,7 +96,7 @@ def _play(match: Match, player: Address, action: Action, now: Seconds, draw: int
             return [Note("phase", f"{player} resigned")]
         case do.Cancel():
             rules.cancel(match, player, now)
-            return [Note("phase", f"{player} cancelled the match")]
+            return [_to_the_players(match, "phase", f"{player} cancelled the match")]
         case do.Claim():
             return [Note("claim", f"{player} was paid {count(match.ledger.pay_owed(player), 'chip')}")]
     raise TypeError(f"{action!r} is not an action of CrowdSourced TicTacToe")
@@ -121,10 +122,22 @@ def _advance(match: Match, now: Seconds, draw: int | None) -> list[Note]:
             text = f"{bidder} did not reveal in time, so {mover} gets a star. The players share the stake"
         elif match.settings.fair_play:
             text += ", the players share the stake, and the turn passes"
-        return [Note("slash", text, {"deeds": [[bidder, REVEALS_MISSED, 1]]})]
+        return [
+            Note(
+                "slash",
+                text,
+                {"players": list(match.players.values()), "deeds": [[bidder, REVEALS_MISSED, 1]]},
+            )
+        ]
     if match.phase == "over":
         return [Note("phase", f"{mover} ran out of time")]
+    if match.phase == "cancelled":
+        return [_to_the_players(match, "phase", _PHASES["cancelled"])]
     return [Note("phase", _PHASES[match.phase])] if match.phase in _PHASES else []
+
+
+def _to_the_players(match: Match, kind: str, text: str) -> Note:
+    return Note(kind, text, {"players": list(match.players.values())})
 
 
 def _tell_of_the_choice(match: Match, contest: Contest[Layout]) -> Iterator[Note]:
@@ -134,16 +147,17 @@ def _tell_of_the_choice(match: Match, contest: Contest[Layout]) -> Iterator[Note
             f"The coin came up {contest.coin}, so the level by {contest.chosen} wins",
             {"coin": contest.coin},
         )
-    if contest.proposals and not contest.chosen:
-        yield Note("vote", "The governors chose none of the levels")
+    elif contest.votes or (contest.proposals and not contest.chosen):
+        yield Note("tally", story.of_a_vote(contest), {"votes": dict(Counter(contest.votes.values()))})
     by = f"by {contest.chosen}" if contest.chosen else "with nothing round its centre"
-    yield Note("level", f"Level {match.level} begins, {by}")
+    goal = f"It takes {match.settings.lines[match.level - 1]} in a row"
+    yield _to_the_players(match, "level", f"Level {match.level} begins, {by}. {goal}")
     if others := [bidder for bidder in contest.proposals if bidder != contest.chosen]:
         yield Note("refund", f"The stake is refunded to {listing(others)}")
 
 
 def _tell_of_the_result(match: Match, bidder: Address | None) -> Iterator[Note]:
-    yield Note("result", story.of_level(match, match.level))
+    yield _to_the_players(match, "result", story.of_level(match, match.level))
     if bidder:
         yield Note(
             "refund",

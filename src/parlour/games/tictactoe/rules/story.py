@@ -1,6 +1,20 @@
 """Why each level, and the match, came out as it did."""
 
-from parlour.games.tictactoe.rules.match import FRESH_MARKS_TO_WIN, OTHER, Match, winning_line
+from collections import Counter
+
+from parlour.core.crowd import Contest
+from parlour.games.tictactoe.rules.match import FRESH_MARKS_TO_WIN, OTHER, Layout, Match, winning_line
+from parlour.kit import NOBODY, count
+
+
+def of_a_vote(contest: Contest[Layout]) -> str:
+    tally = Counter(contest.votes.values())
+    if contest.chosen is None:
+        why = f"{tally[NOBODY]} voted for none" if tally[NOBODY] else "too few of them voted"
+        return f"The governors chose none of the levels: {why}"
+    votes = tally[contest.chosen]
+    tie = ". That was a tie, which goes to the earliest bid" if list(tally.values()).count(votes) > 1 else ""
+    return f"The level by {contest.chosen} won the vote, with {count(votes, 'vote')} of {tally.total()}{tie}"
 
 
 def of_level(match: Match, level: int) -> str:

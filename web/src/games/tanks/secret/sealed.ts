@@ -2,9 +2,9 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { sleep } from "../../../shell/api";
+import { keepOwn, own } from "../../../shell/own/own";
 import { me } from "../../../shell/player";
 import type { OwnNote } from "../../../shell/room/Story";
-import { recall, remember } from "../../../shell/storage";
 import { count } from "../../../shell/words";
 import { openVault } from "../extras";
 import type { BattleRoom } from "../state";
@@ -12,14 +12,17 @@ import type { Gift, Position } from "./vault";
 
 const RETRY_SECONDS = 2;
 const orderOf = ([block, position]: Position) => block * 10_000 + position;
-const sentKey = (room: BattleRoom) => `gifts-sent/${room.topic}/${me.value?.address}`;
+const sentKey = (room: BattleRoom) => `gifts-sent/${room.topic}`;
+/** Anyone can see the size of a player's own state, so a gift and a bluff are noted at one length. */
+const NOTE_LENGTH = 90;
 
-/** A gift is sealed to its recipient, so the giver's record of it is only on this device. */
+/** A gift is sealed to its recipient, so the giver's record of it is kept with their own state. */
 export function noteGiftSent(room: BattleRoom, to: Address | null, points: number, block: number) {
   const text = to
     ? `You gave ${to} ${count(points, "point")}, in secret.`
     : "You gave nothing. It looked like a gift.";
-  remember(sentKey(room), [...recall<OwnNote[]>(sentKey(room), []), { order: orderOf([block, 9999]), text }]);
+  const note = { order: orderOf([block, 9999]), text: text.padEnd(NOTE_LENGTH) };
+  keepOwn(sentKey(room), [...own<OwnNote[]>(sentKey(room), []), note]);
   return text;
 }
 
@@ -59,6 +62,6 @@ export function useSealed(room: BattleRoom): { points: number | null; notes: Own
   }));
   return {
     points,
-    notes: [...received, ...recall<OwnNote[]>(sentKey(room), [])].sort((a, b) => a.order - b.order),
+    notes: [...received, ...own<OwnNote[]>(sentKey(room), [])].sort((a, b) => a.order - b.order),
   };
 }
