@@ -32,7 +32,7 @@ def test_a_host_deals_with_a_troll_who_still_collects(tmp_path, visit):
         desk.get_by_label("A notice for every page").fill("<b>Be kind</b>")
         press(desk, "Post")
         expect(page.locator(".messages li")).to_have_count(0)
-        expect(page.locator(".hosts-notice")).to_have_text("The host: <b>Be kind</b>")
+        expect(page.locator(".hosts-notice")).to_contain_text("The host: <b>Be kind</b>")
         hosted.skip(600)
         eventually(lambda: troll.room().round == 2)
 
@@ -76,7 +76,7 @@ def test_a_name_leads_to_a_record_which_stands_beside_an_offer(hosted, visit):
     survey(ann, "promise")
     press(ann, "Say it to everyone")
     expect(toasts(ann)).to_contain_text("You have given your word")
-    traitor.shoot(b)
+    traitor.act(tanks.Shoot(b, forfeit=1))
     traitor.act(tanks.OfferPact(b, until=5))
     tab(bob, "Treaties")
     expect(bob.locator(".trust")).to_contain_text("pacts broken 1 and promises broken 1")

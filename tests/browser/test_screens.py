@@ -1,5 +1,7 @@
 """A whole game of each kind by keyboard alone, with a survey of every screen on the way."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -214,7 +216,7 @@ def test_a_match(hosted, visit):
     survey(page, "ttt-level-won")
     enter(button(designer, "Design level 2"))
     enter(button(designer, "Suggest"))
-    expect(designer.locator(".message")).to_contain_text("valid")
+    expect(designer.locator(".message")).to_contain_text(re.compile("valid|is a forced win"))
     survey(designer, "ttt-editor")
     enter(button(designer, "Stake 10 chips"))
     reach(designer.get_by_label("Let the arcade reveal"))

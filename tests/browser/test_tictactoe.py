@@ -109,6 +109,7 @@ def test_a_match_goes_through_a_toss_a_vote_a_star_a_bomb_and_a_slash(hosted, vi
         move(xena, *mine)
         if mine != line[-1]:
             move(otto, 12, 7 if theirs != (12, 7) else 9)
+            press(otto, "Whole board")
             cell(otto, *theirs).tap()
             assert match.room().turn == "O", "a tap alone is no move"
             look(otto, "ttt-level3-phone")

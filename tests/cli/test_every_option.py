@@ -46,12 +46,13 @@ standings pots --since 2020-01-01 --until 2999-01-01 --bots
 standings pots --csv
 export pots 1 --output game.json
 export pots 1 --csv
+export pots --all --csv
 export pots 1 --html --strategy sly --strategy bold --set duration=1m --seed 1 --rounds 1 --output game.html
 scenario game.json --on model
 simulate pots --strategy sly --strategy bold --games 2 --set bid_cap=1,000 --sweep duration=30s,1m --seed 1 --rounds 1 --jobs 1 --time-limit 1 --memory-limit 500 --trusted --csv --plot plot.png
 simulate pots --games 1 --rounds 1 --jobs 1
 tournament pots sly bold --games 2 --seats 2 --set duration=1m --seed 1 --rounds 1 --jobs 1 --time-limit 1 --memory-limit 500 --trusted --csv --report report
-tournament pots sly bold --games 1 --rounds 1 --jobs 1
+tournament pots sly bold --unconfined --games 1 --rounds 1 --jobs 1
 mcp --limit 1,000
 """
 IN_THE_BATTLE = """
@@ -88,6 +89,15 @@ tictactoe reveal 1 --content star --salt 0x{"ab" * 32}
 bot pots 9 --strategy sly --limit 1 --no-join --time-limit 1
 """
 """Their options are read, and then the rules say no."""
+OF_A_CLASS = """
+class new roster.csv --title Econ --real-names --links links.csv --data data
+class show --class 1 --links links.csv --data data
+class play tanks --size 2 --groups random --rounds 1 --set hearts=2 --compare hearts=4 --everyone --no-wait --class 1 --data data
+class pause --class 1 --data data
+class resume --class 1 --data data
+class end --class 1 --data data
+class sheet --output sheets --class 1 --data data
+"""
 IN_EACH_GAME = [
     "list",
     "show 1",
@@ -161,6 +171,9 @@ def test_every_command_takes_every_option(tmp_path, monkeypatch):
         for line in OF_THE_HOST.replace(" 9", f" {number}").split(";"):
             runs(f"host {line} --data data")
         runs(f"host expel {bob.player} --data data\nhost undo 3 --data data\naccount forget --yes")
+        (tmp_path / "roster.csv").write_text("Dee\nEli\nFay\nGus\n")
+        runs(OF_A_CLASS)
+        runs("class play pots --bots --data data", statuses=(1,))
         runs("backup copy --data data")
     runs("restore copy --data data")
 

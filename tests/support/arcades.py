@@ -76,6 +76,7 @@ class Hosted(Reachable):
         invite=None,
         backs_up=False,
         reach=None,
+        port=0,
         **options,
     ):
         self.data = data
@@ -91,7 +92,7 @@ class Hosted(Reachable):
         )
         if invite:
             self.order("invite", detail=invite)
-        listening = listen("127.0.0.1", 0)
+        listening = listen("127.0.0.1", port)
         self.url = f"http://127.0.0.1:{listening.getsockname()[1]}"
         note_the_addresses(data, Addresses(self.url, []))
         ready = threading.Event()

@@ -3,6 +3,7 @@ import { App } from "./shell/App";
 import { registerIfInstalled, renewIfSubscribed } from "./shell/account/push";
 import { api, isProblem } from "./shell/api";
 import { openArcade } from "./shell/arcade";
+import { followTheClass } from "./shell/classes/student";
 import { attendToDuties } from "./shell/duties";
 import { followNames } from "./shell/names";
 import { followNews } from "./shell/news";
@@ -65,6 +66,7 @@ async function start() {
   registerIfInstalled();
   attendToDuties();
   startVisiting();
+  followTheClass();
   me.subscribe((player) => player && renewIfSubscribed(player).catch(() => {}));
   render(<App />, root);
 }

@@ -11,7 +11,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from typing_extensions import is_typeddict
 
 from parlour.admission.problems import Problem
-from parlour.arcade.replies import desk, events, general, players, rooms
+from parlour.arcade.replies import classes, desk, events, general, players, rooms
 from parlour.games import game_called
 
 PAGES = Path(__file__).parents[1] / "src/games"
@@ -41,7 +41,7 @@ def schema_of(*models: Any) -> JsonSchemaValue:
 
 def schemas() -> dict[str, JsonSchemaValue]:
     """By the folder under `src` that each is for."""
-    modules = (desk, events, general, players, rooms)
+    modules = (classes, desk, events, general, players, rooms)
     found = {
         "shell": schema_of(
             Problem, *(each for module in modules for each in vars(module).values() if is_typeddict(each))

@@ -80,6 +80,8 @@ def _entry(game: Game[Any]) -> Json:
         "noun": game.noun,
         "pitch": game.pitch,
         "opening_pays": game.page.opening_pays,
+        "class_wishes": game.page.class_wishes,
+        "most_seats": game.simulation.seats[-1],
         "play_now": game.page.play_now,
         "has_house_room": game.bots.first_room is not None,
         "refusals": Refusal.sentences(game.contract.package),

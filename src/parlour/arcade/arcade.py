@@ -9,6 +9,7 @@ from typing import Any
 
 from parlour import games as installed
 from parlour.arcade.backups import copies, daily
+from parlour.arcade.classes.school import School
 from parlour.arcade.desk import health
 from parlour.arcade.desk.desk import Desk
 from parlour.arcade.desk.file_check import FileCheck
@@ -129,10 +130,12 @@ class Arcade:
                 records=self.records,
                 signature=partial(chain.signature, wanted=True),
                 keeper=self.keeper_address,
+                house_settings=self.house_settings,
                 sponsor=self.sponsor,
             )
+            self.school = self._open_the_school(chain) if isinstance(chain, EmbeddedChain) else None
             self.doorkeeper = Doorkeeper(
-                folder.secret("door"), self.deployment, self.games, self.index, self.records
+                folder.secret("door"), self.deployment, self.games, self.index, self.records, self._is_paused
             )
             self.desk = Desk(
                 self.records.orders, self.records.naming, self.records.visits, self.index.queries
@@ -250,6 +253,20 @@ class Arcade:
                 self.left_out.setdefault(edition.game, missing)
         return servable
 
+    def _open_the_school(self, chain: EmbeddedChain) -> School:
+        return School(
+            self.connection,
+            index=self.index,
+            records=self.records,
+            games=self.games,
+            key=self.folder.key,
+            bot=self.bot_keys.address if self.bots else None,
+            hold_the_clock=chain.node.clock.hold,
+        )
+
+    def _is_paused(self, room_id: RoomId | None) -> bool:
+        return self.school is not None and self.school.lessons.is_paused(room_id)
+
     def _is_of_the_house(self, player: Address) -> bool:
         return self.bot_keys.includes(player) or player == self.keeper_address
 
@@ -310,7 +327,13 @@ class Arcade:
             self._start(stack, Worker("keeper", self._keeper.work, self._keeper.alarm))
         if self.bots:
             self.house_bots = HouseBots(
-                self.connection, self.index, self.bot_keys, self.house, self.records.names, bot_seed
+                self.connection,
+                self.index,
+                self.bot_keys,
+                self.house,
+                self.records.names,
+                bot_seed,
+                self._is_paused,
             )
             self.house_bots.name(ADDRESS.findall(str(self.house_settings)))
             self._start(stack, Worker("house", self.house_bots.work, self.house_bots.alarm))

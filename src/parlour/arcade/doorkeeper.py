@@ -1,10 +1,11 @@
 """Who is let in, and who may enter a room. It never stops a member finishing a game, or claiming."""
 
 import hmac
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from parlour.arcade.calls import GameCalls
+from parlour.arcade.classes.lessons import PAUSED
 from parlour.arcade.index.index import Index
 from parlour.arcade.records.store import RecordStore
 from parlour.chain.deployment import Deployment
@@ -39,7 +40,9 @@ class Doorkeeper:
         games: Mapping[str, Game[Any]],
         index: Index,
         records: RecordStore,
+        is_paused: Callable[[RoomId | None], bool],
     ) -> None:
+        self._is_paused = is_paused
         self._secret = secret
         self._index = index
         self._records = records
@@ -85,9 +88,11 @@ class Doorkeeper:
     def check_call(self, sender: Address, to: Address | None, data: bytes, visitor: Visitor) -> None:
         """Refuses a call that its `player` may not make here, whichever key signed it."""
         banned = self._records.orders.banned
+        call = self._calls.read(to, data)
+        if call and self._is_paused(call.room_id):
+            raise Refusal(PAUSED)
         if visitor.is_invited and not banned:
             return
-        call = self._calls.read(to, data)
         if not visitor.is_let_in:  # Only its signature says who is there.
             self.require_invited(sender, visitor)
         if call is None:

@@ -71,6 +71,7 @@ class HouseBots:
         house: Callable[[RoomId], House],
         names: Mapping[Address, str],
         seed: int | None,
+        is_paused: Callable[[RoomId], bool],
     ) -> None:
         """With a `seed`, each bot makes the same choices in the same situations."""
         self._connection = connection
@@ -79,6 +80,7 @@ class HouseBots:
         self._house = house
         self._names = names
         self._seed = seed
+        self._is_paused = is_paused
         self._timing = Random(seed)
         self._accounts: dict[int, Account] = {}
         self.excuses: dict[RoomId, str] = {}
@@ -140,7 +142,8 @@ class HouseBots:
 
     def _play(self, room_id: RoomId, number: int) -> None:
         if player := self._players.get(room_id, {}).get(number):
-            self._take_turn(room_id, number, player)
+            if not self._is_paused(room_id):
+                self._take_turn(room_id, number, player)
             self._schedule_a_turn(room_id, number, self._rest(room_id, player))
 
     @property

@@ -3,6 +3,8 @@
 import math
 import multiprocessing
 import os
+import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -11,7 +13,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from parlour.bots import loading
-from parlour.bots.isolation import Isolated, Limits
+from parlour.bots.isolation import Isolated
+from parlour.bots.limits import Limits
 from parlour.bots.loading import StrategyFault
 from parlour.bots.simulation import ROUNDS, Simulation
 from parlour.bots.standings import Score, Standing, standing_of
@@ -90,6 +93,11 @@ def _mind(series: Series, strategy: str | Strategy[Any], stack: ExitStack) -> St
 
 def _play(series: Series, minds: list[Strategy[Any]], number: int) -> tuple[Simulation[Any], list[Score]]:
     faults: dict[int, str] = {}
+    if series.trusted and any(map(loading.is_a_file, series.strategies)):
+        loading.seed_the_libraries(f"{series.seed} {number}")
+    for mind in minds:
+        if isinstance(mind, Isolated):
+            mind.start()
     for n, mind in enumerate(minds):
         try:
             if isinstance(mind, Isolated):
@@ -99,12 +107,14 @@ def _play(series: Series, minds: list[Strategy[Any]], number: int) -> tuple[Simu
     game = Simulation(series.game, len(minds), series.settings, f"{series.seed} {number}", series.rounds)
     players = series.seating(game, number)
     numbers = {player: n for n, player in enumerate(players)}
-    refused: Counter[int] = Counter()
+    allowed, refused = Counter[int](), Counter[int]()
     for player in game.turns():
         n = numbers[player]
         try:
             action = None if n in faults else game.ask(player, minds[n])
-            if action and not game.play(player, action):
+            if action and game.play(player, action):
+                allowed[n] += 1
+            elif action:
                 refused[n] += 1
         except StrategyFault as fault:
             faults[n] = str(fault)
@@ -122,6 +132,7 @@ def _play(series: Series, minds: list[Strategy[Any]], number: int) -> tuple[Simu
             refused=refused[n],
             fault=faults.get(n),
             place=places.get(player, len(players)),
+            moves=allowed[n],
         )
         for n, player in enumerate(players)
     ]
@@ -181,5 +192,16 @@ def on_every_core(task: Callable[[int], T], times: int, jobs: int | None) -> Ite
     if workers <= 1:
         yield from map(task, range(times))
         return
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _end_with, (os.getpid(),)) as pool:
         yield from pool.map(_do_the_task, range(times))
+
+
+def _end_with(parent: int) -> None:
+    """Has a worker end when its parent does, however that ends."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

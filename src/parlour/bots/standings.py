@@ -21,6 +21,8 @@ class Score(NamedTuple):
     fault: str | None
     place: int = 1
     """In the game's last outcome."""
+    moves: int = 0
+    """Those that the rules allowed."""
 
     def beats(self, other: "Score") -> bool:
         return self._merit > other._merit

@@ -8,6 +8,7 @@ from itertools import permutations
 from random import Random
 from typing import Any, NamedTuple
 
+from parlour.bots.loading import is_a_file
 from parlour.bots.series import Series, loading_fault, on_every_core, play_games
 from parlour.bots.simulation import Simulation
 from parlour.bots.standings import Score, Standing, standing_of
@@ -20,6 +21,8 @@ USUAL_SEATS = 4
 class Replay(NamedTuple):
     game: Simulation[Any]
     entrants: dict[Address, str]
+    winners: list[str]
+    """An entrant that had a fault is not among them."""
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,13 @@ def play(
     def play_a_table(number: int) -> tuple[list[list[Score]], Replay | None]:
         series = replace(field, strategies=tables[number], seed=f"{field.seed} {number}")
         played = list(play_games(series, range(seats)))
-        first = played[0][0]
-        replay = Replay(first, series.names_on_the_seats(first, 0)) if number in replayed else None
+        first, first_scores = played[0]
+        winners = [
+            each
+            for each, score in zip(tables[number], first_scores, strict=True)
+            if score.win and not score.fault
+        ]
+        replay = Replay(first, series.names_on_the_seats(first, 0), winners) if number in replayed else None
         return [scores for _, scores in played], replay
 
     scores: dict[str, list[Score]] = {entrant: [] for entrant in able}
@@ -75,12 +83,19 @@ def play(
         if replay:
             results.replays.append(replay)
         progress(number + 1, len(tables))
-    standings = [standing_of(entrant, own) for entrant, own in scores.items()]
+    standings = [standing_of(entrant, _unless_idle(entrant, own)) for entrant, own in scores.items()]
     results.ranking.extend(sorted(standings, key=_merit))
     results.ranking.extend(
         replace(standing_of(entrant, []), faults={fault: 1}) for entrant, fault in unloaded.items()
     )
     return results
+
+
+def _unless_idle(entrant: str, scores: list[Score]) -> list[Score]:
+    """The scores, but with no wins for a file that never moved. It would otherwise rank by others' mistakes."""
+    if not is_a_file(entrant) or any(score.moves or score.fault for score in scores):
+        return scores
+    return [score._replace(win=0.0, fault="made no move that the rules allow") for score in scores]
 
 
 def seat_fairly(entrants: Sequence[str], seats: int, sittings: int, random: Random) -> list[list[str]]:

@@ -119,6 +119,10 @@ class Access:
         rows = [game.row(room, self.connection.now()) for room in rooms]
         return {"rooms": rows, "names": self.connection.names()}
 
+    def every_id(self, game: Game[Any]) -> list[int]:
+        """The ids of all of a game's rooms, the oldest first."""
+        return sorted(self._ids_newest_first(game))
+
     def _ids_newest_first(self, game: Game[Any]) -> Iterator[int]:
         from parlour.chain.editions import next_id
 

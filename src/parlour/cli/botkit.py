@@ -1,6 +1,8 @@
 """`parlour bot`, `parlour simulate`, `parlour tournament` and `parlour export`."""
 
 import json
+import signal
+import sys
 from contextlib import suppress
 from dataclasses import asdict
 from itertools import product
@@ -91,7 +93,7 @@ def simulate(
     from parlour.bots import series
     from parlour.cli import reports
 
-    game, settings = game_called(game_name), _settings(changes)
+    game, settings = game_called(game_name), read_settings(changes)
     strategies = strategies or _everyone(game)
     swept = {
         name: [_value(value) for value in values.split(",")] for name, values in map(_split, sweeps or ())
@@ -123,7 +125,9 @@ def simulate(
 
 def tournament(
     game_name: GameName,
-    entrants: Annotated[list[str], typer.Argument(help="Files, folders of them, or built-in strategies.")],
+    entrants: Annotated[
+        list[str], typer.Argument(help="A class's ZIP or folder, files, or built-in strategies.")
+    ],
     games: Annotated[
         int, typer.Option(min=1, max=10**5, help="How many each entrant plays, at least.")
     ] = 100,
@@ -136,6 +140,12 @@ def tournament(
     jobs: Jobs = None,
     time_limit: TimeLimit = 1.0,
     memory_limit: MemoryLimit = 1024,
+    unconfined: Annotated[
+        bool,
+        typer.Option(
+            "--unconfined", help="Let the files read and write all that you can, and use the network."
+        ),
+    ] = False,
     trusted: Trusted = False,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
@@ -143,42 +153,91 @@ def tournament(
         Path | None, typer.Option(metavar="DIR", help="Also write pages that need no server.")
     ] = None,
 ) -> None:
-    """Rank any number of strategies. Each file has a process of its own, which stops accidents and not attackers."""
+    """Rank students' submissions, or any strategies. Each can read only its own files, and has no network."""
+    from tempfile import TemporaryDirectory
+
+    from parlour.bots import grading, submissions
     from parlour.bots import tournament as tournaments
-    from parlour.bots.entrants import entrants_in
-    from parlour.bots.isolation import Limits
+    from parlour.bots.limits import Limits
     from parlour.bots.series import Series
     from parlour.cli import report_pages, reports
 
-    game = game_called(game_name)
-    limits = Limits(time_limit, memory_limit, loading_seconds=max(5, 15 * time_limit), may_print=False)
-    field = Series(game, entrants_in(entrants), _settings(changes), seed, rounds, limits, trusted)
+    game, settings = game_called(game_name), read_settings(changes)
     if report:
         report_pages.make_the_folder(report)
-    with reports.progress_bar() as update:
-        results = tournaments.play(
-            field,
-            seats=seats,
-            games=games,
-            jobs=jobs,
-            progress=lambda done, total: update(completed=done, total=total),
+    # An ordinary exit removes the copies.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    with TemporaryDirectory(prefix="parlour-") as copies:
+        found, left_out = submissions.gather(entrants, Path(copies))
+        for path in left_out:
+            complain(f"{path} is not code, and is nobody's submission.")
+        is_confined = any(each.files for each in found) and not (unconfined or trusted) and _can_confine()
+        limits = Limits(
+            time_limit, memory_limit, max(10, 15 * time_limit), may_print=False, is_confined=is_confined
         )
-    rows = [{"rank": results.rank_of(standing)} | asdict(standing) for standing in results.ranking]
+        field = Series(
+            game,
+            [each.strategy for each in found if not each.problem],
+            settings,
+            seed,
+            rounds,
+            limits,
+            trusted,
+        )
+        with reports.progress_bar() as update:
+            played = tournaments.play(
+                field,
+                seats=seats,
+                games=games,
+                jobs=jobs,
+                progress=lambda done, total: update(completed=done, total=total),
+            )
+    results = grading.by_student(played, found)
+    by_label = dict(zip(grading.labels_of(found), found, strict=True))
+    rows = [
+        {
+            "rank": results.rank_of(standing),
+            "student": standing.strategy,
+            "id": by_label[standing.strategy].id,
+        }
+        | asdict(standing)
+        | {"strategy": by_label[standing.strategy].source}
+        for standing in results.ranking
+    ]
     reports.show(rows, ["rank"], game.simulation.unit, as_json=as_json, as_csv=as_csv)
     if report:
         complain(f"The report is {report_pages.write(report, field, results)}")
+
+
+def _can_confine() -> bool:
+    """Whether files can be confined here. If not, it returns only once the user has agreed to run them anyway."""
+    from parlour.bots.confinement import why_it_cannot_be_had
+
+    obstacle = why_it_cannot_be_had()
+    if obstacle is None:
+        return True
+    danger = f"{obstacle} Unconfined, this code could read, change or send away any of your files."
+    if not sys.stdin.isatty():
+        raise BadInput(f"{danger} To run it anyway, add --unconfined.")
+    typer.confirm(f"{danger} Run it anyway?", abort=True, err=True)
+    return False
 
 
 @with_access
 def export(
     access: Access,
     game_name: GameName,
-    id: Id,
+    id: Annotated[
+        int | None, typer.Argument(min=1, max=2**62, help="The room's number.", show_default=False)
+    ] = None,
+    every_room: Annotated[
+        bool, typer.Option("--all", help="Every room of the game, in one sheet. Add --csv.")
+    ] = False,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A file to write. By default, it prints.")
     ] = None,
     as_csv: Annotated[
-        bool, typer.Option("--csv", help="A flat table of the actions, not a scenario.")
+        bool, typer.Option("--csv", help="A sheet with a row for each decision and payment.")
     ] = False,
     as_html: Annotated[
         bool,
@@ -192,26 +251,36 @@ def export(
     rounds: Rounds = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Write a live game as a scenario or a replay or, with --strategy, game ID of that simulation."""
+    """Write a live game as a scenario, a sheet or a replay or, with --strategy, game ID of that simulation."""
     from parlour.bots import series
+    from parlour.core import sheets
+    from parlour.scenarios import decisions
     from parlour.scenarios import export as exports
     from parlour.scenarios.recording import as_a_page
 
     game = game_called(game_name)
     as_html = as_html or (output is not None and output.suffix.lower() in (".html", ".htm"))
-    if strategies:
-        table = series.Series(game, strategies, _settings(changes), seed, rounds)
+    if every_room == (id is not None) or (every_room and (strategies or as_html or not as_csv)):
+        raise BadInput("Give a room's number or, for one sheet of every room, --all --csv.")
+    if id is None:
+        transcripts = [exports.live(access.connection, game, each) for each in access.every_id(game)]
+    elif strategies:
+        table = series.Series(game, strategies, read_settings(changes), seed, rounds)
         series.require_that_all_load(table)
         played, _ = series.play_game(table, id - 1)
-        transcript = exports.simulated(played, table.names_on_the_seats(played, id - 1) if as_html else None)
+        transcripts = [
+            exports.simulated(played, table.names_on_the_seats(played, id - 1) if as_html else None)
+        ]
     else:
-        transcript = exports.live(access.connection, game, id)
+        transcripts = [exports.live(access.connection, game, id)]
     if as_html:
-        text = as_a_page(transcript)
+        text = as_a_page(transcripts[0])
     elif as_csv:
-        text = exports.as_csv(transcript)
+        text = sheets.as_csv(
+            decisions.columns_of(game), [row for each in transcripts for row in decisions.rows_of(each)]
+        )
     else:
-        text, caveats = exports.as_scenario(transcript)
+        text, caveats = exports.as_scenario(transcripts[0])
         for caveat in caveats:
             complain(caveat)
     if output:
@@ -233,7 +302,7 @@ def _everyone(game: Game[Any]) -> list[str]:
     return names[: seats[-1]]
 
 
-def _settings(changes: list[str] | None) -> Json:
+def read_settings(changes: list[str] | None) -> Json:
     return {name: _value(value) for name, value in map(_split, changes or ())}
 
 

@@ -26,7 +26,7 @@ app = typer.Typer(help="Keep order in your arcade, running or not.", no_args_is_
 Member = Annotated[str, typer.Argument(help="A name or an address.")]
 
 
-def _folder(data: Path | None) -> Path:
+def folder_of(data: Path | None) -> Path:
     from parlour.embedded.folder import require_an_arcade
     from parlour.sdk.home import home
 
@@ -48,7 +48,7 @@ def _desk(data: Path | None, *, writes: bool = False) -> Iterator["Desk"]:
     from parlour.storage.database import Database, format_of
     from parlour.storage.json_files import read_json
 
-    folder = _folder(data)
+    folder = folder_of(data)
     if read_json(folder / "arcade.json", FORMAT)["format"] < FORMAT or format_of(
         folder / "records.sqlite"
     ) < len(file.MIGRATIONS):
@@ -74,7 +74,7 @@ def _desk(data: Path | None, *, writes: bool = False) -> Iterator["Desk"]:
         )
 
 
-def _running_arcade(folder: Path) -> "Api":
+def running_arcade(folder: Path) -> "Api":
     from parlour.embedded.folder import last_addresses, secret_of_commands
     from parlour.sdk.api import Api
 
@@ -87,7 +87,7 @@ def _running_arcade(folder: Path) -> "Api":
 def _act(data: Path | None, act: str, subject: str = "", detail: str = "") -> None:
     from parlour.embedded.folder import kept_stopped
 
-    folder = _folder(data)
+    folder = folder_of(data)
     with kept_stopped(folder) as is_stopped:
         if is_stopped:
             with (folder / "arcade.json").open() as identity:
@@ -96,7 +96,7 @@ def _act(data: Path | None, act: str, subject: str = "", detail: str = "") -> No
                     say(desk.act(act, subject, detail))
         else:
             body = {"act": act, "subject": subject, "detail": detail}
-            say(_running_arcade(folder).post("desk/acts", body)["done"])
+            say(running_arcade(folder).post("desk/acts", body)["done"])
 
 
 def _list(
@@ -173,9 +173,9 @@ def health(data: Data = None, as_json: AsJson = False) -> None:
     from parlour.arcade.desk.health import Check, of_the_folder
     from parlour.embedded.folder import is_running
 
-    folder = _folder(data)
+    folder = folder_of(data)
     if is_running(folder):
-        checks = _running_arcade(folder).get("desk")["health"]
+        checks = running_arcade(folder).get("desk")["health"]
     else:
         checks = [
             check._asdict()
@@ -232,7 +232,7 @@ def show_links(data: Data = None, as_json: AsJson = False) -> None:
     """Show the link to send your friends, and the secret one to your desk."""
     from parlour.embedded.folder import Addresses, desk_secret_of, last_addresses
 
-    folder = _folder(data)
+    folder = folder_of(data)
     with _desk(data) as desk:
         invite, secret = desk.invite, desk_secret_of(folder, desk.secret_salt)
     found = links.links_to(last_addresses(folder) or Addresses(DEFAULT_URL, []), invite, secret)

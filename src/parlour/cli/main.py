@@ -1,5 +1,6 @@
 """Exit status: 0 done, 1 refused by the rules or the chain, 2 wrong use or unreadable input, 3 not known yet."""
 
+import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -8,7 +9,20 @@ from typing import Annotated
 import typer
 
 from parlour import games
-from parlour.cli import account, backup, botkit, deploy, host, mcp, rooms, scenario, standings, up, verify
+from parlour.cli import (
+    account,
+    backup,
+    botkit,
+    classes,
+    deploy,
+    host,
+    mcp,
+    rooms,
+    scenario,
+    standings,
+    up,
+    verify,
+)
 from parlour.cli.output import complain, say
 from parlour.core.errors import BadInput, MoveInDoubt, ParlourError
 
@@ -42,7 +56,8 @@ def build(wanted: str | None = None) -> typer.Typer:
         app.command()(command)
     app.add_typer(account.app, name="account")
     app.add_typer(host.app, name="host")
-    if wanted in ("account", "host", "--version", *(command.__name__ for command in COMMANDS)):
+    app.add_typer(classes.app, name="class")
+    if wanted in ("account", "host", "class", "--version", *(command.__name__ for command in COMMANDS)):
         return app
     if wanted in games.installed():
         game = games.game_called(wanted)
@@ -79,7 +94,15 @@ def _require_text(arguments: list[str]) -> None:
                 raise BadInput(f"{argument[:40]!a} is not UTF-8. Set your terminal to that.") from None
 
 
+def _fix_the_order_of_sets() -> None:
+    """Starts the command again with Python's hashes seeded, so that a strategy which loops over a set repeats."""
+    if "PYTHONHASHSEED" not in os.environ:
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})
+
+
 def main() -> None:
+    if sys.argv[1:2] in (["simulate"], ["tournament"]):
+        _fix_the_order_of_sets()
     try:
         _require_text(sys.argv[1:])
         build(next(iter(sys.argv[1:]), None))(prog_name="parlour")

@@ -1,6 +1,5 @@
 """A tournament's results as pages that need no server."""
 
-import os
 from importlib.resources import files
 from pathlib import Path
 
@@ -23,25 +22,13 @@ def make_the_folder(folder: Path) -> None:
 
 def write(folder: Path, field: Series, results: Results) -> Path:
     """Writes the report, and returns its first page."""
-    names = _short_names([standing.strategy for standing in results.ranking])
     replays = []
-    for number, (game, entrants) in enumerate(results.replays, 1):
-        seats = {player: names[entrant] for player, entrant in entrants.items()}
+    for number, (game, seats, winners) in enumerate(results.replays, 1):
         write_file(folder / f"game-{number}.html", as_a_page(simulated(game, seats)))
-        replays.append({"file": f"game-{number}.html", "seats": seats, "winners": game.winners()})
+        replays.append({"file": f"game-{number}.html", "seats": seats, "winners": winners})
     template = jinja2.Template(
         files("parlour.cli").joinpath("report.html").read_text("utf-8"), autoescape=True
     )
-    page = template.render(field=field, results=results, names=names, replays=replays)
+    page = template.render(field=field, results=results, replays=replays)
     write_file(folder / "index.html", page)
     return folder / "index.html"
-
-
-def _short_names(entrants: list[str]) -> dict[str, str]:
-    """The entrants' names, without the folder that their files share."""
-    paths = [str(Path(entrant).resolve()) for entrant in entrants if Path(entrant).is_file()]
-    shared = os.path.commonpath([Path(path).parent for path in paths]) if paths else ""
-    return {
-        entrant: str(Path(entrant).resolve().relative_to(shared)) if Path(entrant).is_file() else entrant
-        for entrant in entrants
-    }

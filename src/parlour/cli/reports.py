@@ -14,15 +14,14 @@ from parlour.core.types import Json
 
 
 def as_table(rows: list[Json], swept: Sequence[str], unit: str) -> str:
-    lines = [
-        [*swept, "strategy", "wins", "95% interval", "chips a game", f"{unit} a game", "refused", "faults"]
-    ]
+    who = "student" if "student" in rows[0] else "strategy"
+    lines = [[*swept, who, "wins", "95% interval", "chips a game", f"{unit} a game", "refused", "faults"]]
     for row in rows:
         interval = f"{row['win_low']:.1%} to {row['win_high']:.1%}"
         chips = f"{row['chips']:+,.1f} ± {row['chips_margin']:,.1f}"
         figures = [f"{row['win_rate']:.1%}", interval, chips, f"{row['length']:,.1f}", f"{row['refused']:,}"]
         faults = f"{sum(row['faults'].values()):,}"
-        lines.append([*(str(row[name]) for name in swept), row["strategy"], *figures, faults])
+        lines.append([*(str(row[name]) for name in swept), row[who], *figures, faults])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     sides = "<" * (len(swept) + 1) + ">" * 6
     cells = (zip(line, widths, sides, strict=True) for line in lines)
@@ -34,7 +33,11 @@ def show(rows: list[Json], swept: Sequence[str], unit: str, *, as_json: bool, as
     if as_json:
         say(json.dumps(rows))
     elif as_csv:
-        say_as_csv(list(rows[0]), [row | {"faults": sum(row["faults"].values())} for row in rows])
+        flat = [
+            row | {"faults": sum(row["faults"].values()), "reasons": " | ".join(row["faults"])}
+            for row in rows
+        ]
+        say_as_csv(list(flat[0]), flat)
     else:
         say(as_table(rows, swept, unit))
     for row in rows:

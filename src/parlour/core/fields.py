@@ -112,7 +112,7 @@ def load(kind: type[T], data: Json, resolve: Resolver = parse_address, now: Seco
             )
             given[name] = []
     try:
-        loaded: T = _adapter(kind).validate_json(json.dumps(given), strict=True)  # type: ignore[arg-type]
+        loaded: T = _adapter(kind).validate_json(json.dumps(given, default=_as_plain), strict=True)  # type: ignore[arg-type]
     except ValidationError as error:
         first = error.errors()[0]
         where = key(str(first["loc"][0])) if first["loc"] else "the input"
@@ -128,6 +128,13 @@ def read_typed(setting: Field[Any], hint: Any, typed: str, now: Seconds | None =
         return value.after(now) if isinstance(value, FromNow) else value
     except BadInput as error:
         raise BadInput(f"{key(setting.name)}: {error}") from None
+
+
+def _as_plain(value: Any) -> Any:
+    """One of numpy's numbers or arrays as Python's own."""
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"A {type(value).__name__} cannot be a value there.")
+    return value.tolist()
 
 
 def _read_bytes(name: str, given: Any) -> Any:

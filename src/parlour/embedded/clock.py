@@ -38,6 +38,10 @@ class Clock:
             self._lease = now + LEASE
             self._save(self._lease + self._skipped)
 
+    def hold(self, is_held: bool) -> None:
+        """Makes the time stand still, or go on."""
+        self._base, self._rate = (self._unskipped(), time.monotonic()), float(not is_held)
+
     def skip(self, seconds: float) -> None:
         self._save(self._lease + self._skipped + seconds)
         self._skipped += seconds

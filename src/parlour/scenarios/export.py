@@ -1,4 +1,4 @@
-"""Writing a game down: as a scenario that plays on the contracts, or as a flat table of its actions."""
+"""A game's transcript, and writing it down as a scenario that plays on the contracts."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,6 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from parlour.bots.simulation import Simulation
-from parlour.core import sheets
 from parlour.core.fields import dump
 from parlour.core.game.game import Game
 from parlour.core.moves import Move, Opening
@@ -78,21 +77,6 @@ def as_scenario(transcript: Transcript) -> tuple[str, list[str]]:
         opening.creator: HOST
     }
     return ADDRESS.sub(lambda found: json.dumps(names.get(Address(found[0]), found[0]))[1:-1], text), caveats
-
-
-def as_csv(transcript: Transcript) -> str:
-    rows = [
-        {
-            "step": step,
-            "seconds": time - transcript.opening.time,
-            "player": "" if player == NOBODY else player,
-            "name": transcript.names.get(player, ""),
-            "action": action.verb(),
-            "arguments": json.dumps(_given(dump(action)), default=bytes.hex),
-        }
-        for step, (player, action, time, _) in enumerate(transcript.moves, 1)
-    ]
-    return sheets.as_csv(["step", "seconds", "player", "name", "action", "arguments"], rows)
 
 
 def _settings_of(opening: Opening) -> Json:

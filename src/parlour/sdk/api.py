@@ -65,6 +65,11 @@ class Api:
     def post(self, path: str, body: Any) -> Any:
         return self._request("POST", path, json=body)
 
+    def download(self, path: str) -> bytes:
+        """The file that a POST makes."""
+        content: bytes = self._request("POST", path, is_a_file=True)
+        return content
+
     def now(self) -> Seconds:
         return int(self.get("health")["clock"])
 
@@ -87,13 +92,15 @@ class Api:
     def add(self, record: Record) -> None:
         self.post("records", asdict(record))
 
-    def _request(self, method: str, path: str, **options: Any) -> Any:
+    def _request(self, method: str, path: str, *, is_a_file: bool = False, **options: Any) -> Any:
         try:
             response = self.http.request(method, f"{self.url}/api/{path}", **options)
         except (httpx.HTTPError, httpx.InvalidURL):
             raise Unavailable(
                 f"No arcade answers at {self.url}. Start one with `parlour up`, or give its address with --url."
             ) from None
+        if is_a_file and response.is_success:
+            return response.content
         try:
             body = response.json()
             if response.is_success:

@@ -23,7 +23,7 @@ export function App() {
   useEffect(() => {
     document.title = title ? `${title} · Parlour` : "Parlour";
   }, [title]);
-  const isForPlayers = first !== "host";
+  const isForPlayers = !["host", "class", "projector"].includes(first);
   return (
     <>
       <header class="top">
@@ -111,6 +111,12 @@ function Page({
       </Later>
     );
   }
+  const classes = () => import("./classes/pages");
+  if (first === "class") return <Later load={classes}>{({ Join }) => <Join code={second} />}</Later>;
+  if (first === "projector")
+    return <Later load={classes}>{({ Projector }) => <Projector code={second} />}</Later>;
+  if (first === "host" && /^\d{1,9}$/.test(second))
+    return <Later load={classes}>{({ Classroom }) => <Classroom number={Number(second)} />}</Later>;
   if (first === "host") return <Later load={() => import("./desk/Desk")}>{({ Desk }) => <Desk />}</Later>;
   return <Lobby notice={whyTheLobby(first)} />;
 }

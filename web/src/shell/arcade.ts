@@ -40,13 +40,19 @@ export function linkTo(path: string) {
 export const clock = signal(0);
 export const now = computed(() => Math.floor(clock.value));
 /** The same, also while a replay holds the clock. */
-export const presentTime = () => offset + performance.now() / 1000;
+export const presentTime = () => stoppedAt ?? offset + performance.now() / 1000;
 let offset = 0;
 let held: number | null = null;
+let stoppedAt: number | null = null;
 
 export function setClock(time: number) {
   offset = time - performance.now() / 1000;
   tick();
+}
+
+/** A teacher's pause stops the arcade's clock. */
+export function stopClock(at: number | null) {
+  stoppedAt = at;
 }
 
 /** A replay holds the clock at its moment. */

@@ -14,7 +14,7 @@ import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
 import { api, isProblem, Offline, Refused } from "./api";
 import { arcade, linkTo } from "./arcade";
 import { openPurse } from "./chips";
-import { forgetStored, keptSwitch, recall, remember, storedNames } from "./storage";
+import { closeTheStorage, forgetStored, keptSwitch, recall, remember, storedNames } from "./storage";
 import { complain, tell } from "./toasts";
 
 export interface Player {
@@ -84,6 +84,7 @@ export function signOut(player: Player) {
     "players",
     keptPlayers().filter((kept) => kept.secret !== player.secret),
   );
+  closeTheStorage();
   location.assign("/");
 }
 
@@ -103,7 +104,9 @@ export function restorePlayer() {
   if (kept) become(kept);
   addEventListener("storage", () => {
     const hasSignedOut = me.peek() && !keptPlayers().some(({ secret }) => secret === me.peek()?.secret);
-    if (hasSignedOut) location.assign("/"); // In another tab.
+    if (!hasSignedOut) return;
+    closeTheStorage(); // They did so in another tab.
+    location.assign("/");
   });
   const useLink = () => {
     const fragment = location.hash;

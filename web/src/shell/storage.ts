@@ -13,8 +13,16 @@ export function recall<T>(name: string, otherwise: T): T {
   }
 }
 
+let isClosed = false;
+
+/** Keeps nothing more until the page loads again, so that what is saved on leaving cannot undo a sign-out. */
+export function closeTheStorage() {
+  isClosed = true;
+}
+
 /** False if the browser will not keep it, as in some private windows. */
 export function remember(name: string, value: unknown): boolean {
+  if (isClosed) return false;
   try {
     localStorage.setItem(full(name), JSON.stringify(value));
     return true;

@@ -52,6 +52,12 @@ export function readField(field: Shape, typed: string): unknown {
   return field.shape === "number" ? readAnyNumber(label, text) : text;
 }
 
+/** The values of the fields in which something has been typed. */
+export function readFields(fields: Shape[], typed: Record<string, string>): Record<string, unknown> {
+  const entries = fields.map((field) => [field.name, readField(field, typed[field.name] ?? "")]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
 export function asText(value: unknown): string {
   if (value === undefined || value === null) return "";
   if (typeof value !== "object") return String(value);

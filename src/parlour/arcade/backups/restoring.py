@@ -99,7 +99,7 @@ def _carry_the_orders_over(data: Path, incoming: Path) -> list[str]:
 
 def _forget_again(data: Path, incoming: Path) -> None:
     """Deletes from the incoming folder what players have since had deleted."""
-    with closing(Database(data / "records.sqlite", records_file.MIGRATIONS, access="read")) as database:
+    with closing(_orders_file(data)) as database:
         requests = personal.requests_to_forget(database)
     if requests:
         with closing(records_file.open_file(incoming / "records.sqlite")) as database:
@@ -111,17 +111,19 @@ def _changes(act: str, before: set[Address], after: set[Address]) -> list[tuple[
     return [(act if player in after else f"un{act}", player, "") for player in before ^ after]
 
 
-def _orders_in(data: Path) -> Orders:
+def _orders_file(data: Path) -> Database:
+    """A folder's records, to read its orders from. It is left in the format that it has."""
     path = data / "records.sqlite"
-    if format_of(path) == 0:
+    format = format_of(path)
+    if format == 0:
         raise Damaged(path, "it is missing or empty")
-    # Format 1 has no orders, and opening it would upgrade it.
-    database = (
-        Database(Path(":memory:"), records_file.MIGRATIONS)
-        if format_of(path) == 1
-        else records_file.open_file(path)
-    )
-    with closing(database):
+    if format == 1:  # It has no orders.
+        return Database(Path(":memory:"), records_file.MIGRATIONS)
+    return Database(path, records_file.MIGRATIONS[:format], access="read")
+
+
+def _orders_in(data: Path) -> Orders:
+    with closing(_orders_file(data)) as database:
         orders = Orders(database)
         orders.refresh()
     return orders

@@ -17,6 +17,7 @@ from parlour.arcade.arcade import Arcade
 from parlour.arcade.documents import Documents
 from parlour.arcade.http import (
     advice,
+    classes,
     desk,
     events,
     failures,
@@ -40,7 +41,14 @@ def build(
     arcade: Arcade, links: list[str], closing: Callable[[], bool], origins: Sequence[str] = ()
 ) -> ASGIApp:
     documents = Documents(arcade.records, arcade.chain.clock, arcade.bots_excuse, arcade.next_on_the_schedule)
-    streams = Streams(arcade.chain, arcade.index, arcade.records, documents, closing)
+    streams = Streams(
+        arcade.chain,
+        arcade.index,
+        arcade.records,
+        documents,
+        closing,
+        arcade.school.lessons if arcade.school else None,
+    )
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -89,6 +97,7 @@ def _routers(
         passphrases=arcade.passphrases,
         push=arcade.post.push,
         mention_of=arcade.mention_of,
+        is_a_student=lambda player: bool(arcade.school and arcade.school.register.student_who_is(player)),
     )
     yield players.routes(
         arcade.games,
@@ -103,8 +112,10 @@ def _routers(
         secret=lambda: arcade.desk_secret,
         secret_of_commands=secret_of_commands(arcade.folder.path),
         health=arcade.health,
+        of_classes=classes.teachers_routes(arcade.school, documents),
         **readers,
     )
+    yield classes.routes(arcade.school, documents)
     yield moves.routes(arcade.sponsor, doorkeeper, arcade.follower, arcade.deployment.chain_id)
     yield events.routes(streams)
     for game in arcade.games.values():

@@ -37,6 +37,7 @@ def routes(
     secret: Callable[[], str],
     secret_of_commands: str,
     health: Callable[[], list[Check]],
+    of_classes: APIRouter,
 ) -> APIRouter:
     def is_from_a_command(given: Bearer) -> bool:
         return given is not None and is_the_same(given.credentials, secret_of_commands)
@@ -89,4 +90,5 @@ def routes(
             records.follow_orders()
             return reply(response, {"done": done, "secret": None if secret() == secret_before else secret()})
 
+    router.include_router(of_classes)
     return router

@@ -16,8 +16,8 @@ from parlour.arcade.http import failures
 from parlour.core.errors import NotInvited
 from parlour.core.types import INVITE_COOKIE, PASS_HEADER, YEAR
 
-_CHECK_FOR_THEMSELVES = ("/api/health", "/api/visits", "/api/desk", "/api/desk/acts")
-"""And so do `/rpc` and the page, with which a member signs in."""
+_CHECK_FOR_THEMSELVES = ("/api/health", "/api/visits", "/api/desk")
+"""And so do the desk's other routes, `/rpc` and the page, with which a member signs in."""
 _OF_A_PROXY = ("x-forwarded-for", "forwarded", "x-real-ip")
 
 
@@ -68,7 +68,7 @@ class Door:
         pass_ = request.headers.get(PASS_HEADER) or request.cookies.get(self._doorkeeper.pass_cookie, "")
         request.state.visitor = self._doorkeeper.recognise(codes, pass_)
         path = request.scope["path"]
-        is_guarded = path.startswith(("/api/", "/openapi")) and path not in _CHECK_FOR_THEMSELVES
+        is_guarded = path.startswith(("/api/", "/openapi")) and not _checks_for_itself(path)
         if is_guarded and not request.state.visitor.is_let_in:
             raise NotInvited
         return None
@@ -95,6 +95,10 @@ class Door:
                 f"Requests come through a proxy at {connection.address} that is not trusted, so all its visitors "
                 f"share one address's limits. If it is yours, add --trusted-proxy {connection.address}",
             )
+
+
+def _checks_for_itself(path: str) -> bool:
+    return path in _CHECK_FOR_THEMSELVES or path.startswith("/api/desk/")
 
 
 def _name_in(host: str) -> str:

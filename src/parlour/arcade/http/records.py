@@ -56,6 +56,7 @@ def routes(
     passphrases: Passphrases,
     push: Push,
     mention_of: Callable[[Address], str],
+    is_a_student: Callable[[Address], bool],
 ) -> APIRouter:
     router = APIRouter(prefix="/api", tags=["Records"])
     orders = records.orders
@@ -126,6 +127,7 @@ def routes(
             "invite": invite,
             "has_passphrase": passphrases.has_one(record.player),
             "mention": mention,
+            "is_a_student": not session and is_a_student(record.player),
             "named_by_the_host": "" if session else records.naming.fixed_by_the_host(record.player),
         }
 

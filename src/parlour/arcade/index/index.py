@@ -23,6 +23,7 @@ from parlour.chain.logs import Mark
 from parlour.chain.rpc import Rpc
 from parlour.core.errors import NoSuchRoom
 from parlour.core.game.game import Game
+from parlour.core.game.parts import Summary
 from parlour.core.game.rules import Awaiting
 from parlour.core.room import RoomId
 from parlour.core.types import Address, Json, Seconds
@@ -121,6 +122,11 @@ class Index:
         with self._lock:
             entry = self._entries.live.get(room_id)
             return entry.standing(player, self.now()) if entry else {}
+
+    def summary(self, room_id: RoomId) -> Summary:
+        with self._lock:
+            entry = self._entry(room_id)
+            return entry.game.summary(entry.fold.room, max(self.now(), entry.time))
 
     def was_called_off(self, room_id: RoomId) -> bool:
         with self._lock:

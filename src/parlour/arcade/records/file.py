@@ -24,6 +24,7 @@ MIGRATIONS = [
     CREATE TABLE visits (player TEXT PRIMARY KEY, time INTEGER);
     CREATE TABLE subscriptions (endpoint TEXT PRIMARY KEY, player TEXT, subscription TEXT)
     """,
+    "CREATE TABLE classes (number INTEGER PRIMARY KEY, class TEXT)",
 ]
 
 
@@ -41,8 +42,12 @@ def open_file(path: Path) -> Database:
 
 def check(path: Path, deployment: str) -> None:
     """Raises what a start would raise for the file, and leaves it in the format that it has."""
-    is_of_format_1 = format_of(path) == 1
-    with closing(Database(path, MIGRATIONS[:1]) if is_of_format_1 else open_file(path)) as database:
+    format = format_of(path)
+    is_earlier = 0 < format < len(MIGRATIONS)
+    tally = _COUNT if format > 1 else None
+    with closing(
+        Database(path, MIGRATIONS[:format], tally=tally) if is_earlier else open_file(path)
+    ) as database:
         require_signed_for(database, deployment)
 
 

@@ -32,10 +32,12 @@ class RoomEvent(Story):
 
 
 class ClockEvent(TypedDict):
-    """The chain's time, every five seconds. `orders` rises when the host does something at the desk."""
+    """The chain's time, every five seconds. `orders` rises when the host does something at the desk, and `lessons` when a teacher does."""
 
     clock: float
+    is_stopped: bool
     orders: int
+    lessons: int
     trouble: str | None
 
 

@@ -57,6 +57,8 @@ class GameEntry(TypedDict):
     noun: str
     pitch: str
     opening_pays: str
+    class_wishes: Json
+    most_seats: int
     play_now: Json | None
     has_house_room: bool
     refusals: dict[int, str]

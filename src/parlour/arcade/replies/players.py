@@ -107,7 +107,15 @@ class Kept(TypedDict):
 
 
 Visit = TypedDict(
-    "Visit", {"pass": str, "invite": str, "has_passphrase": bool, "mention": str, "named_by_the_host": str}
+    "Visit",
+    {
+        "pass": str,
+        "invite": str,
+        "has_passphrase": bool,
+        "mention": str,
+        "is_a_student": bool,
+        "named_by_the_host": str,
+    },
 )
 
 

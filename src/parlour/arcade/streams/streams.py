@@ -10,6 +10,7 @@ from starlette.types import Receive, Scope, Send
 
 from parlour.admission import limits
 from parlour.admission.guard import client_of
+from parlour.arcade.classes.lessons import PAUSED, Lessons
 from parlour.arcade.documents import Documents
 from parlour.arcade.index.index import Index
 from parlour.arcade.records.store import RecordStore
@@ -37,12 +38,14 @@ class Streams:
         records: RecordStore,
         documents: Documents,
         closing: Callable[[], bool],
+        lessons: Lessons | None,
     ) -> None:
         self._chain = chain
         self._index = index
         self._store = records
         self._documents = documents
         self._closing = closing
+        self._lessons = lessons
         self._readers: set[Reader] = set()
         self._channels: dict[RoomId, Channel] = {}
         self._by_player: dict[Address, set[Reader]] = {}
@@ -124,10 +127,10 @@ class Streams:
 
     async def _keep_time(self) -> None:
         while True:
-            orders = self._store.orders.number
+            acts = self._hosts_acts()
             for _ in range(TICKS_PER_HEARTBEAT):
                 await asyncio.sleep(TICK)
-                if orders != self._store.orders.number:
+                if acts != self._hosts_acts():
                     break
                 if self._closing():
                     for reader in self._readers:
@@ -214,11 +217,18 @@ class Streams:
         for reader in [reader for reader in readers if not reader.wants_whole_states]:
             await reader.send(message)
 
+    def _hosts_acts(self) -> tuple[int, int]:
+        return self._store.orders.number, self._lessons.changes if self._lessons else 0
+
     def _clock(self) -> bytes:
+        orders, lessons = self._hosts_acts()
+        is_stopped = self._lessons is not None and self._lessons.stops_the_clock
         clock: ClockEvent = {
             "clock": round(self._chain.clock(), 2),
-            "orders": self._store.orders.number,
-            "trouble": self._chain.trouble,
+            "is_stopped": is_stopped,
+            "orders": orders,
+            "lessons": lessons,
+            "trouble": self._chain.trouble or (PAUSED if is_stopped else None),
         }
         return event("clock", clock)
 

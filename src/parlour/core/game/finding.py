@@ -9,8 +9,8 @@ from typing import Any
 from parlour.core.errors import BadInput, Unavailable, refusals_of
 from parlour.core.game.game import Game
 
-COMMANDS_AND_ROUTES = """account api arcade assets backup beacon bot contracts deploy desk events export health
-    host looking mcp moves names notice players push records restore rpc scenario simulate standings text
+COMMANDS_AND_ROUTES = """account api arcade assets backup beacon bot class classes contracts deploy desk events export health
+    host looking mcp moves names notice players projector push records restore rpc scenario simulate standings text
     tournament up verify visits""".split()
 
 
@@ -26,6 +26,11 @@ def game_called(name: str) -> Game[Any]:
     if isinstance(loaded, str):
         raise Unavailable(loaded)
     return loaded
+
+
+def where_is(game: Game[Any]) -> str:
+    """A game's module and its name there, as `module:name`."""
+    return _entry_points()[game.name].value
 
 
 # A game is pickled and copied by its name.

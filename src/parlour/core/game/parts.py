@@ -72,6 +72,8 @@ class Episode(Generic[R]):
     """By default those who placed first or, with no outcome, those who are most chips up."""
     length: Callable[[R, Seconds], int] = lambda room, now: now
     unit: str = "seconds"
+    round_of: Callable[[R, Seconds], int] = lambda room, now: room.seals.round if room.seals else 1
+    """The round that is being played, for a sheet of decisions."""
     scenario_keys: tuple[str, ...] = ("owed", "net")
     """The keys of the view that an exported scenario ends by expecting."""
     replayable: Callable[[Opening, Sequence[Move]], tuple[Opening, Sequence[Move], list[str]]] = (
@@ -140,6 +142,8 @@ class Page(Generic[R]):
     """For a game in which public talk can be a promise. The record of trust counts those."""
     play_now: Json | None = None
     """The wishes for a quick first game against the house bots."""
+    class_wishes: Json = field(default_factory=dict)
+    """The wishes for a game that a class can finish in a lesson."""
     check_form: Callable[[Any], None] = lambda settings: None
     """Raises `BadSetting` for settings that are legal, but that nobody would mean."""
     suggest: Callable[[Json], Json] = lambda wishes: {}

@@ -48,6 +48,7 @@ GAME = Game(
         suggest=settings.suggest,
         about=settings.about,
         owed_for=view.owed_for,
+        class_wishes={"preset": "class", "duration": 60, "rounds": 5},
         standing=view.standing,
         opening_pays="fill the first round's pots, for anyone to win",
         notices={"win": Notice("A round ends")},

@@ -49,6 +49,7 @@ GAME = Game(
         suggest=settings.suggest,
         about=settings.about,
         live_advice=view.live_advice,
+        class_wishes={"length": 600},
         standing=view.standing,
         opening_pays="are the rewards for whoever designs levels 2 and 3. What nobody earns comes back",
         deeds=(play.REVEALS_MISSED,),

@@ -100,7 +100,7 @@ export function ProposalControls({
           <Act
             room={room}
             class="primary"
-            label={view.settings.may_refuse ? "This one…" : "Vote for this one…"}
+            label="Vote for this one…"
             action={{ do: "vote", target: shown.bidder }}
             confirm={vote}
           />

@@ -1,5 +1,6 @@
 /** Downloading what the arcade holds of a player, and having it deleted. */
 import { api } from "../api";
+import { save } from "../download";
 import type { PersonalData } from "../generated";
 import { become, forgetOnThisDevice, type Player, publish, standInName } from "../player";
 import { remember } from "../storage";
@@ -10,10 +11,7 @@ const WHAT_STAYS = "Your address, moves and chips stay on the chain, where nobod
 export function OwnData({ player }: { player: Player }) {
   const download = async () => {
     const data = await api<PersonalData>(`players/${player.address}/data`);
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([JSON.stringify(data, null, 2)], { type: "application/json" }));
-    link.download = "parlour-data.json";
-    link.click();
+    save(new Blob([JSON.stringify(data, null, 2)], { type: "application/json" }), "parlour-data.json");
   };
   const forget = async () => {
     await publish(player, "arcade", "forget", "");

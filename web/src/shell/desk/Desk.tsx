@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { linkTo } from "../arcade";
+import { ClassList } from "../classes/ClassList";
 import type { Overview } from "../generated";
 import { tell } from "../toasts";
 import { Button } from "../ui/Button";
@@ -51,6 +52,7 @@ export function Desk() {
       {problem && <p class="problem">{problem}</p>}
       {overview && (
         <div class="desk">
+          <ClassList />
           <Members members={overview.members} like={like} onSearch={setLike} act={act} />
           <Messages overview={overview} act={act} />
           <Rooms overview={overview} act={act} />

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { arcade } from "../arcade";
+import { YourClass } from "../classes/YourClass";
 import { artOf } from "../games";
 import type { Row } from "../generated";
 import { withNames } from "../names";
@@ -16,6 +17,7 @@ export function Lobby({ notice }: { notice: string | null }) {
   return (
     <>
       {notice && <p class="notice">{notice}</p>}
+      <YourClass />
       {me.value && <Home key={me.value.address} player={me.value} />}
       <h1 class="motto">Games of trust, refereed by a contract.</h1>
       <div class="cards">

@@ -9,7 +9,7 @@ import { editionOf } from "../contracts";
 import type { FormField } from "../generated";
 import { withNames } from "../names";
 import { openRoom, priceOf, type Setup, useDraft } from "../opening";
-import { attempt, readField } from "../typed";
+import { attempt, readFields } from "../typed";
 import { Button } from "../ui/Button";
 import { Switch } from "../ui/Switch";
 import { count, sentenceCase } from "../words";
@@ -32,11 +32,6 @@ interface Props {
   children?: ComponentChildren;
 }
 
-function readAll(fields: FormField[], typed: Record<string, string>): Args {
-  const entries = fields.map((field) => [field.name, readField(field, typed[field.name] ?? "")]);
-  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-}
-
 export function NewRoom(props: Props) {
   const { game, unlisted = [], original, listed, children } = props;
   const { title, noun, opening_pays } = arcade.catalogue[game];
@@ -46,7 +41,7 @@ export function NewRoom(props: Props) {
   const [isOriginal, setOriginal] = useState(false);
   const [named, setNamed] = useState("");
   const fields = useRef<FormField[]>([]);
-  const changed = attempt(() => readAll(fields.current, typed));
+  const changed = attempt(() => readFields(fields.current, typed));
   const setup = {
     ...props.setup,
     title: named.trim(),

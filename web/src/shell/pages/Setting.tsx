@@ -4,6 +4,8 @@ import { asText } from "../typed";
 import { sentenceCase, span } from "../words";
 
 interface Props {
+  /** For its id, where a page has two of it. */
+  prefix?: string;
   field: FormField;
   suggested: unknown;
   /** An empty text goes back to the suggestion. */
@@ -17,8 +19,8 @@ function readable(address: string) {
   return nameOf(address) === `Player ${address.slice(-4)}` ? address : nameOf(address);
 }
 
-export function Setting({ field, suggested, typed, wrong, onType }: Props) {
-  const id = `setting-${field.name}`;
+export function Setting({ prefix = "setting", field, suggested, typed, wrong, onType }: Props) {
+  const id = `${prefix}-${field.name}`;
   const common = { id, "aria-invalid": wrong, "aria-describedby": `${id}-help` };
   const shown = asText(suggested).replace(new RegExp(ADDRESS, "g"), readable);
   const input = () => {

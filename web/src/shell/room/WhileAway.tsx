@@ -19,6 +19,7 @@ import { Notes, type OwnNote, OwnNotes } from "./Story";
 
 const AWAY_SECONDS = 60;
 const TOLD_IN_PASSING = 3;
+const FOLLOWED_AT_A_GLANCE = 20;
 const NOTHING: Missed = { count: 0, yours: [], left_out: 0, others: [], names: {} };
 
 interface Props {
@@ -40,15 +41,17 @@ export function WhileAway({ room, marks, ownNotes, shown }: Props) {
   const ownUnseen = ownNotes.filter(({ order, isNews }) => isNews && order > own(ownKey, 0));
   const isWatching = isVisible.value && isLive.value;
 
+  const seenHere = recall<number | null>(seenKey, null);
+  const askWhatWasMissed = () => {
+    const after = Math.max(seenHere ?? 0, marks.marks.peek().story ?? 0);
+    return api<Missed>(`${room.topic}/missed?player=${player}&after=${after}`);
+  };
+
   useEffect(() => {
     if (!isWatching || !marks.areKnown.value) return setMissed((before) => before || undefined);
     let isWanted = true;
-    const seenHere = recall<number | null>(seenKey, null);
-    const after = Math.max(seenHere ?? 0, marks.marks.peek().story ?? 0);
     const isANewcomer = seenHere === null && !me.peek();
-    const asked = isANewcomer
-      ? Promise.resolve(NOTHING)
-      : api<Missed>(`${room.topic}/missed?player=${player}&after=${after}`);
+    const asked = isANewcomer ? Promise.resolve(NOTHING) : askWhatWasMissed();
     const decide = (found: Missed) => {
       learnNames(found.names);
       const yours = found.yours.filter((note) => note.headline || !shown.includes(note.kind));
@@ -56,7 +59,7 @@ export function WhileAway({ room, marks, ownNotes, shown }: Props) {
       const isALongGap =
         seenHere !== null &&
         found.count > 0 &&
-        latest.some(isOld) &&
+        (latest.some(isOld) || found.count > FOLLOWED_AT_A_GLANCE) &&
         latest.some((note) => !shown.includes(note.kind));
       if (yours.length > TOLD_IN_PASSING || yours.some(isOld) || isALongGap) return setMissed(found);
       tell(inSentences(yours.filter((note) => !shown.includes(note.kind))));
@@ -70,6 +73,14 @@ export function WhileAway({ room, marks, ownNotes, shown }: Props) {
       isWanted = false;
     };
   }, [isWatching, marks.areKnown.value]);
+
+  useEffect(() => {
+    if (!missed) return; // While it shows, it keeps up with what happens.
+    askWhatWasMissed().then(
+      (found) => setMissed((before) => before && found),
+      () => {},
+    );
+  }, [notes.at(-1)?.number]);
 
   useEffect(() => {
     if (missed !== null || !isWatching || notes.length === 0) return;

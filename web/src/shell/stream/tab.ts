@@ -1,7 +1,7 @@
 /** This tab's end of the browser's one stream. */
 
 import { effect, signal } from "@preact/signals";
-import { reloadIfReplaced, setClock } from "../arcade";
+import { reloadIfReplaced, setClock, stopClock } from "../arcade";
 import type { Part } from "../generated";
 import { me } from "../player";
 import { isVisible } from "../visible";
@@ -14,6 +14,9 @@ export const parts = signal<Part[]>([]);
 
 /** Rises when the host does something at the desk, which may change names, talk or the notice. */
 export const hostsActs = signal(0);
+
+/** Changes when a teacher starts, pauses or resumes a round. */
+export const teachersActs = signal(0);
 
 /** Why the arcade cannot reach its chain, if it cannot. */
 export const chainTrouble = signal<string | null>(null);
@@ -42,7 +45,9 @@ export function whenFollowed(answer: (topic: string) => void) {
 
 export function tell(news: News) {
   if (news.kind === "clock") {
+    stopClock(news.is_stopped ? news.clock : null);
     setClock(news.clock);
+    teachersActs.value = news.lessons;
     chainTrouble.value = news.trouble;
     if (news.orders !== (lastOrder ?? news.orders)) hostsActs.value += 1;
     lastOrder = news.orders;

@@ -21,6 +21,7 @@ def _winners(table: Table, players: Sequence[Address]) -> list[Address]:
 
 EPISODE = Episode[Table](
     wishes=lambda seats: {"length": 60},
+    round_of=lambda table, now: table.round,
     tick=lambda table: max(1, table.settings.duration // TICKS_PER_ROUND),
     is_over=lambda table, now, rounds: table.round > rounds or table.is_closed,
     winners=_winners,

@@ -143,6 +143,8 @@ def suggest(wishes: Json) -> Json:
         suggested |= {"duration": length, "extend": length // 8}
     elif suggested["sealed"] and preset != "slow":  # Nobody answers a sealed bid, so a round needs less time.
         suggested["duration"] = 45
+    if type(rounds := wishes.get("rounds")) is int:
+        suggested["rounds"] = rounds
     if type(floor := wishes.get("bid_floor")) is int and "bid_cap" in suggested:
         suggested["bid_cap"] = max(suggested["bid_cap"], floor)
     if type(cap := wishes.get("bid_cap")) is int and cap > 0 and "bid_floor" in suggested:

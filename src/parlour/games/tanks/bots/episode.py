@@ -36,6 +36,7 @@ def _with_a_forfeit(move: Move, most: Chips) -> Move:
 EPISODE = Episode[Battle](
     seats=range(2, 201),
     wishes=lambda seats: {"seats": seats},
+    round_of=lambda battle, now: battle.epoch(now),
     has_begun=lambda battle: battle.started is not None,
     tick=lambda battle: max(1, battle.settings.epoch // TICKS_PER_EPOCH),
     is_over=lambda battle, now, rounds: battle.phase(now) in ("over", "cancelled"),

@@ -43,6 +43,7 @@ def replayable(opening: Opening, moves: Sequence[Move]) -> tuple[Opening, list[M
 EPISODE = Episode[Match](
     seats=range(2, 3),
     settings=lambda seats, seatless: _TIMES | {"governors": seatless[:1]},
+    round_of=lambda match, now: match.level,
     has_begun=lambda match: match.stage != "lobby",
     needs_seatless=lambda match: match.stage != "playing",
     tick=lambda match: 1,

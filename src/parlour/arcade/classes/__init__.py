@@ -1,0 +1,1 @@
+"""A teacher's classes: who is in each, dealing them into rooms, and what came of it."""

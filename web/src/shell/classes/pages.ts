@@ -1,0 +1,5 @@
+import "./classes.css";
+
+export { Classroom } from "./Classroom";
+export { Join } from "./Join";
+export { Projector } from "./Projector";
