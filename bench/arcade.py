@@ -21,6 +21,7 @@ from bench.line import Line, call
 from bench.pages import Page
 from parlour.chain.keys import Key
 from parlour.chain.transactions import Transaction
+from parlour.embedded.anvil import Fork
 
 WAVES = 25
 SECONDS = 10
@@ -134,9 +135,9 @@ def measure(data: Path) -> None:
             for name, flood in floods(stage, topic).items()
         ),
     ]
-    snapshot = stage.node.anvil.snapshot()
+    fork = Fork(stage.folder.journal, stage.node.settle())
     stage.close()
-    with bare_anvil(stage.folder.genesis, snapshot) as port:
+    with bare_anvil(stage.folder.genesis, fork) as port:
         bare = uvloop.run(bare_throughput(port, waves))
 
     with running(data) as arcade:

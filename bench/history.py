@@ -16,14 +16,16 @@ import psutil
 from parlour.chain import transactions
 from parlour.chain.abi import artifact
 from parlour.chain.keys import Key
-from parlour.core.moves import values
+from parlour.core.moves import Opening, values
 from parlour.core.types import Address, Json, keccak
 from parlour.embedded.chain import EmbeddedChain
 from parlour.embedded.folder import Folder
 from parlour.games import catalogue, pots, tanks, tictactoe
+from parlour.games.pots.rules.settings import resolve as resolve_a_table
 from parlour.games.tanks.contracts import wire as tank_wire
 from parlour.games.tanks.rules.settings import resolve
 from parlour.games.tictactoe.contracts import wire as match_wire
+from parlour.games.tictactoe.rules.settings import resolve as resolve_a_match
 
 KEYS = [Key(keccak(b"bench %d" % n)) for n in range(200)]
 SEATS = 16
@@ -135,9 +137,15 @@ class Stage:
 
     def _tables(self) -> None:
         settings = pots.Settings(
-            funds=0, duration=600, extend=0, bid_floor=10, bid_cap=10, treasury=KEYS[0].address
+            funds=0,
+            duration=600,
+            extend=0,
+            bid_floor=10,
+            bid_cap=10,
+            treasury=KEYS[0].address,
+            fair_play=False,
         )
-        ids = self.create("Pots", KEYS[:20], values(settings))
+        ids = self.create("Pots", KEYS[:20], values(resolve_a_table(Opening(KEYS[0].address, settings, 0))))
         for round in range(1, 11):
             moves: list[tuple[str, Any]] = [("allocate", lambda n: {"pot": n % 5 + 1, "amount": 10 + n % 7})]
             moves.append(("reallocate", lambda n: {"source": n % 5 + 1, "target": (n + 1) % 5 + 1}))
@@ -151,8 +159,12 @@ class Stage:
 
     def _matches(self) -> None:
         house = self.contracts["Token"]
-        settings = tictactoe.Settings((house,), lines=(3, 9, 15), bid_time=5, move_time=10**7, treasury=house)
-        ids = self.create("TicTacToe", KEYS[::2], match_wire.encode_settings(settings))
+        settings = tictactoe.Settings(
+            (house,), lines=(3, 9, 15), bid_time=5, move_time=10**7, treasury=house, fair_play=False
+        )
+        ids = self.create(
+            "TicTacToe", KEYS[::2], match_wire.encode_settings(resolve_a_match(Opening(house, settings, 0)))
+        )
 
         def everywhere(turn: int, verb: str, args: Json) -> None:
             self.send(

@@ -3,12 +3,12 @@
 import socket
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 
@@ -64,28 +64,14 @@ def show(what: str, figure: float, unit: str) -> None:
 
 
 @contextmanager
-def bare_anvil(genesis: anvil.Genesis, snapshot: bytes) -> Iterator[int]:
+def bare_anvil(genesis: anvil.Genesis, fork: anvil.Fork) -> Iterator[int]:
     """The port of an anvil with the arcade's flags and state, which clients can reach by HTTP."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    with tempfile.NamedTemporaryFile(suffix=".json") as state:
-        state.write(anvil.trimmed(snapshot))
-        state.flush()
-        flags = [
-            "--port",
-            port,
-            "--chain-id",
-            genesis.chain_id,
-            "--timestamp",
-            genesis.time,
-            "--load-state",
-            state.name,
-        ]
-        with subprocess.Popen([anvil.PROGRAM, *anvil.FLAGS, *map(str, flags)]) as process:
-            try:
-                retries.retry(
-                    lambda: HttpRpc(f"http://127.0.0.1:{port}").request("eth_chainId"), Unreachable, 60
-                )
-                yield port
-            finally:
-                process.kill()
+    with patch.object(anvil, "address_out_of_reach", return_value=("127.0.0.1", port)):
+        bare = anvil.Anvil(genesis, fork)
+    try:
+        retries.retry(lambda: HttpRpc(f"http://127.0.0.1:{port}").request("eth_chainId"), Unreachable, 60)
+        yield port
+    finally:
+        bare.stop()

@@ -103,8 +103,9 @@ def test_a_chain_that_was_tampered_with_is_noticed_loses_no_move_and_becomes_no_
         table = Pots(hosted.player("ann"), 1)
         hosted.node.anvil.rpc.request("anvil_setBalance", table.player, "0x1")
         table.fund(5)
-        with pytest.raises(Unavailable, match="No backup was taken"):
-            back_up(data, tmp_path / "backup", 0)
+        back_up(data, tmp_path / "unsettled", 0)
+        with Hosted(tmp_path / "unsettled", bots=False) as copy:
+            assert copy.node.request("eth_getBalance", table.player) == "0x0", "a backup has only the moves"
         hosted.arcade.chain.audit()
         assert "other than a move" in next(
             each.text for each in hosted.arcade.health() if each.part == "journal"
@@ -119,7 +120,7 @@ def test_a_chain_that_was_tampered_with_is_noticed_loses_no_move_and_becomes_no_
 @pytest.mark.parametrize(
     "harm",
     [
-        "UPDATE blocks SET hash = '0x00' WHERE number = 3; DELETE FROM snapshot",
+        "UPDATE blocks SET hash = '0x00' WHERE number = 3; DELETE FROM settled",
         "DELETE FROM blocks WHERE number > 3",
     ],
 )

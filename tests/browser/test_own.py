@@ -46,10 +46,12 @@ def test_drafts_and_mutes_follow_a_player_and_leave_with_them(hosted, visit):
 
     url, anns = borrowed.url, account_of(hosted, ann).player
     press(borrowed, "10,000 chips")
-    confirm(borrowed, "Sign out")
+    with borrowed.expect_navigation():
+        confirm(borrowed, "Sign out")
     expect(button(borrowed, "Cy")).to_be_visible()
     kept = borrowed.evaluate("() => JSON.stringify(localStorage)")
-    assert key_of(ann) not in kept and anns not in kept and "half a thou" not in kept
+    for trace in (key_of(ann), anns, "half a thou"):
+        assert trace not in kept
     borrowed.goto(url)
     tab(borrowed, "Talk")
     expect(borrowed.locator(".messages li")).to_have_count(1)

@@ -85,7 +85,7 @@ def test_a_quick_game_against_bots_with_a_death_a_vote_and_a_revival(hosted_with
 
     ann.goto("about:blank")
     bob_game.act(Donate(5))
-    hosted.skip(600 * 120)
+    hosted.skip(600 * ann_game.room().settings.max_epochs)
     ann.go_back()
     expect(ann.locator(".away")).to_contain_text("Time is up")
     expect(bob.locator(".podium [data-place='1']", has_text="Bob")).to_be_visible()

@@ -51,7 +51,7 @@ def test_a_damaged_or_newer_folder_is_named_and_left_alone(tmp_path):
 
     def edited(statement):
         with closing(sqlite3.connect(journal)) as database, database:
-            database.execute(statement)
+            database.executescript(statement)
         return journal.read_bytes()
 
     for path, content, cause in [
@@ -60,7 +60,7 @@ def test_a_damaged_or_newer_folder_is_named_and_left_alone(tmp_path):
         (journal, lambda: b"", "missing or empty"),
         (
             journal,
-            lambda: edited("UPDATE blocks SET time = time + 1 WHERE number = 2"),
+            lambda: edited("UPDATE blocks SET time = time + 1 WHERE number = 2; DELETE FROM settled"),
             "block 2 does not replay",
         ),
         (identity, lambda: b"{", "arcade.json is damaged"),

@@ -78,21 +78,21 @@ def test_the_index_is_rebuilt(tmp_path, harm):
         assert len(hosted.get("pots")["rooms"]) == 2
 
 
-def test_snapshots_bound_the_replay_and_change_no_hash(tmp_path, monkeypatch):
+def test_settling_bounds_the_replay_and_the_state_can_be_made_again_from_the_blocks(tmp_path, monkeypatch):
     monkeypatch.setattr(replica, "REPLAY_BUDGET", 0.05)
     monkeypatch.setattr(replica, "BLOCKS_PER_PROCESS", 20)
     with Hosted(tmp_path, bots=False) as hosted:
         anvil = hosted.node.anvil
         with Funders(hosted) as funders:
             eventually(lambda: hosted.node.anvil is not anvil, 60)
-            eventually(lambda: hosted.node.journal.snapshot().block > 20)
+            eventually(lambda: hosted.node.journal.state.block > 20)
             funders.progress()
         funders.check(hosted)
     pools = funders.acknowledged
-    for from_snapshot in (True, False):
-        if not from_snapshot:
+    for is_settled in (True, False):
+        if not is_settled:
             with closing(sqlite3.connect(tmp_path / "journal.sqlite")) as journal, journal:
-                journal.execute("DELETE FROM snapshot")
+                journal.execute("DELETE FROM settled")
         with Hosted(tmp_path, bots=False) as hosted:
             assert [Pots(hosted.insider(), table.id).report([])["pool"] for table in funders.tables] == pools
 
@@ -112,7 +112,6 @@ def test_the_clock_stops_in_a_sleep_and_never_shows_what_is_not_saved(monkeypatc
 
 
 def test_a_stop_leaves_little_to_replay_and_a_long_history_is_indexed_in_parts(tmp_path, monkeypatch):
-    monkeypatch.setattr(replica, "REPLAY_AFTER_A_STOP", 0)
     monkeypatch.setattr(logs, "BLOCKS_IN_A_FINAL_PART", 3)
     with Hosted(tmp_path, bots=False) as hosted:
         table = Pots.create(hosted.player("ann"), Settings(funds=0))
@@ -120,7 +119,7 @@ def test_a_stop_leaves_little_to_replay_and_a_long_history_is_indexed_in_parts(t
             table.fund(1)
     (tmp_path / "index.sqlite").unlink()
     with Hosted(tmp_path, bots=False) as hosted:
-        assert hosted.node.journal.snapshot().block == table.receipt.block
+        assert hosted.node.journal.state.block == table.receipt.block
         assert hosted.get(table.topic)["pool"] == 10
 
 

@@ -91,7 +91,7 @@ def test_kills_in_upgrades_pauses_and_backups_lose_nothing_and_double_nothing(se
         arcade = stack.enter_context(Launched(data, "--no-bots", command=HURRIED))
         assert (
             sorted(each["number"] for each in arcade.get("arcade")["deployment"]["editions"])
-            == [1] * 3 + [2] * 3
+            == [1] * 3 + [3] * 3
         )
         neighbours = Neighbours(arcade)
         stack.callback(neighbours.stop)

@@ -20,7 +20,7 @@ from tests.support.releases import unpack_home
 # Dies by SIGKILL just after the nth of the writes that an upgrade makes: a block, the identity or a migration.
 DYING = """
 import os, signal, sys
-from parlour.embedded import folder, journal
+from parlour.embedded import folder, journal, state
 from parlour.storage.database import Database
 
 left = int(sys.argv.pop(1))
@@ -36,6 +36,8 @@ def then_die(write):
     return written
 
 journal.Journal.commit = then_die(journal.Journal.commit)
+state.SettledState.settle = then_die(state.SettledState.settle)
+journal._insert, journal.UPGRADED_AT_ONCE = then_die(journal._insert), 5
 folder.Folder.keep = then_die(folder.Folder.keep)
 Database.__init__ = then_die(Database.__init__)
 

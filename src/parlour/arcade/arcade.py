@@ -172,7 +172,7 @@ class Arcade:
         return self.name_of_room(room_id), f"{row['status']}. {self.games[room_id.game].pitch}"
 
     def health(self) -> list[health.Check]:
-        trouble = self.chain.trouble or self.chain.advice
+        trouble = self.chain.trouble
         chain = health.Check(
             "chain",
             not trouble,

@@ -34,7 +34,6 @@ class PublicChain:
     """A chain behind an RPC provider. Browsers reach that through this, so that they never see its URL."""
 
     failure: Exception | None = None
-    advice: str | None = None
 
     def __init__(
         self, url: str, deployment: Deployment, keeper_key: Key | None, relays: Sequence[str] = ()

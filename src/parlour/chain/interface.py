@@ -33,10 +33,6 @@ class Chain(Protocol):
     def beacon_trouble(self) -> str | None:
         """Why draws cannot be had just now, if they cannot."""
 
-    @property
-    def advice(self) -> str | None:
-        """What its host should do about it, if anything."""
-
     def clock(self) -> float:
         """The chain's time."""
 

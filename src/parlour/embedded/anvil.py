@@ -15,10 +15,12 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from parlour.chain.rpc import RpcError
+from pydantic_core import from_json
+
+from parlour.chain.rpc import RpcError, Unreachable
 from parlour.core.errors import Unavailable
 from parlour.core.types import Json, Seconds
-from parlour.embedded import tips
+from parlour.embedded import state_server, tips
 from parlour.embedded.ipc import IpcRpc
 
 PROGRAM = str(files("parlour") / "_built/anvil")
@@ -50,6 +52,13 @@ class Genesis(NamedTuple):
     time: Seconds
 
 
+class Fork(NamedTuple):
+    """Where an anvil starts: the settled state that a journal has for a block."""
+
+    journal: Path
+    block: int
+
+
 class Block(NamedTuple):
     header: Json
     receipts: list[Json]
@@ -59,16 +68,20 @@ class Block(NamedTuple):
 class Anvil:
     """An anvil process. Whoever can reach it can rewrite the chain, so this holds the only connection."""
 
-    def __init__(self, genesis: Genesis, snapshot: bytes | None = None) -> None:
+    def __init__(self, genesis: Genesis, start: Fork | bytes | None = None) -> None:
+        """Starts at a fork, at a snapshot of the journal's format 1, or with an empty chain."""
         started = time.monotonic()
+        self._state_server: subprocess.Popen[bytes] | None = None
         host, port = address_out_of_reach(sys.platform)
         flags = [*FLAGS, "--host", host, "--port", port]
         flags += ["--chain-id", genesis.chain_id, "--timestamp", genesis.time]
         # The socket's name goes with this folder, and then nobody else can connect.
         with tempfile.TemporaryDirectory() as private, tempfile.TemporaryFile() as errors:
             ipc, state = Path(private, "ipc"), Path(private, "state.json")
-            if snapshot:
-                state.write_bytes(trimmed(snapshot))
+            if isinstance(start, Fork):
+                flags += self._serve_the_state(start, genesis, Path(private, "state.ipc"))
+            elif start:
+                state.write_bytes(_trimmed(start))
                 flags += ["--load-state", state]
             self.process = subprocess.Popen(
                 ["/bin/sh", "-c", _TETHER, "tether", PROGRAM, *map(str, flags), f"--ipc={ipc}"],
@@ -87,7 +100,7 @@ class Anvil:
 
     @property
     def alive(self) -> bool:
-        return self.process.poll() is None
+        return all(each.poll() is None for each in (self.process, self._state_server) if each)
 
     def mine(self, transactions: Sequence[bytes], time: Seconds) -> Block:
         """Makes one block. Anvil takes a batch in an order of its own, which the receipts give."""
@@ -98,31 +111,57 @@ class Anvil:
         header, receipts = self.rpc.batch(
             [("eth_getBlockByNumber", "latest", False), ("eth_getBlockReceipts", "latest")]
         )
+        if not self.alive:
+            raise Unreachable("anvil could not read the settled state.")
         if len(receipts) + len(rejected) < len(transactions):
             self.rpc.request("anvil_dropAllTransactions")
         return Block(header, receipts, rejected)
 
-    def replay(self, transactions: Sequence[bytes], time: Seconds) -> str:
-        """Makes a block again, and returns its hash.
-
-        The transactions are sent one at a time, because anvil does not keep the order of a batch.
-        """
+    def replay(self, transactions: Sequence[bytes], time: Seconds) -> Block:
+        """Makes a block again. The transactions go one at a time, because anvil does not keep the order of a batch."""
         self._fill_the_faucet_for(transactions)
         for raw in transactions:
-            with suppress(RpcError):  # The hash will tell.
+            with suppress(RpcError):  # The receipts will tell.
                 self.rpc.request("eth_sendRawTransaction", "0x" + raw.hex())
-        return str(self.mine([], time).header["hash"])
+        return self.mine([], time)
 
-    def snapshot(self) -> bytes:
-        return bytes.fromhex(self.rpc.request("anvil_dumpState")[2:])
+    def latest_header(self) -> Json:
+        return dict(self.rpc.request("eth_getBlockByNumber", "latest", False))
+
+    def dump(self) -> Json:
+        """All that anvil holds. After a fork, that is the accounts and words that transactions have touched."""
+        dump: Json = from_json(gzip.decompress(bytes.fromhex(self.rpc.request("anvil_dumpState")[2:])))
+        return dump
 
     def stop(self) -> None:
         self._end_the_process()
         self.rpc.close()
 
     def _end_the_process(self) -> None:
-        self.process.kill()
-        self.process.communicate()
+        for process in filter(None, (self.process, self._state_server)):
+            process.kill()
+            process.communicate()
+
+    def _serve_the_state(self, fork: Fork, genesis: Genesis, path: Path) -> list[object]:
+        """Starts the state server, which ends when anvil does. Returns the flags with which anvil forks from it."""
+        with socket.socket(socket.AF_UNIX) as listening:
+            listening.bind(str(path))
+            listening.listen()
+            arguments = (listening.fileno(), fork.journal.resolve().as_uri(), fork.block, genesis.chain_id)
+            self._state_server = subprocess.Popen(
+                [sys.executable, "-I", "-S", state_server.__file__, *map(str, arguments)],
+                pass_fds=[listening.fileno()],
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        return [
+            "--fork-url",
+            path,
+            "--fork-block-number",
+            fork.block,
+            "--no-storage-caching",
+            "--no-rate-limit",
+        ]
 
     def _fill_the_faucet_for(self, transactions: Sequence[bytes]) -> None:
         if tips.draw_on_the_faucet(transactions):
@@ -157,7 +196,7 @@ def address_out_of_reach(platform: str) -> tuple[str, int]:
     raise Unavailable("This machine runs too many embedded chains at once. Stop one of them.")
 
 
-def trimmed(snapshot: bytes) -> bytes:
+def _trimmed(snapshot: bytes) -> bytes:
     """A snapshot as anvil loads it, with only the blocks that `blockhash` can name. The journal has the rest."""
     state = json.loads(gzip.decompress(snapshot))
     blocks = sorted(state["blocks"], key=lambda block: int(block["header"]["number"], 16))

@@ -1,4 +1,4 @@
-"""Checking, while the arcade runs, that its journal would replay at the next start."""
+"""Checking, while the arcade runs, that only the journal's moves have changed its state."""
 
 import logging
 import time
@@ -6,7 +6,8 @@ from pathlib import Path
 
 from parlour.embedded.anvil import Genesis
 from parlour.embedded.node import Node
-from parlour.embedded.replica import replayed
+from parlour.embedded.replay import replayed
+from parlour.embedded.state import values_in
 from parlour.storage.failures import Damaged, explained
 
 log = logging.getLogger("parlour")
@@ -36,28 +37,36 @@ class Audit:
         self._node = node
         self._genesis = genesis
         self._data = data
-        self._start = node.journal.snapshot()
-        self._checked_up_to = self._last_seen = node.journal.head
+        self._checked_up_to = node.journal.state.block or 0
+        self._last_seen = node.journal.head.number
         self._checked_at = time.monotonic()
         self._rest = SHORTEST_REST
 
     def check_if_due(self) -> None:
-        head = self._node.journal.head
+        head = self._node.journal.head.number
         is_a_lull, self._last_seen = head == self._last_seen, head
         rested = time.monotonic() - self._checked_at
         if head != self._checked_up_to and (rested > LONGEST_REST or (is_a_lull and rested > self._rest)):
             self.check()
 
     def check(self) -> None:
-        journal, started = self._node.journal, time.monotonic()
-        latest_snapshot, head = journal.snapshot(), journal.head
+        started, last = time.monotonic(), self._node.settle()
         try:
-            replayed(self._genesis, journal, self._start).stop()
+            self._require_that_it_replays(self._checked_up_to, last)
         except Damaged as damage:
             with explained(self._data / MARK):
                 (self._data / MARK).write_text(damage.cause)
             log.error("%s", finding_in(self._data))
-            self._node.save_a_snapshot()  # A start then has no need of those blocks, so no move is lost.
-            latest_snapshot = journal.snapshot()
-        self._start, self._checked_up_to, self._checked_at = latest_snapshot, head, time.monotonic()
+        self._node.journal.state.forget_before(last)
+        self._checked_up_to, self._checked_at = last, time.monotonic()
         self._rest = max(SHORTEST_REST, REST_PER_SECOND_OF_WORK * (self._checked_at - started))
+
+    def _require_that_it_replays(self, first: int, last: int) -> None:
+        journal = self._node.journal
+        anvil = replayed(self._genesis, journal, first, last)
+        try:
+            values = values_in(anvil.dump())
+        finally:
+            anvil.stop()
+        if not journal.state.follows_from(first, last, values):
+            raise Damaged(journal.path, f"block {last} does not replay to the state that is stored")

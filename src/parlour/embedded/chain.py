@@ -18,8 +18,6 @@ from parlour.embedded.node import Node
 from parlour.storage.database import format_of
 from parlour.storage.failures import Damaged
 
-SLOW_BLOCK = 0.25
-
 
 class EmbeddedChain:
     trouble: str | None = None
@@ -57,14 +55,6 @@ class EmbeddedChain:
     @property
     def failure(self) -> Exception | None:
         return self.node.sequencer.failure
-
-    @property
-    def advice(self) -> str | None:
-        """What to do once blocks have grown slow, which they do since anvil hashes all its storage for each."""
-        seconds = self.node.seconds_for_a_block
-        if seconds < SLOW_BLOCK:
-            return None
-        return f"Each move now takes {seconds:.1f} s, as the chain has grown. Move to a public chain, or start a new folder."
 
     def block_to_show(self, asked: int) -> int:
         """The latest block, so that every reader sees each move that has been acknowledged."""

@@ -12,7 +12,7 @@ from pydantic_core import from_json
 from parlour.chain.rpc import RpcError, Unreachable, outcome_of, request_for
 
 TIMEOUT = 120.0
-"""Seconds. A snapshot of a large chain is the slowest reply."""
+"""Seconds. The dump that upgrades a large chain is the slowest reply."""
 
 
 class IpcRpc:

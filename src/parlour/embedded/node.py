@@ -41,6 +41,7 @@ class Node:
                 raise Foreign(journal)
             self._replica = Replica(genesis, self.journal)
             stack.callback(self._replica.stop)
+            self.journal.state.forget_before(self.journal.state.block or 0)
             self.clock = Clock(self.journal.clock(), self.journal.save_clock, running=clock_runs)
             self.sequencer = Sequencer(self._replica, self.journal, self.clock)
             stack.callback(self.sequencer.stop)
@@ -80,10 +81,6 @@ class Node:
     def anvil(self) -> Anvil:
         return self._replica.anvil
 
-    @property
-    def seconds_for_a_block(self) -> float:
-        return self._replica.seconds_for_a_block
-
     def busy_for_this_thread(self) -> float:
         """Seconds of work so far, here and in anvil."""
         return time.thread_time() + getattr(self._replica.asked, "seconds", 0.0)
@@ -91,8 +88,9 @@ class Node:
     def now(self) -> Seconds:
         return int(self.clock.now())
 
-    def save_a_snapshot(self) -> None:
-        self._replica.save_a_snapshot(self.now())
+    def settle(self) -> int:
+        """Settles the state at the latest block, and returns its number."""
+        return self._replica.settle()
 
     def request(self, method: str, *params: Any) -> Any:
         if method in self._constants:

@@ -3,32 +3,31 @@
 import logging
 import threading
 import time
-import zlib
-from collections import deque
-from collections.abc import Callable, Sequence
-from statistics import median
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from parlour.chain.rpc import Halted, Unreachable
 from parlour.chain.transactions import Transaction
 from parlour.core.errors import Unavailable
 from parlour.core.types import Seconds
-from parlour.embedded.anvil import Anvil, Block, Genesis, why_it_did_not_start
-from parlour.embedded.journal import Journal, Snapshot
+from parlour.embedded.anvil import Block, Genesis
+from parlour.embedded.journal import Journal
+from parlour.embedded.replay import caught_up
+from parlour.embedded.state import values_in
 from parlour.storage.failures import Damaged
 
 log = logging.getLogger("parlour")
 
 T = TypeVar("T")
 
-REPLAY_BUDGET = 6.0
-"""Seconds of mining after which a snapshot is taken, so that no restart replays for longer."""
-REPLAY_AFTER_A_STOP = 1.0
+REPLAY_BUDGET = 4.0
+"""Seconds of replaying after which the state is settled, and anvil is replaced by an empty one."""
 RESENDING = 0.001
 """Seconds that a replay adds for each transaction."""
 DIED_TWICE = "anvil, which runs the embedded chain, died twice running. The machine may be short of memory."
-BLOCKS_PER_PROCESS = 3000
-"""Anvil grows with each block, so after this many it is started again from a snapshot."""
+BLOCKS_PER_PROCESS = 1000
+"""Anvil grows with each block, so that is also done after this many."""
 
 
 class BadBlock(Unavailable):
@@ -37,25 +36,6 @@ class BadBlock(Unavailable):
 
 def halted_by(cause: object) -> Halted:
     return Halted(f"The arcade has stopped, and needs its host. {cause}")
-
-
-def replayed(genesis: Genesis, journal: Journal, snapshot: Snapshot | None) -> Anvil:
-    """A new anvil that has the journal's blocks. Raises `Damaged` if they do not come out as they are stored."""
-    try:
-        anvil = Anvil(genesis, snapshot.state if snapshot else None)
-    except (OSError, EOFError, zlib.error) as error:
-        raise Unavailable(f"Cannot load the snapshot in {journal.path}: {error}") from error
-    try:
-        for head, transactions in journal.blocks_after(snapshot.block if snapshot else 0):
-            if anvil.replay(transactions, head.time) != head.hash:
-                raise Damaged(journal.path, f"block {head.number} does not replay to its hash")
-    except Unreachable:
-        anvil.stop()
-        raise Unavailable(why_it_did_not_start("")) from None
-    except BaseException:
-        anvil.stop()
-        raise
-    return anvil
 
 
 class Replica:
@@ -67,12 +47,7 @@ class Replica:
         self._stopped = False
         self._cause = ""
         self._unsaved_work = 0.0
-        self._block_times = deque([0.0], maxlen=50)
         self._start()
-
-    @property
-    def seconds_for_a_block(self) -> float:
-        return median(self._block_times)
 
     def ask(self, method: str, *params: Any) -> Any:
         with self._lock:
@@ -95,24 +70,25 @@ class Replica:
                 log.error("A block could not be made: %s", error, exc_info=not isinstance(error, Unavailable))
                 self._restart()
                 raise BadBlock(str(error)) from error
-            self._block_times.append(time.monotonic() - started)
-            self._unsaved_work += self._block_times[-1] + RESENDING * len(transactions)
-            self._commit(block, transactions)
+            self._unsaved_work += time.monotonic() - started + RESENDING * len(transactions)
+            with self._halting_if_it_fails():
+                self._journal.commit(block, {each.hash: each for each in transactions})
             return block
 
-    def maintain(self, now: Seconds, *, stopping: bool = False) -> None:
+    def maintain(self) -> None:
         with self._lock:
             if not self.anvil.alive:
                 self._restart()
-            if self._unsaved_work < (REPLAY_AFTER_A_STOP if stopping else REPLAY_BUDGET):
-                return
-            self._save_a_snapshot(now)
-            if self._journal.head.number - self._first_block > BLOCKS_PER_PROCESS and not stopping:
+            blocks = self._journal.head.number - self._first_block
+            if self._unsaved_work >= REPLAY_BUDGET or blocks >= BLOCKS_PER_PROCESS:
+                self._settle()
                 self._restart()
 
-    def save_a_snapshot(self, now: Seconds) -> None:
+    def settle(self) -> int:
+        """Writes the state to the journal, so that no start replays the blocks so far. Returns the latest."""
         with self._lock:
-            self._save_a_snapshot(now)
+            self._settle()
+            return self._journal.head.number
 
     def stop(self) -> None:
         with self._lock:
@@ -126,18 +102,19 @@ class Replica:
             raise Unavailable("anvil has a block or a transaction that the arcade did not give it.")
         return block
 
-    def _save_a_snapshot(self, now: Seconds) -> None:
-        # The first block after a load sees a wrong `blockhash`, so that block must be empty.
-        state, block = self._surviving(lambda: (self.anvil.snapshot(), self._next_block([], now)))
-        self._commit(block, [], Snapshot(self._journal.head.number, state))
-        self._unsaved_work = 0.0
+    def _settle(self) -> None:
+        if self._journal.state.block != self._journal.head.number:
+            values = values_in(self._surviving(lambda: self.anvil.dump()))
+            with self._halting_if_it_fails():
+                self._journal.state.settle(self._journal.head.number, values)
 
-    def _commit(self, block: Block, offered: Sequence[Transaction], snapshot: Snapshot | None = None) -> None:
+    @contextmanager
+    def _halting_if_it_fails(self) -> Iterator[None]:
         try:
-            self._journal.commit(block, {each.hash: each for each in offered}, snapshot)
+            yield
         except BaseException as error:
             self._cause = str(error)
-            self._stopped = True  # Anvil is now ahead of the journal, so it must answer nobody.
+            self._stopped = True  # Anvil may now be ahead of the journal, so it must answer nobody.
             raise
 
     def _surviving(self, work: Callable[[], T]) -> T:
@@ -161,14 +138,12 @@ class Replica:
             self._start()
 
     def _start(self) -> None:
-        snapshot, started = self._journal.snapshot(), time.monotonic()
-        self._first_block = snapshot.block if snapshot else 0
+        started = time.monotonic()
         try:
-            self.anvil = replayed(self._genesis, self._journal, snapshot)
+            self.anvil = caught_up(self._genesis, self._journal)
         except Damaged as error:
             self._stopped, self._cause = True, str(error)
             raise
-        if self._journal.head.number < 0:
-            genesis = self.anvil.rpc.request("eth_getBlockByNumber", "0x0", False)
-            self._commit(Block(genesis, [], {}), [])
-        self._unsaved_work = time.monotonic() - started - self.anvil.seconds_to_start
+        self._first_block = self._journal.state.block or 0
+        has_replayed = self._first_block < self._journal.head.number
+        self._unsaved_work = time.monotonic() - started - self.anvil.seconds_to_start if has_replayed else 0.0

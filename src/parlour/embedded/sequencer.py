@@ -107,9 +107,9 @@ class Sequencer:
                 self._clock.tick(idle_for=time.monotonic() - last_busy)
                 if batch or self._wants_a_block:
                     self._mine(batch)
-                self._replica.maintain(int(self._clock.now()))
+                self._replica.maintain()
             self._clock.tick()
-            self._replica.maintain(int(self._clock.now()), stopping=True)
+            self._replica.settle()
         except Exception as error:
             self.failure = error
         with self._lock:

@@ -13,10 +13,11 @@ from pathlib import Path
 from parlour.arcade.records import file as records_file
 from parlour.core.errors import BadInput, Unavailable
 from parlour.embedded import audit
+from parlour.embedded.anvil import Genesis
 from parlour.embedded.folder import FORMAT, LAST_BACKUP, RELEASE, Folder, require_an_arcade
-from parlour.embedded.journal import Journal
-from parlour.embedded.replica import replayed
-from parlour.storage.database import reader, require_sound
+from parlour.embedded.journal import MIGRATIONS, Journal
+from parlour.embedded.replay import caught_up
+from parlour.storage.database import format_of, reader, require_sound
 from parlour.storage.failures import Damaged, Foreign, explained
 from parlour.storage.json_files import read_json, write_json
 from parlour.storage.privacy import close_to_others
@@ -100,17 +101,30 @@ def _require_that_it_starts(draft: Path) -> None:
         require_sound(database)
     with closing(Folder(draft)) as folder:
         if folder.deployment is None:
-            return
+            return None
         if folder.records.exists():
             records_file.check(folder.records, folder.deployment.id)
         if not folder.deployment.embedded:
-            return
+            return None
         if not folder.journal.exists():
             raise Damaged(folder.journal, "it is missing or empty")
-        with closing(Journal(folder.journal)) as journal:
-            if journal.chain_id() != folder.genesis.chain_id:
-                raise Foreign(folder.journal)
-            replayed(folder.genesis, journal, journal.snapshot()).stop()
+        if format_of(folder.journal) >= len(MIGRATIONS):
+            return _require_that_it_replays(folder.journal, folder.genesis)
+        with tempfile.TemporaryDirectory(
+            prefix=DRAFT, dir=draft.parent
+        ) as scratch:  # Opening it upgrades it.
+            _copy_a_database(folder.journal, Path(scratch, folder.journal.name))
+            try:
+                _require_that_it_replays(Path(scratch, folder.journal.name), folder.genesis)
+            except Unavailable as error:
+                raise Unavailable(str(error).replace(scratch, str(draft))) from error
+
+
+def _require_that_it_replays(path: Path, genesis: Genesis) -> None:
+    with closing(Journal(path)) as journal:
+        if journal.chain_id() != genesis.chain_id:
+            raise Foreign(path)
+        caught_up(genesis, journal).stop()
 
 
 def _put_to_rest(draft: Path) -> None:
