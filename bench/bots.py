@@ -9,7 +9,7 @@ from typing import Any
 from pettingzoo.classic.tictactoe import tictactoe as tictactoe_v3
 
 from parlour.bots import series, simulate
-from parlour.envs import pots_v0, pots_v1, tanks_v0, tanks_v1, tictactoe_v0
+from parlour.envs import pots_v2, tanks_v2, tictactoe_v1
 from parlour.games import catalogue
 
 GAMES = 500
@@ -39,7 +39,7 @@ def results_of_a_match(number: int) -> list[str]:
 
 def time_the_environments() -> None:
     """They take turns, so that a busy moment of the machine's falls on all of them."""
-    modules = (tictactoe_v3, pots_v0, pots_v1, tanks_v0, tanks_v1, tictactoe_v0)
+    modules = (tictactoe_v3, pots_v2, tanks_v2, tictactoe_v1)
     runs = [[steps_a_second(module.env()) for module in modules] for _ in range(5)]
     speeds = [median(each) for each in zip(*runs, strict=True)]
     for module, speed in zip(modules, speeds, strict=True):
@@ -61,7 +61,7 @@ def main() -> None:
     for level in range(3):
         tally = Counter(results[level] for results in matches)
         print(
-            f"level {level + 1}: the opener wins {tally['X'] / GAMES:.0%}, loses {tally['O'] / GAMES:.0%}, draws {tally['draw'] / GAMES:.0%}"
+            f"level {level + 1}: X wins {tally['X'] / GAMES:.0%}, loses {tally['O'] / GAMES:.0%}, draws {tally['draw'] / GAMES:.0%}"
         )
     for game, fields in FIELDS.items():
         for field in fields:

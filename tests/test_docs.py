@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.reference import http, python
+from tests.reference import commands, http, python
 from tests.support.vyper import NODE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -24,6 +24,8 @@ WITH_EXAMPLES = [page for page in PAGES if RUNNABLE.search(page.read_text()) and
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.stem)
 def test_the_examples_run(page, hosted_with_bots, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/arcade").symlink_to(hosted_with_bots.data)
     (tmp_path / "node_modules").symlink_to(ROOT / "web/node_modules")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PARLOUR_URL": hosted_with_bots.url, "PATH": path}
@@ -43,12 +45,20 @@ def test_the_examples_run(page, hosted_with_bots, tmp_path):
 def test_the_guide_shows_the_examples_as_they_are():
     guide = (ROOT / "docs/bots.md").read_text()
     assert all(path.read_text() in guide for path in (ROOT / "examples/bots").glob("*.py"))
+    guide, package = (ROOT / "docs/simultaneous-game.md").read_text(), ROOT / "examples/commons/src/commons"
+    assert all((package / name).read_text() in guide for name in ("game.py", "Commons.vy"))
 
 
 def test_the_references_are_as_the_code_has_them(hosted):
     """A change to either is a change to the public API. `python -m tests.reference` writes them."""
     assert (ROOT / "docs/python.md").read_text() == python.page()
     assert (ROOT / "docs/http.md").read_text() == http.page(hosted.url)
+    assert (ROOT / "docs/commands.md").read_text() == commands.page()
+
+
+def test_the_manual_builds_into_a_site_with_search(tmp_path):
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--site-dir", tmp_path], cwd=ROOT, check=True)
+    assert "rejoin link" in (tmp_path / "search/search_index.json").read_text()
 
 
 def test_each_link_leads_somewhere():

@@ -5,15 +5,14 @@ import shlex
 import subprocess
 
 import pytest
-import typer
 from eth_keyfile import create_keyfile_json
 
 from parlour import games
 from parlour.chain.keys import Key
-from parlour.cli.main import build
 from parlour.core.errors import BadInput
 from parlour.core.fields import dump, load
 from parlour.games import tanks
+from tests.reference.commands import every_command
 from tests.support.arcades import PARLOUR, Hosted, Launched, eventually, run
 from tests.support.matches import LAYOUT
 from tests.support.outside import Outside
@@ -111,19 +110,10 @@ OF_THE_HOST = "members;rooms;messages;log;health;links;rename bob Rob;restore-na
 
 
 def options_by_command():
-    def walk(command, words):
-        if not hasattr(command, "commands"):
-            yield (
-                words,
-                [set(each.opts + each.secondary_opts) for each in command.params if each.opts[0][0] == "-"],
-            )
-        for word, inner in getattr(command, "commands", {}).items():
-            yield from walk(inner, (*words, word))
-
-    found = {}
-    for wanted in games.installed():
-        found |= walk(typer.main.get_command(build(wanted)), ())
-    return found
+    return {
+        words: [set(each.opts + each.secondary_opts) for each in command.params if each.opts[0][0] == "-"]
+        for words, command in every_command().items()
+    }
 
 
 def test_every_command_takes_every_option(tmp_path, monkeypatch):

@@ -66,7 +66,10 @@ def page(url):
 def reply_of(operation):
     if "x-events" in operation:
         return "A stream"
-    schema = operation["responses"]["200"]["content"]["application/json"]["schema"]
+    content = operation["responses"]["200"]["content"]
+    if "application/json" not in content:
+        return "A file"
+    schema = content["application/json"]["schema"]
     model = re.search(r"schemas/(\w+)", str(schema))
     if model is None:
         return "An object"

@@ -19,7 +19,7 @@ from tests.reference.markdown import table
 
 HEAD = """# The Python API
 
-These names are public, and a release changes them only with a step in the [changelog](../CHANGELOG.md). Any other may change.
+These names are public, and a release changes them only with a step in `CHANGELOG.md`. Any other may change.
 [Bots](bots.md) shows them in use, and has the [environments](bots.md#pettingzoo). `python -m tests.reference` writes this page from the code."""
 
 MEMBERS = {
@@ -64,6 +64,7 @@ WITH_NO_DOCSTRING = {
     "DAY": "A day, in seconds.",
     "WEEK": "A week, in seconds.",
     "YEAR": "365 days, in seconds.",
+    "seals": "What `simultaneous_game` is built on, for a game whose sealed rounds have another shape, as Prudent Pot's do.",
     "NOBODY": "The address of all zeros.",
     "INVITATION": "The kind of record that calls the house bots to a room.",
     "GAME": "The game, as `describe`, `rules_of`, `authorize` and `Twins` take it.",

@@ -59,7 +59,11 @@ def top_up(access: Access, as_json: AsJson = False) -> None:
 
 @app.command()
 @with_access
-def rename(access: Access, new_name: str, as_json: AsJson = False) -> None:
+def rename(
+    access: Access,
+    new_name: Annotated[str, typer.Argument(help="1 to 32 characters.")],
+    as_json: AsJson = False,
+) -> None:
     """Change the name that others see. The key keeps its name on this machine."""
     account = access.account
     account.rename(new_name)
@@ -192,7 +196,7 @@ def _warn_of_old_sessions(player: Address | None = None) -> None:
 
 
 def _describe(account: "Account", as_json: bool) -> None:
-    name, chips = account.connection.names().get(account.player), account.chips()
+    name, chips = account.connection.names_of([account.player]).get(account.player), account.chips()
     text = f"{name or 'This player'} has {count(chips, 'chip')}.\nAddress: {account.player}"
     if not account.connection.deployment.policy.gas_is_free:
         text += f"\nGas money: {account.gas_money() / 1e18:.6f}, at {account.key.address}"

@@ -191,13 +191,24 @@ def health(data: Data = None, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def rename(member: Member, new_name: str, data: Data = None) -> None:
+def rename(
+    member: Member, new_name: Annotated[str, typer.Argument(help="The name to give them.")], data: Data = None
+) -> None:
     """Give a member another name, which they cannot change."""
     _act(data, "rename", member, new_name)
 
 
+SUBJECTS = {
+    "MEMBER": "A member's name or address.",
+    "NUMBER": "Its number, as `parlour host log` or `parlour host messages` shows it.",
+    "ROOM": "A game and a number, such as tanks/3.",
+}
+
+
 def _add_act(act: str, subject: str, help: str) -> None:
-    def command(typed: Annotated[str, typer.Argument(metavar=subject)], data: Data = None) -> None:
+    def command(
+        typed: Annotated[str, typer.Argument(metavar=subject, help=SUBJECTS[subject])], data: Data = None
+    ) -> None:
         _act(data, act, typed)
 
     app.command(act, help=help)(command)

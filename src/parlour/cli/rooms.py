@@ -108,7 +108,8 @@ def _add_action(app: typer.Typer, game: Game[Any], kind: type[Action]) -> None:
             with _after_a_move():
                 if not account.connection.rooms.needs_a_long_read():  # Only a claim can leave it so.
                     view = access.view(game, id, client.receipt.block)
-                names = view["names"] | account.connection.names()
+                unnamed = set(ADDRESS.findall(" ".join(notes))) - view["names"].keys()
+                names = view["names"] | account.connection.names_of(unnamed)
             told = with_names("\n".join(f"{note}." for note in notes), names)
             answer(
                 as_json,
@@ -136,7 +137,7 @@ def _player_called(client: "Client[Any]", typed: str) -> Address:
     player = client.game.nicknames(client.room()).get(typed)
     if player is None:
         return client.connection.resolve(typed)
-    for other, name in client.connection.names().items():
+    for other, name in client.connection.names_like(typed).items():
         if folded(name) == folded(typed) and other != player:
             raise BadInput(f"{typed} is both a player's name and another's place here. Give an address.")
     return player

@@ -18,7 +18,7 @@ class On(StrEnum):
 
 
 def scenario(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False)],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False, help="Scenario files.")],
     as_json: AsJson = False,
     on: Annotated[On, typer.Option(help="The real contracts, or the Python rules.")] = On.contracts,
 ) -> None:

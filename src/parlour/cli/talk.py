@@ -18,7 +18,7 @@ def add_commands(app: typer.Typer, game: Game[Any]) -> None:
     def say(
         access: Access,
         id: Id,
-        text: str,
+        text: Annotated[str, typer.Argument(help="Up to 500 characters.")],
         to: Annotated[
             str | None, typer.Option(help="A player, for a message that only they can read.")
         ] = None,
@@ -68,7 +68,12 @@ def add_commands(app: typer.Typer, game: Game[Any]) -> None:
 
     @app.command()
     @with_access
-    def title(access: Access, id: Id, text: str, as_json: AsJson = False) -> None:
+    def title(
+        access: Access,
+        id: Id,
+        text: Annotated[str, typer.Argument(help="The title.")],
+        as_json: AsJson = False,
+    ) -> None:
         """Give a room that you created a title."""
         access.client(game, id).set_title(text)
         answer(as_json, {"ok": True}, "Done.")

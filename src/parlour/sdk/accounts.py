@@ -31,7 +31,7 @@ def open_named_account(
     visitor = kept or home.SavedKey(Key.generate())
     connection = open_connection(url, rpc, deployment, visitor)
     connection.own_gas = own_gas
-    names = connection.names()
+    names = connection.names_like(name)
     is_taken = folded(name) in map(folded, names.values())
     if kept is None and is_taken:
         raise Refusal(
@@ -44,7 +44,7 @@ def open_named_account(
     if warning := home.warning_about(name, kept):
         log.warning("%s", warning)
     account = Account(connection, kept.key, kept.session)
-    if account.player not in names and not kept.session:
+    if account.player not in names and not kept.session and not connection.names_of([account.player]):
         if connection.policy.sign_in == "name":
             with suppress(Unsponsored):  # The chips are asked for again when they are needed.
                 account.top_up()

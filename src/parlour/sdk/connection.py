@@ -1,7 +1,7 @@
 """One deployment, and what a client needs around it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,8 @@ from parlour.sdk.secrets import Secrets
 from parlour.sdk.signer import Signer
 
 OLDEST_ARCADE = (0, 3)
+NAMES_AT_ONCE = 100
+LONGEST_SEARCH = 64
 
 
 @dataclass(kw_only=True)
@@ -103,9 +105,19 @@ class Connection:
     def names(self) -> dict[Address, str]:
         return {record.player: record.body for record in self.records.find(ARCADE, "name")}
 
+    def names_of(self, players: Collection[Address]) -> dict[Address, str]:
+        """The names of a few players. Unlike `names`, it costs no more at a large arcade."""
+        if self.api and len(players) <= NAMES_AT_ONCE:
+            return dict(self.api.get("names", of=",".join(players))["names"]) if players else {}
+        return {player: name for player, name in self.names().items() if player in players}
+
+    def names_like(self, name: str) -> dict[Address, str]:
+        """Some names, among which is that one if anybody has it."""
+        return dict(self.api.get("names", like=name[:LONGEST_SEARCH])["names"]) if self.api else self.names()
+
     def resolve(self, who: str) -> Address:
         """The address of a player given by name or by address."""
-        return player_called(who, self.names)
+        return player_called(who, lambda: self.names_like(who))
 
 
 class _ArcadesSponsor:

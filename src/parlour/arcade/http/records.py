@@ -19,7 +19,7 @@ from parlour.arcade.replies.rooms import Named
 from parlour.core.errors import BadInput
 from parlour.core.fields import parse_address
 from parlour.core.moves import from_args
-from parlour.core.names import folded
+from parlour.core.names import BOT_SUFFIX, folded
 from parlour.core.records import ARCADE, READ_MARKS, VISIT, Record
 from parlour.core.types import INVITE_COOKIE, Address, Json
 
@@ -98,7 +98,8 @@ def routes(
                 }
             }
         found = [(player, name) for player, name in list(known.items()) if wanted in folded(name)]
-        found.sort(key=lambda each: (folded(each[1]) != wanted, folded(each[1])))
+        exact = (wanted, folded(like + BOT_SUFFIX))
+        found.sort(key=lambda each: (folded(each[1]) not in exact, folded(each[1])))
         return {"names": dict(found[:NAMES_OFFERED])}
 
     @router.post("/visits")

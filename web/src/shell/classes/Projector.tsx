@@ -25,7 +25,6 @@ export function Projector({ code }: { code: string }) {
         <h2>
           {shown.present.length} of {shown.enrolled} are in
         </h2>
-        <p>{shown.present.map(nameOf).join(" · ")}</p>
       </section>
       <section class="stack">
         <h2>
@@ -33,6 +32,15 @@ export function Projector({ code }: { code: string }) {
             ? `Round ${shown.round}${shown.is_paused ? " is paused" : state}: ${arcade.catalogue[shown.game].title}`
             : "Scan the code, and pick your name"}
         </h2>
+        {!shown.game && (
+          <ul class="groups">
+            {shown.present.map((player) => (
+              <li key={player}>
+                <bdi>{nameOf(player)}</bdi>
+              </li>
+            ))}
+          </ul>
+        )}
         {shown.is_playing && <Groups groups={shown.groups} />}
         <div class="charts">
           {shown.charts.map((chart) => (

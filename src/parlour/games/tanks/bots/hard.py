@@ -43,7 +43,8 @@ def hard(turn: Turn[Battle]) -> Action | None:
 
     def plans() -> Iterator[tuple[float, Action | None]]:
         yield -exposure(me.at, me.hearts), None
-        if 0 < price <= points and not battle.is_endgame(now):
+        # It only heals. Between tanks that pile up hearts, a game runs out of time.
+        if 0 < price <= points and me.hearts < battle.settings.hearts and not battle.is_endgame(now):
             yield HEART - price - exposure(me.at, me.hearts + 1), do.BuyHeart()
         if (
             (cost := combat.upgrade_price(battle, me)) <= points
