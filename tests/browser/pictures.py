@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from parlour.games import pots, tanks, tictactoe
 from tests.browser import test_class
-from tests.support.arcades import eventually
 from tests.support.matches import LAYOUT, X_WINS
 from tests.support.pages import account_of, jar, press, until_the_board_is_still
 from tests.support.screens import WIDE

@@ -70,6 +70,8 @@ class Snapshot(NamedTuple):
 class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.is_in_memory = path.name == ":memory:"
+        """Such a chain is thrown away. Its state is never settled, since no other process could read it."""
         self._database = Database(path, MIGRATIONS, tally="SELECT max(number) FROM blocks")
         self._database.check_unless_large()
         self._move_the_transactions_of_format_1()

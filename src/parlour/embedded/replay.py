@@ -18,6 +18,8 @@ from parlour.storage.failures import Damaged
 
 def caught_up(genesis: Genesis, journal: Journal) -> Anvil:
     """A new anvil that has all of the journal's blocks. Raises `Damaged` if they do not come out as they are stored."""
+    if journal.is_in_memory:
+        return _with_no_fork(genesis, journal)
     start = journal.state.block
     if start is None:
         start = _settle_for_the_first_time(genesis, journal)
@@ -40,15 +42,8 @@ def replayed(genesis: Genesis, journal: Journal, settled: int, last: int) -> Anv
 
 def _settle_for_the_first_time(genesis: Genesis, journal: Journal) -> int:
     """Settles a new chain, or one from the journal's format 1, and returns the block."""
-    snapshot = journal.snapshot()
+    anvil = _with_no_fork(genesis, journal)
     try:
-        anvil = Anvil(genesis, snapshot.state if snapshot else None)
-    except (OSError, EOFError, zlib.error) as error:
-        raise Unavailable(f"Cannot load the snapshot in {journal.path}: {error}") from error
-    try:
-        if journal.head.number < 0:
-            journal.commit(Block(anvil.latest_header(), [], {}), {})
-        _run(anvil, journal, snapshot.block if snapshot else 0, journal.head.number)
         journal.state.settle(journal.head.number, values_in(anvil.dump()))
     finally:
         anvil.stop()
@@ -56,9 +51,21 @@ def _settle_for_the_first_time(genesis: Genesis, journal: Journal) -> int:
     return journal.head.number
 
 
-def _run(anvil: Anvil, journal: Journal, after: int, last: int) -> Anvil:
-    """Runs blocks on an anvil, which is stopped if that fails."""
+def _with_no_fork(genesis: Genesis, journal: Journal) -> Anvil:
+    """A new anvil that holds the whole state itself."""
+    snapshot = journal.snapshot()
     try:
+        anvil = Anvil(genesis, snapshot.state if snapshot else None)
+    except (OSError, EOFError, zlib.error) as error:
+        raise Unavailable(f"Cannot load the snapshot in {journal.path}: {error}") from error
+    return _run(anvil, journal, snapshot.block if snapshot else 0, journal.head.number)
+
+
+def _run(anvil: Anvil, journal: Journal, after: int, last: int) -> Anvil:
+    """Runs blocks on an anvil, which is stopped if that fails. An empty journal takes its first block from it."""
+    try:
+        if journal.head.number < 0:
+            journal.commit(Block(anvil.latest_header(), [], {}), {})
         for head, transactions in journal.blocks_after(after):
             if head.number > last:
                 break

@@ -80,7 +80,8 @@ class Replica:
             if not self.anvil.alive:
                 self._restart()
             blocks = self._journal.head.number - self._first_block
-            if self._unsaved_work >= REPLAY_BUDGET or blocks >= BLOCKS_PER_PROCESS:
+            is_due = self._unsaved_work >= REPLAY_BUDGET or blocks >= BLOCKS_PER_PROCESS
+            if is_due and not self._journal.is_in_memory:
                 self._settle()
                 self._restart()
 
@@ -103,7 +104,7 @@ class Replica:
         return block
 
     def _settle(self) -> None:
-        if self._journal.state.block != self._journal.head.number:
+        if self._journal.state.block != self._journal.head.number and not self._journal.is_in_memory:
             values = values_in(self._surviving(lambda: self.anvil.dump()))
             with self._halting_if_it_fails():
                 self._journal.state.settle(self._journal.head.number, values)
