@@ -107,7 +107,9 @@ def a_shot(games: int, batch: int = 10) -> int:
 def a_whole_game(batch: int) -> tuple[int, int]:
     """The moves and the gas of 20 hunters, from joining to the last shot, with the form's settings for a day."""
     game, random = tanks.GAME, Random(1)
-    settings = load(tanks.Settings, game.page.suggest({"seats": 20, "length": DAY}) | {"heart_every": 0})
+    settings = load(
+        tanks.Settings, game.page.suggest({"seats": 20, "length": DAY}) | {"heart_every": 0, "secret": False}
+    )
     with Sandbox([game]) as sandbox:
         chain = Chain(sandbox, batch)
         battle = Battle(chain, chain.players(0, 20), settings)

@@ -22,9 +22,12 @@ def test_every_route_of_the_desk_refuses_without_the_secret_which_is_nowhere_els
     secret = hosted.arcade.desk_secret
     routes = httpx.get(f"{hosted.url}/openapi.json").json()["paths"]
     of_the_desk = [
-        (method, path) for path, methods in routes.items() for method in methods if "/desk" in path
+        (method, path.format(number=1, student=1, act="end", file="talk.csv"))
+        for path, methods in routes.items()
+        for method in methods
+        if "/desk" in path
     ]
-    assert len(of_the_desk) == 2
+    assert len(of_the_desk) == 10
     for method, path in of_the_desk:
         for given in ({}, {"Authorization": f"Bearer {secret[:-1]}"}, {"Authorization": secret}):
             answer = httpx.request(

@@ -45,8 +45,8 @@ def test_a_player_in_three_rooms_among_a_thousand_sees_them_in_one_request(hoste
     rooms = hosted.get(f"players/{ann.player}")["rooms"]
     assert [(room["game"], room["awaited"], room["owed"], len(room["offers"])) for room in rooms] == [
         ("tictactoe", True, 0, 0),
-        ("pots", False, 392, 0),
         ("tanks", False, 0, 1),
+        ("pots", False, 392, 0),
     ]
     inbox = run("account", "inbox", "--as", "ann", url=hosted.url).stdout
     for line in (

@@ -69,7 +69,7 @@ def test_news_is_text_keeps_to_the_limits_and_never_holds_up_a_game(host_with, s
     counts = {
         "began": 1,
         " shot ": 2,
-        "is dead": 2,
+        " killed ": 2,
         "cursed": 1,
         "won": 1,
         "everyone opened": 1,

@@ -164,8 +164,8 @@ def test_every_answer_is_as_the_openapi_file_says(hosted, ann, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
     for operations in httpx.get(f"{hosted.url}/openapi.json").json()["paths"].values():
         for operation in operations.values():
-            (content,) = operation["responses"]["200"]["content"].values()
-            assert "#/components" in str(content) or operation["summary"] in ("Rpc", "Trust"), operation[
+            is_typed = "#/components" in str(operation["responses"]["200"]["content"])
+            assert is_typed or operation["summary"] in ("Rpc", "Trust", "Make A Sheet"), operation[
                 "operationId"
             ]
     answers = set((tmp_path / "answers.txt").read_text().splitlines())

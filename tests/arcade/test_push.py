@@ -51,7 +51,9 @@ def test_a_burst_is_one_notice_that_a_browser_can_open_also_from_a_backup(tmp_pa
         ann.act_together([tanks.Shoot(bob.player), tanks.Shoot(bob.player, 2)])
         (notice,) = eventually(lambda: everything.notices(key))
         assert (notice["title"], notice["path"]) == ("Tank Trust Tactics, game 1", "/tanks/1")
-        assert {"Ann shot Bob 2 times", "Bob is dead, and joins the jury"} <= set(notice["body"].splitlines())
+        assert {"Ann shot Bob 2 times", "Ann killed Bob, who joins the jury"} <= set(
+            notice["body"].splitlines()
+        )
         assert "wall" not in notice["body"]
         assert "Ann" not in eventually(lambda: choosy.notices(key))[0]["body"]
         copy(hosted.data, tmp_path / "backup")

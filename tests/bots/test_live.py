@@ -74,7 +74,7 @@ def test_live_games_are_exported_and_play_on_the_contracts(hosted, tmp_path):
     assert "2 covered cells" in notes[2]
     assert (done := run("scenario", *files)).returncode == 0, done.stderr
     rows = list(csv.DictReader(io.StringIO(run("export", "tictactoe", 1, "--csv", url=hosted.url).stdout)))
-    assert (rows[0]["name"], rows[0]["action"]) == ("'=cmd|' /C calc'!A0", "join")
+    assert (rows[1]["name"], rows[1]["action"]) == ("'=cmd|' /C calc'!A0", "join")
 
     secret = tanks.Tanks.create(ann, tanks.Settings(seats=2, size=2, points=1, secret=True))
     secret.join()

@@ -13,7 +13,7 @@ from parlour.bots.tournament import Results, seat_fairly, standing_of
 from tests.support.arcades import run
 from tests.support.vyper import ROOT
 
-VULTURE = (ROOT / "examples/bots/vulture.py").read_text()
+MOVER = "def strategy(turn):\n    return turn.random.choice([None, *turn.legal])\n"
 BAD = {
     "hangs": (
         "while True:\n        try:\n            while True: pass\n        except: pass",
@@ -37,18 +37,18 @@ def test_thirty_files_are_ranked_with_each_fault_named_and_no_process_left(tmp_p
     for name, (body, _) in BAD.items():
         (folder / f"{name}.py").write_text(f"def strategy(turn):\n    {body}\n")
     (folder / "misnamed.py").write_text("def play(turn): pass\n")
-    (folder / "random.py").write_text("import random\ndef strategy(turn):\n    print(random.random())\n")
+    (folder / "random.py").write_text(f"import random\nprint(random.random())\n{MOVER}")
     for encoding in ("utf-8-sig", "utf-16", "cp1252"):
         (folder / f"{encoding}.py").write_bytes(
-            f"# Zo\u00eb\u2019s bot\n{VULTURE}".replace("\n", "\r\n").encode(encoding)
+            f"# Zo\u00eb\u2019s bot\n{MOVER}".replace("\n", "\r\n").encode(encoding)
         )
     for name in ("ann", "bob"):
         (folder / name).mkdir()
         (folder / name / "helper.py").write_text(f"OWNER = {name!r}\n")
-        (folder / name / "bot.py").write_text(f"import helper\nassert helper.OWNER == {name!r}\n{VULTURE}")
+        (folder / name / "bot.py").write_text(f"import helper\nassert helper.OWNER == {name!r}\n{MOVER}")
     (folder / "._junk.py").write_bytes(b"\0\5")
     for n in range(15):
-        (folder / f"student {n}.py").write_text(VULTURE)
+        (folder / f"student {n}.py").write_text(MOVER)
 
     flags = "--games 2 --seats 2 --time-limit 0.2 --memory-limit 300 --set max_epochs=12 --json"
     done = run("tournament", "tanks", folder, *flags.split(), TOURNAMENT=str(tmp_path))

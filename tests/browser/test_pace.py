@@ -19,7 +19,7 @@ def test_a_newcomer_s_first_game_with_the_form_s_own_settings(hosted_with_bots, 
     hosted = hosted_with_bots
     ann = visit(f"{hosted.url}/tanks/new", "Ann", phone=True)
     ann.get_by_text("Fill the empty seats with bots").click()
-    expect(ann.get_by_text("It opens with a cease-fire of 1 minute 10 seconds")).to_be_visible()
+    expect(ann.get_by_text("It opens with a cease-fire of 1 minute 15 seconds")).to_be_visible()
     look(ann, "pace-form")
     press(ann, "Open the game")
     expect(ann.locator(".pace")).to_contain_text("Cease-fire. Shots begin in", timeout=60_000)
@@ -65,13 +65,13 @@ def test_walking_and_shooting_is_one_transaction(hosted, visit, look):
     look(ann, "walk-and-shoot")
     head = hosted.node.journal.head.number
     press(ann, "then shoot dead")
-    expect(ann.get_by_role("heading", name="The last tank standing")).to_be_visible()
+    expect(ann.get_by_role("heading", name="Ann won, as the last tank alive")).to_be_visible()
     assert hosted.node.journal.head.number == head + 1
 
 
 def test_a_classic_lobby_is_cancelled_and_its_fee_claimed(hosted, visit):
     ann = visit(f"{hosted.url}/tanks/new", "Ann")
-    ann.get_by_text("Classic rules").click()
+    ann.get_by_text("Play the original, Tact").click()
     expect(ann.get_by_text("The rules are classic")).to_be_visible()
     press(ann, "Open the game and take a seat for 100 chips")
     expect(ann.locator(".pace")).to_contain_text("Cancelled in")
@@ -98,7 +98,7 @@ def test_a_forced_win_is_shown_and_a_player_resigns(hosted, visit, look):
     page = visit(f"{hosted.url}/{match.topic}#key={ann.key.secret.hex()}", phone=True)
     tictactoe.TicTacToe(cy, match.id).propose(a_forced_win(match.room()))
     press(page, "See 1 proposal")
-    expect(page.get_by_text("A forced win for X")).to_be_visible()
+    expect(page.get_by_text("A forced win for O")).to_be_visible()
     look(page, "forced-win")
     tab(page, "More")
     confirm(page, "Resign")

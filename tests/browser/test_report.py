@@ -7,7 +7,7 @@ from tests.support.pages import press
 from tests.support.screens import PHONE, look, survey
 from tests.support.vyper import ROOT
 
-NAME = "<img src=x onerror=alert(1)>.py"
+NAME = "<img src=x onerror=alert(1)>"
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def to_the_end(page):
 
 
 def test_a_report_s_replay_opens_from_a_file_with_no_network(offline, tmp_path):
-    (tmp_path / NAME).write_text((ROOT / "examples/bots/vulture.py").read_text())
+    (tmp_path / f"{NAME}.py").write_text((ROOT / "examples/bots/vulture.py").read_text())
     (tmp_path / "typo.py").write_text("(")
     (tmp_path / "loud.py").write_text(
         "def strategy(turn):\n    turn.memory or turn.say('</script>hello')\n    turn.memory[1] = 1"

@@ -73,7 +73,7 @@ def test_two_names_with_no_coin_finish_a_game_of_each_kind_through_reorgs(sponso
     cy = visit(f"{arcade.url}/{match.topic}", "Cy")
     press(cy, "Design level 2")
     press(cy, "Suggest")
-    confirm(cy, "Stake 10 chips")
+    confirm(cy, "Stake 50 chips")
     expect(cy.locator(".stakes")).to_contain_text("Staked", timeout=SLOW)
     outside.node.request("anvil_reorg", 2, [])
     tab(bob, "More")

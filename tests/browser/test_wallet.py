@@ -71,7 +71,7 @@ def test_a_wallet_starts_a_session_plays_with_no_prompts_and_revokes(public, vis
     page.get_by_label("Your message").fill("thanks")
     press(page, "Send")
     press(page, "Buy")
-    expect(page.locator(".vitals")).to_contain_text("4 hearts")
+    expect(page.locator(".vitals")).to_contain_text("♥♥♥♥")
     assert wallet.prompts == []
     assert game.messages()[-1] == (ann, bob.player, "thanks")
     before = int(outside.node.request("eth_getBalance", ann, "latest"), 16)
@@ -178,7 +178,7 @@ def test_a_key_has_one_seed_however_its_wallet_spells_v_and_a_random_signer_is_f
     page = connected(ThresholdWallet(outside, outside.funded()), visit, arcade.url)
     expect(page.get_by_text("Keep this recovery code")).to_be_visible()
     outside.quota_is_spent = True
-    expect(page.get_by_role("alert").filter(has_text="quota is spent").first).to_be_visible()
+    expect(page.get_by_role("status").filter(has_text="quota is spent").first).to_be_visible()
     outside.quota_is_spent = False
 
 

@@ -12,7 +12,7 @@ def test_a_game_is_made_by_its_length_and_played_by_the_numbers_on_its_board(hos
         assert done.returncode == status, done.stderr
         return done.stdout + done.stderr
 
-    made = command("tanks create --length 7d --seats 2 --size 2 --lobby 1h30m --as ann")
+    made = command("tanks create --length 7d --seats 2 --size 2 --endgame 2 --lobby 1h30m --as ann")
     assert "every 14 hours, for 7 days at most. It opens with a cease-fire of 1 day 4 hours." in made
     assert made.splitlines()[1] in command("tanks show 1")
     assert hosted.get("tanks/1")["settings"]["lobby"] == 5400
@@ -21,7 +21,7 @@ def test_a_game_is_made_by_its_length_and_played_by_the_numbers_on_its_board(hos
         command(f"tanks join 1 --as {name}")
     eventually(lambda: hosted.get("tanks/1")["phase"] == "playing")
     assert "cease-fire holds for another" in command("tanks shoot 1 --target 2 --as ann", 1)
-    hosted.skip(18 * 3600)
+    hosted.skip(7 * 14 * 3600)
     told = command("tanks act-together 1 --actions 'shoot 2 3; buy-heart; give 2 1 point' --as ann")
     assert told.splitlines() == ["ann shot 1 3 times.", "ann bought a heart.", "ann gave 1 1 point."]
     assert "both a player's name and another's place" in command("tanks shoot 1 --target 1 --as ann", 2)

@@ -18,7 +18,7 @@ from tests.support.funders import Funders
 from tests.support.releases import unpack_home
 
 KILLS_IN_AN_UPGRADE, KILLS_UNDER_LOAD = 2, 4
-# Snapshots are taken many times a second, so that some kills fall in one.
+# The state is settled many times a second, so that some kills fall while it is.
 HURRIED = (
     sys.executable,
     "-c",
@@ -27,14 +27,15 @@ HURRIED = (
 
 
 class Neighbours:
-    """Two players who keep lengthening their game's pause and talking, and count what was acknowledged."""
+    """A timekeeper who keeps lengthening a game's pause, and a player who talks. They count what was acknowledged."""
 
     def __init__(self, arcade):
-        chatty = arcade.player("chatty")
+        chatty, timekeeper = arcade.player("chatty"), arcade.player("timekeeper")
         self.ann = tanks.Tanks.create(
-            chatty, tanks.Settings(seats=2, heart_every=0, timekeeper=chatty.player)
+            chatty, tanks.Settings(seats=2, heart_every=0, timekeeper=timekeeper.player)
         )
         self.bob = tanks.Tanks(arcade.player("sleepy"), self.ann.id)
+        self.timekeeper = tanks.Tanks(timekeeper, self.ann.id)
         for client in (self.ann, self.bob):
             client.join()
         eventually(lambda: self.ann.room().started)
@@ -59,7 +60,7 @@ class Neighbours:
             self.said.append(text)
 
     def _pause(self):
-        self.ann.act(tanks.Pause(self.first_end + self.pauses + 1))
+        self.timekeeper.act(tanks.Pause(self.first_end + self.pauses + 1))
         self.pauses += 1
 
     def stop(self):

@@ -122,7 +122,7 @@ def play_the_commons(arcade, visit, look):
     expect(di.locator(".stage .facts")).to_contain_text("PlayersDi")
     ed, cy = (visit(f"{arcade.url}/commons/1", name, phone=True) for name in ("Ed", "Cy"))
     for page in (ed, cy):
-        press(page, "Join")
+        page.get_by_role("button", name="Join", exact=True).click()
     ed.get_by_label("Amount").fill("21")
     expect(ed.get_by_text("Amount: give 0 to 20.")).to_be_visible()
     for page, amount in ((di, 20), (ed, 10), (cy, 0)):
