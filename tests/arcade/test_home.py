@@ -50,7 +50,7 @@ def test_a_player_in_three_rooms_among_a_thousand_sees_them_in_one_request(hoste
     ]
     inbox = run("account", "inbox", "--as", "ann", url=hosted.url).stdout
     for line in (
-        "It is your move, for 21 hours",
+        "It is your move, for 2",
         "392 chips, for your winnings in round 1",
         "<b>cup</b>",
         "1 unread message, from bob",

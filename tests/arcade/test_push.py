@@ -55,7 +55,8 @@ def test_a_burst_is_one_notice_that_a_browser_can_open_also_from_a_backup(tmp_pa
             notice["body"].splitlines()
         )
         assert "wall" not in notice["body"]
-        assert "Ann" not in eventually(lambda: choosy.notices(key))[0]["body"]
+        chosen = eventually(lambda: choosy.notices(key))[0]["body"]
+        assert "Ann killed Bob" in chosen and chosen.count("Ann") == 1
         copy(hosted.data, tmp_path / "backup")
 
     with Hosted(tmp_path / "backup", bots=False) as hosted:

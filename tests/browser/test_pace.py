@@ -22,7 +22,7 @@ def test_a_newcomer_s_first_game_with_the_form_s_own_settings(hosted_with_bots, 
     expect(ann.get_by_text("It opens with a cease-fire of 1 minute 15 seconds")).to_be_visible()
     look(ann, "pace-form")
     press(ann, "Open the game")
-    expect(ann.locator(".pace")).to_contain_text("Cease-fire. Shots begin in", timeout=60_000)
+    expect(ann.locator(".pace")).to_contain_text("Cease-fire. Shots in", timeout=60_000)
     expect(ann.get_by_text("You have an offer")).to_be_visible(timeout=60_000)
     look(ann, "pace-cease-fire")
     tab(ann, "Treaties")

@@ -196,6 +196,6 @@ def test_a_wallet_lends_its_seat_to_a_friend_who_has_none(public, visit):
     press(page, "Make a link for a friend")
     friend = visit(page.get_by_label("The link for your friend").input_value(timeout=60_000), phone=True)
     press(friend, "Buy")
-    expect(friend.locator(".vitals")).to_contain_text("4 hearts", timeout=40_000)
+    expect(friend.locator(".vitals")).to_contain_text("♥♥♥♥", timeout=40_000)
     press(page, "Take it back")
     expect(page.get_by_text("Going away? Lend your seat")).to_be_visible(timeout=40_000)

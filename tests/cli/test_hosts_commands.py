@@ -12,7 +12,9 @@ def test_a_game_is_made_by_its_length_and_played_by_the_numbers_on_its_board(hos
         assert done.returncode == status, done.stderr
         return done.stdout + done.stderr
 
-    made = command("tanks create --length 7d --seats 2 --size 2 --endgame 2 --lobby 1h30m --as ann")
+    made = command(
+        "tanks create --length 7d --seats 2 --size 2 --hearts 4 --no-secret --endgame 2 --lobby 1h30m --as ann"
+    )
     assert "every 14 hours, for 7 days at most. It opens with a cease-fire of 1 day 4 hours." in made
     assert made.splitlines()[1] in command("tanks show 1")
     assert hosted.get("tanks/1")["settings"]["lobby"] == 5400

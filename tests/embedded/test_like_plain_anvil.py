@@ -1,5 +1,9 @@
 """The same transactions give the same receipts and reads on the embedded chain as on a plain anvil."""
 
+import json
+import socket
+import subprocess
+import sys
 from contextlib import ExitStack, closing
 from random import Random
 
@@ -8,6 +12,7 @@ import vyper
 
 from parlour.chain import transactions
 from parlour.chain.keys import Key
+from parlour.embedded import state_server
 from parlour.embedded.anvil import Anvil, Genesis
 from parlour.embedded.node import Node
 
@@ -80,3 +85,17 @@ def test_receipts_and_reads_are_those_of_plain_anvil(tmp_path, between_blocks):
                 seen = node.request("eth_call", {"to": contract, "data": "0x" + call("seen()").hex()})
                 assert seen == node.journal.header(nonce - slot % 2)["hash"]
                 assert node.request("eth_getStorageAt", contract, "0x1") == seen
+
+
+def test_the_state_server_keeps_reading_while_nobody_reads_its_replies(tmp_path):
+    journal, requests = tmp_path / "journal.sqlite", 20_000
+    Node(GENESIS, journal).close()
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        arguments = [state_server.__file__, listening.fileno(), journal.as_uri(), 0, GENESIS.chain_id]
+        with (
+            subprocess.Popen([sys.executable, *map(str, arguments)], pass_fds=[listening.fileno()]),
+            socket.create_connection(listening.getsockname(), timeout=20) as anvil,
+        ):
+            request = {"id": 1, "method": "eth_getBlockByNumber", "params": ["0x0", "0" * 1000]}
+            anvil.sendall(json.dumps(request).encode() * requests)
+            assert b'"number": "0x0"' in anvil.recv(2**16)

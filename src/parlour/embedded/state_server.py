@@ -10,6 +10,8 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any
 
 SECONDS_TO_CONNECT = 60
@@ -108,14 +110,22 @@ def _requests(connection: socket.socket) -> Iterator[dict[str, Any]]:
                 yield request
 
 
+def _send_each(replies: SimpleQueue[bytes], connection: socket.socket) -> None:
+    while True:
+        connection.sendall(replies.get())
+
+
 def main() -> None:
     descriptor, journal, block, chain_id = sys.argv[1:]
     with socket.socket(fileno=int(descriptor)) as listening:
         listening.settimeout(SECONDS_TO_CONNECT)
         connection, _ = listening.accept()
     server = Server(journal, int(block), int(chain_id))
+    # Anvil reads nothing while it is writing a burst of requests, so reading here must never wait for a write.
+    replies: SimpleQueue[bytes] = SimpleQueue()
+    Thread(target=_send_each, args=(replies, connection), daemon=True).start()
     for request in _requests(connection):
-        connection.sendall(json.dumps(server.reply_to(request)).encode())
+        replies.put(json.dumps(server.reply_to(request)).encode())
 
 
 if __name__ == "__main__":
