@@ -4,6 +4,7 @@ import pytest
 
 from parlour.arcade.classes.roster import Enrolled, read
 from parlour.core.errors import BadInput
+from parlour.typed_files import text_of
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (77)
     Points Possible,,,,,10
@@ -43,6 +44,12 @@ def test_moodle_s_groups_are_kept():
 )
 def test_every_way_of_saving_keeps_the_leading_zeros(text):
     assert read(text) == (STUDENTS, [])
+
+
+@pytest.mark.parametrize("name", ["Veë Mämü-Moçmörä", "Гебе Зелаги", "Ζωή", "⭐💣", "李伟"])
+def test_a_short_list_in_utf_8_is_not_taken_for_a_code_page(name):
+    text = f"Student,ID\n{name},00123\nAnn Ray,00789\n"
+    assert read(text_of(text.encode(), "")).students[0] == Enrolled(name, "00123")
 
 
 def test_two_students_may_have_one_name():

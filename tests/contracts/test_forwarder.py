@@ -77,6 +77,20 @@ def test_the_forwarder_s_address_follows_from_its_code():
     assert forwarder.ADDRESS in (files("parlour") / "contracts/forwarded.vy").read_text()
 
 
+def test_nobody_can_play_as_the_forwarder(table):
+    assert table.alone(table.funding(ANN, player=forwarder.ADDRESS)) is NotYourPlayer
+
+
+def test_a_signed_transfer_of_play_chips_debits_its_signer(table):
+    connection = table.sandbox.connection
+    before = [connection.chips(key.address) for key in (ANN, BOB)]
+    to, data = connection.contracts().encode(
+        Call("Token", "transfer", {"to": BOB.address, "amount": 7 * connection.deployment.chip})
+    )
+    assert table.alone(table.funding(ANN, to=to, data=data, room=0)) == "played"
+    assert [connection.chips(key.address) for key in (ANN, BOB)] == [before[0] - 7, before[1] + 7]
+
+
 def test_a_move_is_signed_as_any_wallet_signs_typed_data(table):
     move = table.funding(ANN)
     kinds = "address signer,address to,uint256 room,bytes data,uint256 gas,uint256 nonce,uint256 deadline"

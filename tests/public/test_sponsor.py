@@ -105,6 +105,20 @@ def test_each_game_is_finished_by_command_with_no_coin_through_reorgs(outside, t
     assert "Traceback" not in arcade.errors and API_KEY not in arcade.errors + arcade.banner
 
 
+def test_two_players_seal_bids_and_vanish_and_the_round_still_pays(outside, tmp_path):
+    with launch(outside, tmp_path / "data", outside.funded(), "--no-bots") as arcade:
+        ann, bob = newcomer(arcade), newcomer(arcade)
+        table = pots.Pots.create(ann, pots.Settings(sealed=True, duration=40))
+        table.allocate(5, 200)
+        pots.Pots(bob, table.id).allocate(4, 101)
+        assert table.room().pots == [100] * 5
+        eventually(lambda: arcade.get(table.topic)["round"] == 2, 120)
+        owed = arcade.get(table.topic)["owed"]
+        # Highest holds 300 and Odd 201, and they share half of the other 300. Each deposit was 400.
+        assert (owed[ann.player], owed[bob.player]) == (382 + 200, 256 + 299)
+        assert never_used_a_coin(outside, ann.player)
+
+
 def test_no_move_is_doubled_when_the_arcade_is_killed_with_a_batch_in_flight(outside, tmp_path):
     keeper = outside.funded()
 

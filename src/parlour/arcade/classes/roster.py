@@ -44,7 +44,7 @@ _HEADINGS = {
 _OF_CANVAS = ("points possible", "student, test", "test student")
 """Rows that Canvas adds to a gradebook."""
 _MANGLED_NUMBER = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
-_HOLDS_NOTHING = re.compile(r"""[\s,;|"'=:-]*|"?sep=.*""")
+_HOLDS_NOTHING = re.compile(r"""[\s,;|"'=:-]*|"?sep=.*|```\w*""")
 
 
 class Enrolled(NamedTuple):
@@ -95,7 +95,7 @@ def _rows(text: str, delimiter: str, quoting: Any = csv.QUOTE_MINIMAL) -> list[_
 
 def _tidy(cell: str) -> str:
     """A cell without odd spaces, and without what makes a spreadsheet keep a number's leading zeros."""
-    cell = " ".join(cell.replace("\u200b", "").split())
+    cell = " ".join(re.sub(r"[\u200b\0]|\x1b\[[\d;]*m", "", cell).split())
     return re.sub(r"""^(?:'(\d+)|="(.*)")$""", lambda found: found[1] or found[2], cell)
 
 
