@@ -34,6 +34,13 @@ def main() -> None:
                     )
     sizes = {path.name: len(gzip.compress(path.read_bytes())) / 1000 for path in ROOT.glob("assets/*.js")}
     first = sum(size for name, size in sizes.items() if name in (ROOT / "index.html").read_text())
+    of_a_first_load = [
+        ROOT / "index.html",
+        *ROOT.glob("assets/index*.css"),
+        *ROOT.glob("assets/*-latin-wght*.woff2"),
+    ]
+    rest = sum(len(gzip.compress(path.read_bytes())) / 1000 for path in of_a_first_load)
+    print(f"first load, with fonts {first + rest:5.0f} kB")
     print(f"script, first load    {first:6.0f} kB\nscript, all of it     {sum(sizes.values()):6.0f} kB")
 
 

@@ -168,7 +168,7 @@ def test_three_people_whisper_and_make_a_pact_which_one_betrays_for_a_bounty(hos
     press(cy, "Post the bounty")
     expect(ann.locator(".tie")).to_have_count(1)
     expect(ann.locator(".tie-label")).to_have_text("bond 50")
-    expect(ann.locator(".bounty")).to_be_visible()
+    expect(ann.locator(".bounty:not(.effect)")).to_be_visible()
     look(bob, "treaties-phone")
     expect(ann.locator(".controls")).to_contain_text("A shot forfeits your bond of 50")
     ann.get_by_label("How many").fill("3")

@@ -14,6 +14,8 @@ from halmos.__main__ import load_config, run_contract
 from halmos.calldata import get_abi
 from halmos.solve import ContractContext
 
+A_TANK_S_ACTION = "check_in("
+
 OPTIONS = "--storage-layout generic --loop 6 --no-status --solver-timeout-assertion 120s --solver-threads 1"
 VERDICTS = {0: "proved", 1: "counterexample"}
 
@@ -23,7 +25,11 @@ selectors = {name: selector[2:].zfill(8) for name, selector in compiled["method_
 context = ContractContext(
     args=load_config(OPTIONS.split()),
     name="Proof",
-    funsigs=[name for name in selectors if name.startswith(f"check_{only}")],
+    funsigs=[
+        name
+        for name in selectors
+        if name.startswith(f"check_{only}") and not name.startswith(A_TANK_S_ACTION)
+    ],
     creation_hexcode=compiled["bytecode"],
     deployed_hexcode=compiled["bytecode_runtime"],
     abi=get_abi(compiled),

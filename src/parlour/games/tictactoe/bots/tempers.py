@@ -92,12 +92,14 @@ def governor(turn: Turn[Match]) -> Action | None:
     match, proposals = turn.room, turn.room.contest().proposals
     if len(votes) > MOST_READ:
         votes = turn.random.sample(votes, MOST_READ)
-    if match.settings.fair_play:
-        even = [vote for vote in votes if not is_a_forced_win(match, proposals[vote.target])]
-        if not even and match.settings.may_refuse:
-            return do.VoteForNone()
-        votes = even or votes
-    return turn.random.choices(votes, [len(proposals[vote.target].cells) for vote in votes])[0]
+    # Looking for a forced win is slow, so it looks only at the one that it would choose.
+    while True:
+        (vote,) = turn.random.choices(votes, [len(proposals[each.target].cells) for each in votes])
+        if not match.settings.fair_play or not is_a_forced_win(match, proposals[vote.target]):
+            return vote
+        votes.remove(vote)
+        if not votes:
+            return do.VoteForNone() if match.settings.may_refuse else vote
 
 
 STRATEGIES: dict[str, Strategy[Match]] = {
