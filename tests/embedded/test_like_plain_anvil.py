@@ -93,7 +93,9 @@ def test_the_state_server_keeps_reading_while_nobody_reads_its_replies(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as listening:
         arguments = [state_server.__file__, listening.fileno(), journal.as_uri(), 0, GENESIS.chain_id]
         with (
-            subprocess.Popen([sys.executable, *map(str, arguments)], pass_fds=[listening.fileno()]),
+            subprocess.Popen(
+                [sys.executable, *map(str, arguments)], pass_fds=[listening.fileno()], stdin=subprocess.PIPE
+            ),
             socket.create_connection(listening.getsockname(), timeout=20) as anvil,
         ):
             request = {"id": 1, "method": "eth_getBlockByNumber", "params": ["0x0", "0" * 1000]}

@@ -183,9 +183,8 @@ def _code_of_a_notebook(content: bytes, name: str) -> bytes:
         ]
     except (ValueError, KeyError, TypeError):
         raise BadInput(f"{name} is not a notebook that can be read") from None
-    return re.sub(
-        r"(?m)^(?=[%!])", "# ", "\n".join(cells)
-    ).encode()  # Those lines are the notebook's own commands.
+    # A line that starts with % or ! is one of the notebook's own commands.
+    return re.sub(r"(?m)^(?=[%!])", "# ", "\n".join(cells)).encode()
 
 
 def _read_a_folder(folder: Path) -> Files:

@@ -24,6 +24,7 @@ app = typer.Typer(help="Run games for a class, at your own arcade.", no_args_is_
 Number = Annotated[
     int | None, typer.Option("--class", min=1, help="The class's number. By default, the newest.")
 ]
+Links = Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write each student's personal link.")]
 SECONDS_TO_DEAL = 600
 SECONDS_TO_READ_A_RESULT = 10
 
@@ -85,9 +86,7 @@ def new(
     real_names: Annotated[
         bool, typer.Option("--real-names", help="Students play under their own names, and not made-up ones.")
     ] = False,
-    links: Annotated[
-        Path | None, typer.Option(metavar="FILE.csv", help="Write each student's personal link.")
-    ] = None,
+    links: Links = None,
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
@@ -105,9 +104,7 @@ def new(
 @app.command()
 def show(
     number: Number = None,
-    links: Annotated[
-        Path | None, typer.Option(metavar="FILE.csv", help="Write each student's personal link.")
-    ] = None,
+    links: Links = None,
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:

@@ -151,6 +151,8 @@ class Anvil:
             self._state_server = subprocess.Popen(
                 [sys.executable, "-I", "-S", state_server.__file__, *map(str, arguments)],
                 pass_fds=[listening.fileno()],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,
             )

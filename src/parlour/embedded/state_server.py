@@ -5,6 +5,7 @@ waits for the arcade's busy interpreter. It imports only the standard library, s
 """
 
 import json
+import select
 import socket
 import sqlite3
 import sys
@@ -14,7 +15,6 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
-SECONDS_TO_CONNECT = 60
 NO_ACCOUNT = "0x0 0x0 0x"
 """An account's value is its nonce, balance and code."""
 NO_WORD = "0x0"
@@ -118,7 +118,9 @@ def _send_each(replies: SimpleQueue[bytes], connection: socket.socket) -> None:
 def main() -> None:
     descriptor, journal, block, chain_id = sys.argv[1:]
     with socket.socket(fileno=int(descriptor)) as listening:
-        listening.settimeout(SECONDS_TO_CONNECT)
+        ready, _, _ = select.select([listening, sys.stdin], [], [])
+        if listening not in ready:  # The arcade died, which closed that pipe, before anvil could connect.
+            return
         connection, _ = listening.accept()
     server = Server(journal, int(block), int(chain_id))
     # Anvil reads nothing while it is writing a burst of requests, so reading here must never wait for a write.

@@ -26,17 +26,21 @@ _HEADINGS = {
     "first": ("first name", "firstname", "given name", "forename", "first"),
     "last": ("last name", "lastname", "surname", "family name", "last"),
     "id": (
-        *(
-            "sis user id",
-            "id number",
-            "idnumber",
-            "student id",
-            "student number",
-            "student no",
-            "user id",
-            "id",
-        ),
-        *("canvas user id", "number", "sis login id", "login id", "username", "email address", "email"),
+        "sis user id",
+        "id number",
+        "idnumber",
+        "student id",
+        "student number",
+        "student no",
+        "user id",
+        "id",
+        "canvas user id",
+        "number",
+        "sis login id",
+        "login id",
+        "username",
+        "email address",
+        "email",
     ),
     "group": ("group name", "group", "groups", "team", "table"),
 }
@@ -123,10 +127,9 @@ def _under_a_header(above: list[_Row], header: _Row, rows: list[_Row]) -> Roster
 
     for row in rows:
         in_parts = f"{cell(row, 'first')} {cell(row, 'last')}".strip()
-        name = in_parts if "first" in columns and "last" in columns else f"{cell(row, 'name') or in_parts}"
-        if "name" in columns and ("first" in columns) != (
-            "last" in columns
-        ):  # Such as "Name" beside "Surname".
+        name = in_parts if "first" in columns and "last" in columns else cell(row, "name") or in_parts
+        has_half_a_name = ("first" in columns) != ("last" in columns)
+        if "name" in columns and has_half_a_name:  # Such as "Name" beside "Surname".
             name = " ".join(filter(None, [cell(row, "first"), cell(row, "name"), cell(row, "last")]))
         if len(header.cells) == 1:  # A comma is then part of the name.
             name = ", ".join(filter(None, row.cells))
