@@ -61,7 +61,9 @@ def _is_well_formed(it: Treaties.store.Treaty) -> bool:
 @internal
 @pure
 def _stake_in(it: Treaties.store.Treaty) -> uint256:
-    was_accepted: bool = it.kind == Treaties.PACT and it.state != Treaties.OFFERED and it.state != Treaties.WITHDRAWN
+    was_accepted: bool = (
+        it.kind == Treaties.PACT and it.state != Treaties.OFFERED and it.state != Treaties.WITHDRAWN
+    )
     return unsafe_add(it.chips, it.chips if was_accepted else 0)
 
 
@@ -79,21 +81,52 @@ def _require_balanced(before: uint256):
 @external
 def check_offer_pact(start: Start, target: address, until: uint256, bond: uint256):
     before: uint256 = self._any_treaty(start)
-    raw_call(self, abi_encode(ONE, self, target, until, bond, method_id=method_id("offer_pact(uint256,address,address,uint256,uint256)")))
+    raw_call(
+        self,
+        abi_encode(
+            ONE,
+            self,
+            target,
+            until,
+            bond,
+            method_id=method_id("offer_pact(uint256,address,address,uint256,uint256)"),
+        ),
+    )
     self._require_balanced(before)
 
 
 @external
 def check_offer_trade(start: Start, target: address, until: uint256, half: uint256[2]):
     before: uint256 = self._any_treaty(start)
-    raw_call(self, abi_encode(ONE, self, target, until, half, half, method_id=method_id("offer_trade(uint256,address,address,uint256,uint256[2],uint256[2])")))
+    raw_call(
+        self,
+        abi_encode(
+            ONE,
+            self,
+            target,
+            until,
+            half,
+            half,
+            method_id=method_id("offer_trade(uint256,address,address,uint256,uint256[2],uint256[2])"),
+        ),
+    )
     self._require_balanced(before)
 
 
 @external
 def check_post_bounty(start: Start, target: address, until: uint256, amount: uint256):
     before: uint256 = self._any_treaty(start)
-    raw_call(self, abi_encode(ONE, self, target, until, amount, method_id=method_id("post_bounty(uint256,address,address,uint256,uint256)")))
+    raw_call(
+        self,
+        abi_encode(
+            ONE,
+            self,
+            target,
+            until,
+            amount,
+            method_id=method_id("post_bounty(uint256,address,address,uint256,uint256)"),
+        ),
+    )
     self._require_balanced(before)
 
 
@@ -164,7 +197,9 @@ def check_pause(start: Start, player: address, until: uint256):
 @external
 def check_on_revival(start: Start, player: address):
     before: uint256 = self._any_treaty(start)
-    extcall ITanks(TANKS).pass_on(self, abi_encode(ONE, player, method_id=method_id("on_revival(uint256,address)")))
+    extcall ITanks(TANKS).pass_on(
+        self, abi_encode(ONE, player, method_id=method_id("on_revival(uint256,address)"))
+    )
     self._require_balanced(before)
 
 
@@ -174,7 +209,12 @@ def check_on_shot(start: Start, killed: bool):
     claims.assume(Treaties.store.load(1, 1).kind == Treaties.PACT)  # `pacts` only ever names one.
     Treaties.pacts[1][1][2] = 1
     shot: Bytes[260] = abi_encode(
-        ONE, ONE, 2 * ONE, start.epoch, killed, method_id=method_id("on_shot(uint256,address,address,uint256,bool)")
+        ONE,
+        ONE,
+        2 * ONE,
+        start.epoch,
+        killed,
+        method_id=method_id("on_shot(uint256,address,address,uint256,bool)"),
     )
     extcall ITanks(TANKS).pass_on(self, shot)
     self._require_balanced(before)

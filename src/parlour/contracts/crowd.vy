@@ -262,7 +262,6 @@ def vote(id: uint256, governor: address, bidder: address) -> bool:
         if bid.votes > contest.lead or (bid.votes == contest.lead and bid.proposal < contest.leader):
             contest.leader = bid.proposal
             contest.lead = bid.votes
-
     contest.voted |= bit
     if contest.voted + 1 == 1 << store.charter(id).governors:
         self._choose(id, contest, self._most_voted(contest))

@@ -174,7 +174,9 @@ def stop(id: uint256, player: address):
     """
     sessions.check(player, msg.sender, 0, id)
     phase: uint256 = self.rooms[id].phase
-    if player != self.rooms[id].creator or not (phase == LOBBY or (phase == PLAYING and self.rooms[id].may_stop)):
+    if player != self.rooms[id].creator or not (
+        phase == LOBBY or (phase == PLAYING and self.rooms[id].may_stop)
+    ):
         refusal.because(refusal.CANNOT_STOP)
     if phase == LOBBY:
         self._end(id)
@@ -302,7 +304,6 @@ def settle(id: uint256, gains: DynArray[int256, MAX_SEATS]):
     for player: address in self.players[id]:
         if self.opened_in[id][player] == round:
             openers += 1
-
     bank: uint256 = self.rooms[id].bank + forfeit + openers * deposit
     for n: uint256 in range(len(self.players[id]), bound=MAX_SEATS):
         player: address = self.players[id][n]

@@ -69,7 +69,10 @@ def save_round(id: uint256, it: Round):
 def envelope(id: uint256, player: address) -> Envelope:
     word: uint256 = self.envelopes[id][player]
     return Envelope(
-        content=word & (2**176 - 1), round=word >> 176 & (2**32 - 1), seals=word >> 208 & 7, credit=word >> 211
+        content=word & (2**176 - 1),
+        round=word >> 176 & (2**32 - 1),
+        seals=word >> 208 & 7,
+        credit=word >> 211,
     )
 
 

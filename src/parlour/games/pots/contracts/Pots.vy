@@ -209,7 +209,9 @@ def create(
     if options.fair_play:
         log OptionsSet(id=id, options=options)
     if has_an_ending:
-        store.save_ending(id, store.Ending(creator=player, last_round=format.rounds, may_stop=format.may_stop))
+        store.save_ending(
+            id, store.Ending(creator=player, last_round=format.rounds, may_stop=format.may_stop)
+        )
     if has_an_ending or format.sealed or table.has_guests or format.starts != 0:
         guest_list.keep(id, format.guests)
         log FormatSet(id=id, options=format)

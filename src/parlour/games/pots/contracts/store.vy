@@ -233,7 +233,10 @@ def till(id: uint256) -> Till:
 def save_till(id: uint256, it: Till):
     assert it.start >> 32 | it.fees >> 63 == 0
     self.tills[id] = (
-        convert(it.treasury, uint256) | it.start << 160 | convert(it.has_an_ending, uint256) << 192 | it.fees << 193
+        convert(it.treasury, uint256)
+        | it.start << 160
+        | convert(it.has_an_ending, uint256) << 192
+        | it.fees << 193
     )
 
 
@@ -251,7 +254,9 @@ def ending(id: uint256) -> Ending:
 @internal
 def save_ending(id: uint256, it: Ending):
     assert it.last_round >> 32 == 0
-    self.endings[id] = convert(it.creator, uint256) | it.last_round << 160 | convert(it.may_stop, uint256) << 192
+    self.endings[id] = (
+        convert(it.creator, uint256) | it.last_round << 160 | convert(it.may_stop, uint256) << 192
+    )
 
 
 @internal
