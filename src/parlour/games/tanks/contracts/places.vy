@@ -39,9 +39,8 @@ def prize_of(id: uint256, seat: uint256, prize: uint256, percents: uint256[2]) -
             fallen += 1
             if other.death > own.death:
                 fell_later += 1
-
-        # What the fallen get in the second place and the third. The winners take the places before them.
     by_place: uint256[4] = empty(uint256[4])
+    # What the fallen get in the second place and the third. The winners take the places before them.
     for place: uint256 in range(1, 3):
         if winners <= place and place < winners + fallen:
             by_place[place] = prize * percents[place - 1] // 100
