@@ -9,7 +9,7 @@ from parlour.games import pots
 from parlour.sdk.account import Account
 from tests.support.arcades import Hosted, eventually, free_port
 from tests.support.classes import ROSTER
-from tests.support.pages import button, confirm, jar, press
+from tests.support.pages import button, confirm, jar, press, toasts
 from tests.support.screens import survey
 
 
@@ -67,7 +67,7 @@ def test_two_rounds_with_a_latecomer_a_leaver_and_a_restart(tmp_path, visit):
 
         late = visit(join, phone=True)
         confirm(late, "Surname 29, Given")
-        expect(late.get_by_text("will be dealt into the next")).to_be_visible()
+        expect(toasts(late)).to_contain_text("will be dealt into the next")
         press(teacher, "Pause")
         expect(projector.get_by_text("Round 1 is paused")).to_be_visible()
         survey(first, "class-paused")
