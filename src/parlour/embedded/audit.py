@@ -6,8 +6,7 @@ from pathlib import Path
 
 from parlour.embedded.anvil import Genesis
 from parlour.embedded.node import Node
-from parlour.embedded.replay import replayed
-from parlour.embedded.state import values_in
+from parlour.embedded.replay import dump_and_stop, replayed
 from parlour.storage.failures import Damaged, explained
 
 log = logging.getLogger("parlour")
@@ -63,10 +62,6 @@ class Audit:
 
     def _require_that_it_replays(self, first: int, last: int) -> None:
         journal = self._node.journal
-        anvil = replayed(self._genesis, journal, first, last)
-        try:
-            values = values_in(anvil.dump())
-        finally:
-            anvil.stop()
+        values = dump_and_stop(replayed(self._genesis, journal, first, last))
         if not journal.state.follows_from(first, last, values):
             raise Damaged(journal.path, f"block {last} does not replay to the state that is stored")

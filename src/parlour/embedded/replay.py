@@ -12,7 +12,7 @@ from parlour.core.errors import Unavailable
 from parlour.core.types import Json
 from parlour.embedded.anvil import Anvil, Block, Fork, Genesis, why_it_did_not_start
 from parlour.embedded.journal import Head, Journal
-from parlour.embedded.state import values_in
+from parlour.embedded.state import Values, values_in
 from parlour.storage.failures import Damaged
 
 
@@ -28,10 +28,8 @@ def caught_up(genesis: Genesis, journal: Journal) -> Anvil:
     anvil = replayed(genesis, journal, start, journal.head.number)
     if start == journal.head.number or anvil.latest_header()["hash"] == journal.head.hash:
         return anvil
-    try:  # Stored blocks keep their hashes, and an anvil that forks after them takes those over.
-        journal.state.settle(journal.head.number, values_in(anvil.dump()))
-    finally:
-        anvil.stop()
+    # Stored blocks keep their hashes, and an anvil that forks after them takes those over.
+    journal.state.settle(journal.head.number, dump_and_stop(anvil))
     return Anvil(genesis, Fork(journal.path, journal.head.number))
 
 
@@ -40,13 +38,18 @@ def replayed(genesis: Genesis, journal: Journal, settled: int, last: int) -> Anv
     return _run(Anvil(genesis, Fork(journal.path, settled)), journal, settled, last)
 
 
-def _settle_for_the_first_time(genesis: Genesis, journal: Journal) -> int:
-    """Settles a new chain, or one from the journal's format 1, and returns the block."""
-    anvil = _with_no_fork(genesis, journal)
+def dump_and_stop(anvil: Anvil) -> Values:
+    """The accounts and words that an anvil holds. It is stopped, whether or not it gives them."""
     try:
-        journal.state.settle(journal.head.number, values_in(anvil.dump()))
+        return values_in(anvil.dump())
     finally:
         anvil.stop()
+
+
+def _settle_for_the_first_time(genesis: Genesis, journal: Journal) -> int:
+    """Settles a new chain, or one from the journal's format 1, and returns the block."""
+    values = dump_and_stop(_with_no_fork(genesis, journal))
+    journal.state.settle(journal.head.number, values)
     journal.drop_the_snapshot()
     return journal.head.number
 

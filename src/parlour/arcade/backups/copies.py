@@ -101,23 +101,28 @@ def _require_that_it_starts(draft: Path) -> None:
         require_sound(database)
     with closing(Folder(draft)) as folder:
         if folder.deployment is None:
-            return None
+            return
         if folder.records.exists():
             records_file.check(folder.records, folder.deployment.id)
         if not folder.deployment.embedded:
-            return None
+            return
         if not folder.journal.exists():
             raise Damaged(folder.journal, "it is missing or empty")
         if format_of(folder.journal) >= len(MIGRATIONS):
-            return _require_that_it_replays(folder.journal, folder.genesis)
-        with tempfile.TemporaryDirectory(
-            prefix=DRAFT, dir=draft.parent
-        ) as scratch:  # Opening it upgrades it.
-            _copy_a_database(folder.journal, Path(scratch, folder.journal.name))
-            try:
-                _require_that_it_replays(Path(scratch, folder.journal.name), folder.genesis)
-            except Unavailable as error:
-                raise Unavailable(str(error).replace(scratch, str(draft))) from error
+            _require_that_it_replays(folder.journal, folder.genesis)
+        else:
+            _require_that_a_copy_replays(folder.journal, folder.genesis)
+
+
+def _require_that_a_copy_replays(path: Path, genesis: Genesis) -> None:
+    """Checks a journal of an earlier format, which opening it would upgrade."""
+    draft = path.parent
+    with tempfile.TemporaryDirectory(prefix=DRAFT, dir=draft.parent) as scratch:
+        _copy_a_database(path, Path(scratch, path.name))
+        try:
+            _require_that_it_replays(Path(scratch, path.name), genesis)
+        except Unavailable as error:
+            raise Unavailable(str(error).replace(scratch, str(draft))) from error
 
 
 def _require_that_it_replays(path: Path, genesis: Genesis) -> None:
