@@ -26,8 +26,12 @@ class Clock:
     def now(self) -> float:
         return self._unskipped() + self._skipped
 
+    def seconds_to_a_tick(self) -> float:
+        """How long it can go without `tick`."""
+        return max(LEASE / 8, self._lease - self._unskipped() - LEASE / 2)
+
     def tick(self, idle_for: float = 0) -> None:
-        """Saves the time if that is due. Call it at least once a second."""
+        """Saves the time if that is due."""
         now = self._unskipped()
         self._base = (now, time.monotonic())
         if self._rate and self._lease - now < LEASE / 2:

@@ -11,7 +11,7 @@ from parlour.chain.transactions import Transaction
 from parlour.core.errors import Unavailable
 from parlour.core.types import Address, Json
 from parlour.embedded.anvil import BLOCK_GAS
-from parlour.embedded.clock import Clock
+from parlour.embedded.clock import LEASE, Clock
 from parlour.embedded.journal import Journal
 from parlour.embedded.replica import BadBlock, Replica, halted_by
 
@@ -21,9 +21,6 @@ MOST_HELD_BACK = 4096
 HELD_BACK_BYTES = 8 * 2**20
 """These two bound the transactions that wait for an earlier nonce, which cost their sender nothing."""
 GAP_PATIENCE = 60.0
-CROWD = 8
-GATHERING_STEP = 0.005
-LONGEST_GATHERING = 0.05
 
 
 class _Waiting(NamedTuple):
@@ -44,7 +41,6 @@ class Sequencer:
         self._wake = threading.Event()
         self._stopping = False
         self._wants_a_block = False
-        self._last_block_size = 0
         self.on_block: Callable[[], None] = lambda: None
         self.failure: Exception | None = None
         self._thread = threading.Thread(target=self._run, name="sequencer", daemon=True)
@@ -98,8 +94,8 @@ class Sequencer:
         last_busy = time.monotonic()
         try:
             while not self._stopping:
-                self._wake.wait(0.25)
-                self._let_a_crowd_gather()
+                # A transaction that is held back must be looked at until it expires.
+                self._wake.wait(LEASE / 2 if self._waiting else self._clock.seconds_to_a_tick())
                 self._wake.clear()
                 batch = self._next_batch()
                 if batch:
@@ -119,15 +115,6 @@ class Sequencer:
 
     def _why_it_stopped(self) -> Exception:
         return halted_by(self.failure) if self.failure else Unavailable("The arcade is stopping.")
-
-    def _let_a_crowd_gather(self) -> None:
-        """Waits under load while more transactions keep coming, since a block costs the same however little it holds."""
-        deadline, gathered = time.monotonic() + LONGEST_GATHERING, 0
-        while (
-            self._last_block_size >= CROWD and len(self._waiting) > gathered and time.monotonic() < deadline
-        ):
-            gathered = len(self._waiting)
-            time.sleep(GATHERING_STEP)
 
     def _next_batch(self) -> list[_Waiting]:
         """Takes one transaction from each sender.
@@ -157,7 +144,7 @@ class Sequencer:
         return batch
 
     def _mine(self, batch: list[_Waiting], *, is_a_second_try: bool = False) -> None:
-        self._wants_a_block, self._last_block_size = False, len(batch)
+        self._wants_a_block = False
         try:
             block = self._replica.mine([waiting.transaction for waiting in batch], int(self._clock.now()))
         except BadBlock:

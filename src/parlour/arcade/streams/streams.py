@@ -55,6 +55,7 @@ class Streams:
         self._records: list[Record] = []
         self._notes: list[tuple[RoomId, Json]] = []
         self._has_work = asyncio.Event()
+        self._has_readers = asyncio.Event()
 
     def open(self, request: Request, reader: Reader) -> Response:
         client = client_of(request)
@@ -68,6 +69,7 @@ class Streams:
         self._by_address[client] += 1
         self._newcomers.append(reader)
         self._readers.add(reader)
+        self._has_readers.set()
         self._has_work.set()
         try:
             await reader.is_done.wait()
@@ -127,6 +129,7 @@ class Streams:
 
     async def _keep_time(self) -> None:
         while True:
+            await self._has_readers.wait()
             acts = self._hosts_acts()
             for _ in range(TICKS_PER_HEARTBEAT):
                 await asyncio.sleep(TICK)
@@ -234,6 +237,8 @@ class Streams:
 
     def _forget(self, reader: Reader) -> None:
         self._readers.discard(reader)
+        if not self._readers:
+            self._has_readers.clear()
         for room_id in reader.places.keys() & self._channels.keys():
             self._channels[room_id].readers.discard(reader)
             if not self._channels[room_id].readers:
