@@ -5,8 +5,7 @@ from collections import OrderedDict
 from collections.abc import Mapping
 from typing import Any
 
-from parlour.arcade.index.entry import NOTES_KEPT, STEPS_BETWEEN_CHECKPOINTS, Entry
-from parlour.arcade.index.queries import Queries
+from parlour.arcade.index.entry import STEPS_BETWEEN_CHECKPOINTS, Entry
 from parlour.arcade.index.store import Additions, Listing, Store
 from parlour.chain.deployment import Deployment
 from parlour.chain.log_store import LogStore
@@ -27,7 +26,6 @@ class Entries:
     ) -> None:
         self._store = store
         self._logs = logs
-        self._queries = Queries(store.database)
         self._deployment = deployment
         self._games = games
         self.live: dict[RoomId, Entry] = {}
@@ -66,7 +64,6 @@ class Entries:
         entry = self.new(room_id)
         if checkpoint := self._store.checkpoint(room_id, steps):
             entry.restore(checkpoint)
-            entry.recall(self._queries.notes(room_id, entry.notes_told + 1, NOTES_KEPT))
         at_once = LOGS_AT_ONCE if steps is None else STEPS_BETWEEN_CHECKPOINTS
         while logs := self._logs.of_room(
             entry.edition.contracts.values(), room_id.id, entry.position, at_once

@@ -1,4 +1,4 @@
-"""One room as the index holds it: its state, its recent story, and when the clock will next change it."""
+"""One room as the index holds it: its state, and when the clock will next change it."""
 
 import logging
 import math
@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import count
 from typing import Any
 
+from parlour.arcade.index.queries import Queries
 from parlour.arcade.index.snapshot import Snapshot
 from parlour.arcade.index.store import Additions, Listing
 from parlour.chain.deployment import Edition
@@ -30,7 +31,7 @@ log = logging.getLogger("parlour")
 NOTES_KEPT = 200
 STEPS_BETWEEN_CHECKPOINTS = 200
 EMPTY_LOBBY_GOES_QUIET = 3600
-_CHECKPOINTED = "position steps time active notes_told diverged players _block_hash _last_note_time _last_round_noted _gains_noted _teller".split()
+_CHECKPOINTED = "position steps time active notes_told diverged players _block_hash _blocks_of_notes _last_note_time _last_round_noted _gains_noted _teller".split()
 _revisions = count(1)
 
 
@@ -71,7 +72,8 @@ class Entry:
         self.revision = next(_revisions)
         """Replaced whenever a move, a record or the clock changes the room."""
         self._block_hash = ""
-        self._recent_notes: deque[tuple[str, Json]] = deque(maxlen=NOTES_KEPT)
+        """Of the latest move."""
+        self._blocks_of_notes: deque[str] = deque(maxlen=NOTES_KEPT)
         self._teller = Storyteller()
         self._last_note_time = 0
         self._last_round_noted = 0
@@ -86,10 +88,6 @@ class Entry:
     def restore(self, checkpoint: bytes) -> None:
         self.fold.opening, self.fold.room, state = pickle.loads(zlib.decompress(checkpoint))
         vars(self).update(state)
-
-    def recall(self, notes: Iterable[Json]) -> None:
-        """Puts back the notes that came before a checkpoint."""
-        self._recent_notes.extend((f"{self._block_hash}:{note['number']}", note) for note in notes)
 
     def read(self, chain_log: Json, added: Additions, last_step: float = math.inf) -> bool:
         """Folds one log. Returns false, and does nothing, once the room has diverged or at a move after `last_step`."""
@@ -130,7 +128,7 @@ class Entry:
             self._diverge(error, added)
             return None
 
-    def snapshot(self, now: Seconds, block: int) -> Snapshot:
+    def snapshot(self, now: Seconds, block: int, queries: Queries) -> Snapshot:
         if self.fold.room is None or self.fold.opening is None:
             raise Diverged(self.diverged)
         return Snapshot(
@@ -145,7 +143,9 @@ class Entry:
             steps=self.steps,
             players=self.players,
             diverged=self.diverged,
-            recent_notes=tuple(self._recent_notes),
+            notes_told=self.notes_told,
+            blocks_of_notes=tuple(self._blocks_of_notes),
+            queries=queries,
         )
 
     def listing(self, added: Additions) -> Listing:
@@ -263,7 +263,7 @@ class Entry:
         self.notes_told += 1
         self._last_note_time = time
         told = {**line, "number": self.notes_told, "step": self.steps, "time": time}
-        self._recent_notes.append((f"{self._block_hash}:{self.notes_told}", told))
+        self._blocks_of_notes.append(self._block_hash)
         added.notes.append((self.room_id, told))
 
     def _note_players(self, players: list[Address], added: Additions) -> None:

@@ -91,7 +91,7 @@ class Index:
 
     def snapshot(self, room_id: RoomId) -> Snapshot:
         with self._lock:
-            return self._entry(room_id).snapshot(self.now(), self.block)
+            return self._entry(room_id).snapshot(self.now(), self.block, self.queries)
 
     def fresh_queries(self) -> Queries:
         self.pass_time(saves=True)
@@ -156,7 +156,7 @@ class Index:
             last = self.snapshot(room_id)
             return replace(last, time=max(self._entry(room_id).active, last.notes()[-1]["time"]))
         entry = self._entries.fold(room_id, Additions(), step)
-        return entry.snapshot(entry.time, self.block)
+        return entry.snapshot(entry.time, self.block, self.queries)
 
     # For the arcade's workers.
 

@@ -4,6 +4,8 @@ import json
 from collections.abc import Collection, Sequence
 from typing import Literal
 
+from pydantic_core import from_json
+
 from parlour.core.room import RoomId
 from parlour.core.types import Address, Chips, Json, Seconds
 from parlour.storage.database import Database
@@ -31,7 +33,7 @@ class Queries:
         query = f"""SELECT row FROM rooms WHERE game = :game AND id < :before AND row NOTNULL AND {_SHELVES[shelf]}
             ORDER BY id DESC LIMIT :limit"""
         found = self._database.named_rows(query, game=game, now=now, before=before, limit=limit)
-        return [json.loads(row) for (row,) in found]
+        return [from_json(row) for (row,) in found]
 
     def latest_rows(self, limit: int) -> list[Json]:
         """Rooms of every game: first the unfinished, and of those the latest to see a move."""
@@ -49,9 +51,7 @@ class Queries:
         query = """SELECT game, id, row, json_extract(parts, '$."' || player || '"') FROM players JOIN rooms USING (room)
             WHERE player = ? AND row NOTNULL"""
         found = self._database.rows(query, player)
-        return [
-            (RoomId(game, id), json.loads(row), part and json.loads(part)) for game, id, row, part in found
-        ]
+        return [(RoomId(game, id), from_json(row), part and from_json(part)) for game, id, row, part in found]
 
     def has_a_part(self, player: Address, room_id: RoomId | None = None) -> bool:
         """Whether the player has had a part in that room, or else in any."""
@@ -102,7 +102,7 @@ class Queries:
                 WHERE room = ? AND player = ? AND number > ? AND is_news)
             WHERE age <= ? ORDER BY number"""
         found = self._database.rows(query, str(room_id), player, after, NEWS_OF_A_KIND)
-        return [json.loads(note) for note, _ in found], found[0][1] - len(found) if found else 0
+        return [from_json(note) for note, _ in found], found[0][1] - len(found) if found else 0
 
     def headlines(self, room_id: RoomId, player: Address, after: int) -> list[Json]:
         """The latest headlines of each kind after a note, less those that concern the player."""
@@ -163,4 +163,4 @@ class Queries:
         )
 
     def _documents(self, query: str, *values: object) -> list[Json]:
-        return [json.loads(text) for (text,) in self._database.rows(query, *values)]
+        return [from_json(text) for (text,) in self._database.rows(query, *values)]

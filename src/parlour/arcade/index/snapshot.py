@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from parlour.arcade.index.queries import Queries
 from parlour.chain.deployment import Edition
 from parlour.core.errors import Diverged
 from parlour.core.game.game import Game
@@ -28,25 +29,29 @@ class Snapshot:
     """Everyone who has had a part in it."""
     diverged: str | None
     """Why the rules could follow the room no further, if they could not."""
-    recent_notes: Sequence[tuple[str, Json]]
-    """Each with its id in a stream."""
+    notes_told: int
+    blocks_of_notes: Sequence[str]
+    """The hash of the block at which each of the latest notes was told."""
+    queries: Queries
 
     @property
     def event_id(self) -> str:
-        return self.recent_notes[-1][0]
+        """A stream's id for the latest note. It names the block, so that a note of another fork has another."""
+        return f"{self.blocks_of_notes[-1]}:{self.notes_told}"
 
     def notes(self) -> list[Json]:
-        return [note for _, note in self.recent_notes]
+        return self._last_notes(len(self.blocks_of_notes))
 
     def notes_after(self, event_id: str | None) -> list[Json] | None:
         """The notes after a stream's id, or `None` if that is too old, or from another chain or fork."""
-        later: list[Json] = []
-        for id, note in reversed(self.recent_notes):
-            if id == event_id:
-                return later[::-1]
-            later.append(note)
+        for later, block in enumerate(reversed(self.blocks_of_notes)):
+            if event_id == f"{block}:{self.notes_told - later}":
+                return self._last_notes(later)
         return None
 
     def require_playable(self) -> None:
         if self.diverged:
             raise Diverged(self.diverged)
+
+    def _last_notes(self, count: int) -> list[Json]:
+        return self.queries.notes(self.room_id, self.notes_told + 1, count) if count else []

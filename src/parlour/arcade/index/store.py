@@ -7,6 +7,8 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from pydantic_core import to_json
+
 from parlour.chain import log_store
 from parlour.core.room import RoomId
 from parlour.core.types import Address, Chips, Json, Seconds
@@ -158,7 +160,9 @@ def unsettle(database: Connection, rooms: Iterable[RoomId]) -> None:
 
 def add_findings(database: Connection, added: Additions) -> None:
     insert_many(
-        database, "notes", [(str(room_id), note["number"], json.dumps(note)) for room_id, note in added.notes]
+        database,
+        "notes",
+        [(str(room_id), note["number"], to_json(note).decode()) for room_id, note in added.notes],
     )
     insert_many(database, "concerns", [row for each in added.notes for row in _concerns(*each)])
     insert_many(database, "players", [(player, str(room_id)) for room_id, player in added.players])
