@@ -1,6 +1,7 @@
 """A secp256k1 key, and finding who signed."""
 
 import secrets
+from functools import lru_cache
 from typing import Self
 
 import coincurve
@@ -78,4 +79,9 @@ def typed_digest(domain: bytes, message: bytes) -> bytes:
 
 
 def _address(key: coincurve.PublicKey) -> Address:
-    return checksum(keccak(key.format(compressed=False)[1:]).hex())
+    return _address_of_a_point(key.format(compressed=False)[1:])
+
+
+@lru_cache(maxsize=4096)
+def _address_of_a_point(point: bytes) -> Address:
+    return checksum(keccak(point).hex())

@@ -1,10 +1,11 @@
 """The serving side of JSON-RPC: requests, batches and errors."""
 
 import asyncio
-import json
 import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
+
+from pydantic_core import from_json
 
 from parlour.chain import transactions
 from parlour.chain.rpc import OVER_THE_LIMIT, RpcError, TurnedAway
@@ -23,8 +24,8 @@ Handler = Callable[[str, list[Any]], Awaitable[Any]]
 
 async def serve(body: bytes, handler: Handler) -> Any:
     try:
-        request = json.loads(body, parse_constant=int)  # NaN and Infinity are not JSON.
-    except (ValueError, RecursionError):
+        request = from_json(body, allow_inf_nan=False)
+    except ValueError:
         return _failure(None, RpcError("The request is not JSON.", -32700))
     if not isinstance(request, list):
         return await _answer(request, handler)

@@ -1,13 +1,12 @@
 """JSON-RPC over a Unix socket, which is how the arcade talks to anvil."""
 
-import json
 import socket
 import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from parlour.chain.rpc import RpcError, Unreachable, outcome_of, request_for
 
@@ -46,7 +45,7 @@ class IpcRpc:
         self._socket.close()
 
     def _exchange(self, body: Any) -> Any:
-        request = json.dumps(body).encode()
+        request = to_json(body)
         with self._lock:
             try:
                 self._socket.sendall(request)

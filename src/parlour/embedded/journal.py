@@ -101,7 +101,7 @@ class Journal:
             raws = self._database.rows(
                 "SELECT raw FROM transactions WHERE block = ? ORDER BY position", row[0]
             )
-            yield Head(*row), [raw for (raw,) in raws]
+            yield Head(*row), [self._checked(packing.unpack, raw) for (raw,) in raws]
 
     def outcomes(self, number: int) -> list[Json]:
         """The receipts of a block, with their logs, and with nothing that is worked out from their place."""
@@ -117,7 +117,7 @@ class Journal:
     def chain_id(self) -> int | None:
         """The chain id that the first transaction was signed for."""
         rows = self._database.rows("SELECT raw FROM transactions ORDER BY block, position LIMIT 1")
-        return transactions.decode(rows[0][0]).chain_id if rows else None
+        return transactions.decode(self._checked(packing.unpack, rows[0][0])).chain_id if rows else None
 
     def snapshot(self) -> Snapshot | None:
         rows = self._database.rows("SELECT block, state FROM snapshot")
@@ -163,7 +163,7 @@ class Journal:
 
     def raw(self, hash: str) -> bytes | None:
         rows = self._database.rows("SELECT raw FROM transactions WHERE hash = ?", bytes.fromhex(hash[2:]))
-        return rows[0][0] if rows else None
+        return self._checked(packing.unpack, rows[0][0]) if rows else None
 
     def logs(self, first: int, last: int, wanted: Sequence[Sequence[str]], limit: int) -> list[Json]:
         """The logs that match. `wanted` lists the choices for the address and then each topic, and none means any."""
@@ -242,7 +242,7 @@ def _insert(
     transaction_rows, log_rows = [], list[tuple[object, ...]]()
     for position, (raw, receipt) in enumerate(zip(raws, receipts, strict=True)):
         hash = bytes.fromhex(receipt["transactionHash"][2:])
-        transaction_rows.append((block, position, hash, raw, packing.packed_receipt(receipt)))
+        transaction_rows.append((block, position, hash, packing.pack(raw), packing.packed_receipt(receipt)))
         for log in receipt["logs"]:
             words = [*map(packing.short, (log["address"], *log["topics"])), None, None, None, None][:5]
             data = packing.pack(bytes.fromhex(log["data"][2:]))

@@ -1,4 +1,4 @@
-"""How the journal stores headers, receipts and logs: compressed, and without what it can work out again."""
+"""How the journal stores headers, transactions, receipts and logs: compressed, and without what it can work out again."""
 
 import zlib
 from collections.abc import Iterable, Sequence

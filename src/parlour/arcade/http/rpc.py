@@ -1,12 +1,12 @@
 """`/rpc`. Every move comes this way, so it skips FastAPI's layers, which would cost as much as the move."""
 
 from fastapi import HTTPException, Request, Response
+from pydantic_core import to_json
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from parlour.admission import limits
 from parlour.admission.guard import client_of
 from parlour.admission.meter import Meter
-from parlour.arcade.documents import encode
 from parlour.arcade.doorkeeper import Doorkeeper, is_the_same
 from parlour.arcade.http.door import visitor_of
 from parlour.chain.interface import Chain
@@ -47,7 +47,7 @@ class RpcRoute:
 
         body = await request.body()
         answer = await self._chain.answer(body, client_of(request), admit)
-        return Response(encode(answer), 200 if body else 400, media_type="application/json")
+        return Response(to_json(answer), 200 if body else 400, media_type="application/json")
 
     def _admit_a_stranger(self, request: Request, method: str) -> None:
         """Checks a call by somebody who is not let in. A public chain is no secret, so there only its quota is guarded."""
