@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import product
+from functools import cache, lru_cache, reduce
+from itertools import chain, product
+from operator import or_
 from random import Random
 from typing import Self
 
@@ -25,17 +26,34 @@ FORCED_WIN_DEPTH = 4
 
 
 def cell_of(bit: int) -> Cell:
+    """The cell that a one-bit set holds."""
     return divmod(bit.bit_length() - 1, 16)
 
 
 def bits(cells: int) -> Iterator[int]:
+    """Each cell of a set, as a set of its own."""
     while cells:
         yield cells & -cells
         cells &= cells - 1
 
 
+def _union(gaps: list[int]) -> int:
+    return reduce(or_, gaps, 0)
+
+
+def _missing_at_most(cells: int, gaps: list[int]) -> list[int]:
+    return [gap for gap in gaps if gap.bit_count() <= cells]
+
+
+def _within_reach(moves: int, gaps: list[int], attacks: list[int]) -> list[int]:
+    """The gaps that a defender could close with so many free moves, and otherwise only by blocking the attacks."""
+    contested = _union(attacks)
+    return [gap for gap in gaps if (gap & ~contested).bit_count() <= moves]
+
+
 @cache
 def _all_lines(side: int, length: int) -> list[int]:
+    """Every straight line of that length on the board."""
     return [
         sum(1 << 16 * (r + n * down) + c + n * across for n in range(length))
         for r, c, (down, across) in product(range(side), range(side), DIRECTIONS)
@@ -45,7 +63,7 @@ def _all_lines(side: int, length: int) -> list[int]:
 
 @dataclass(frozen=True)
 class Position:
-    """A board as a search sees it: for each side, the cells still missing from each line that could win."""
+    """A board as a search sees it. A **gap** is the cells that a line still lacks, and `mine` are the mover's."""
 
     mine: list[int]
     theirs: list[int]
@@ -69,12 +87,14 @@ class Position:
         return cls(gaps(turn), gaps(OTHER[turn]))
 
     def after(self, cell: int) -> "Position":
+        """The position once the mover has marked a cell, as the other side sees it."""
         return Position([gap for gap in self.theirs if not gap & cell], [gap & ~cell for gap in self.mine])
 
     def passed(self) -> "Position":
         return Position(self.theirs, self.mine)
 
     def wins(self) -> list[int]:
+        """Each move that wins at once."""
         return sorted({gap for gap in self.mine if gap.bit_count() == 1})
 
     def threats(self) -> dict[int, set[int]]:
@@ -87,6 +107,7 @@ class Position:
         return threats
 
     def forks(self) -> list[int]:
+        """Each move that threatens to win in two ways."""
         return [cell for cell, wins in self.threats().items() if len(wins) > 1]
 
     def promise(self, defence: float = 0.8) -> dict[int, float]:
@@ -101,39 +122,42 @@ class Position:
 
     def forced_win(self, depth: int) -> int | None:
         """The first of a run of threats, each of which has one answer, that ends in a fork."""
-        near = Position(
-            [gap for gap in self.mine if gap.bit_count() <= 3],
-            [gap for gap in self.theirs if gap.bit_count() <= 2],
-        )
         # Lines that are further from whole seldom matter, and are most of them.
-        return near._forced_win(depth)
+        return Position(_missing_at_most(3, self.mine), _missing_at_most(2, self.theirs))._forced_win(depth)
 
     def winning_opening(self, depth: int) -> int | None:
         """A quiet move after which, whatever the answer, a run of threats wins. Longer plans are not tried."""
-        for cell in sorted({cell for gap in self.mine if gap.bit_count() <= 3 for cell in bits(gap)}):
-            theirs = self.after(cell)
-            if (start := theirs.passed().forced_win(depth)) is None:
-                continue
-            nearest_first = sorted(theirs.theirs + theirs.mine, key=int.bit_count)
-            answers = dict.fromkeys([start, *(answer for gap in nearest_first for answer in bits(gap))])
-            if all(theirs.after(answer).sure_win(depth) for answer in answers):
+        near = Position(_missing_at_most(4, self.mine), _missing_at_most(2, self.theirs))
+        for cell in bits(_union(_missing_at_most(3, self.mine))):
+            start = near.after(cell).passed().forced_win(depth)
+            if start and self.after(cell)._loses_whatever_it_does(start, depth):
                 return cell
         return None
 
     def sure_win(self, depth: int) -> int | None:
-        """The first move of a forced win, found with none of the other side's lines left out. It is slower than `forced_win`."""
-        return Position([gap for gap in self.mine if gap.bit_count() <= 3], self.theirs)._forced_win(depth)
+        """The first move of a forced win, with none of the other side's lines overlooked."""
+        attacks = _missing_at_most(3, self.mine)
+        return Position(attacks, _within_reach(1, self.theirs, attacks))._forced_win(depth)
+
+    def _loses_whatever_it_does(self, likeliest_answer: int, depth: int) -> bool:
+        attacks = _missing_at_most(3, self.theirs)
+        fight = Position(_within_reach(2, self.mine, attacks), attacks)
+        contested = _union(attacks)
+        elsewhere = _union(self.mine + self.theirs) & ~contested
+        answers = chain([likeliest_answer], bits(contested), bits(elsewhere))
+        return all(fight.after(answer).sure_win(depth) for answer in answers)
 
     def _forced_win(self, depth: int) -> int | None:
         if wins := self.wins():
             return wins[0]
-        urgent = self.passed().wins()
-        for cell, wins_next in self.threats().items():
-            if urgent and urgent != [cell]:
-                continue
+        threats = self.threats()
+        if urgent := self.passed().wins():
+            threats = {cell: wins for cell, wins in threats.items() if urgent == [cell]}
+        for cell, wins_next in threats.items():
             if len(wins_next) > 1:
                 return cell
-            if depth and self.after(cell).after(next(iter(wins_next)))._forced_win(depth - 1):
+        for cell, (block,) in threats.items():
+            if depth and self.after(cell).after(block)._forced_win(depth - 1):
                 return cell
         return None
 
