@@ -23,8 +23,7 @@ def test_today_s_rules_add_little_and_actions_together_cost_less():
 
 def test_a_relayed_shot_costs_less_than_its_own_transaction():
     assert relayed.a_shot(games=1) <= relayed.MOST_IN_ONE_GAME
-    # The target was set for the second edition's rules. Fair play's add about 200 to a shot, and it misses by that.
-    assert relayed.a_shot(games=10) <= relayed.MOST_IN_TEN_GAMES + 200
+    assert relayed.a_shot(games=10) <= relayed.MOST_IN_TEN_GAMES
 
 
 def test_a_returning_player_s_seal_is_within_its_targets():

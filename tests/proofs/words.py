@@ -16,7 +16,7 @@ OTHERWISE = {
         "store.result(id, n)",
     ),
     "pots.Claimed": ("store.save_claimed(id, n, 4, it)", "store.claimed(id, n, 4)"),
-    "tanks.Jury": ("store.games[id] = n\n    store.save_jury(id, it)", "store.field(id).jury"),
+    "tanks.Jury": ("store.games[id] = n\n    store.save_jury(id, it)", "store.jury(id)"),
     "tanks.Tank": ("store.save_tank(id, player, it)", "store.tank(id, player)"),
     "tanks.Treaty": ("store.save(id, n, it)", "store.load(id, n)"),
     "tictactoe.Match": ("store.save(id, it)", "store.load(id)"),

@@ -29,8 +29,8 @@ def tank(field: store.Field, player: address) -> store.Tank:
         refusal.because(refusals.NO_SUCH_TANK)
     if tank.hearts != 0:
         tank.points = unsafe_add(tank.points, unsafe_sub(field.epoch, tank.counted))
-        if tank.seat == field.jury.seat:
-            if tank.counted <= field.jury.epoch and field.jury.epoch < field.epoch:
+        if tank.seat == field.cursed:
+            if tank.counted <= field.cursed_in and field.cursed_in < field.epoch:
                 tank.points -= 1
     tank.counted = field.epoch
     return tank
@@ -112,12 +112,12 @@ def count_a_death(id: uint256, epoch: uint256) -> uint256:
 
 
 @internal
-def place_among_the_dead(field: store.Field, earlier_death: uint256) -> uint256:
+def place_among_the_dead(id: uint256, epoch: uint256, earlier_death: uint256) -> uint256:
     """
     @dev Counts a death, and returns the tank's `death`. Under fair play, one that has died before keeps its place.
     """
-    death: uint256 = self.count_a_death(field.id, field.epoch)
-    return earlier_death if field.fair_play and earlier_death != 0 else death
+    death: uint256 = self.count_a_death(id, epoch)
+    return earlier_death if earlier_death != 0 and store.fair_play(id) else death
 
 
 @internal

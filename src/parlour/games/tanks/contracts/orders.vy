@@ -189,12 +189,14 @@ def vote(id: uint256, player: address, target: address):
     """
     sessions.check(player, msg.sender, 0, id)
     field: store.Field = store.field(id)
-    if field.jury.epoch != field.epoch:
+    jury: store.Jury = store.jury(id)
+    if jury.epoch != field.epoch:
         # The game has room for one verdict, so the last one is written into its tank first.
-        if field.jury.seat != 0:
-            cursed: address = lobby.players[id][field.jury.seat]
+        if jury.seat != 0:
+            cursed: address = lobby.players[id][jury.seat]
             store.save_tank(id, cursed, combat.tank(field, cursed))
-        field.jury = store.Jury(epoch=field.epoch, seat=0, votes=0)
+        jury = store.Jury(epoch=field.epoch, seat=0, votes=0)
+        field.cursed = 0
     juror: store.Tank = combat.tank(field, player)
     if juror.hearts != 0:
         refusal.because(refusals.TANK_IS_ALIVE)
@@ -209,12 +211,12 @@ def vote(id: uint256, player: address, target: address):
     juror.voted = field.epoch + 1
     accused.votes = accused.votes + 1 if accused.accused == field.epoch else 1
     accused.accused = field.epoch
-    if accused.votes >= field.jury.votes:
-        field.jury.seat = accused.seat if accused.votes > field.jury.votes else 0
-        field.jury.votes = accused.votes
+    if accused.votes >= jury.votes:
+        jury.seat = accused.seat if accused.votes > jury.votes else 0
+        jury.votes = accused.votes
     store.save_tank(id, player, juror)
     store.save_tank(id, target, accused)
-    store.save_jury(id, field.jury)
+    store.save_jury(id, jury)
     log Voted(id=id, player=player, target=target)
 
 
@@ -231,7 +233,7 @@ def resign(id: uint256, player: address):
     tank: store.Tank = combat.actor(field, player, 0)
     tank.hearts = 0
     tank.voted = store.RESIGNED
-    tank.death = combat.place_among_the_dead(field, tank.death)
+    tank.death = combat.place_among_the_dead(field.id, field.epoch, tank.death)
     store.save_tank(id, player, tank)
     if field.secret:
         extcall VAULT.on_death(id, player, empty(address))
@@ -368,10 +370,10 @@ def _die(field: store.Field, player: address, killer: address) -> uint256:
     @dev Of a tank that has just been saved with no hearts. Returns the loot that is taken from it.
     """
     tank: store.Tank = store.tank(field.id, player)
-    percent: uint256 = store.game(field.id).loot
+    percent: uint256 = store.loot(field.id)
     loot: uint256 = tank.points * percent // 100
     tank.points -= loot
-    tank.death = combat.place_among_the_dead(field, tank.death)
+    tank.death = combat.place_among_the_dead(field.id, field.epoch, tank.death)
     tank.holds_loot = field.secret and percent != 0
     if field.fair_play:  # It votes from the next epoch on.
         tank.voted = field.epoch + 1

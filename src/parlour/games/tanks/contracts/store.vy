@@ -48,7 +48,8 @@ struct Field:
     size: uint256
     has_timer: bool
     secret: bool
-    jury: Jury
+    cursed: uint256  # The seat that led the jury's last vote
+    cursed_in: uint256  # The epoch of that vote
     cease_fire: uint256
     endgame: uint256
     truce_is_open: bool
@@ -195,12 +196,9 @@ def field(id: uint256, must_be_in_play: bool = True) -> Field:
         hex=word & 1 != 0,
         size=word >> 1 & (2**9 - 1),
         has_timer=word & (2**25 - 1) << 100 != 0,
-        secret=word >> 169 & 1 != 0,
-        jury=Jury(
-            epoch=word >> 202 & (2**20 - 1),
-            seat=word >> 222 & (2**8 - 1),
-            votes=word >> 230 & (2**8 - 1),
-        ),
+        secret=word & 1 << 169 != 0,
+        cursed=word >> 222 & (2**8 - 1),
+        cursed_in=word >> 202 & (2**20 - 1),
         cease_fire=word >> 238 & (2**8 - 1),
         endgame=word >> 246 & (2**9 - 1),
         truce_is_open=word & 1 << 10 != 0,
@@ -218,6 +216,19 @@ def fair_play(id: uint256) -> bool:
 @view
 def upgrade_price(id: uint256) -> uint256:
     return self.games[id] >> 186 & (2**16 - 1)
+
+
+@internal
+@view
+def loot(id: uint256) -> uint256:
+    return self.games[id] >> 162 & (2**7 - 1)
+
+
+@internal
+@view
+def jury(id: uint256) -> Jury:
+    word: uint256 = self.games[id] >> 202
+    return Jury(epoch=word & (2**20 - 1), seat=word >> 20 & (2**8 - 1), votes=word >> 28 & (2**8 - 1))
 
 
 @internal
