@@ -14,6 +14,8 @@ exports: Pots.__interface__
 
 
 interface IPots:
+    def allocate(id: uint256, player: address, round: uint256, pot: uint256, amount: uint256): nonpayable
+    def seal(id: uint256, player: address, round: uint256, seal: bytes32, lock: bytes32[6]): nonpayable
     def fund(id: uint256, player: address, amount: uint256): nonpayable
     def collect(id: uint256): nonpayable
     def stop(id: uint256, player: address): nonpayable
@@ -25,10 +27,13 @@ interface IToken:
 
 
 TOKEN: immutable(address)
+# A bid is proved for one pot at a time, since the solver does not finish with the pot left open.
+POT: immutable(uint256)
 
 
 @deploy
-def __init__(token_code: Bytes[1024]):
+def __init__(token_code: Bytes[1024], pot: uint256):
+    POT = pot
     TOKEN = raw_create(token_code)
     Pots.__init__(TOKEN, 1, Pots.IBeacon(TOKEN), 1)
 
@@ -89,3 +94,27 @@ def check_stop(table: uint256, felt: uint256, till: uint256, ending: uint256):
 def check_create(settings: Pots.Settings):
     extcall IPots(self).create(self, settings)
     self._require_balanced(0)
+
+
+@external
+def check_seal(
+    table: uint256, felt: uint256, till: uint256, sealing: uint256, envelope: uint256, round: uint256
+):
+    before: uint256 = self._any_table(table, felt, till)
+    Pots.seals.store.rounds[1] = sealing
+    Pots.seals.store.envelopes[1][self] = envelope
+    was: Pots.seals.store.Round = Pots.seals.store.round(1)
+    claims.assume(Pots.seals.store.envelope(1, self).round == was.number)
+    credit: uint256 = Pots.seals.store.envelope(1, self).credit
+    extcall IPots(self).seal(1, self, round, empty(bytes32), empty(bytes32[6]))
+    now: Pots.seals.store.Round = Pots.seals.store.round(1)
+    claims.claim(self._books() == before and now.deposit == was.deposit and now.unopened == was.unopened + 1)
+    taken: uint256 = staticcall IToken(TOKEN).held()
+    claims.claim(Pots.seals.store.envelope(1, self).credit + was.deposit == credit + taken)
+
+
+@external
+def check_allocate(table: uint256, felt: uint256, till: uint256, amount: uint256, round: uint256):
+    before: uint256 = self._any_table(table, felt, till)
+    extcall IPots(self).allocate(1, self, round, POT, amount)
+    self._require_balanced(before)

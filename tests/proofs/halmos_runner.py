@@ -1,7 +1,7 @@
 # /// script
 # dependencies = ["halmos==0.3.3"]
 # ///
-"""Has halmos prove each `check_` function of a compiled contract, and prints the verdicts as JSON.
+"""Has halmos prove the named functions of a compiled contract, and prints the verdicts as JSON.
 
 halmos's own command needs a Solidity project, and it pins libraries that Parlour needs newer, so it runs apart.
 """
@@ -14,22 +14,15 @@ from halmos.__main__ import load_config, run_contract
 from halmos.calldata import get_abi
 from halmos.solve import ContractContext
 
-A_TANK_S_ACTION = "check_in("
-
 OPTIONS = "--storage-layout generic --loop 6 --no-status --solver-timeout-assertion 120s --solver-threads 1"
 VERDICTS = {0: "proved", 1: "counterexample"}
 
 compiled = json.loads(Path(sys.argv[1]).read_text())
-only = sys.argv[2] if len(sys.argv) > 2 else ""
 selectors = {name: selector[2:].zfill(8) for name, selector in compiled["method_identifiers"].items()}
 context = ContractContext(
     args=load_config(OPTIONS.split()),
     name="Proof",
-    funsigs=[
-        name
-        for name in selectors
-        if name.startswith(f"check_{only}") and not name.startswith(A_TANK_S_ACTION)
-    ],
+    funsigs=[name for name in selectors if name.partition("(")[0] in sys.argv[2:]],
     creation_hexcode=compiled["bytecode"],
     deployed_hexcode=compiled["bytecode_runtime"],
     abi=get_abi(compiled),

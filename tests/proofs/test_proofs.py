@@ -15,7 +15,7 @@ from tests.support.vyper import ROOT, compiled
 HERE = Path(__file__).parent
 
 
-def verdicts(source, folder, arguments=b""):
+def verdicts(source, folder, arguments=b"", checks=None):
     formats = ["abi", "bytecode", "bytecode_runtime", "method_identifiers"]
     (built,) = compile_files(
         [str(source)], formats, paths=[str(ROOT), str(ROOT / "src"), str(folder)]
@@ -23,7 +23,9 @@ def verdicts(source, folder, arguments=b""):
     built["bytecode"] += arguments.hex()
     (artifact := folder / "proof.json").write_text(json.dumps(built))
     command = ["uv", "run", "--exclude-newer", "2026-12-25", "--script", HERE / "halmos_runner.py", artifact]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    done = subprocess.run(
+        [*command, *(checks or all_proved(source))], capture_output=True, text=True, timeout=300
+    )
     assert done.returncode == 0, done.stderr
     print(done.stdout, done.stderr)
     return json.loads(done.stdout.splitlines()[-1])
@@ -57,16 +59,23 @@ def test_a_bound_holds_at_every_step(name, tmp_path):
     assert verdicts(HERE / f"{name}.vy", tmp_path) == all_proved(HERE / f"{name}.vy")
 
 
-@pytest.mark.parametrize(
-    ("name", "stand_in"),
-    [
-        ("Solvency", "Token"),
-        pytest.param("TreatyBooks", "Tanks", marks=pytest.mark.thorough),
-        pytest.param("CrowdBooks", None, marks=pytest.mark.thorough),
-    ],
-)
+@pytest.mark.thorough
+@pytest.mark.parametrize(("name", "stand_in"), [("TreatyBooks", "Tanks"), ("CrowdBooks", None)])
 def test_the_books_follow_the_chips(name, stand_in, tmp_path):
     arguments = b""
     if stand_in:
         arguments = eth_abi.encode(["bytes"], [compiled(f"tests/proofs/{stand_in}.vy").bytecode])
     assert verdicts(HERE / f"{name}.vy", tmp_path, arguments) == all_proved(HERE / f"{name}.vy")
+
+
+@pytest.mark.parametrize(
+    ("functions", "pot"),
+    [
+        ("create fund seal collect stop", 0),
+        *(pytest.param("allocate", pot, marks=pytest.mark.thorough) for pot in range(1, 6)),
+    ],
+)
+def test_a_table_s_books_follow_its_chips(functions, pot, tmp_path):
+    arguments = eth_abi.encode(["bytes", "uint256"], [compiled("tests/proofs/Token.vy").bytecode, pot])
+    proved = {f"check_{function}": "proved" for function in functions.split()}
+    assert verdicts(HERE / "Solvency.vy", tmp_path, arguments, proved) == proved
