@@ -12,18 +12,18 @@ from parlour.core.crowd import (
 from parlour.core.types import words
 from parlour.kit import DAY, NOBODY, Playground
 from tests.support.contracts import BURN, Deployed, shifty
+from tests.support.vyper import ROOT
 
+FEED = "examples/feed/Feed.vy"
 OLDEST_FIRST = words(*range(7, -1, -1))
 
 
 class Feed(Deployed):
-    def __init__(self, chain):
+    def __init__(self, chain, source=FEED):
         self.chain, self.governors = chain, [chain.player(f"governor {n}") for n in range(3)]
         shared = {"token": chain.token.address, "beacon": chain.beacon, "chip": chain.chip}
         governors = [each.player for each in self.governors]
-        super().__init__(
-            chain.player("host"), "examples/feed/Feed.vy", **shared, governors=governors, stake=10
-        )
+        super().__init__(chain.player("host"), source, **shared, governors=governors, stake=10)
         for text in ("one", "two", "three"):
             self.send("post", text=text)
         self.send("like", post=2)
@@ -119,3 +119,18 @@ def test_copies_cannot_shut_out_a_bidder_whom_one_governor_invites(feed):
     feed.decide("copy 0", "ann", "ann")
     feed.install()
     assert feed.read("page") == (2, 3, 1)
+
+
+@pytest.mark.parametrize(("votes", "is_elected"), [((), False), ((None, "ann"), False), (("ann",), True)])
+def test_a_builder_who_asks_for_no_safeguards_still_gets_a_vote_on_a_lone_proposal(
+    votes, is_elected, tmp_path
+):
+    lines = (ROOT / FEED).read_text().splitlines()
+    (source := tmp_path / "Feed.vy").write_text(
+        "\n".join(line for line in lines if "crowd.guard(" not in line)
+    )
+    with Playground() as chain:
+        feed = Feed(chain, source)
+        ranker = feed.bid("ann")
+        feed.decide(*votes)
+        assert (ranker.address in feed.read("incoming", arg0=0).values()) == is_elected

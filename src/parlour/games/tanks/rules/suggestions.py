@@ -9,7 +9,9 @@ from parlour.kit import DAY, YEAR, BadInput, BadSetting, Json, Seconds, count, s
 
 MINUTE, HOUR = 60, 3600
 PLAY_NOW: Json = {"preset": "square", "seats": 5, "length": 600}
-_PARTS_BY_SEATS = {6: (3, 10), 9: (3, 13), 16: (4, 15), 200: (5, 17)}
+CROWD = 16
+"""More seats than this are a crowd."""
+_PARTS_BY_SEATS = {6: (3, 10), 9: (3, 13), 16: (4, 16), 200: (5, 17)}
 _ROUND_NUMBERS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 45)
 _ROUND_TIMES = (
     *(number * unit for unit in (1, MINUTE) for number in _ROUND_NUMBERS),
@@ -36,15 +38,19 @@ def suggest(wishes: Json) -> Json:
     if wishes.get("original"):
         suggested |= PRESETS[preset] | {"fair_play": False}
     else:
-        epoch, epochs = _clock(length, _usual_epochs(seats), wishes)
+        epoch, epochs = _clock(length, _usual_epochs(preset, seats, length), wishes)
         suggested |= _paced(preset, max(2, min(seats, 200)), epoch, epochs, wishes)
     if isinstance(typed := wishes.get("guests"), str) and typed.strip():
         suggested["guests"] = guests.parse(typed)
     return suggested
 
 
-def _usual_epochs(seats: int) -> int:
+def _usual_epochs(preset: str, seats: int, length: Seconds) -> int:
     """A tank has three hearts at every length, so a game has about as many epochs at every length. Few tanks need fewer."""
+    if (
+        preset == "hex" and seats > CROWD and length > HOUR
+    ):  # With no loot, it takes longer to cross its board.
+        return 32
     return {2: 12, 3: 12, 4: 20}.get(seats, 24)
 
 
@@ -64,7 +70,7 @@ def _paced(preset: str, seats: int, epoch: Seconds, epochs: int, wishes: Json) -
     """Settings with a pace. A quick game has a timer, so that people can answer a shot. A slow one is played in sittings."""
     is_quick = epoch * epochs <= HOUR
     suggested = {
-        "size": size_for(preset, _cells(preset, seats)),
+        "size": size_for(preset, _cells(preset, seats, is_quick=is_quick)),
         "epoch": epoch,
         "max_epochs": epochs,
         "heart_price": 3 if preset == "square" else 0,
@@ -82,9 +88,12 @@ def _paced(preset: str, seats: int, epoch: Seconds, epochs: int, wishes: Json) -
     return suggested
 
 
-def _cells(preset: str, seats: int) -> int:
-    """Few tanks need room, or the game is over at once. A crowd needs less each, or its last two never meet."""
-    return (70 if preset == "square" else 90) + 16 * min(seats, 5) + 7 * max(0, seats - 5)
+def _cells(preset: str, seats: int, *, is_quick: bool) -> int:
+    """The board's area. Few tanks need room, or the game is over at once. Many need less each, or the last two never meet."""
+    cells = (70 if preset == "square" else 90) + 16 * min(seats, 5) + 7 * max(0, seats - 5)
+    if seats > CROWD and not is_quick:  # With no timer, a crowd fires all its saved points at once.
+        cells += 21 * (min(seats, 30) - CROWD)
+    return cells
 
 
 def check_form(settings: Settings) -> None:
