@@ -200,9 +200,7 @@ class HouseBots:
                 client.act(action)
                 self.excuses.pop(room_id, None)
                 if remark := game.bots.remark(turn, action):
-                    names = {
-                        who: name.removesuffix(BOT_SUFFIX) for who, name in self._connection.names().items()
-                    }
+                    names = {who: name.removesuffix(BOT_SUFFIX) for who, name in list(self._names.items())}
                     client.say(with_names(remark, names))
         except Refusal as refusal:  # The game moved on while the bot thought.
             log.debug("%s in %s: %s", player.strategy, room_id, refusal)
@@ -244,7 +242,7 @@ class HouseBots:
     def _account(self, number: int) -> Account:
         if number not in self._accounts:
             account = Account(self._connection, self._keys.keys[number])
-            if account.player not in self._connection.names():
+            if account.player not in self._names:
                 account.rename(_name_of(number))
             self._accounts[number] = account
         return self._accounts[number]

@@ -39,6 +39,8 @@ Keystore = Annotated[
     ),
 ]
 LISTED = 20
+SECONDS_FOR_A_MOVE = 0.5
+"""A command asks for the time several times as it plans a move, and one reading serves for them all."""
 
 
 @dataclass
@@ -79,7 +81,7 @@ class Access:
     @cached_property
     def account(self) -> "Account":
         key = unlock(self.keystore) if self.keystore else None
-        return connect(
+        account = connect(
             self.url,
             name=self.name,
             key=key.secret.hex() if key else None,
@@ -87,6 +89,9 @@ class Access:
             deployment=self.deployment,
             own_gas=self.own_gas,
         )
+        if account.connection.api:
+            account.connection.api.clock_keeps_for = SECONDS_FOR_A_MOVE
+        return account
 
     @cached_property
     def connection(self) -> "Connection":

@@ -17,7 +17,6 @@ from parlour.cli.output import complain, say, say_a_sheet, write_file
 from parlour.core.errors import BadInput
 from parlour.core.game.game import Game
 from parlour.core.types import Json
-from parlour.core.wording import with_names
 from parlour.games import game_called
 
 STRATEGY = "A built-in strategy, or a .py file that defines `strategy(turn)`."
@@ -59,10 +58,9 @@ def bot(
     game = game_called(game_name)
     mind = loading.find(game, strategy, time_limit)
     client = access.client(game, id)
-    names = client.connection.names()
 
     def tell(text: str) -> None:
-        say(json.dumps({"text": text}) if as_json else with_names(text, names))
+        say(json.dumps({"text": text}) if as_json else client.connection.with_names(text))
 
     with suppress(KeyboardInterrupt):
         live.LiveBot(

@@ -49,7 +49,7 @@ def commands(game: Game[Any]) -> typer.Typer:
             settings = settings_for(game, wishes, typed, edition, connection.resolve, connection.now())
         for name in typed.keys() & {each.name for each in fields(settings) if each.metadata.get("read_file")}:
             read = listing(map(str, getattr(settings, name)))
-            complain(with_names(f"These were read as the {name}: {read}.", account.connection.names()))
+            complain(connection.with_names(f"These were read as the {name}: {read}."))
         with account.outbox.turn():  # So that a command which is killed before it has told can be run again.
             client = client_class(game).create(account, settings)
             about = ""

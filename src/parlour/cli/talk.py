@@ -39,7 +39,9 @@ def add_commands(app: typer.Typer, game: Game[Any]) -> None:
         """Read the public channel and your private messages."""
         account = access.account
         client = access.client(game, id)
-        read, names = client.messages(after), account.connection.names()
+        read = client.messages(after)
+        people = {player for each in read for player in (each.sender, each.recipient) if player}
+        names = account.connection.names_of(people)
         client.mark_as_read()
         lines = [
             with_names(

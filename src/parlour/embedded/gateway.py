@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Collection
-from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -19,6 +18,8 @@ from parlour.embedded.node import Node
 
 CREATION_GAS_CAP = 3_000_000
 """Also for a call to any code but the arcade's, since that can do nothing but burn time."""
+QUEUED = 5
+"""EIP-7966's code for a transaction that a node holds, and cannot run yet."""
 _QUICK = {"eth_chainId", "eth_blockNumber", "eth_getTransactionCount"}
 
 
@@ -42,10 +43,15 @@ class Gateway:
 
     async def _answer(self, client: str, admit: Admit, method: str, params: list[Any]) -> Any:
         require_allowance(self._requests_by_address.take(client), "requests from this address")
-        if method == "eth_sendRawTransaction" and len(params) == 1:
+        if method in ("eth_sendRawTransaction", "eth_sendRawTransactionSync") and params:
             transaction = parse_transaction(params[0])
             admit(method, transaction)
-            return await self._send_with_any_tip(transaction, client)
+            receipt = await self._send_with_any_tip(transaction, client)
+            if method == "eth_sendRawTransaction":
+                return transaction.hash
+            if receipt is None:
+                raise RpcError("The transaction is waiting for an earlier nonce.", QUEUED, transaction.hash)
+            return receipt
         admit(method, None)
         if method in _QUICK:
             return self._node.request(method, *params)
@@ -76,7 +82,7 @@ class Gateway:
                 client, max(0.0, self._node.busy_for_this_thread() - before - 0.03)
             )
 
-    async def _send_with_any_tip(self, transaction: Transaction, client: str) -> str:
+    async def _send_with_any_tip(self, transaction: Transaction, client: str) -> Json | None:
         try:
             return await self._send(transaction, client)
         except RpcError as error:
@@ -94,11 +100,11 @@ class Gateway:
                 fees=transactions.Fees(),
                 value=coin,
             )
-            await _gas_used(self._node.sequencer.submit(gift))
+            await asyncio.wrap_future(self._node.sequencer.submit(gift))
         return await self._send(transaction, client)
 
-    async def _send(self, transaction: Transaction, client: str) -> str:
-        """Sends a transaction, and answers once it is journalled, unless it must wait for an earlier nonce."""
+    async def _send(self, transaction: Transaction, client: str) -> Json | None:
+        """Returns a transaction's receipt once it is journalled, or `None` if it must wait for an earlier nonce."""
         self._admit(transaction)
         meters = [(self._gas_by_key, transaction.sender), (self._gas_by_address, client)]
         if transaction.to is None and not self._allows_contracts:
@@ -107,14 +113,15 @@ class Gateway:
             raise TurnedAway(over_the_limit("transactions from this key"), -32005)
         if not all(meter.allows(who) for meter, who in meters):
             raise TurnedAway(over_the_limit("gas burnt"), -32005)
-        receipt = self._node.sequencer.submit(transaction)
+        mined = self._node.sequencer.submit(transaction)
         for meter, who in meters:
             meter.charge(who, transaction.gas)
-        if not self._node.sequencer.has_gap(transaction):
-            unused = transaction.gas - await _gas_used(receipt)
-            for meter, who in meters:
-                meter.charge(who, -unused)
-        return transaction.hash
+        if self._node.sequencer.has_gap(transaction):
+            return None
+        receipt = await asyncio.wrap_future(mined)
+        for meter, who in meters:
+            meter.charge(who, int(receipt["gasUsed"], 16) - transaction.gas)
+        return receipt
 
     def _admit(self, transaction: Transaction) -> None:
         if transaction.sender == tips.FAUCET.address:
@@ -129,7 +136,3 @@ class Gateway:
         cap = GAS_CAP if transaction.to or self._allows_contracts else CREATION_GAS_CAP
         if transaction.gas > cap:
             raise TurnedAway(f"The gas limit of such a transaction is at most {cap:,}.")
-
-
-async def _gas_used(receipt: Future[Json]) -> int:
-    return int((await asyncio.wrap_future(receipt))["gasUsed"], 16)

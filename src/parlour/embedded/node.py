@@ -75,6 +75,7 @@ class Node:
             "eth_call": self._call,
             "eth_estimateGas": self._estimate,
             "eth_sendRawTransaction": self._send,
+            "eth_sendRawTransactionSync": self._send_for_a_receipt,
         }
 
     @property
@@ -105,9 +106,11 @@ class Node:
 
     @_checked
     def _send(self, raw: str) -> str:
-        transaction = parse_transaction(raw)
-        self.sequencer.submit(transaction).result()
-        return transaction.hash
+        return str(self._send_for_a_receipt(raw)["transactionHash"])
+
+    @_checked
+    def _send_for_a_receipt(self, raw: str) -> Json:
+        return self.sequencer.submit(parse_transaction(raw)).result()
 
     @_checked
     def _call(self, call: Call, tag: Tag = None, *overrides: Any) -> Any:

@@ -10,7 +10,7 @@ from parlour.core.names import check_name, folded
 from parlour.core.records import ARCADE, FORGET
 from parlour.sdk import home
 from parlour.sdk.account import Account
-from parlour.sdk.connection import open_connection
+from parlour.sdk.connection import Connection, open_connection
 
 log = logging.getLogger("parlour")
 
@@ -31,9 +31,7 @@ def open_named_account(
     visitor = kept or home.SavedKey(Key.generate())
     connection = open_connection(url, rpc, deployment, visitor)
     connection.own_gas = own_gas
-    names = connection.names_like(name)
-    is_taken = folded(name) in map(folded, names.values())
-    if kept is None and is_taken:
+    if kept is None and _is_taken(connection, name):
         raise Refusal(
             f"Somebody here is already called {name}. Pick another name or, if it is you, "
             "bring your key with `parlour account import`."
@@ -44,10 +42,15 @@ def open_named_account(
     if warning := home.warning_about(name, kept):
         log.warning("%s", warning)
     account = Account(connection, kept.key, kept.session)
-    if account.player not in names and not kept.session and not connection.names_of([account.player]):
+    has_a_name = connection.api is not None and account.player in connection.api.named
+    if not has_a_name and not kept.session:
         if connection.policy.sign_in == "name":
             with suppress(Unsponsored):  # The chips are asked for again when they are needed.
                 account.top_up()
-        if not is_taken and not connection.records.find(ARCADE, FORGET, account.player):
+        if not _is_taken(connection, name) and not connection.records.find(ARCADE, FORGET, account.player):
             account.rename(name)
     return account
+
+
+def _is_taken(connection: Connection, name: str) -> bool:
+    return folded(name) in map(folded, connection.names_like(name).values())

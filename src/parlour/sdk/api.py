@@ -1,6 +1,8 @@
 """An arcade's HTTP API. It is quick to import, since `show` and `list` need nothing else."""
 
+import math
 import os
+import time
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, quote, urlsplit
@@ -40,6 +42,11 @@ class Api:
         invite = parse_qs(parts.query).get("invite", [os.environ.get("PARLOUR_INVITE", "")])[0]
         self._invite = quote(invite)
         self._passes: dict[Address, str] = {}
+        self.named: set[Address] = set()
+        """The players who had a name when they were introduced."""
+        self.clock_keeps_for = 0.0
+        """Seconds for which `now` counts on from its last reading, and does not ask again."""
+        self._clock, self._clock_read_at = 0.0, -math.inf
         self.http = http_client(self.url)
         if invite:
             self.http.headers["Cookie"] = f"{INVITE_COOKIE}={self._invite}"
@@ -54,6 +61,8 @@ class Api:
         if signer.player not in self._passes:
             visit = self.post("visits", asdict(signer.visit()))
             self._passes[signer.player] = visit["pass"]
+            if visit["name"]:
+                self.named.add(signer.player)
             self._invite = visit["invite"] or self._invite
             self.http.headers.setdefault(PASS_HEADER, visit["pass"])
 
@@ -70,7 +79,16 @@ class Api:
         content: bytes = self._request("POST", path, is_a_file=True)
         return content
 
+    def about(self) -> Json:
+        """What the arcade says of itself, less the catalogue that only the page needs."""
+        about: Json = self.get("arcade", catalogue=False)
+        self._clock, self._clock_read_at = about["clock"], time.monotonic()
+        return about
+
     def now(self) -> Seconds:
+        age = time.monotonic() - self._clock_read_at
+        if age < self.clock_keeps_for:
+            return int(self._clock + age)
         return int(self.get("health")["clock"])
 
     def copy(self) -> str:

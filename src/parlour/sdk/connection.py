@@ -18,7 +18,8 @@ from parlour.core.errors import BadInput, NotInvited, Refusal, Unavailable
 from parlour.core.moves import Call
 from parlour.core.names import player_called
 from parlour.core.records import ARCADE, LooseRecords, Records
-from parlour.core.types import Address, Json, Seconds
+from parlour.core.types import ADDRESS, Address, Json, Seconds
+from parlour.core.wording import with_names
 from parlour.sdk.api import Api
 from parlour.sdk.checkpoints import Checkpoints
 from parlour.sdk.folded_rooms import FoldedRooms
@@ -111,6 +112,10 @@ class Connection:
             return dict(self.api.get("names", of=",".join(players))["names"]) if players else {}
         return {player: name for player, name in self.names().items() if player in players}
 
+    def with_names(self, text: str) -> str:
+        """A text with a name in place of each player's address."""
+        return with_names(text, self.names_of(set(ADDRESS.findall(text))))
+
     def names_like(self, name: str) -> dict[Address, str]:
         """Some names, among which is that one if anybody has it."""
         return dict(self.api.get("names", like=name[:LONGEST_SEARCH])["names"]) if self.api else self.names()
@@ -170,7 +175,7 @@ def open_connection(
 def enter(api: Api, visitor: SavedKey | None) -> Json:
     """Gets the visitor's pass, and returns what the arcade says of itself."""
     try:
-        about: Json | None = api.get("arcade")
+        about: Json | None = api.about()
     except NotInvited:
         if visitor is None:
             raise
@@ -184,7 +189,7 @@ def enter(api: Api, visitor: SavedKey | None) -> Json:
         except Refusal:
             if not about or not signer.is_a_session:  # A session that has ended is told so by its contract.
                 raise
-    return about or dict(api.get("arcade"))
+    return about or api.about()
 
 
 def _require_a_recent_release(version: str) -> None:

@@ -29,9 +29,10 @@ def routes(description: Description, orders: Orders, chain: Chain) -> APIRouter:
         return description.health()
 
     @router.get("/arcade", response_model=About)
-    async def about(request: Request) -> Json:
-        """The deployment and the games."""
-        return description.about(with_the_invite=visitor_of(request).is_invited)
+    async def about(request: Request, catalogue: bool = True) -> Json:
+        """The deployment and the games. With `catalogue=false` that is left empty, which saves most of the bytes."""
+        about = description.about(with_the_invite=visitor_of(request).is_invited)
+        return about if catalogue else about | {"catalogue": {}}
 
     @router.get("/notice")
     async def notice() -> Notice:

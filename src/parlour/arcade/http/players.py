@@ -28,6 +28,7 @@ from parlour.core.types import DAY, Address, Json
 PAGE = 100
 NEWS_IN_A_ROW = 2
 Skip = Annotated[int, Query(ge=0, le=10**9)]
+Limit = Annotated[int, Query(ge=1, le=PAGE)]
 Day = Annotated[date | None, Query(description="A day in UTC, which is included.")]
 
 
@@ -72,8 +73,8 @@ def routes(
         return sorted(rows.values(), key=_most_pressing_first)
 
     @router.get("/players/{address}", response_model=OwnRows)
-    async def home(request: Request, address: str, skip: Skip = 0) -> Json:
-        """A player's rooms, a hundred at a time: first where they are awaited or owed, and last the finished."""
+    async def home(request: Request, address: str, skip: Skip = 0, limit: Limit = PAGE) -> Json:
+        """A player's rooms, up to a hundred at a time: first where they are awaited or owed, and last the finished."""
         await indexed(0)
         player, visitor = parse_address(address), visitor_of(request)
         rooms = await asyncio.to_thread(rooms_of, player, visitor.player == player and not visitor.session)
@@ -81,9 +82,9 @@ def routes(
             documents.titled(row["game"], row)
             | {"standing": "", "deadline": None}
             | index.standing(RoomId(row["game"], row["id"]), player)
-            for row in rooms[skip : skip + PAGE]
+            for row in rooms[skip : skip + limit]
         ]
-        return documents.named({"rooms": page, "more": len(rooms) > skip + PAGE})
+        return documents.named({"rooms": page, "more": len(rooms) > skip + limit})
 
     @router.get("/players/{address}/payments", response_model=Payments)
     async def payments(address: str, skip: Skip = 0, block: AfterBlock = 0) -> Json:
@@ -126,7 +127,17 @@ def routes(
         }
 
     @router.get("/standings/{game}", response_model=Standings)
-    async def standings(game: str, bots: bool = False, since: Day = None, until: Day = None) -> Json:
+    async def standings(
+        request: Request,
+        game: str,
+        *,
+        bots: bool = False,
+        since: Day = None,
+        until: Day = None,
+        limit: Annotated[
+            int | None, Query(ge=1, description="Give only the first so many, and your own.")
+        ] = None,
+    ) -> Json:
         """A game's standings, the best first. With `bots`, only the games in which a house bot played, and otherwise only the others."""
         if game not in games:
             raise HTTPException(404, f"There is no game {game[:40]!r}. There are: {', '.join(games)}.")
@@ -137,12 +148,12 @@ def routes(
             game, bots, _start_of(since) if since else 0, _start_of(until) + DAY if until else END_OF_TIME
         )
         rows = await asyncio.to_thread(league.standings, season)
-        return {
-            "standings": [
-                {"name": records.names.get(row["player"]) or stand_in_name(row["player"])} | row
-                for row in rows
-            ]
-        }
+        shown = rows[:limit]
+        shown += [row for row in rows[len(shown) :] if row["player"] == visitor_of(request).player]
+        named = [
+            {"name": records.names.get(row["player"]) or stand_in_name(row["player"])} | row for row in shown
+        ]
+        return {"standings": named, "more": len(shown) < len(rows)}
 
     return router
 

@@ -104,7 +104,7 @@ def routes(
 
     @router.post("/visits")
     def visit(request: Request, response: Response, signed: SignedRecord) -> Visit:
-        """Takes a signed record of the kind `visit`, and gives a member their pass, the invite code and their settings.
+        """Takes a signed record of the kind `visit`, and gives a member their pass, their name, the invite code and their settings.
 
         A newcomer needs the present code.
         """
@@ -126,6 +126,7 @@ def routes(
         return {
             "pass": pass_,
             "invite": invite,
+            "name": records.names.get(record.player, ""),
             "has_passphrase": passphrases.has_one(record.player),
             "mention": mention,
             "is_a_student": not session and is_a_student(record.player),

@@ -75,6 +75,7 @@ class NamedStanding(Standing):
 
 class Standings(TypedDict):
     standings: list[NamedStanding]
+    more: bool
 
 
 class Career(Standing):
@@ -111,6 +112,7 @@ Visit = TypedDict(
     {
         "pass": str,
         "invite": str,
+        "name": str,
         "has_passphrase": bool,
         "mention": str,
         "is_a_student": bool,

@@ -116,8 +116,12 @@ class SentTransaction:
         return {"kind": KIND, "offers": [offer.raw.hex() for offer in self.offers], "since": self._since}
 
     def _hand_over(self) -> Answer:
+        raw = "0x" + self.offers[-1].raw.hex()
         try:
-            self._origin.rpc.request("eth_sendRawTransaction", "0x" + self.offers[-1].raw.hex())
+            if self._is_final:  # An embedded chain answers with the receipt (EIP-7966).
+                self.node_receipt = self._origin.rpc.request("eth_sendRawTransactionSync", raw)
+            else:
+                self._origin.rpc.request("eth_sendRawTransaction", raw)
         except (TurnedAway, NotInvited) as error:
             self._answer, self._error = "turned away", error
         except (Halted, QuotaSpent) as error:
@@ -144,7 +148,9 @@ class SentTransaction:
 
     def _look_for_a_receipt(self) -> Sighting | None:
         for offer in self.offers:
-            if found := self._origin.rpc.request("eth_getTransactionReceipt", offer.hash):
+            if found := self.node_receipt or self._origin.rpc.request(
+                "eth_getTransactionReceipt", offer.hash
+            ):
                 self._origin.note_a_landing(offer)
                 self.node_receipt = found
                 if found["status"] != "0x1":

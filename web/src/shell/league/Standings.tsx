@@ -7,6 +7,7 @@ import { Choice } from "../ui/Choice";
 import { Name } from "../ui/Name";
 import { number, signed } from "../words";
 
+const FIRST_SHOWN = 25;
 const COMPANY = [
   { value: false, label: "People only" },
   { value: true, label: "With house bots" },
@@ -15,8 +16,9 @@ const COMPANY = [
 export function Standings({ game }: { game: string }) {
   const [bots, setBots] = useState(false);
   const [season, setSeason] = useState({ since: "", until: "" });
+  const [limit, setLimit] = useState(FIRST_SHOWN);
   const days = Object.entries(season).filter(([, day]) => day);
-  const query = new URLSearchParams([["bots", String(bots)], ...days]);
+  const query = new URLSearchParams([["bots", String(bots)], ["limit", String(limit)], ...days]);
   const { found, problem } = useFetched<Listed>(`standings/${game}?${query}`);
   const rows = found?.standings;
   learnNames(Object.fromEntries((rows ?? []).map(({ player, name }) => [player, name])));
@@ -75,6 +77,11 @@ export function Standings({ game }: { game: string }) {
             ))}
           </tbody>
         </table>
+      )}
+      {found?.more && (
+        <button type="button" class="link" onClick={() => setLimit(4 * limit)}>
+          Show more
+        </button>
       )}
       <p class="muted">
         Everyone starts at 1,000, and gains most by beating those who are rated higher. A rating is

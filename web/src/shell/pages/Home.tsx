@@ -15,6 +15,7 @@ import { count, listing } from "../words";
 import { useRows } from "./rows";
 
 const FIRST_SHOWN = 5;
+const FIRST_READ = 20;
 const DAY = 86400;
 const REFRESH_AFTER_MS = 500;
 
@@ -53,8 +54,10 @@ function useChanges() {
 }
 
 export function Home({ player }: { player: Player }) {
-  const rows = useRows<OwnRow>(`players/${player.address}`, 20, useChanges())?.rooms;
   const [showsAll, setShowsAll] = useState(false);
+  const route = `players/${player.address}${showsAll ? "" : `?limit=${FIRST_READ}`}`;
+  const listed = useRows<OwnRow>(route, 20, useChanges());
+  const rows = listed?.rooms;
   const yours = rows?.filter((row) => isWaiting(row) || isIn(row, player.address)) ?? [];
   if (!yours.length) return null;
   const owing = yours.filter((row) => row.owed > 0);
@@ -63,6 +66,7 @@ export function Home({ player }: { player: Player }) {
     for (const row of owing) await claim(row, player);
   };
   const shown = showsAll ? yours : yours.slice(0, FIRST_SHOWN);
+  const mayHaveMore = listed?.more && yours.length === rows?.length;
   return (
     <section class="panel yours">
       <header>
@@ -77,7 +81,7 @@ export function Home({ player }: { player: Player }) {
       <div class="shelves">
         {shown.length < yours.length && (
           <button type="button" class="link" onClick={() => setShowsAll(true)}>
-            Show {yours.length - shown.length} more
+            Show {mayHaveMore ? "" : yours.length - shown.length} more
           </button>
         )}
         <a href={`/players/${player.address}`}>All your games, and your record</a>
