@@ -1,10 +1,13 @@
 """Builds what a user must not need tools for: the page, the contracts and a copy of anvil."""
 
+import gc
 import platform
 import runpy
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -27,10 +30,10 @@ class BuildHook(BuildHookInterface):  # type: ignore[type-arg]
         anvil_suffix, wheel_tag = PLATFORMS[machine]
         root = Path(self.root)
         built = root / "src/parlour/_built"
-        tell("compiling the contracts")
-        # Parlour is not installed yet, so the hook that it offers to other packages is loaded from its file.
-        runpy.run_path(str(root / "src/parlour/kit/build.py"))["compile_contracts"](root / "src/parlour")
-        build_page(root / "web")
+        with ThreadPoolExecutor() as meanwhile:
+            page = meanwhile.submit(build_page, root / "web")
+            build_contracts(root)
+            page.result()
         copy_rules(root)
         copy_anvil(root / f"web/node_modules/@foundry-rs/anvil-{anvil_suffix}/bin/anvil", built / "anvil")
         if version != "editable":  # A clone installs anywhere. Where anvil cannot run, `up` says why.
@@ -41,6 +44,23 @@ def tell(step: str) -> None:
     """Says what is being built. It writes to the terminal, if there is one, since installers hide a build's output."""
     with suppress(OSError), Path("/dev/tty").open("w") as terminal:
         terminal.write(f"\r\x1b[KParlour: {step}\n")
+
+
+def build_contracts(root: Path) -> None:
+    """Compiles the contracts, unless they are as they were at the last build."""
+    compiler = root / "src/parlour/kit/build.py"
+    inputs = [root / "pyproject.toml", compiler, *sorted((root / "src").rglob("*.vy*"))]
+    digest = sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
+    stamp = root / "src/parlour/_built/contracts.sha256"
+    if stamp.exists() and stamp.read_text() == digest:
+        return
+    tell("compiling the contracts")
+    stamp.unlink(missing_ok=True)
+    gc.disable()  # Collecting would take a quarter of the compiler's time.
+    # Parlour is not installed yet, so the hook that it offers to other packages is loaded from its file.
+    runpy.run_path(str(compiler))["compile_contracts"](root / "src/parlour")
+    stamp.parent.mkdir(exist_ok=True)
+    stamp.write_text(digest)
 
 
 def build_page(web: Path) -> None:

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -19,6 +20,9 @@ SLOW_FILES = (
 )
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start Python many times.
+gc.set_threshold(
+    50_000, 20, 100
+)  # A worker imports every test's libraries, and collecting would walk them all.
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -83,9 +87,14 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.quick)
 
 
+def pytest_collection_finish():
+    gc.freeze()
+
+
 def shares_a_fixture(item):
     scopes = {each.scope for found in item._fixtureinfo.name2fixturedefs.values() for each in found}
-    return "module" in scopes or "browser" in item.fixturenames
+    compiles_once = item.path.parent.name == "examples"
+    return "module" in scopes or "browser" in item.fixturenames or compiles_once
 
 
 def group_of(item):

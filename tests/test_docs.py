@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.reference import commands, http, python
+from tests.support.arcades import run
 from tests.support.vyper import NODE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -22,13 +23,14 @@ WITH_EXAMPLES = [page for page in PAGES if RUNNABLE.search(page.read_text()) and
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.stem)
-def test_the_examples_run(page, hosted_with_bots, tmp_path):
+def test_the_examples_run(page, hosted_with_bots, tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     (tmp_path / "home").mkdir()
     (tmp_path / "home/arcade").symlink_to(hosted_with_bots.data)
     (tmp_path / "node_modules").symlink_to(ROOT / "web/node_modules")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PARLOUR_URL": hosted_with_bots.url, "PATH": path}
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("PARLOUR_URL", hosted_with_bots.url)
     for language, block in RUNNABLE.findall(page.read_text()):
         lines = [
             shlex.split(line.removeprefix("$ uv run "))
@@ -36,9 +38,10 @@ def test_the_examples_run(page, hosted_with_bots, tmp_path):
             if language == "console"
         ]
         for command in lines or [[*INTERPRETERS[language], block]]:
-            done = subprocess.run(
-                command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=120
-            )
+            if command[0] == "parlour":
+                done = run(*command[1:])
+            else:
+                done = subprocess.run(command, capture_output=True, text=True, timeout=120)
             assert done.returncode == 0, (command, done.stderr)
 
 

@@ -7,6 +7,8 @@ import pytest
 from packaging.specifiers import SpecifierSet
 
 from parlour.games.pots import Pots
+from parlour.games.tanks import Tanks
+from parlour.games.tictactoe import TicTacToe
 from tests.support.arcades import Launched
 from tests.support.pages import play_an_auction, play_the_commons
 from tests.support.vyper import ROOT
@@ -43,17 +45,27 @@ def install(folder, *requirements):
     return Launched(folder / "data", command=[folder / "env/bin/parlour"], cwd=folder)
 
 
+def open_a_game_of_each_kind(arcade):
+    player = arcade.player("Zoe")
+    for kind in (Pots, Tanks, TicTacToe):
+        client = kind.create(player)
+        assert arcade.get(client.topic)["creator"] == player.player
+
+
 @pytest.mark.thorough
 def test_it_runs_from_git_outside_the_checkout(repository, tmp_path):
     with install(tmp_path, f"git+file://{repository}") as arcade:
         assert str(tmp_path) in arcade.anvil().exe()
         assert "/assets/index" in httpx.get(arcade.url).text
-        table = Pots(arcade.player("ann"), 1)
-        table.fund(7)
-        assert table.view()["pool"] == 7
+        open_a_game_of_each_kind(arcade)
 
 
 def test_the_examples_are_installed_beside_the_wheel_and_played(repository, tmp_path, visit, look):
+    for built in (ROOT / "src").rglob(
+        "_built/*.*"
+    ):  # A fresh `uv sync` has compiled these contracts already.
+        (repository / built.relative_to(ROOT)).parent.mkdir(exist_ok=True)
+        shutil.copy(built, repository / built.relative_to(ROOT))
     call("uv", "build", "--wheel", "--out-dir", tmp_path, cwd=repository)
     (wheel,) = tmp_path.glob("*.whl")
     assert wheel.stem.partition("py3-none-")[2].startswith(("manylinux_2_35", "macosx"))
@@ -64,6 +76,7 @@ def test_the_examples_are_installed_beside_the_wheel_and_played(repository, tmp_
         call("uv", "build", "--wheel", "--no-sources", "--find-links", tmp_path, cwd=example)
     with install(tmp_path, wheel, *tmp_path.glob("*/dist/*.whl")) as arcade:
         assert str(tmp_path) in arcade.anvil().exe()
+        open_a_game_of_each_kind(arcade)
         play_an_auction(arcade, visit, look)
         play_the_commons(arcade, visit, look)
 
