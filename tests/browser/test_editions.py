@@ -30,6 +30,7 @@ def test_one_page_plays_in_both_editions(visit, look):
         page.get_by_role("link", name="New table").click()
         press(page, "Open the table for 500 chips")
         expect(page.get_by_role("heading", name="table 2001")).to_be_visible()
+        press(page, "Start now")
         page.locator("[data-pot='1'] .jar").click()
         press(page, "Bid 100 chips")
         expect(page.locator(".purse")).to_have_text("9,420 chips")

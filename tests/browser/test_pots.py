@@ -41,6 +41,10 @@ def test_two_people_bid_reallocate_and_claim(hosted, visit, look):
     ann.get_by_label("Winning fee").fill("")
     ann.get_by_role("button", name="Open the table for 500 chips").click()
     totals(ann).to_have_text(["100"] * 5)
+    expect(ann.locator(".time-left")).to_contain_text("Starts in")
+    expect(ann.get_by_role("button", name="Invite")).to_be_visible()
+    ann.get_by_role("button", name="Start now").click()
+    expect(ann.get_by_role("button", name="Pick a pot")).to_be_visible()
 
     hosted.skip(3600)
     bob = visit(f"{hosted.url}/pots/2", "<b>Bob</b>", phone=True)

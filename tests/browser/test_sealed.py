@@ -16,6 +16,7 @@ def test_the_page_and_python_read_each_other_s_seals_and_a_bid_counts_when_its_p
     ann.get_by_text("Every setting").click()
     ann.get_by_label("Duration").fill("1h")
     press(ann, "Open the table")
+    press(ann, "Start now")
     sent = []
     ann.on("request", lambda request: sent.append(f"{request.url} {request.post_data}"))
     ann.get_by_label("Chips to bid").fill("173")

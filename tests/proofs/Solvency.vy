@@ -18,6 +18,7 @@ interface IPots:
     def seal(id: uint256, player: address, round: uint256, seal: bytes32, lock: bytes32[6]): nonpayable
     def fund(id: uint256, player: address, amount: uint256): nonpayable
     def collect(id: uint256): nonpayable
+    def begin(id: uint256, player: address): nonpayable
     def stop(id: uint256, player: address): nonpayable
     def create(player: address, settings: Pots.Settings): nonpayable
 
@@ -79,6 +80,14 @@ def check_collect(table: uint256, felt: uint256, till: uint256):
     # A table that has closed has empty pots.
     claims.assume(Pots.store.table(1).end != 0 or Pots.payouts.sum(Pots.store.felt(1).pots) == 0)
     extcall IPots(self).collect(1)
+    self._require_balanced(before)
+
+
+@external
+def check_begin(table: uint256, felt: uint256, till: uint256, ending: uint256):
+    before: uint256 = self._any_table(table, felt, till)
+    Pots.store.endings[1] = ending
+    extcall IPots(self).begin(1, self)
     self._require_balanced(before)
 
 

@@ -71,7 +71,7 @@ def test_the_books_follow_the_chips(name, stand_in, tmp_path):
 @pytest.mark.parametrize(
     ("functions", "pot"),
     [
-        ("create fund seal collect stop", 0),
+        ("create fund seal begin collect stop", 0),
         *(pytest.param("allocate", pot, marks=pytest.mark.thorough) for pot in range(1, 6)),
     ],
 )

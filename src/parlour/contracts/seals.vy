@@ -74,7 +74,7 @@ def unlock(id: uint256):
 @internal
 def begin(id: uint256, close: uint256, deposit: uint256, most: uint256, window: uint256):
     """
-    @dev Starts the next round. They count from 1, and `close` can never move.
+    @dev Starts the next round. They count from 1, and `close` cannot move once anyone has sealed.
     """
     round: store.Round = store.Round(
         number=store.round(id).number + 1,
@@ -85,6 +85,16 @@ def begin(id: uint256, close: uint256, deposit: uint256, most: uint256, window: 
         window=max(window, SHORTEST_WINDOW),
         unlocked=0,
     )
+    store.save_round(id, round)
+
+
+@internal
+def bring_forward(id: uint256, close: uint256):
+    """
+    @dev Moves the close of a round that has not been open for seals yet.
+    """
+    round: store.Round = store.round(id)
+    round.close = close
     store.save_round(id, round)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from parlour.core.errors import CannotStop, NotAGuest, NothingToClaim
-from parlour.games.pots import GAME, Allocate, Claim, Collect, Fund, Reallocate, Settings, Settle, Stop
+from parlour.games.pots import GAME, Allocate, Begin, Claim, Collect, Fund, Reallocate, Settings, Settle, Stop
 from parlour.games.pots.rules import refusals
 from parlour.games.pots.rules.settings import MAX_CHIPS
 from parlour.kit import Twins
@@ -122,6 +122,25 @@ def test_by_default_a_day_s_chips_pay_for_any_bid(sandbox):
         for pot in range(1, 6):
             twins.must(player, Allocate(pot, twins.room.max_bid))
     assert 5 * twins.agree()["max_bid"] == 10_000
+
+
+@pytest.mark.parametrize("sealed", [False, True])
+def test_the_creator_starts_a_waiting_table_and_its_round_is_then_whole(sandbox, sealed):
+    settings = Settings(duration=60, starts=sandbox.node.now() + 600, sealed=sealed)
+    twins = Twins(GAME, settings, PEOPLE, sandbox)
+    twins.wait(200)
+    assert twins.act(ANN, Begin()) is refusals.CannotBegin
+    twins.must(HOST, Begin())
+    assert twins.agree()["ends_in"] == 60
+    assert twins.act(HOST, Begin()) is refusals.CannotBegin
+    twins.wait(59)
+    twins.must(ANN, Allocate(5, 100))
+    if sealed:
+        twins.wait(1)
+        assert twins.act(BOB, Allocate(5, 100)) is not None
+    else:  # Overtime counts from the real start too.
+        twins.wait(9)
+        twins.must(BOB, Allocate(4, twins.room.min_bid))
 
 
 def test_a_table_with_guests_a_start_and_a_last_round(sandbox):

@@ -2,8 +2,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from parlour.games.pots import GAME, Allocate, Claim, Collect, Fund, Reallocate, Settings, Settle, Stop
+from parlour.games.pots.rules.actions import Begin
 from parlour.games.pots.rules.settings import MAX_CHIPS
 from parlour.kit import Twins
+from parlour.scenarios.file import START
 from tests.support.signed import sandbox_with_a_relay
 from tests.support.twins import depth, people_called
 
@@ -24,6 +26,7 @@ settings = st.builds(
     max_reallocations=st.sampled_from([0, 1, 10]),
     treasury=st.sampled_from([None, PLAYERS[3]]),
     rounds=st.sampled_from([0, 0, 3]),
+    starts=st.sampled_from([0, 0, START + 100]),
     may_stop=st.sampled_from([False, False, True]),
     guests=st.sampled_from([(), (), tuple(PLAYERS[:3])]),
 )
@@ -65,7 +68,11 @@ class Tables(RuleBasedStateMachine):
         twins.act(
             player,
             data.draw(
-                st.one_of(*actions, st.builds(Claim, rounds), st.sampled_from([Settle(), Collect(), Stop()]))
+                st.one_of(
+                    *actions,
+                    st.builds(Claim, rounds),
+                    st.sampled_from([Settle(), Collect(), Begin(), Stop()]),
+                )
             ),
         )
         twins.agree()

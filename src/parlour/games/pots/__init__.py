@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from parlour.core.exports import on_first_use
 from parlour.core.seals import Open, Unlock
 from parlour.games.pots.game import GAME
-from parlour.games.pots.rules.actions import Allocate, Claim, Collect, Fund, Reallocate, Settle, Stop
+from parlour.games.pots.rules.actions import Allocate, Begin, Claim, Collect, Fund, Reallocate, Settle, Stop
 from parlour.games.pots.rules.settings import Settings
 from parlour.games.pots.rules.table import Table
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 __all__ = [
     "GAME",
     "Allocate",
+    "Begin",
     "Claim",
     "Collect",
     "Fund",

@@ -100,6 +100,8 @@ def summary(table: Table, now: Seconds) -> Summary:
         return Summary("Over", f"{count(table.round, 'round')} played", players, False, True)
     pace = f"{span(table.settings.duration)} a round" + (", sealed" if table.seals else "")
     status = f"Round {table.round}" if players else "Waiting for a bid"
+    if now < table.start:
+        status = "Waiting for players"
     detail = f"{count(sum(table.pots), 'chip')} in play, {pace}"
     return Summary(status, detail, players, not table.settings.guests, False)
 

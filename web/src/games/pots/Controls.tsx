@@ -69,7 +69,9 @@ export function Controls(props: Props) {
           why={problem}
           onDone={pick.clear}
         />
-        {view.steps === 0 && me.value?.address === view.creator && <Invite room={room} />}
+        {view.steps === 0 && !view.settings.starts && me.value?.address === view.creator && (
+          <Invite room={room} />
+        )}
       </div>
     </form>
   );

@@ -20,17 +20,27 @@ export function NewTable() {
   const [sealed, setSealed] = useState(false);
   const [bots, setBots] = useState(true);
   const [hard, setHard] = useState(false);
+  const hasTodaysRules = editionOf("pots").number > 2;
+  const [waits, setWaits] = useState(hasTodaysRules);
   const invitation = hard ? ["players", "hard"] : ["players"];
   return (
     <NewRoom
       game="pots"
-      setup={{ wishes: { preset, sealed }, bots: bots ? invitation : [] }}
-      unlisted={["sealed"]}
+      setup={{ wishes: { preset, sealed, waits_for_friends: waits }, bots: bots ? invitation : [] }}
+      unlisted={waits ? ["sealed", "starts"] : ["sealed"]}
       original={ORIGINAL}
     >
       <Choice legend="Who is it for?" options={PRESETS} value={preset} onChange={setPreset} />
       <div>
-        {editionOf("pots").number > 2 && (
+        {hasTodaysRules && (
+          <Switch
+            label="Wait for the others"
+            detail="The clock starts when you say so, or after ten minutes."
+            on={waits}
+            onChange={setWaits}
+          />
+        )}
+        {hasTodaysRules && (
           <Switch
             label="Sealed bids"
             detail="Nobody sees a bid until the round closes, so the best forecast wins."

@@ -1,11 +1,16 @@
+import { useComputed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
+import { clock } from "../../shell/arcade";
 import { me } from "../../shell/player";
 import { Act } from "../../shell/room/Act";
 import { Frame, Waiting } from "../../shell/room/Frame";
 import { usePlan, useRoom } from "../../shell/room/hooks";
+import { Invite } from "../../shell/room/Invite";
+import { Message } from "../../shell/room/Message";
 import { chipsChange, Result } from "../../shell/room/Result";
 import { useOwnSeals } from "../../shell/seals/hooks";
+import { Sentence } from "../../shell/ui/Name";
 import { count, listing } from "../../shell/words";
 import { Controls } from "./Controls";
 import { History, profitOf, RoundResult } from "./History";
@@ -62,10 +67,12 @@ function Seated({ room, view }: { room: TableRoom; view: TableView }) {
   const mine = view.results.filter((each) => player in each.paid);
   const people = Object.keys(view.net) as Address[];
 
+  const isWaiting = useComputed(() => clock.value < (room.view.value?.start ?? 0)).value;
   const tallest = Math.max(1, 3 * view.opening, ...view.pots, ...(ahead?.pots ?? []));
   const incoming = pending?.do === "allocate" ? pending.pot : pending?.to;
   const controls = () => {
     if (view.is_closed) return <Closing room={room} view={view} players={people} />;
+    if (isWaiting) return <Gathering room={room} view={view} />;
     return (
       advice && (
         <Controls room={room} view={view} advice={advice} pick={pick} answer={answer} sealed={sealed} />
@@ -80,7 +87,7 @@ function Seated({ room, view }: { room: TableRoom; view: TableView }) {
       rules={<Rules settings={view.settings} edition={view.edition} />}
       summary={<History results={view.results} />}
       more={<Fees room={room} view={view} />}
-      hint={mine.length ? null : hint(view, pick, player)}
+      hint={mine.length ? null : hint(view, pick, player, isWaiting)}
       ownNotes={mine.map((each) => ({
         order: each.round,
         text: `Round ${each.round}: ${chipsChange(profitOf(each, player))}`,
@@ -117,6 +124,26 @@ function Seated({ room, view }: { room: TableRoom; view: TableView }) {
   );
 }
 
+function Gathering({ room, view }: { room: TableRoom; view: TableView }) {
+  const isTheCreator = me.value?.address === view.creator;
+  const words = isTheCreator
+    ? "Send your friends the link, and start when they are here."
+    : `Waiting for the others. ${view.creator} can start the table sooner.`;
+  return (
+    <>
+      <Message>
+        <p>
+          <Sentence text={words} />
+        </p>
+      </Message>
+      <div class="buttons">
+        <Invite room={room} />
+        {isTheCreator && <Act room={room} class="primary" label="Start now" action={{ do: "begin" }} />}
+      </div>
+    </>
+  );
+}
+
 function Closing({ room, view, players }: { room: TableRoom; view: TableView; players: Address[] }) {
   const gainOf = (player: Address) => view.net[player] + view.owed[player];
   const bidders = players.filter((player) => view.results.some(({ paid }) => player in paid));
@@ -135,8 +162,9 @@ function Closing({ room, view, players }: { room: TableRoom; view: TableView; pl
   );
 }
 
-function hint(view: TableView, pick: Pick, player: Address) {
+function hint(view: TableView, pick: Pick, player: Address, isWaiting: boolean) {
   if (view.is_closed) return undefined;
+  if (isWaiting) return "A pot wins if its total fits its name when time runs out.";
   if (view.sealing) return "A pot wins if its total fits its name. Guess what the others will bid.";
   if (pick.source) return "Moving a stake changes two totals at once, for a small fee.";
   if (pick.target) return "Gold pots would win. Try − and +: one chip turns Even and Odd.";

@@ -103,6 +103,11 @@ event Reallocated:
     target: uint256
 
 
+event Began:
+    id: indexed(uint256)
+    player: address
+
+
 event Settled:
     id: indexed(uint256)
 
@@ -132,6 +137,7 @@ OVERTIME: constant(uint256) = 111
 NOT_STARTED: constant(uint256) = 112
 TABLE_CLOSED: constant(uint256) = 113
 BIDS_ARE_SEALED: constant(uint256) = 114
+CANNOT_BEGIN: constant(uint256) = 115
 
 YEAR: constant(uint256) = 365 * 86400
 MAX_ROUNDS: constant(uint256) = 64
@@ -208,7 +214,7 @@ def create(
     log Created(id=id, player=player, settings=settings)
     if options.fair_play:
         log OptionsSet(id=id, options=options)
-    if has_an_ending:
+    if has_an_ending or start != block.timestamp:
         store.save_ending(
             id, store.Ending(creator=player, last_round=format.rounds, may_stop=format.may_stop)
         )
@@ -358,6 +364,26 @@ def open(id: uint256, round: uint256, batch: DynArray[seals.Openings, seals.MAX_
     if not has_opened:
         seals.refuse_an_empty_batch(id)
     store.save_felt(id, felt)
+
+
+@external
+def begin(id: uint256, player: address):
+    """
+    @notice The creator of a table that has yet to start starts it now.
+    """
+    sessions.check(player, msg.sender, 0, id)
+    table: store.Table = self._open_table(id)
+    end: uint256 = block.timestamp + table.duration
+    if player != store.ending(id).creator or table.end <= end:
+        refusal.because(CANNOT_BEGIN)
+    table.end = end
+    store.save_table(id, table)
+    till: store.Till = store.till(id)
+    till.start = block.timestamp % 2**32
+    store.save_till(id, till)
+    if table.sealed:
+        seals.bring_forward(id, end)
+    log Began(id=id, player=player)
 
 
 @external

@@ -55,7 +55,7 @@ struct Till:
     fees: uint256  # 63: 2**25 rounds of a tenth of all that a table holds
 
 
-# Only a table that does not go on for ever has one.
+# Only a table that starts later, or does not go on for ever, has one.
 struct Ending:
     creator: address  # 160
     last_round: uint256  # 32; 0 for none yet

@@ -2,7 +2,7 @@
 
 from parlour.core.moves import values
 from parlour.core.seals import Seal
-from parlour.games.pots.rules.actions import Allocate, Claim, Collect, Fund, Reallocate, Settle, Stop
+from parlour.games.pots.rules.actions import Allocate, Begin, Claim, Collect, Fund, Reallocate, Settle, Stop
 from parlour.games.pots.rules.play import settles_from
 from parlour.games.pots.rules.settings import Settings
 from parlour.games.pots.rules.table import Table
@@ -16,6 +16,7 @@ _EVENTS: dict[str, type[Action]] = {
     "Settled": Settle,
     "Claimed": Claim,
     "Collected": Collect,
+    "Began": Begin,
     "Stopped": Stop,
 }
 

@@ -53,6 +53,13 @@ class Collect(Action):
 
 
 @dataclass(frozen=True)
+class Begin(Action):
+    """As the creator of a table that has yet to start, start it now."""
+
+    since_edition = 3
+
+
+@dataclass(frozen=True)
 class Stop(Action):
     """As the creator of a table that may be stopped, make this round the last."""
 
@@ -60,4 +67,4 @@ class Stop(Action):
     since_edition = 3
 
 
-ACTIONS = (Allocate, Reallocate, Fund, Settle, Claim, Collect, Stop, Open, Unlock)
+ACTIONS = (Allocate, Reallocate, Fund, Settle, Claim, Collect, Begin, Stop, Open, Unlock)

@@ -4,7 +4,7 @@ from parlour.core import seals
 from parlour.core.guests import is_welcome
 from parlour.games.pots.rules import sealed
 from parlour.games.pots.rules import table as rules
-from parlour.games.pots.rules.actions import Allocate, Claim, Collect, Fund, Reallocate, Settle, Stop
+from parlour.games.pots.rules.actions import Allocate, Begin, Claim, Collect, Fund, Reallocate, Settle, Stop
 from parlour.games.pots.rules.table import NAMES, POTS, Pot, Table
 from parlour.kit import (
     Action,
@@ -44,6 +44,9 @@ def play(table: Table, move: Move) -> list[Note]:
             result = rules.settle(table, now)
             closing = [Note("close", "That was the table's last round")] if table.is_closed else []
             return seals.notes_of_forfeits(result.forfeits) + _tell(result, table.is_closed) + closing
+        case Begin():
+            rules.begin(table, player, now)
+            return [Note("begin", f"{player} started the table")]
         case Stop():
             rules.stop(table, player, now)
             return [Note("stop", f"{player} made this round the last")]

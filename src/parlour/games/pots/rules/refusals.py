@@ -61,3 +61,7 @@ class TableClosed(Refusal, code=113):
 
 class BidsAreSealed(Refusal, code=114):
     """Bids are sealed at this table, and cannot be moved."""
+
+
+class CannotBegin(Refusal, code=115):
+    """Only its creator can start a table early, and only before it has started."""

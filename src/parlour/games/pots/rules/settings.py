@@ -143,6 +143,8 @@ def suggest(wishes: Json) -> Json:
         suggested |= {"duration": length, "extend": length // 8}
     elif suggested["sealed"] and preset != "slow":  # Nobody answers a sealed bid, so a round needs less time.
         suggested["duration"] = 45
+    if wishes.get("waits_for_friends"):
+        suggested["starts"] = "+10m"
     if type(rounds := wishes.get("rounds")) is int:
         suggested["rounds"] = rounds
     if type(floor := wishes.get("bid_floor")) is int and "bid_cap" in suggested:
@@ -155,6 +157,8 @@ def suggest(wishes: Json) -> Json:
 def about(settings: Settings) -> str:
     rounds = f"{count(settings.rounds, 'round')} of" if settings.rounds else "Rounds last"
     sentences = [f"{rounds} {span(settings.duration)}, with {count(settings.max_pots, 'bid')} each."]
+    if settings.starts:
+        sentences.append("It waits for its players, and its creator can start it sooner.")
     if settings.sealed:
         sentences.append("Bids are sealed until the round closes.")
     sentences.append(

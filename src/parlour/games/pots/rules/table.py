@@ -268,6 +268,15 @@ def winnings(prizes: Iterable[Prize]) -> dict[Address, Chips]:
     return won
 
 
+def begin(table: Table, player: Address, now: Seconds) -> None:
+    require_not_closed(table)
+    if player != table.creator or table.end <= now + table.settings.duration:
+        raise refusals.CannotBegin
+    table.start, table.end = now, now + table.settings.duration
+    if table.seals:
+        table.seals.close = table.end
+
+
 def stop(table: Table, player: Address, now: Seconds) -> None:
     require_not_closed(table)
     if player != table.creator or not table.settings.may_stop:
