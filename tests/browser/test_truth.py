@@ -144,7 +144,7 @@ def test_a_form_opens_no_room_that_its_creator_cannot_join(hosted_with_bots, vis
     page.goto(page.url.replace("tictactoe", "tanks"))
     page.get_by_text("Every setting").click()
     page.get_by_label("Entry fee").fill("20,000")
-    expect(page.locator(".problem")).to_contain_text("you have 10,000. You can top up to 10,000 in")
+    expect(page.locator(".problem")).to_contain_text("you have 10,000.")
     page.get_by_label("Entry fee").fill("1.5")
     expect(page.locator(".problem")).to_have_text('Entry fee: "1.5" is not a whole number.')
     page.get_by_label("I am playing").uncheck()
@@ -159,7 +159,7 @@ def test_chips_are_topped_up_and_fees_collected_by_choice(hosted, visit):
     ann = account_of(hosted, page)
     table = pots.Pots.create(ann, pots.Settings(funds=5000, duration=60, extend=0, treasury=ann.player))
     pots.Pots(hosted.player("bob"), table.id).allocate(5, 1000)
-    hosted.skip(86_400)
+    hosted.skip(60)
     page.reload()
     page.locator(".yours").get_by_text("You can collect 80 chips in fees").click()
     expect(page.locator(".purse")).to_have_text("5,000 chips")
@@ -176,6 +176,10 @@ def test_chips_are_topped_up_and_fees_collected_by_choice(hosted, visit):
     expect(button(other_device, "Annie")).to_be_visible()
     stranger = visit(f"{hosted.url}/#key={'f' * 64}")
     expect(toasts(stranger)).to_contain_text("That is not a whole rejoin link")
+    page.goto(f"{page.url.removesuffix(table.topic)}tanks/new")
+    page.get_by_text("Every setting").click()
+    page.get_by_label("Entry fee").fill("20,000")
+    expect(page.locator(".problem")).to_contain_text("You can top up to 10,000 in")
 
 
 def test_two_who_ask_for_a_rematch_together_get_one_game_and_their_seats_are_kept(hosted, visit):

@@ -81,7 +81,9 @@ def test_a_session_key_adds_little_gas(owner, session):
     assert session.receipt.gas - direct.receipt.gas <= 3000
 
 
-def test_play_chips_are_topped_up_once_a_day(sandbox, owner):
+def test_play_chips_are_topped_up_once_a_day_from_the_first(sandbox, owner):
+    Pots.create(owner)
+    assert owner.top_up()
     Pots.create(owner)
     with pytest.raises(AlreadyToppedUp):
         owner.send(Call("Token", "top_up"))

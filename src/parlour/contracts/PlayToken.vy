@@ -48,13 +48,14 @@ def __init__(ration: uint256):
 @external
 def top_up():
     """
-    @notice Brings the sender's balance up to the ration, once a day.
+    @notice Brings the sender's balance up to the ration, once a day. Their first chips do not count as that.
     """
     player: address = forwarded.sender()
     held: uint256 = erc20.balanceOf[player]
     if block.timestamp < self.next_top_up[player] or held >= RATION:
         refusal.because(refusal.ALREADY_TOPPED_UP)
-    self.next_top_up[player] = block.timestamp + DAY
+    is_a_newcomer: bool = self.next_top_up[player] == 0
+    self.next_top_up[player] = block.timestamp + (0 if is_a_newcomer else DAY)
     erc20._mint(player, RATION - held)
 
 

@@ -47,7 +47,7 @@ async function readRation(player: Player) {
 
 let opening: Promise<void> = Promise.resolve();
 
-/** A newcomer's first chips come by themselves. Later ones are taken by choice, since that uses up the day's. */
+/** A newcomer's first chips come by themselves. Later ones are taken by choice, since they come once a day. */
 export function openPurse(player: Player) {
   const open = async () => {
     if (!player.owner && !player.seat && (await readRation(player)).from === 0) await topUp(player);
@@ -67,6 +67,7 @@ export async function topUp(player: Player) {
 export function whenMoreCome(): string {
   if (!ration.value) return "";
   const [wait, full] = [ration.value.from - presentTime(), number(ration.value.chips)];
+  if ((chips.value ?? 0) >= ration.value.chips && wait <= 0) return "";
   if (wait > 0) return `You can top up to ${full} in ${span(Math.ceil(wait / 60) * 60)}.`;
   return `Tap your chips, at the top, to top up to ${full}.`;
 }
