@@ -3,11 +3,13 @@
 from parlour.games.tanks.rules import actions as do
 from parlour.games.tanks.rules.agreements import pause_askers
 from parlour.games.tanks.rules.battle import Battle
-from parlour.kit import Action, Address, Seconds, Strategy, Turn
+from parlour.kit import Action, Address, Cell, Seconds, Strategy, Turn
 
 FIRST_LOOK = (2, 8)
 """Seconds after the start, however slow the game, so that its creator sees it come to life."""
 LONGEST_THOUGHT = 1800
+RESTLESS_AFTER = 1.5
+"""Epochs."""
 
 
 def usual_end_of_a_pact(battle: Battle, now: Seconds) -> int:
@@ -26,7 +28,10 @@ def mannerly(strategy: Strategy[Battle]) -> Strategy[Battle]:
             return None
         turn.memory["next look"] = turn.now + _time_to_think(turn)
         turn.memory["spared"] = _spared(turn)
-        return _welcome(turn) or strategy(turn)
+        action = _welcome(turn) or strategy(turn) or _close_in(turn)
+        if action:
+            turn.memory["last acted"] = turn.now
+        return action
 
     return with_manners
 
@@ -41,6 +46,23 @@ def _go_along_with_a_pause(turn: Turn[Battle]) -> Action | None:
         return do.Resume() if askers and turn.me not in askers else None
     askers = pause_askers(battle, now)
     return do.Pause(battle.pause_asked_until) if askers and turn.me not in askers else None
+
+
+def _close_in(turn: Turn[Battle]) -> Action | None:
+    """In a quick game, a step towards the nearest tank by a bot that has sat still, so that people have something to answer."""
+    battle, now, me = turn.room, turn.now, turn.room.tanks[turn.me]
+    has_sat_still = now - turn.memory.get("last acted", now) >= RESTLESS_AFTER * battle.settings.epoch
+    others = [tank.at for tank in battle.living() if tank is not me]
+    if not battle.settings.gap or not has_sat_still or not others or battle.points(me, now) < 3:
+        return None
+
+    def distance_from(cell: Cell) -> int:
+        return min(battle.board.distance(cell, other) for other in others)
+
+    if distance_from(me.at) <= battle.reach(me, now) + 1:
+        return None
+    steps = [action for action in turn.legal if isinstance(action, do.Move)]
+    return min(steps, key=lambda step: distance_from(step.path[0]), default=None)
 
 
 def _time_to_think(turn: Turn[Battle]) -> Seconds:
