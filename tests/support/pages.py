@@ -56,7 +56,7 @@ def story(page):
 
 
 def toasts(page):
-    return page.locator(".toasts").first  # For a frame, while a room opens, there are two.
+    return page.locator(".toasts")
 
 
 def hide(page):

@@ -56,7 +56,7 @@ class Storyteller:
         if by and lines:
             _line_about(by, lines)
         for player in self._newly_awaited(game, room, move.time) if lines else ():
-            _line_about(player, lines[-1:])
+            _line_about(player, [line for line in lines if line["headline"]][-1:] or lines[-1:])
         return lines
 
     def of_the_clock(self, game: Game[Any], room: Room, note: Note, time: Seconds) -> Line:

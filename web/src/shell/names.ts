@@ -65,4 +65,10 @@ export function nameOf(address: string): string {
   return names.value[address] ?? standInName(address);
 }
 
-export const withNames = (text: string) => text.replace(new RegExp(ADDRESS, "g"), nameOf);
+/** A text with a name for each address. A name is cut short at `longest` letters. */
+export function withNames(text: string, longest = Infinity) {
+  return text.replace(new RegExp(ADDRESS, "g"), (address) => {
+    const letters = [...nameOf(address)];
+    return letters.length > longest ? `${letters.slice(0, longest - 1).join("")}…` : nameOf(address);
+  });
+}

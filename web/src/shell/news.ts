@@ -42,8 +42,14 @@ function tellWhatHasGathered() {
   gathered = [];
   if (document.hidden) return; // The room, or the list of rooms, has them for when the player is back.
   for (const [topic, events] of byRoom) {
-    const notes = events.map(({ note }) => note);
+    const notes = inBrief(events.map(({ note }) => note));
     if (topic !== onScreen.topic) tell(`${roomName(events[0])}: ${inSentences(notes)}`);
     else tell(inSentences(notes.filter(({ kind }) => !onScreen.shows.includes(kind))));
   }
+}
+
+/** Of many lines, only the headlines. The story has the rest. */
+function inBrief(notes: Note[]) {
+  const headlines = notes.filter(({ headline }) => headline);
+  return notes.length > 2 && headlines.length > 0 ? headlines : notes;
 }

@@ -55,7 +55,7 @@ export function Board({ room, view, shape, pilot, selected, onSelect }: Props) {
       camera={camera}
       middle={shape.middle}
       extent={shape.extent}
-      home={pilot ? shape.centre(pilot.tank.at) : undefined}
+      home={pilot?.alive ? shape.centre(pilot.tank.at) : undefined}
       beacons={beaconsOf(view, shape, pilot, onSelect)}
       onTap={(point) => onSelect(shape.has(shape.cellAt(point)) ? shape.cellAt(point) : null)}
       onKeyDown={onKeyDown}

@@ -24,7 +24,7 @@ interface Props {
   camera: Signal<Camera>;
   middle: Point;
   extent: Point;
-  /** Where the player's own tank is. */
+  /** Where the player's own tank is, while it lives. Without it the view is of the whole board. */
   home?: Point;
   /** The nearest first. */
   beacons: Beacon[];

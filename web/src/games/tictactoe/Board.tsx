@@ -68,6 +68,7 @@ export function Board({ room, view, aim }: { room: MatchRoom; view: MatchView; a
         style={magnified}
       >
         <Grid rows={rows} label="The board" flags={flags} secrets={secrets} onPick={pick}>
+          <Numbers side={rows.length} />
           {from && to && (
             <path
               class="winning-line"
@@ -83,5 +84,26 @@ export function Board({ room, view, aim }: { room: MatchRoom; view: MatchView; a
         </button>
       )}
     </div>
+  );
+}
+
+/** The numbers of the rows and the columns, by which the story and the buttons name a cell. */
+function Numbers({ side }: { side: number }) {
+  const size = 0.12 + side / 50;
+  return (
+    <g class="numbers" font-size={size}>
+      {[...Array(side).keys()].map((n) => (
+        <g key={n}>
+          <text x={0.09} y={n + size + 0.04}>
+            {n}
+          </text>
+          {n > 0 && (
+            <text x={n + 0.09} y={size + 0.04}>
+              {n}
+            </text>
+          )}
+        </g>
+      ))}
+    </g>
   );
 }

@@ -1,6 +1,6 @@
 /** The layout of every room. The clock, the board and the controls share the screen, and the rest is in tabs. */
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Address } from "viem";
 import { isARecording } from "../api";
 import { arcade, linkTo } from "../arcade";
@@ -81,6 +81,12 @@ export function Frame(props: Props) {
       roomTitle.value = "";
     };
   }, [title]);
+  useLayoutEffect(() => {
+    isARoomShowing.value = true;
+    return () => {
+      isARoomShowing.value = false;
+    };
+  }, []);
   const isWide = useIsWide();
   const chosen = room.tab.value;
   const choose = (name: string) => {
@@ -208,10 +214,8 @@ function useNewsOfTheBoard(room: Room, isInView: boolean, shownOnTheBoard: strin
       topic: room.topic,
       shows: isInView && !room.isPast.value ? shownOnTheBoard : [],
     });
-    isARoomShowing.value = true;
     return () => {
       onScreen.topic = "";
-      isARoomShowing.value = false;
     };
   }, [isInView, room.isPast.value]);
   return notes.filter((note) => note.number > seen.current && isNews(note)).length;

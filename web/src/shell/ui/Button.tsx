@@ -2,13 +2,14 @@
 import type { ComponentChildren, RefObject } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { withNames } from "../names";
-import { complain, tell } from "../toasts";
+import { complain, takeBack, tell } from "../toasts";
 import { count } from "../words";
 import { Dialog } from "./Dialog";
 import { hasJustActedAwayFrom, presentRun } from "./taps";
 
 /** For this long after it appears or changes by itself, a tap was aimed at something else. */
 const SETTLING_MS = 450;
+const TOO_SOON = "That button had just changed, so your tap did nothing.";
 
 export interface ButtonProps {
   label: string;
@@ -54,6 +55,7 @@ export function Button(props: ButtonProps) {
   const runOnce = async () => {
     if (isRunning.current) return;
     isRunning.current = true;
+    takeBack(TOO_SOON);
     setAsking(false);
     setBusy(true);
     try {
@@ -73,7 +75,7 @@ export function Button(props: ButtonProps) {
     const isEnterInAField = event.detail === 0 && document.activeElement !== event.currentTarget;
     if (taps.aimedAt !== meaning || isARepeat || isRunning.current) return;
     if (disabled) tell(why || "");
-    else if (isSettling && !isEnterInAField) tell("That button had just changed, so your tap did nothing.");
+    else if (isSettling && !isEnterInAField) tell(TOO_SOON);
     else if (confirm) setAsking(true);
     else runOnce();
   };
