@@ -45,6 +45,19 @@ def test_tapping_on_after_a_kill_does_nothing_more(hosted, visit):
     expect(ann.locator(".message")).to_contain_text("Cy: 1 heart")
 
 
+def test_tapping_on_does_nothing_in_the_question_that_the_first_tap_opened(hosted, visit):
+    game, (ann, bob), (a, _) = seat(hosted, visit, [("Ann", True), ("Bob", False)])
+    tanks.Tanks(account_of(hosted, bob), game.id).act(tanks.OfferPact(a, until=5))
+    tab(ann, "Treaties")
+    expect(button(ann, "Accept")).to_be_enabled()
+    spot = middle(button(ann, "Accept"))
+    # Wherever the dialog falls on this screen, a name in it lies under the finger.
+    ann.evaluate("() => document.styleSheets[0].insertRule('dialog a { position: fixed; inset: 0 }')")
+    for _ in range(3):
+        ann.touchscreen.tap(*spot)
+    expect(ann.get_by_role("dialog")).to_contain_text("Accept this pact?")
+
+
 def test_a_pick_at_a_table_does_not_outlive_its_round(hosted, visit):
     table = pots.Pots.create(hosted.player("bob"), pots.Settings(funds=5000, duration=60, extend=0))
     page = visit(f"{hosted.url}/{table.topic}", "Ann", phone=True)

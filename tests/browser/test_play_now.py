@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from parlour.core.wording import with_names
 from parlour.games import pots, tanks, tictactoe
 from tests.support.arcades import eventually
-from tests.support.pages import account_of, button, cell, jar
+from tests.support.pages import account_of, button, cell, jar, tab
 
 pytestmark = pytest.mark.thorough
 BETWEEN_TAPS = 0.18
@@ -80,8 +80,9 @@ def test_the_ten_minute_war(hosted_with_bots, visit, look, manner):
         if manner == "friendly" and any(isinstance(each, tanks.Accept) for each in game.legal()):
             tap(button(page, "Treaties"))
             hammer(page, "Accept")
+            time.sleep(0.5)
             tap(button(page, "Yes"))
-            tap(page.get_by_role("button", name="Play", exact=True))
+            tab(page, "Play")
         tap(button(page, "All of the board"))
         tap(page.locator(f"[data-tank='{nearest.player}'] .hull"))
         if not own.hearts:

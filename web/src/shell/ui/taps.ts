@@ -10,6 +10,8 @@ export interface Run {
   taps: number;
   /** The meaning of the button that its first tap hit, if it hit one. */
   aimedAt?: string;
+  /** The link or the dialog that its first tap hit, if any. */
+  beganIn?: Element | null;
 }
 
 let run: Run = { taps: 0 };
@@ -23,9 +25,15 @@ function noteATap(event: MouseEvent) {
   const tap = spotOf(event);
   const isNear = Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < RUN_PIXELS;
   const isByKeyboard = event.detail === 0;
-  if (isByKeyboard || !isNear || tap.at - lastTap.at > RUN_MS) run = { taps: 0 };
+  const landedIn = (event.target as Element).closest("a, dialog");
+  if (isByKeyboard || !isNear || tap.at - lastTap.at > RUN_MS) run = { taps: 0, beganIn: landedIn };
   run.taps += 1;
   lastTap = tap;
+  if (landedIn && landedIn !== run.beganIn) {
+    // It appeared under a finger that was still tapping something else.
+    event.preventDefault();
+    event.stopPropagation();
+  }
 }
 
 addEventListener("click", noteATap, true);
