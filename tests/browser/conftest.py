@@ -45,7 +45,7 @@ def visit(browser):
         contexts.append(browser.new_context(viewport=size, has_touch=phone, reduced_motion=motion, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(20_000)
-        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("pageerror", lambda error: faults.append(f"{error} {error.stack}"))
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
         url = url.replace("127.0.0.1", HOST)
         page.on(

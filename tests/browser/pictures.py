@@ -1,5 +1,6 @@
 """Takes the manual's pictures: `pytest tests/browser/pictures.py`. An ordinary run of the tests leaves it out."""
 
+from functools import partial
 from io import BytesIO
 
 from PIL import Image
@@ -81,6 +82,8 @@ def test_the_games(hosted_with_bots, visit):
 
 def test_a_class(tmp_path, visit, monkeypatch):
     monkeypatch.setenv("PARLOUR_SHOTS", str(tmp_path))
+    monkeypatch.setattr("tests.browser.conftest.HOST", "localhost")
+    monkeypatch.setattr(test_class, "Hosted", partial(test_class.Hosted, links=["http://192.168.1.20:8000"]))
     test_class.test_two_rounds_with_a_latecomer_a_leaver_and_a_restart(tmp_path, visit)
     for name in ("class-projector", "class-playing", "class-results"):
         keep(Image.open(tmp_path / f"{name}.wide.light.png").crop((0, 0, WIDE["width"], 720)), name)

@@ -84,8 +84,8 @@ def _parameter(field: Field[Any], hint: Any) -> inspect.Parameter:
     if shape(hint) == "number":
         metavar = "TIME" if field.metadata.get("read") in (read_time, read_moment) else "INTEGER"
     help = field.metadata.get("help", "")
-    if field.default not in (MISSING, None, ()):
-        help += f" Default: {field.default}."
+    if field.default not in (MISSING, None, (), ""):
+        help += f" Default: {_as_typed(field.default)}."
     if plain is bool:
         flags = [f"{flag}/--no-{flag[2:]}"]
     elif "_" in name:
@@ -99,3 +99,9 @@ def _parameter(field: Field[Any], hint: Any) -> inspect.Parameter:
         default=inspect.Parameter.empty if field.default is MISSING else None,
         annotation=Annotated[plain | None, option],
     )
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)

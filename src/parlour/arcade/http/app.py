@@ -90,7 +90,22 @@ def _routers(
     doorkeeper, orders = arcade.doorkeeper, arcade.records.orders
     readers: dict[str, Any] = {"index": arcade.index, "records": arcade.records, "documents": documents}
     missed = MissedNews(arcade.index, arcade.records.messages, arcade.games)
-    yield general.routes(Description(arcade, public_url), orders, arcade.chain)
+    description = Description(
+        chain=arcade.chain,
+        index=arcade.index,
+        orders=orders,
+        games=arcade.games,
+        left_out=list(arcade.left_out),
+        policy=arcade.policy,
+        sponsor=arcade.sponsor,
+        has_bots=arcade.bots,
+        house_settings=arcade.house_settings,
+        copy=arcade.folder.copy,
+        public_url=public_url,
+        ticket_for_wallets=doorkeeper.ticket_for_wallets,
+        mentions=arcade.post.mentions,
+    )
+    yield general.routes(description, orders, arcade.chain)
     yield records.routes(
         arcade.records,
         doorkeeper=doorkeeper,
