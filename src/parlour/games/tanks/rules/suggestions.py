@@ -91,9 +91,11 @@ def _paced(preset: str, seats: int, epoch: Seconds, epochs: int, wishes: Json) -
 def _cells(preset: str, seats: int, *, is_quick: bool) -> int:
     """The board's area. Few tanks need room, or the game is over at once. Many need less each, or the last two never meet."""
     cells = (70 if preset == "square" else 90) + 16 * min(seats, 5) + 7 * max(0, seats - 5)
-    if seats > CROWD and not is_quick:  # With no timer, a crowd fires all its saved points at once.
-        cells += 21 * (min(seats, 30) - CROWD)
-    return cells
+    crowd = max(0, min(seats, 30) - CROWD)
+    if is_quick:
+        return cells if preset == "square" else cells - crowd
+    # With no timer, a crowd fires all its saved points at once, so it needs more room.
+    return cells + crowd * (16 if preset == "square" else 21)
 
 
 def check_form(settings: Settings) -> None:
