@@ -23,7 +23,7 @@ from parlour.chain.keys import Key
 from parlour.chain.transactions import Transaction
 from parlour.embedded.anvil import Fork
 
-WAVES = 25
+WAVES = 50
 SECONDS = 10
 Waves = Sequence[Sequence[Transaction]]
 
@@ -145,6 +145,7 @@ def measure(data: Path) -> None:
     with running(data) as arcade:
         show("restart", arcade.seconds_to_start, "s")
         show("memory, with anvil", arcade.megabytes(), "MB")
+        time.sleep(2)  # After a start, the keeper and the bots look once at every unfinished room.
         ours = uvloop.run(throughput(arcade.port, waves, topic))
         show("bare anvil", bare, "actions a second")
         show("the arcade", ours, f"actions a second, {ours / bare:.0%}")

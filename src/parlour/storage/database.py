@@ -150,6 +150,9 @@ class Database:
         self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         # What is deleted from a file that is kept for good must not linger in its free pages.
         self._connection.execute(f"PRAGMA secure_delete = {'ON' if durable else 'FAST'}")
+        # A block touches a page for each player and room. In a large file these save reading and writing them again.
+        self._connection.execute("PRAGMA cache_size = -16000")
+        self._connection.execute(f"PRAGMA wal_autocheckpoint = {1000 if durable else 10_000}")
         # On macOS a plain fsync stops at the drive's cache.
         self._connection.execute("PRAGMA fullfsync = ON")
         for version, script in enumerate(migrations[found:], found + 1):
