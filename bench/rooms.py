@@ -20,19 +20,20 @@ from bench.hosting import PARLOUR, Running, running, show
 from bench.line import Line
 from bench.pages import Page
 from parlour.chain.keys import Key
-from parlour.chain.rpc import HttpRpc
 from parlour.chain.transactions import Transaction
-from parlour.core.moves import values
+from parlour.core.moves import Opening, values
 from parlour.core.types import DAY
 from parlour.games import pots, tanks, tictactoe
+from parlour.games.pots.rules.settings import resolve as resolve_a_table
 from parlour.games.tictactoe.contracts import wire as match_wire
+from parlour.games.tictactoe.rules.settings import resolve as resolve_a_match
 from parlour.sdk.account import Account
 
 LONG_GAME, REPLAYED = 20_000, 12_000
 FRAMES, COMMANDS, ANSWERS = 100, 10, 8
 IDLE_ROOMS, IDLE_SECONDS = 3000, 300
 SETTLING_SECONDS = 1200
-"""After the last block. By then the clock is saved as seldom as it ever will be."""
+"""By then the clock is saved as seldom as it ever will be."""
 
 
 async def stream_bytes(port: int, topic: str, moves: Sequence[Transaction]) -> tuple[float, float]:
@@ -135,12 +136,15 @@ def busy_bots(data: Path) -> None:
 def open_rooms(stage: Stage, rooms: int) -> None:
     """A third each of tables, tank games and matches. Each has players, and waits for their next move."""
     house = stage.contracts["Token"]
-    table = values(pots.Settings(funds=0, duration=DAY, bid_floor=10, bid_cap=10, treasury=house))
-    match = match_wire.encode_settings(tictactoe.Settings((house,), move_time=DAY, treasury=house))
+    table = pots.Settings(funds=0, duration=DAY, bid_floor=10, bid_cap=10, treasury=house, fair_play=False)
+    match = tictactoe.Settings((house,), move_time=DAY, treasury=house, fair_play=False)
+    of_a_table = values(resolve_a_table(Opening(house, table, 0)))
+    of_a_match = match_wire.encode_settings(resolve_a_match(Opening(house, match, 0)))
     pairs = list(zip(KEYS[::2], KEYS[1::2], strict=True))
     for _ in range(rooms // 3 // len(pairs)):
         stage.start_battles(pairs, epoch=DAY)
-        tables, matches = stage.create("Pots", KEYS[::2], table), stage.create("TicTacToe", KEYS[::2], match)
+        tables = stage.create("Pots", KEYS[::2], of_a_table)
+        matches = stage.create("TicTacToe", KEYS[::2], of_a_match)
         orders: list[Order] = []
         for pair, table_id, match_id in zip(pairs, tables, matches, strict=True):
             orders.append((pair[0], "Pots", "allocate", {"id": table_id, "round": 1, "pot": 1, "amount": 10}))
@@ -148,23 +152,12 @@ def open_rooms(stage: Stage, rooms: int) -> None:
         stage.send(orders)
 
 
-def wait_until_settled(arcade: Running) -> None:
-    """The house bots first bid at the tables, which takes minutes."""
-    last_block, since = "", time.monotonic()
-    rpc = HttpRpc(f"{arcade.url}/rpc")
-    while time.monotonic() < since + SETTLING_SECONDS:
-        block = rpc.request("eth_blockNumber")
-        if block != last_block:
-            last_block, since = block, time.monotonic()
-        time.sleep(5)
-
-
 def idle(data: Path, rooms: int) -> None:
     stage = Stage(data)
     open_rooms(stage, rooms)
     stage.close()
     with running(data) as arcade:
-        wait_until_settled(arcade)
+        time.sleep(SETTLING_SECONDS)
         cpu, written = arcade.cpu_seconds(), arcade.megabytes_written()
         time.sleep(IDLE_SECONDS)
         share = (arcade.cpu_seconds() - cpu) / IDLE_SECONDS

@@ -2,10 +2,12 @@
 
 import httpx
 import pytest
+from typer.testing import CliRunner
 
 import parlour
+from parlour.cli.main import build
 from parlour.games import pots, tanks
-from tests.support.arcades import eventually, run
+from tests.support.arcades import eventually
 
 
 @pytest.fixture
@@ -42,7 +44,8 @@ def test_ten_times_the_players_and_rooms_make_replies_no_more_than_twice_as_larg
         hosted.get("pots", show="open", limit=5)
         home_screen = sum(replies)
         replies.clear()
-        run("tanks", "give", game.id, "--target", bob.player, "--points", 1, "--as", "ann", url=hosted.url)
+        command = f"tanks give {game.id} --target {bob.player} --points 1 --as ann --url {hosted.url}"
+        assert CliRunner().invoke(build("tanks"), command).exit_code == 0
         return home_screen, sum(replies), len(replies)
 
     grow_by(15)
@@ -52,4 +55,4 @@ def test_ten_times_the_players_and_rooms_make_replies_no_more_than_twice_as_larg
     print(home_screen, command, requests, later)
     assert later[0] <= 2 * home_screen
     assert later[1] <= 2 * command
-    assert later[2] == requests <= 7
+    assert 0 < later[2] == requests <= 7
