@@ -21,7 +21,9 @@ from tests.audit.sources import SOURCES, compiled_codes, statements
 from tests.support.vyper import ROOT
 
 PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "tests.audit.plugin")
-TESTS = ("tests/contracts", "tests/games", "tests/scenarios/test_files.py", "-k", "not house")
+TESTS = ("tests/contracts", "tests/games", "tests/examples/test_feed.py", "tests/scenarios/test_files.py")
+USERS_OF_MODULES = ("examples/commons/src/commons/Commons.vy", "examples/feed/Feed.vy", "tests/games/*/*.vy")
+"""Contracts that run parts of Parlour's modules that its own games do not."""
 GUARD = re.compile(r"refusal\.because\(|sessions\.check\(|\._?require_\w+\(|^annex\.(charge|playing)\(")
 TESTS_TRIED = 4
 
@@ -39,7 +41,8 @@ def trace(codes):
     """For each test: its seconds, its name, the lines that it ran, and how near each came to the end of a refused call."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "codes.pickle").write_bytes(pickle.dumps(codes))
-        subprocess.run([*PYTEST, *TESTS], cwd=ROOT, env=os.environ | {"AUDIT_TRACES": folder}, check=True)
+        environment = os.environ | {"AUDIT_TRACES": folder}
+        subprocess.run([*PYTEST, *TESTS, "-k", "not house"], cwd=ROOT, env=environment, check=True)
         return [
             json.loads(row) for log in Path(folder).glob("*.jsonl") for row in log.read_text().splitlines()
         ]
@@ -68,12 +71,9 @@ def is_missed(line, codes, traces):
 
 
 def main(*wanted):
+    sources = [*SOURCES.rglob("[A-Z]*.vy"), *(path for each in USERS_OF_MODULES for path in ROOT.glob(each))]
     with ProcessPoolExecutor() as pool:
-        codes = [
-            code
-            for both in pool.map(codes_of, [*SOURCES.rglob("[A-Z]*.vy"), *ROOT.glob("tests/games/*/*.vy")])
-            for code in both
-        ]
+        codes = [code for both in pool.map(codes_of, sources) for code in both]
         lines = dict(statements({line for code in codes for line in code.lines.values()}))
         traces = trace(codes)
         seen = {mark for _, _, ran, _ in traces for mark in ran}

@@ -14,6 +14,7 @@ from hypothesis import Phase, settings
 from parlour.chain import abi
 from parlour.chain.rpc import RpcError
 from parlour.embedded.replica import Replica
+from parlour.kit import build
 
 TRACES_PER_READ = 24
 SHRUGGED_OFF = 10
@@ -21,7 +22,11 @@ SHRUGGED_OFF = 10
 OPTIONS = {"disableStack": True, "disableStorage": True, "enableMemory": False}
 
 if builds := os.environ.get("AUDIT_BUILDS"):
-    abi.files = lambda package: Path(builds, *package.split("."))
+    installed = abi.files
+    abi.files = lambda package: (
+        Path(builds, *package.split(".")) if package.startswith("parlour") else installed(package)
+    )
+    build._PARLOURS_SOURCES = Path(builds)
 
 
 def pytest_sessionstart():

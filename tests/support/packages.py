@@ -16,11 +16,15 @@ def announce(folder, name, target):
     return {"PYTHONPATH": str(folder)}
 
 
-def install_commons(folder):
+def build_commons(folder):
     source = ROOT / "examples/commons/src/commons"
     compile_contracts(
         shutil.copytree(source, folder / "commons", ignore=shutil.ignore_patterns("__pycache__", "_built"))
     )
+
+
+def install_commons(folder):
+    build_commons(folder)
     return announce(folder, "commons", "commons.game:GAME")
 
 

@@ -114,3 +114,9 @@ def test_settling_costs_the_same_for_any_number_of_players(sandbox):
         sandbox.wait(3600)
         costs.append(twins.must(players[0], Settle()))
     assert costs[0] == costs[1]
+
+
+@pytest.mark.parametrize("pot", [0, 6])
+def test_there_are_five_pots(sandbox, pot):
+    twins = table(sandbox)
+    assert twins.act(ANN, Allocate(pot, 100)) is refusals.NoSuchPot

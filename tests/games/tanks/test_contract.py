@@ -227,3 +227,30 @@ def test_an_action_costs_the_same_with_200_tanks_as_with_8(sandbox):
         assert twins.must(players[seats - 1], do.Claim()) < 2**23
     # An address or a cell may have a zero byte more or less.
     assert costs[1] == pytest.approx(costs[0], abs=100)
+
+
+def test_only_a_lobby_of_two_or_more_is_closed_early(sandbox):
+    twins = Twins(GAME, Settings(seats=3), PEOPLE, sandbox)
+    twins.must(ANN, do.Join())
+    assert twins.act(HOST, do.Begin()) is refusals.TooFewTanks
+    twins.must(BOB, do.Join())
+    twins.must(HOST, do.Begin())
+    assert twins.act(CY, do.Join()) is refusals.LobbyClosed
+
+
+def test_orders_that_make_no_sense_are_refused(sandbox):
+    twins = battle(sandbox, players=(ANN, BOB, CY), heart_price=0)
+    assert twins.act(ANN, do.Shoot(BOB, 0)) is BadAmount
+    assert twins.act(ANN, do.Give(BOB, hearts=4)) is refusals.TooFewHearts
+    assert twins.act(ANN, do.BuyHeart()) is refusals.NoHeartsForSale
+    twins.must(ANN, do.Shoot(BOB, 3))
+    assert twins.act(BOB, do.Vote(BOB)) is refusals.TargetIsDead
+    twins.must(ANN, do.Shoot(CY, 3))
+    assert twins.act(HOST, do.Donate(1)) is refusals.NotPlaying
+
+
+@pytest.mark.parametrize(("preset", "price"), [("square", 17), ("hex", 13)])
+def test_an_upgrade_with_no_set_price_costs_by_the_ring_that_it_adds(sandbox, preset, price):
+    twins = battle(sandbox, preset=preset, range=1, points=20, upgrade_price=0)
+    twins.must(ANN, do.Upgrade())
+    assert twins.agree()["tanks"][ANN]["points"] == 20 - price

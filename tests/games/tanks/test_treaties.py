@@ -98,3 +98,12 @@ def test_a_bond_has_a_limit(sandbox):
     twins = battle(sandbox)
     assert twins.act(ANN, do.OfferPact(BOB, 5, 2**40 + 1)) is BadAmount
     twins.must(ANN, do.OfferPact(BOB, 5, 2**40))
+
+
+def test_an_offer_can_be_taken_back_and_cannot_end_in_the_past(sandbox):
+    twins = battle(sandbox)
+    sandbox.wait(100)
+    assert twins.act(ANN, do.OfferPact(BOB, 0)) is refusals.BadLastEpoch
+    twins.must(ANN, do.OfferPact(BOB, 1))
+    twins.must(ANN, do.Withdraw(1))
+    assert twins.act(BOB, do.Accept(1)) is refusals.NoSuchOffer
