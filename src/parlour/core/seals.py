@@ -231,8 +231,9 @@ def seen_by(room: R, player: Address) -> R:
         return room
     seen = room.copy()
     for other, envelopes in _of(seen).unopened.items():
-        for envelope in envelopes if other != player else ():
-            envelope.action = None
+        if other != player:
+            for envelope in envelopes:
+                envelope.action = None
     return seen
 
 

@@ -53,10 +53,13 @@ class Storyteller:
             _line_about(player, lines)["chips"][player] = chips
         for player in debts:
             _line_about(player, lines)
-        if by and lines:
+        if not lines:
+            return []
+        if by:
             _line_about(by, lines)
-        for player in self._newly_awaited(game, room, move.time) if lines else ():
-            _line_about(player, [line for line in lines if line["headline"]][-1:] or lines[-1:])
+        for player in self._newly_awaited(game, room, move.time):
+            headlines = [line for line in lines if line["headline"]]
+            _line_about(player, (headlines or lines)[-1:])
         return lines
 
     def of_the_clock(self, game: Game[Any], room: Room, note: Note, time: Seconds) -> Line:

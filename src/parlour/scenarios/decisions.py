@@ -78,8 +78,9 @@ def rows_of(transcript: Transcript) -> Iterator[Json]:
     yield row(0, game.simulation.round_of(room, opening.time), opening.time, opening.creator, "create", {})
     for step, move in enumerate(transcript.moves, 1):
         yield from play(step, move)
-        for automatic in game.automatic_moves(room, move.time) if transcript.lacks_automatic_moves else ():
-            yield from play(step, automatic)
+        if transcript.lacks_automatic_moves:
+            for automatic in game.automatic_moves(room, move.time):
+                yield from play(step, automatic)
     books.note(room, game.rules.owed(room, transcript.now))
     yield from payments(len(transcript.moves), game.simulation.round_of(room, transcript.now), transcript.now)
 

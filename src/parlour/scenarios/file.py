@@ -146,8 +146,9 @@ def _step(game: Game[Any], step: Any, people: People) -> Act | Wait | Expect:
             return Wait(seconds)
         case {"expect": dict(values), **rest} if not rest:
             for key in ("owed", "net"):
-                for name in values[key] if isinstance(values.get(key), dict) else ():
-                    people.address(name)
+                if isinstance(values.get(key), dict):
+                    for name in values[key]:
+                        people.address(name)
             return Expect(values)
         case {"do": _}:
             action = dict(step)

@@ -313,8 +313,9 @@ class Index:
         for room_id in changed:
             for hear_change in self.on_change:
                 hear_change(room_id)
-        for hear_notes in self.on_notes if added.notes else ():
-            hear_notes(added.notes)
+        if added.notes:
+            for hear_notes in self.on_notes:
+                hear_notes(added.notes)
         for hear_movers in self.on_movers:
             hear_movers(added.movers)
 

@@ -162,8 +162,9 @@ class Streams:
             await self._send_state(room_id)
         for reader in readers:
             try:
-                for row in self._index.rooms_of(reader.player) if reader.player else ():
-                    await self._send_part(reader, row)
+                if reader.player:
+                    for row in self._index.rooms_of(reader.player):
+                        await self._send_part(reader, row)
             except Exception:  # One player's trouble must not stop the others.
                 log.exception("What their rooms ask of %s could not be worked out.", reader.player)
             if reader.ends_at_once:

@@ -186,7 +186,9 @@ class SentTransaction:
         if place == 0:
             return "nonce taken"  # Before this move was signed.
         block = self._origin.rpc.request("eth_getBlockByNumber", hex(blocks.start + place), True)
-        for found in block["transactions"] if block else ():
+        if not block:
+            return "nothing"
+        for found in block["transactions"]:
             if (
                 found["from"].lower() == self._origin.key.address.lower()
                 and int(found["nonce"], 16) == self.nonce

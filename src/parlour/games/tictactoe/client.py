@@ -140,14 +140,8 @@ class TicTacToe(Client[Match]):
         rows, side = action.layout or self._layout_of(action.contract or NOBODY), SIDES[match.level + 1]
         if action.layout and len(rows) != side and not action.force:
             raise Refusal(f"Level {match.level + 1} has {side} rows, and this layout has {len(rows)}.")
-        problems = (
-            layouts.problems(layouts.cells_of(rows), side)
-            if rows
-            else [layouts.Problem(layouts.NO_LAYOUT, [])]
-        )
-        for fault, cells in () if action.force else problems:
-            where = " (see " + " ".join(f"{r},{c}" for r, c in cells[:8]) + ")" if cells else ""
-            raise Refusal(f"That would lose your stake, so it was not sent. {FAULTS[fault]}{where}.")
+        if not action.force:
+            _require_a_valid_layout(rows, side)
         return replace(
             action,
             layout=rows,
@@ -195,3 +189,12 @@ class TicTacToe(Client[Match]):
         purpose = openings.purpose_of_the_salt(self.id, match.level, match.pressed)
         salt = self.connection.secret_of(match.staked, purpose)
         return openings.find(match, [salt] if salt else []) or action
+
+
+def _require_a_valid_layout(rows: Sequence[str], side: int) -> None:
+    problems = layouts.problems(layouts.cells_of(rows), side)
+    problem = next(problems, None) if rows else layouts.Problem(layouts.NO_LAYOUT, [])
+    if problem:
+        fault, cells = problem
+        where = " (see " + " ".join(f"{r},{c}" for r, c in cells[:8]) + ")" if cells else ""
+        raise Refusal(f"That would lose your stake, so it was not sent. {FAULTS[fault]}{where}.")

@@ -184,22 +184,24 @@ def render(view: Json, names: Mapping[str, str]) -> str:
             f"{mark} {player}: {count(view['points'][mark], 'point')}, {count(view['stars'][mark], 'star')}{state}"
         )
     lines += ["", *_grid(view["board"])]
-    for contest in view["contests"][-1:]:
-        for proposal in contest["proposals"] if contest["level"] > view["level"] else ():
-            lines += [
-                "",
-                f"Proposed by {proposal['bidder']}, {count(proposal['votes'], 'vote')}",
-                *_grid(proposal["layout"]),
-            ]
-            if proposal["forced_win"]:
-                lines.append(f"This layout is a forced win for {proposal['forced_win']}.")
-        if contest["stakes"]:
-            lines += [
-                "",
-                "Stakes: " + listing(f"{bidder} {fate}" for bidder, fate in contest["stakes"].items()),
-            ]
+    if view["contests"]:
+        lines += _latest_contest(view)
     lines += claims(view["owed"])
     return with_names("\n".join(lines), names)
+
+
+def _latest_contest(view: Json) -> list[str]:
+    contest, lines = view["contests"][-1], []
+    if contest["level"] > view["level"]:
+        for proposal in contest["proposals"]:
+            lines += ["", f"Proposed by {proposal['bidder']}, {count(proposal['votes'], 'vote')}"]
+            lines += _grid(proposal["layout"])
+            if proposal["forced_win"]:
+                lines.append(f"This layout is a forced win for {proposal['forced_win']}.")
+    if contest["stakes"]:
+        fates = listing(f"{bidder} {fate}" for bidder, fate in contest["stakes"].items())
+        lines += ["", f"Stakes: {fates}"]
+    return lines
 
 
 def _grid(rows: list[str]) -> list[str]:

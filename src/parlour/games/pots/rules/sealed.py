@@ -10,7 +10,9 @@ from parlour.kit import Action, Address, Move, Note, Seconds, listing
 
 def own_bids(table: Table, player: Address) -> list[Allocate]:
     """A player's sealed bids, as far as this copy of the table knows them."""
-    return [bid for bid in (table.seals.made_by(player) if table.seals else ()) if isinstance(bid, Allocate)]
+    if not table.seals:
+        return []
+    return [bid for bid in table.seals.made_by(player) if isinstance(bid, Allocate)]
 
 
 def has_room_for_a_seal(table: Table) -> bool:

@@ -147,7 +147,9 @@ def upgrade(mind: Mind) -> Action | None:
 
 def heal(mind: Mind) -> Action | None:
     """Spares a heart for an ally on their last. Once in a game it revives one of the dead, to have a friend."""
-    for gift in mind.options(do.Give) if mind.tank.hearts >= 3 else []:
+    if mind.tank.hearts < 3:
+        return None
+    for gift in mind.options(do.Give):
         other = mind.battle.tanks[gift.target]
         if not gift.hearts or other.killer == mind.tank.player:
             continue

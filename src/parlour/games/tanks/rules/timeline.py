@@ -53,10 +53,10 @@ def clock_notes(battle: Battle, since: Seconds, now: Seconds) -> Iterator[tuple[
         and battle.tanks[cursed].hearts
     ):
         yield verdict, Headline("curse", f"The jury cursed {cursed}, who misses a point", {"target": cursed})
-    has_a_new_epoch = battle.epoch(since) != battle.epoch(now)
-    for epoch, note in _turning_points(battle) if has_a_new_epoch else ():
-        if battle.started is not None and since < battle.time_of(epoch) <= now and epoch < battle.last_epoch:
-            yield battle.time_of(epoch), note
+    if battle.started is not None and battle.epoch(since) != battle.epoch(now):
+        for epoch, note in _turning_points(battle):
+            if since < battle.time_of(epoch) <= now and epoch < battle.last_epoch:
+                yield battle.time_of(epoch), note
     if battle.phase(since) != (phase := battle.phase(now)):
         if phase == "over" and battle.ended is None:
             yield end, the_end(battle, now)
@@ -76,9 +76,10 @@ def _turning_points(battle: Battle) -> Iterator[tuple[int, Note]]:
             battle.endgame_epoch,
             Headline("pace", "The endgame has begun: no more hearts, and every range grows"),
         )
-    for tank in battle.living() if battle.has_full_fair_play else ():
-        text = f"{tank.player} is absent, and has no share in the win unless they act"
-        yield battle.absent_from(tank), Note("absence", text, {"target": tank.player})
+    if battle.has_full_fair_play:
+        for tank in battle.living():
+            text = f"{tank.player} is absent, and has no share in the win unless they act"
+            yield battle.absent_from(tank), Note("absence", text, {"target": tank.player})
 
 
 def draw_moment(battle: Battle, action: Action, now: Seconds) -> Seconds | None:

@@ -41,7 +41,9 @@ def releasable(battle: Battle, now: Seconds) -> list[Treaty]:
 
 def undo_the_kill(battle: Battle, revived: Address) -> None:
     """Under fair play, puts back in force each bounty that was won on a tank."""
-    for treaty in battle.treaties if battle.has_full_fair_play else ():
+    if not battle.has_full_fair_play:
+        return
+    for treaty in battle.treaties:
         if treaty.kind == "bounty" and treaty.target == revived and treaty.winner:
             treaty.state, treaty.winner = "in force", None
 

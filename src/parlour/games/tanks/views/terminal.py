@@ -22,17 +22,21 @@ def render(view: Json, names: Mapping[str, str]) -> str:
         if settings["guests"]:
             lines.append(f"The guests are {listing(settings['guests'])}.")
         return with_names("\n".join(lines), names)
+
+    def time_until(moment: str) -> str:
+        return span(max(0, int(view[moment] - view["clock"])))
+
     if phase == "playing":
-        wait = span(max(0, int(view["next_point"] - view["clock"])))
+        wait = time_until("next_point")
         lines.append(f"Epoch {view['epoch']} of {settings['max_epochs']}. The next point is in {wait}.")
     if view.get("paused_until"):
-        lines.append(f"It is paused for another {span(max(0, int(view['paused_until'] - view['clock'])))}.")
+        lines.append(f"It is paused for another {time_until('paused_until')}.")
     if view.get("cease_fire_ends"):
-        lines.append(f"The cease-fire ends in {span(max(0, int(view['cease_fire_ends'] - view['clock'])))}.")
+        lines.append(f"The cease-fire ends in {time_until('cease_fire_ends')}.")
     if view.get("is_endgame"):
         lines.append("It is the endgame: no more hearts, and every range grows each second epoch.")
     elif view.get("endgame_begins"):
-        lines.append(f"The endgame begins in {span(max(0, int(view['endgame_begins'] - view['clock'])))}.")
+        lines.append(f"The endgame begins in {time_until('endgame_begins')}.")
     lines += ["", *_board(view), ""]
     for seat, (player, tank) in enumerate(view["tanks"].items(), 1):
         life = count(tank["hearts"], "heart") if tank["hearts"] else "dead"
