@@ -59,7 +59,7 @@ def is_missed(line, codes, traces):
         copy = shutil.copytree(SOURCES, Path(folder, "src"), ignore=shutil.ignore_patterns("anvil", "web"))
         path, number = line.split(":")
         rows = (copy / path).read_text().splitlines()
-        rows[int(number) - 1] = re.sub(r"\S.*", "pass", rows[int(number) - 1])
+        rows[int(number) - 1] = re.sub(r"(?=\S)", "if False: ", rows[int(number) - 1], count=1)
         (copy / path).write_text("\n".join(rows) + "\n")
         for source in sources:
             built = compile_contract(copy / source.relative_to(SOURCES), copy)
@@ -87,9 +87,11 @@ def main(*wanted):
             if GUARD.search(text_of(line)) and any(text in line for text in wanted or [""])
         ]
         verdicts = pool.map(partial(is_missed, codes=codes, traces=traces), guards)
-        idle = [line for line, missed in zip(guards, verdicts, strict=True) if not missed]
-    for line in idle:
-        print(f"not missed: {line}  {text_of(line)}")
+        idle = []
+        for line, missed in zip(guards, verdicts, strict=True):
+            if not missed:
+                idle.append(line)
+                print(f"not missed: {line}  {text_of(line)}", flush=True)
     print(f"{len(guards) - len(idle)} of {len(guards)} guards fail a test when they are taken out.")
     return bool(unrun or idle)
 

@@ -9,7 +9,7 @@ from parlour.chain.deployment import Contracts
 from parlour.chain.keys import Key
 from parlour.core.errors import BadSetting, CannotStop, NotAGuest, NothingToClaim, NotYourPlayer
 from parlour.core.moves import Call, Opening
-from parlour.core.seals import NothingToOpen
+from parlour.core.seals import NothingToOpen, Seal
 from parlour.core.simultaneous import actions as do
 from parlour.core.types import DAY, YEAR
 from parlour.kit import Twins
@@ -74,7 +74,7 @@ def test_nobody_acts_for_another_player(commons, send, room_with, function):
         send(Key(b"x" * 32), function, args)
 
 
-def test_a_seat_is_taken_once_by_a_guest_and_given_up_only_in_the_lobby(commons, room_with):
+def test_a_seat_is_taken_once_by_a_guest_and_given_up_only_in_the_lobby(room_with):
     twins = room_with(ANN, BOB, guests=(HOST, ANN, BOB))
     assert twins.act(ANN, do.Join()) is do.HasASeat
     assert twins.act(CY, do.Join()) is NotAGuest
@@ -86,7 +86,7 @@ def test_a_seat_is_taken_once_by_a_guest_and_given_up_only_in_the_lobby(commons,
     assert (twins.room.players, twins.room.phase) == ([BOB, HOST, ANN], "playing")
     assert twins.act(ANN, do.Leave()) is do.SeatsClosed
     assert twins.act(CY, do.Join()) is do.SeatsClosed
-    assert twins.act(CY, commons.Contribute(1)) is do.HasNoSeat
+    assert twins.act(CY, Seal(b"s" * 32, b"l" * 192)) is do.HasNoSeat
 
 
 def test_only_the_creator_begins_early_and_only_with_two_players(room_with):
@@ -128,8 +128,10 @@ def test_a_stop_makes_this_round_the_last_only_where_the_room_says_so(
     assert sum(twins.agree()["owed"].values()) == twins.room.ledger.held
 
 
-def test_an_opening_that_opens_nothing_is_refused(commons, send, room_with):
-    twins = room_with(ANN, BOB, CY)
+def test_a_lobby_has_no_round_to_settle_and_an_opening_must_open_something(commons, send, room_with):
+    twins = room_with(ANN, BOB)
+    assert twins.act(HOST, do.Settle()) is NothingToOpen
+    twins.must(CY, do.Join())
     twins.must(ANN, commons.Contribute(1))
     twins.wait(30)
     with pytest.raises(NothingToOpen):

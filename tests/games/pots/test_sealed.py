@@ -8,7 +8,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from parlour.bots.simulation import Simulation
 from parlour.core import choices, seals
-from parlour.core.errors import NoDrawYet
+from parlour.core.errors import NoDrawYet, NotAGuest
 from parlour.games.pots import GAME, Allocate, Claim, Fund, Open, Reallocate, Settings, Settle, Unlock
 from parlour.games.pots.rules import refusals
 from parlour.games.pots.rules import table as rules
@@ -67,6 +67,14 @@ def test_what_is_left_of_a_deposit_goes_towards_the_next(sandbox):
     twins.play_what_is_due()
     twins.must(ANN, Allocate(1, 100))
     assert (twins.room.ledger.net[ANN], twins.agree()["owed"][ANN]) == (-500, 0)
+
+
+def test_a_sealed_table_keeps_to_its_start_and_its_guests(sandbox):
+    twins = table(sandbox, guests=(ANN,), starts=sandbox.node.now() + 30)
+    assert twins.act(ANN, RUBBISH) is refusals.NotStarted
+    twins.wait(30)
+    assert twins.act(BOB, RUBBISH) is NotAGuest
+    twins.must(ANN, RUBBISH)
 
 
 def test_a_player_has_so_many_seals_and_an_open_table_takes_none(sandbox):

@@ -10,8 +10,9 @@ export type BattleRoom = Room<BattleView, Advice>;
 
 export const same = (a: Cell | null, b: Cell) => a?.[0] === b[0] && a[1] === b[1];
 
-/** Seats are a golden angle apart on the colour wheel, so that neighbours differ. */
 export const NO_COLOUR = "#7c8580";
+
+/** Seats are a golden angle apart on the colour wheel, so that neighbours differ. */
 export const colourOf = (seat: number) => `hsl(${(seat * 137.5 + 45) % 360} 75% 68%)`;
 
 /** The living tanks whose signature the truce still needs. */

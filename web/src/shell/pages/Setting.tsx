@@ -1,5 +1,6 @@
 import type { FormField } from "../generated";
 import { ADDRESS, nameOf } from "../names";
+import { standInName } from "../player";
 import { asText } from "../typed";
 import { sentenceCase, span } from "../words";
 
@@ -16,7 +17,7 @@ interface Props {
 
 /** A player with no name stays an address, which the form can read back. */
 function readable(address: string) {
-  return nameOf(address) === `Player ${address.slice(-4)}` ? address : nameOf(address);
+  return nameOf(address) === standInName(address) ? address : nameOf(address);
 }
 
 export function Setting({ prefix = "setting", field, suggested, typed, wrong, onType }: Props) {

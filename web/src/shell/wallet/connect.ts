@@ -14,7 +14,7 @@ import {
 } from "viem/chains";
 import { Refused } from "../api";
 import { arcade } from "../arcade";
-import { become, findRecords, keptPlayers, playerOf, publish, seedRequest } from "../player";
+import { become, findRecords, keptPlayers, playerOf, publish, seedRequest, standInName } from "../player";
 import { keysBody } from "../talk/messages";
 import { accountOf, ask, signTyped, spellings, UnknownChain, type Wallet } from "./wallet";
 
@@ -45,7 +45,7 @@ export async function connect(wallet: Wallet, recovery?: Recovery) {
   const known = keptPlayers().find((kept) => kept.owner?.address === address);
   const playerWith = ({ seed, needsCode }: Seed) => ({
     secret: known?.secret ?? generatePrivateKey(),
-    name: named?.body ?? `Player ${address.slice(-4)}`,
+    name: named?.body ?? standInName(address),
     owner: { address, seed, wallet: wallet.info.rdns, needsCode },
   });
   if (!published || recovery === "start afresh") {
