@@ -1,6 +1,7 @@
 """Providers and relays that fail, each in its own way."""
 
 import time
+from itertools import cycle
 
 import pytest
 
@@ -110,3 +111,16 @@ def test_a_retry_inside_another_leaves_its_errors_to_that_one():
 
     retries.retry(outer, Refusal, seconds=0)
     assert tried == ["outer", "inner"] * 4
+
+
+def test_a_long_read_inside_a_retry_outlasts_a_provider_that_throttles_every_other_request():
+    answers, refusals = cycle([(429, ""), (200, {"result": "0x1"})]), [Refusal]
+
+    def read():
+        if refusals:
+            raise refusals.pop()
+        return [node.request("eth_blockNumber") for _ in range(5)]
+
+    with serving(lambda request: next(answers)) as url:
+        node = Provider(url)
+        assert retries.retry(read, Refusal, seconds=0) == ["0x1"] * 5

@@ -67,6 +67,7 @@ tanks post-bounty 1 --target bob --until 5 --amount 1
 tanks withdraw 1 --treaty 1
 tanks act-together 1 --actions 'buy-heart; shoot bob 1'
 tanks pause 1 --until +8h
+account top-up
 """
 REFUSED = f"""
 account top-up

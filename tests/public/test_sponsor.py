@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import parlour
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.public_chain import PublicChain
-from parlour.chain import forwarder
+from parlour.chain import forwarder, provider
 from parlour.chain.abi import artifact
 from parlour.chain.deployment import Contracts, Deployment
 from parlour.chain.keys import Key
@@ -119,7 +119,8 @@ def test_two_players_seal_bids_and_vanish_and_the_round_still_pays(outside, tmp_
         assert never_used_a_coin(outside, ann.player)
 
 
-def test_no_move_is_doubled_when_the_arcade_is_killed_with_a_batch_in_flight(outside, tmp_path):
+def test_no_move_is_doubled_when_the_arcade_is_killed_with_a_batch_in_flight(outside, tmp_path, monkeypatch):
+    monkeypatch.setattr(provider, "PATIENCE", 60)  # A move that has yet to leave waits for the restart.
     keeper = outside.funded()
 
     def kill_with_a_batch_in_flight(arcade, is_lost):

@@ -10,7 +10,7 @@ from parlour.core.errors import ParlourError, Refusal
 from parlour.core.moves import Action, Move, Trait
 from parlour.core.strategy import Nap, Strategy, Turn, nap_after
 from parlour.core.types import Chips, Json
-from parlour.sdk.client import Client
+from parlour.sdk.client import Client, News
 
 POLL = 0.5
 LONGEST_PAUSE = 8.0
@@ -38,6 +38,7 @@ class LiveBot:
         self._memory: Json = {}
         self._upkeep_since: float | None = None
         self._nap: Nap | None = None
+        self._unheard = News([], [])
 
     def run(self) -> None:
         """Plays until the game is over and has paid. It takes one action at a time, so none can pile up."""
@@ -58,6 +59,7 @@ class LiveBot:
 
     def _step(self) -> bool:
         game, me = self._game, self._client.player
+        self._listen()  # First, so that the room is never older than the news of it.
         room, now = self._client.room(), self._client.connection.now()
         turn: Turn[Any] = Turn(room, me, now, self._random, self._memory, game.legal)
         due = list(game.due(room, now))
@@ -79,12 +81,16 @@ class LiveBot:
                 self._tell(f"{note.text}.")
         return True
 
+    def _listen(self) -> None:
+        notes, messages = self._client.wait(0)
+        self._unheard = News(self._unheard.notes + notes, self._unheard.messages + messages)
+
     def _ask(self, turn: Turn[Any]) -> Action | None:
         """Calls the strategy, unless it is asleep or its game has yet to begin, and sends what it says."""
         if self._joins and not self._game.simulation.has_begun(turn.room):
             return None
-        notes, messages = self._client.wait(0)
-        turn = replace(turn, news=notes, messages=messages)
+        turn = replace(turn, news=self._unheard.notes, messages=self._unheard.messages)
+        self._unheard = News([], [])
         if self._nap and not self._nap.is_over(turn):
             return None
         turn = replace(turn, names=self._client.connection.names())

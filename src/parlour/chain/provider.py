@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from parlour.chain.retries import retry
+from parlour.chain.retries import retry_on_the_spot
 from parlour.chain.rpc import OVER_THE_LIMIT, HttpRpc, RpcError, TurnedAway
 from parlour.core.errors import BadInput, QuotaSpent, Unavailable
 from parlour.core.types import Json
@@ -51,7 +51,7 @@ class Provider:
 
     def request(self, method: str, *params: Any) -> Any:
         try:
-            answer = retry(lambda: self._ask(method, *params), PassingTrouble, PATIENCE)
+            answer = retry_on_the_spot(lambda: self._ask(method, *params), PassingTrouble, PATIENCE)
         except Unavailable as error:
             if not _asks_for_many_blocks(method, params) or isinstance(error, QuotaSpent):
                 self.trouble = str(error)

@@ -1,4 +1,4 @@
-"""The one layer of retries, for a provider that fails for a moment and for a node that is behind."""
+"""Retries, for a provider that fails for a moment and for a node that is behind."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -27,11 +27,19 @@ class NodeIsBehind(Unavailable):
 def retry(work: Callable[[], T], on: type[Exception] = NodeIsBehind, seconds: float = CATCH_UP) -> T:
     """Does the work again, with growing pauses, while it raises `on`. When the time is up, the last error stands.
 
-    Retries never nest. Inside another, this works once, and leaves its errors and its patience to that one.
+    These never nest. Inside another, this works once, and leaves its errors and its patience to that one.
     """
     if patience := _patience.get():
         patience.setdefault(on, seconds)
         return work()
+    return retry_on_the_spot(work, on, seconds)
+
+
+def retry_on_the_spot(work: Callable[[], T], on: type[Exception], seconds: float) -> T:
+    """Does the work again, even inside another retry.
+
+    It is for a single request. A long read that began again at each throttled request might never end.
+    """
     try:
         return work()
     except on:
