@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from parlour.arcade.documents import Documents
 from parlour.arcade.doorkeeper import BANNED
+from parlour.arcade.http.openapi import router_for
 from parlour.arcade.http.parameters import AfterBlock, Id, Indexed
 from parlour.arcade.index.index import Index
 from parlour.arcade.index.snapshot import Snapshot
@@ -55,7 +56,7 @@ def routes(
     newest_edition: int,
     house_settings: Json,
 ) -> APIRouter:
-    router = APIRouter(prefix=f"/api/{game.name}", tags=[game.title])
+    router = router_for(f"/api/{game.name}", game.title)
     replies = replies_of(game)
     resolve = partial(player_called, names=records.names.copy)
 

@@ -11,7 +11,6 @@ from fastapi.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
 from parlour.admission.guard import Guard
-from parlour.admission.problems import Problem
 from parlour.arcade.about import VERSION, Description
 from parlour.arcade.arcade import Arcade
 from parlour.arcade.documents import Documents
@@ -62,14 +61,13 @@ def build(
         lifespan=lifespan,
         docs_url=None,  # Those pages load scripts from another host.
         redoc_url=None,
-        responses={"4XX": {"model": Problem}},
     )
     for kind in failures.FORESEEN:
         app.add_exception_handler(kind, failures.explain)
     app.add_exception_handler(Exception, failures.pass_on)
     app.add_exception_handler(405, failures.wrong_method)
     for router in _routers(arcade, documents, streams, links[0] if links else None):
-        app.include_router(router)
+        app.routes.extend(router.routes)  # `include_router` would build each again, at the first request.
     describe = app.openapi
     app.openapi = cache(lambda: openapi.complete(describe()))  # type: ignore[method-assign]
 

@@ -11,6 +11,7 @@ from parlour.arcade.classes.school import School
 from parlour.arcade.classes.store import Class, Student
 from parlour.arcade.documents import Documents
 from parlour.arcade.http.door import visitor_of
+from parlour.arcade.http.openapi import router_for
 from parlour.arcade.replies.classes import (
     Assignment,
     Classes,
@@ -144,7 +145,7 @@ def teachers_routes(school: School | None, documents: Documents) -> APIRouter:
 
 
 def routes(school: School | None, documents: Documents) -> APIRouter:
-    router = APIRouter(prefix="/api", tags=["Classes"])
+    router = router_for("/api", "Classes")
 
     def with_the_code(code: str) -> Class:
         return _require(school).register.with_the_code(code)

@@ -13,6 +13,7 @@ from parlour.arcade.desk.health import Check
 from parlour.arcade.documents import Documents
 from parlour.arcade.doorkeeper import is_the_same
 from parlour.arcade.http.door import leave_a_cookie
+from parlour.arcade.http.openapi import router_for
 from parlour.arcade.index.index import Index
 from parlour.arcade.records.store import RecordStore
 from parlour.arcade.replies.desk import Done, Overview
@@ -50,9 +51,7 @@ def routes(
                 {"WWW-Authenticate": "Bearer"},
             )
 
-    router = APIRouter(
-        prefix="/api/desk", tags=["The host's desk"], dependencies=[Depends(require_the_secret)]
-    )
+    router = router_for("/api/desk", "The host's desk", [Depends(require_the_secret)])
     orders, one_at_a_time = records.orders, threading.Lock()
 
     def reply(response: Response, document: Json) -> Json:

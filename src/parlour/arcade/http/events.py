@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from parlour.arcade.http.openapi import as_a_stream
+from parlour.arcade.http.openapi import as_a_stream, router_for
 from parlour.arcade.replies.events import EVENTS
 from parlour.arcade.streams.reader import Place, Reader
 from parlour.arcade.streams.streams import Streams
@@ -19,9 +19,9 @@ Rooms = Annotated[
 
 
 def routes(streams: Streams) -> APIRouter:
-    router = APIRouter(tags=["Arcade"])
+    router = router_for("/api", "Arcade")
 
-    @router.get("/api/events", **as_a_stream(**EVENTS))
+    @router.get("/events", **as_a_stream(**EVENTS))
     async def follow(
         request: Request,
         rooms: Rooms = "",

@@ -8,6 +8,7 @@ from fastapi import APIRouter, HTTPException, Path, Request
 from parlour import typed_files
 from parlour.arcade.about import Description
 from parlour.arcade.http.door import visitor_of
+from parlour.arcade.http.openapi import router_for
 from parlour.arcade.records.orders import Orders
 from parlour.arcade.replies.general import About, Artifact, BeaconRound, Health, Notice, Text
 from parlour.chain.abi import NoArtifact, artifact
@@ -21,7 +22,7 @@ REFUSED = {"type": "error", "name": "Refused", "inputs": [{"name": "code", "type
 
 
 def routes(description: Description, orders: Orders, chain: Chain) -> APIRouter:
-    router = APIRouter(prefix="/api", tags=["Arcade"])
+    router = router_for("/api", "Arcade")
 
     @router.get("/health")
     async def health() -> Health:
@@ -59,7 +60,7 @@ def routes(description: Description, orders: Orders, chain: Chain) -> APIRouter:
 
 
 def routes_of_contracts(game: Game[Any]) -> APIRouter:
-    router = APIRouter(prefix=f"/api/{game.name}", tags=[game.title])
+    router = router_for(f"/api/{game.name}", game.title)
 
     @router.get("/contracts/{name}")
     async def contract(name: ContractName) -> Artifact:

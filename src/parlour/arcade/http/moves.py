@@ -12,6 +12,7 @@ from parlour.admission.meter import Lanes, Meter
 from parlour.arcade.doorkeeper import Doorkeeper
 from parlour.arcade.follower import Follower
 from parlour.arcade.http.door import visitor_of
+from parlour.arcade.http.openapi import router_for
 from parlour.arcade.replies import general
 from parlour.arcade.sponsor.sponsor import LONGEST_WAIT, ArcadeSponsor
 from parlour.chain.signed_moves import LONGEST_DATA, LONGEST_SIGNATURE, Fate, SignedMove
@@ -51,7 +52,7 @@ class Offer(BaseModel):
 def routes(
     sponsor: ArcadeSponsor | None, doorkeeper: Doorkeeper, follower: Follower, chain_id: int
 ) -> APIRouter:
-    router = APIRouter(prefix="/api", tags=["Arcade"])
+    router = router_for("/api", "Arcade")
     offers_by_address = Meter(limits.OFFERS_BY_ADDRESS)
     lanes, checkers = Lanes(each=limits.PROVIDER_CALLS_AT_ONCE), ThreadPoolExecutor(64)
 

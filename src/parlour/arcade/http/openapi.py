@@ -1,11 +1,14 @@
 """What `/openapi.json` needs that FastAPI does not work out."""
 
+from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 from typing import Any
 
-from fastapi import Response
+from fastapi import APIRouter, Response
+from fastapi.params import Depends
 
+from parlour.admission.problems import Problem
 from parlour.core.types import Json
 
 _ANY_JSON: Json = {"application/json": {"schema": {}}}
@@ -20,6 +23,13 @@ _RPC = {
         "4XX": {"description": "Client Error"},
     },
 }
+
+
+def router_for(prefix: str, tag: str, dependencies: Sequence[Depends] = ()) -> APIRouter:
+    """A router whose routes are listed under a tag, and whose errors are described."""
+    return APIRouter(
+        prefix=prefix, tags=[tag], dependencies=dependencies, responses={"4XX": {"model": Problem}}
+    )
 
 
 def as_a_stream(**events: Any) -> dict[str, Any]:

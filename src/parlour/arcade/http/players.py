@@ -9,6 +9,7 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from parlour.arcade.documents import Documents
 from parlour.arcade.http.door import visitor_of
+from parlour.arcade.http.openapi import router_for
 from parlour.arcade.http.parameters import AfterBlock, Indexed
 from parlour.arcade.index.entry import no_part
 from parlour.arcade.index.index import Index
@@ -43,7 +44,7 @@ def routes(
     promises: PromiseBook,
     missed: MissedNews,
 ) -> APIRouter:
-    router = APIRouter(prefix="/api", tags=["Players"])
+    router = router_for("/api", "Players")
     messages = records.messages
 
     def rooms_of(player: Address, is_asking: bool) -> list[Json]:

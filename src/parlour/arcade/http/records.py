@@ -11,6 +11,7 @@ from parlour.admission.guard import client_of
 from parlour.admission.meter import Meter
 from parlour.arcade.doorkeeper import Doorkeeper
 from parlour.arcade.http.door import leave_a_cookie, visitor_of
+from parlour.arcade.http.openapi import router_for
 from parlour.arcade.notices.push import Push
 from parlour.arcade.passphrases import Passphrases
 from parlour.arcade.records.store import RecordStore
@@ -58,7 +59,7 @@ def routes(
     mention_of: Callable[[Address], str],
     is_a_student: Callable[[Address], bool],
 ) -> APIRouter:
-    router = APIRouter(prefix="/api", tags=["Records"])
+    router = router_for("/api", "Records")
     orders = records.orders
     stored_by_address = Meter(limits.STORED_BYTES_BY_ADDRESS)
 

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from parlour.arcade.documents import Documents
 from parlour.arcade.doorkeeper import Doorkeeper
 from parlour.arcade.http.door import visitor_of
-from parlour.arcade.http.openapi import as_a_stream
+from parlour.arcade.http.openapi import as_a_stream, router_for
 from parlour.arcade.http.parameters import LARGEST, AfterBlock, Before, Id, Indexed, Number
 from parlour.arcade.index.index import Index
 from parlour.arcade.index.queries import Shelf
@@ -43,7 +43,7 @@ def routes(
     missed: MissedNews,
     house_room: RoomId | None,
 ) -> APIRouter:
-    router = APIRouter(prefix=f"/api/{game.name}", tags=[game.title])
+    router = router_for(f"/api/{game.name}", game.title)
     replies = replies_of(game)
     one_replay_at_a_time = asyncio.Lock()
 
