@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import type { Address } from "viem";
 import { now } from "../arcade";
+import { canLimitSessions } from "../contracts";
 import { hasSeats } from "../opening";
 import { me, type Player } from "../player";
 import { Button } from "../ui/Button";
@@ -36,12 +37,11 @@ export function LentSeats({ room }: { room: Room }) {
 
 export function Lending({ room, people }: { room: Room; people: Address[] }) {
   const player = me.value;
-  const limitsSessionsToARoom = room.edition.number > 1;
   if (
     !player ||
     player.seat ||
     !hasSeats(room.game) ||
-    !limitsSessionsToARoom ||
+    !canLimitSessions(room.edition) ||
     !people.includes(player.address)
   )
     return null;
