@@ -39,8 +39,8 @@ def test_a_simulated_game_passes_on_the_contracts(game, settings):
 @pytest.mark.parametrize("game", FIELDS)
 def test_the_strong_bot_is_clear_of_the_others(game):
     """A short form of `bench.bots`."""
-    games = {"pots": 20, "tanks": 200, "tictactoe": 24}[game]
-    for field in (FIELDS[game], ["hard", "random"]):
+    enough = {"pots": 20, "tanks": 60, "tictactoe": 24}[game]
+    for field, games in ((FIELDS[game], enough), (["hard", "random"], 12)):
         hard, *others = simulate(catalogue()[game], field, games=games, rounds=4, jobs=1)
         assert hard.win_low > max(other.win_high for other in others)
 

@@ -30,7 +30,10 @@ def browser():
     if not chromium:
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        # Given no path, Playwright starts its headless shell, which shows no notices.
+        yield playwright.chromium.launch(
+            executable_path=chromium or playwright.chromium.executable_path, args=FLAGS
+        )
 
 
 @pytest.fixture

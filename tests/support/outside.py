@@ -7,9 +7,9 @@ import subprocess
 import threading
 import time
 from collections import Counter
+from contextlib import closing
+from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
-import httpx
 
 from parlour.chain import bls, transactions
 from parlour.chain.keys import Key
@@ -85,7 +85,6 @@ class Outside:
         """Gives a status and a body to answer with, or `None` for the usual."""
         self._random, self._errors = random.Random(1), itertools.cycle(RANGE_ERRORS)
         self._bad_times = itertools.cycle(["0x0", None, hex(2**41)])
-        self._http = httpx.Client(verify=False)
         self._proxy = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         threading.Thread(target=self._proxy.serve_forever, daemon=True).start()
         self.relay = f"http://127.0.0.1:{self._proxy.server_port}"
@@ -219,10 +218,15 @@ class Outside:
         return answer
 
     def forward(self, request):
-        return self._http.post(f"http://127.0.0.1:{self.port}", json=request).json()
+        with closing(HTTPConnection("127.0.0.1", self.port)) as node:
+            node.request("POST", "/", json.dumps(request), {"Content-Type": "application/json"})
+            return json.load(node.getresponse())
 
     def _handler(outside):
         class Handler(BaseHTTPRequestHandler):
+            protocol_version = "HTTP/1.1"  # A connection serves many requests.
+            disable_nagle_algorithm = True
+
             def do_GET(self):
                 round = int(self.path.rpartition("/")[2])
                 if outside.genesis + round - 1 > int(
@@ -247,13 +251,16 @@ class Outside:
                     return self.reply(429, {})
                 answer = outside._answer(request)
                 if outside._now_and_then("time-out", 0.02):  # The node did the work, and the reply is lost.
+                    self.close_connection = True
                     return time.sleep(0.3)
                 return self.reply(200, {"jsonrpc": "2.0", "id": request["id"]} | answer)
 
             def reply(self, status, body):
+                content = json.dumps(body).encode()
                 self.send_response(status)
+                self.send_header("Content-Length", str(len(content)))
                 self.end_headers()
-                self.wfile.write(json.dumps(body).encode())
+                self.wfile.write(content)
 
             def log_message(self, *parts):
                 pass

@@ -55,7 +55,7 @@ def _link(api: "Api") -> str:
     from parlour.sdk.api import Api
 
     invite = api.get("desk")["invite"]
-    origin = Api(f"{api.url}/?invite={invite}").get("arcade")["public_url"] or api.url
+    origin = Api(f"{api.url}/?invite={invite}").about()["public_url"] or api.url
     return f"{origin}/{{}}" + (f"?invite={invite}" if invite else "")
 
 
