@@ -12,9 +12,7 @@ import { me, restorePlayer } from "./shell/player";
 import { startStream } from "./shell/stream/tab";
 import { complain } from "./shell/toasts";
 import { showThePass, startVisiting } from "./shell/visit";
-import "./shell/theme.css";
-import "./shell/shell.css";
-import "./shell/room/room.css";
+import "./shell/styles/index.css";
 
 const root = document.getElementById("app") as HTMLElement;
 

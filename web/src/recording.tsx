@@ -8,9 +8,7 @@ import { pagesOf } from "./shell/games";
 import type { Note } from "./shell/generated";
 import { learnNames, type Names } from "./shell/names";
 import { tell, whenFollowed } from "./shell/stream/tab";
-import "./shell/theme.css";
-import "./shell/shell.css";
-import "./shell/room/room.css";
+import "./shell/styles/index.css";
 
 interface Recording {
   game: string;

@@ -1,15 +1,13 @@
 import { useState } from "preact/hooks";
-import { api } from "../../shell/api";
 import { arcade } from "../../shell/arcade";
-import type { Text } from "../../shell/generated";
 import { nameOf } from "../../shell/names";
 import { NewRoom } from "../../shell/pages/NewRoom";
 import { me } from "../../shell/player";
-import { complain } from "../../shell/toasts";
 import { Choice } from "../../shell/ui/Choice";
 import { NumberField, useNumber } from "../../shell/ui/NumberField";
 import { PlayerPicker } from "../../shell/ui/PlayerPicker";
 import { Switch } from "../../shell/ui/Switch";
+import { TextFile } from "../../shell/ui/TextFile";
 import { span } from "../../shell/words";
 import { Guests } from "./Guests";
 import { useNightsOff } from "./NightsOff";
@@ -48,8 +46,6 @@ export function Factory() {
     const lines = [...host, guest].map((player) => `# ${nameOf(player)}\n${player}`);
     setGuests([guests.trim(), ...lines].filter(Boolean).join("\n"));
   };
-  const readGuests = (file?: File) =>
-    file && api<Text>("text", file).then(({ text }) => setGuests(text), complain);
   const invitation = hard ? ["players", "hard"] : ["players"];
   return (
     <NewRoom
@@ -105,11 +101,7 @@ export function Factory() {
           <small>
             Paste addresses in any layout, or members' names a line each, or pick a text or CSV file.
           </small>
-          <input
-            type="file"
-            aria-label="A guest list file"
-            onChange={(event) => readGuests(event.currentTarget.files?.[0])}
-          />
+          <TextFile label="A guest list file" onText={setGuests} />
         </div>
       </details>
     </NewRoom>

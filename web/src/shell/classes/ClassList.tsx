@@ -1,12 +1,12 @@
 /** The desk's list of classes, and the form for a new one. */
 import { useEffect, useState } from "preact/hooks";
-import { api } from "../api";
 import { askTheDesk } from "../desk/client";
-import type { Classes, TeachersView, Text } from "../generated";
+import type { Classes, TeachersView } from "../generated";
 import { go } from "../router";
 import { complain } from "../toasts";
 import { Button } from "../ui/Button";
 import { Switch } from "../ui/Switch";
+import { TextFile } from "../ui/TextFile";
 import { count } from "../words";
 
 export function ClassList() {
@@ -43,8 +43,6 @@ function NewClass() {
   const [roster, setRoster] = useState("");
   const [usesRealNames, setUsesRealNames] = useState(false);
   const [made, setMade] = useState<TeachersView>();
-  const readFile = (file?: File) =>
-    file && api<Text>("text", file).then(({ text }) => setRoster(text), complain);
   const create = async () => {
     const view = await askTheDesk<TeachersView>("/classes", {
       title,
@@ -92,11 +90,7 @@ function NewClass() {
           Paste a name a line, or pick a CSV from Canvas, Moodle or a spreadsheet. With none, students type
           their names.
         </small>
-        <input
-          type="file"
-          aria-label="A roster file"
-          onChange={(event) => readFile(event.currentTarget.files?.[0])}
-        />
+        <TextFile label="A roster file" onText={setRoster} />
       </div>
       <Switch
         label="Students play under their real names"
