@@ -1,5 +1,5 @@
 /** What this arcade is, and what time it is on its chain. */
-import { computed, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import { api } from "./api";
 import type { About, Health } from "./generated";
 
@@ -36,9 +36,8 @@ export function linkTo(path: string) {
   return link.href;
 }
 
-/** The chain's time, never the device's. */
-export const clock = signal(0);
-export const now = computed(() => Math.floor(clock.value));
+/** The chain's time, never the device's. It is in whole seconds, so what shows it is drawn once a second. */
+export const now = signal(0);
 /** The same, also while a replay holds the clock. */
 export const presentTime = () => stoppedAt ?? offset + performance.now() / 1000;
 let offset = 0;
@@ -62,5 +61,5 @@ export function holdClock(time: number | null) {
 }
 
 function tick() {
-  clock.value = held ?? presentTime();
+  now.value = Math.floor(held ?? presentTime());
 }

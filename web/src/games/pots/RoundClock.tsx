@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { clock } from "../../shell/arcade";
+import { now } from "../../shell/arcade";
 import { Countdown } from "../../shell/ui/Countdown";
 import { count, number } from "../../shell/words";
 import type { TableView } from "./state";
@@ -14,8 +14,8 @@ export function RoundClock({ view }: { view: TableView }) {
     last.current = { round, end };
     setAdded(before.round === round ? end - before.end : 0);
   }, [round, end]);
-  const isYetToStart = clock.value < view.start;
-  const left = Math.max(0, end - clock.value);
+  const isYetToStart = now.value < view.start;
+  const left = Math.max(0, end - now.value);
   const hasBids =
     view.stakes.some((stakes) => Object.keys(stakes).length) ||
     Object.keys(view.sealing?.unopened ?? {}).length > 0;
@@ -60,7 +60,7 @@ export function RoundClock({ view }: { view: TableView }) {
 
 function aside(view: TableView, left: number) {
   if (left > 0 && view.end === view.latest_end) return "No more extensions";
-  if (left > 0 && view.overtime && clock.value >= view.overtime) return "Overtime: bidders only";
+  if (left > 0 && view.overtime && now.value >= view.overtime) return "Overtime: bidders only";
   if (view.round === view.last_round) return "The last round";
   return view.sealing ? "Bids are sealed" : `Next pool ${number(view.next_funds)}`;
 }

@@ -1,7 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import type { Address } from "viem";
-import { clock } from "../../shell/arcade";
+import { now } from "../../shell/arcade";
 import { me } from "../../shell/player";
 import { Act } from "../../shell/room/Act";
 import { Frame, Waiting } from "../../shell/room/Frame";
@@ -67,7 +67,7 @@ function Seated({ room, view }: { room: TableRoom; view: TableView }) {
   const mine = view.results.filter((each) => player in each.paid);
   const people = Object.keys(view.net) as Address[];
 
-  const isWaiting = useComputed(() => clock.value < (room.view.value?.start ?? 0)).value;
+  const isWaiting = useComputed(() => now.value < (room.view.value?.start ?? 0)).value;
   const tallest = Math.max(1, 3 * view.opening, ...view.pots, ...(ahead?.pots ?? []));
   const incoming = pending?.do === "allocate" ? pending.pot : pending?.to;
   const controls = () => {
