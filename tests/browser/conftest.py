@@ -25,19 +25,30 @@ FLAGS = [
 
 
 @pytest.fixture(scope="session")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+def playwright():
     with sync_playwright() as playwright:
-        # Given no path, Playwright starts its headless shell, which shows no notices.
-        yield playwright.chromium.launch(
-            executable_path=chromium or playwright.chromium.executable_path, args=FLAGS
-        )
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def whole_chromium(playwright):
+    """It shows notices, which the headless shell cannot."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    return playwright.chromium.launch(executable_path=path or playwright.chromium.executable_path, args=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def browser(playwright, request):
+    """Chromium's headless shell if it is installed, since a page costs a third less there."""
+    if path := shutil.which("chromium-headless-shell"):
+        return playwright.chromium.launch(executable_path=path, args=FLAGS)
+    return request.getfixturevalue("whole_chromium")
 
 
 @pytest.fixture
-def visit(browser):
+def visit(browser, request):
     """Opens an address in a fresh browser and, given a name, joins under it."""
     contexts, faults = [], []
 
@@ -45,7 +56,8 @@ def visit(browser):
         size = screens.PHONE if phone else screens.WIDE
         # Animating is slow with no GPU.
         motion = "no-preference" if os.environ.get("PARLOUR_SHOTS") else "reduce"
-        contexts.append(browser.new_context(viewport=size, has_touch=phone, reduced_motion=motion, **options))
+        chosen = request.getfixturevalue("whole_chromium") if "permissions" in options else browser
+        contexts.append(chosen.new_context(viewport=size, has_touch=phone, reduced_motion=motion, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: faults.append(f"{error} {error.stack}"))

@@ -121,16 +121,20 @@ def test_copies_cannot_shut_out_a_bidder_whom_one_governor_invites(feed):
     assert feed.read("page") == (2, 3, 1)
 
 
+@pytest.fixture(scope="module")
+def unguarded(tmp_path_factory):
+    lines = (ROOT / FEED).read_text().splitlines()
+    source = tmp_path_factory.mktemp("unguarded") / "Feed.vy"
+    source.write_text("\n".join(line for line in lines if "crowd.guard(" not in line))
+    return source
+
+
 @pytest.mark.parametrize(("votes", "is_elected"), [((), False), ((None, "ann"), False), (("ann",), True)])
 def test_a_builder_who_asks_for_no_safeguards_still_gets_a_vote_on_a_lone_proposal(
-    votes, is_elected, tmp_path
+    votes, is_elected, unguarded
 ):
-    lines = (ROOT / FEED).read_text().splitlines()
-    (source := tmp_path / "Feed.vy").write_text(
-        "\n".join(line for line in lines if "crowd.guard(" not in line)
-    )
     with Playground() as chain:
-        feed = Feed(chain, source)
+        feed = Feed(chain, unguarded)
         ranker = feed.bid("ann")
         feed.decide(*votes)
         assert (ranker.address in feed.read("incoming", arg0=0).values()) == is_elected

@@ -74,7 +74,9 @@ def test_each_original_game_can_be_asked_for_by_name():
 )
 def test_a_scenario_with_no_version_means_what_it_meant(head, fees, on):
     steps = [{"by": "ann", "do": "allocate", "pot": 5, "amount": 100}, {"wait": 3600}, {"do": "settle"}]
-    scenario = file.parse(head | {"game": "pots", "steps": [*steps, {"expect": {"fees": fees}}]})
+    scenario = file.parse(
+        head | {"game": "pots", "steps": [*steps, {"expect": {"fees": fees, "owed": {"ann": 392}}}]}
+    )
     assert runner.run(scenario, on).failure is None
 
 

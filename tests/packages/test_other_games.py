@@ -1,6 +1,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -114,8 +115,8 @@ def test_no_game_can_hide_a_command_or_a_route(hosted):
     assert possible_names - {*COMMANDS_AND_ROUTES} == {*games.installed()}
 
 
-def test_two_games_share_a_contract_s_name_and_a_refusal_s_code(tmp_path):
-    install_auction(tmp_path / "packages")
+def test_two_games_share_a_contract_s_name_and_a_refusal_s_code(installed, tmp_path):
+    shutil.copytree(installed["PYTHONPATH"], tmp_path / "packages")
     changes = [
         ("10 * settings.clock", "20 * settings.clock"),
         ("A bid must beat", "An offer must beat"),

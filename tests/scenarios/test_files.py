@@ -22,14 +22,6 @@ def test_each_file_goes_as_written(path, on):
 
 
 @pytest.mark.parametrize("on", ["contracts", "model"])
-@pytest.mark.parametrize(("version", "fees"), [({}, 8), ({"version": 3}, 0)])
-def test_a_file_has_the_defaults_of_its_version(version, fees, on):
-    bid = {"by": "ann", "do": "allocate", "pot": 5, "amount": 100}
-    steps = [bid, {"wait": 3600}, {"do": "settle"}, {"expect": {"fees": fees, "owed": {"ann": 392}}}]
-    assert runner.run(file.parse({"game": "pots", "steps": steps} | version), on).failure is None
-
-
-@pytest.mark.parametrize("on", ["contracts", "model"])
 def test_one_wrong_number_fails_and_is_named(tmp_path, on):
     (path := tmp_path / "wrong.json").write_text(SHARED_POT.replace('"bob": 353', '"bob": 354'))
     done = run("scenario", path, "--on", on)
