@@ -3,6 +3,7 @@
 from functools import partial
 from io import BytesIO
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -15,6 +16,12 @@ from tests.support.vyper import ROOT
 
 FOLDER = ROOT / "docs/pictures"
 GAP = 40
+
+
+@pytest.fixture
+def browser(whole_chromium):
+    """The headless shell spaces letters unevenly."""
+    return whole_chromium
 
 
 def picture_of(page):
@@ -50,7 +57,6 @@ def test_the_games(hosted_with_bots, visit):
         hosted.until_the_house_rests()
     tanks.Tanks(ann, 1).act(tanks.CheckIn())
     page.evaluate("() => [...document.querySelectorAll('.away button')].map((each) => each.click())")
-    press(page, "All")
     until_the_board_is_still(page)
     phones.append(picture_of(page))
     keep(phones[-1], "tanks")

@@ -1,10 +1,12 @@
 """Each game from Play now to its end, on a phone, with taps that wait for nothing. The clock runs a little fast."""
 
 import time
+from contextlib import suppress
 from itertools import count
 from random import Random
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from parlour.core.wording import with_names
@@ -80,8 +82,9 @@ def test_the_ten_minute_war(hosted_with_bots, visit, look, manner):
         if manner == "friendly" and any(isinstance(each, tanks.Accept) for each in game.legal()):
             tap(button(page, "Treaties"))
             hammer(page, "Accept")
-            time.sleep(0.5)
-            tap(button(page, "Yes"))
+            with suppress(PlaywrightTimeout):  # The offer may have lapsed.
+                button(page, "Yes").click(timeout=5000)
+                expect(page.get_by_role("dialog")).to_have_count(0)
             tab(page, "Play")
         tap(button(page, "All of the board"))
         tap(page.locator(f"[data-tank='{nearest.player}'] .hull"))

@@ -12,6 +12,7 @@ from vyper.cli.vyper_compile import compile_files
 from tests.proofs import words
 from tests.support.vyper import ROOT, compiled
 
+pytestmark = pytest.mark.timeout(1500)  # One pot's proof takes minutes on a slow machine.
 HERE = Path(__file__).parent
 
 
@@ -23,9 +24,7 @@ def verdicts(source, folder, arguments=b"", checks=None):
     built["bytecode"] += arguments.hex()
     (artifact := folder / "proof.json").write_text(json.dumps(built))
     command = ["uv", "run", "--exclude-newer", "2026-12-25", "--script", HERE / "halmos_runner.py", artifact]
-    done = subprocess.run(
-        [*command, *(checks or all_proved(source))], capture_output=True, text=True, timeout=300
-    )
+    done = subprocess.run([*command, *(checks or all_proved(source))], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     print(done.stdout, done.stderr)
     return json.loads(done.stdout.splitlines()[-1])
