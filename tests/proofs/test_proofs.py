@@ -1,8 +1,11 @@
 """What halmos proves for every input. docs/contracts.md says what that covers."""
 
 import json
+import os
 import re
+import signal
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import eth_abi
@@ -24,10 +27,21 @@ def verdicts(source, folder, arguments=b"", checks=None):
     built["bytecode"] += arguments.hex()
     (artifact := folder / "proof.json").write_text(json.dumps(built))
     command = ["uv", "run", "--exclude-newer", "2026-12-25", "--script", HERE / "halmos_runner.py", artifact]
-    done = subprocess.run([*command, *(checks or all_proved(source))], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    print(done.stdout, done.stderr)
-    return json.loads(done.stdout.splitlines()[-1])
+    output = output_of([*command, *(checks or all_proved(source))])
+    print(output)
+    return json.loads(output.splitlines()[-1])
+
+
+def output_of(command):
+    """Runs a command. If the test times out, whatever the command has started is ended too."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True) as running:
+        try:
+            output, _ = running.communicate()
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(running.pid, signal.SIGKILL)
+    assert running.returncode == 0
+    return output
 
 
 def all_proved(source):
