@@ -41,7 +41,7 @@ def whole_chromium(playwright):
 
 @pytest.fixture(scope="session")
 def browser(playwright, request):
-    """Chromium's headless shell if it is installed, since a page costs a third less there."""
+    """Chromium's headless shell if it is installed, since a page costs a fifth less there."""
     if path := shutil.which("chromium-headless-shell"):
         return playwright.chromium.launch(executable_path=path, args=FLAGS)
     return request.getfixturevalue("whole_chromium")
