@@ -96,6 +96,28 @@ def test_a_death_is_not_buried_by_what_came_after_it(hosted, visit):
     expect(ann.locator(".away")).to_contain_text("219 things happened")
 
 
+def test_a_move_that_lands_as_a_player_returns_hides_nothing_that_they_missed(hosted, visit):
+    game, (ann, bob), _ = seat(hosted, visit, [("Ann", False), ("Bob", False)])
+    giver, url = tanks.Tanks(account_of(hosted, bob), game.id), ann.url
+    giver.act(tanks.Donate(1))
+    expect(story(ann)).to_contain_text("Bob added 1 chip")
+    ann.goto("about:blank")
+    giver.act(tanks.Donate(2))
+    hosted.skip(600)
+
+    def answer_after_another_move(route):
+        query = httpx.URL(route.request.url).params
+        answer = hosted.get(f"{game.topic}/missed", **query)
+        giver.act(tanks.Donate(3))
+        expect(story(ann)).to_contain_text("Bob added 3 chips")
+        route.fulfill(json=answer)
+
+    ann.route("**/missed?*", answer_after_another_move, times=1)
+    ann.goto(url)
+    expect(ann.locator(".away")).to_contain_text("2 things happened")
+    expect(ann.locator(".away")).to_contain_text("Bob added 2 chips")
+
+
 def test_a_bidder_reveals_from_another_screen_in_a_hidden_tab(hosted, visit):
     match = tictactoe.TicTacToe.create(hosted.player("bob"), tictactoe.Settings(reward=5, fair_play=False))
     players = [tictactoe.TicTacToe(hosted.player(name), match.id) for name in ("xena", "otto")]

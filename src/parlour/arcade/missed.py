@@ -27,6 +27,7 @@ class MissedNews:
         yours, left_out = self._queries.news(room_id, player, after)
         return {
             "count": max(0, self._queries.count_notes(room_id) - after),
+            "kinds": self._queries.first_times(room_id, after),
             "yours": self._still_true(room_id, yours),
             "left_out": left_out,
             "others": self._queries.headlines(room_id, player, after),

@@ -113,6 +113,12 @@ class Queries:
             WHERE age <= ? ORDER BY number"""
         return self._documents(query, str(room_id), after, player, HEADLINES_OF_A_KIND)
 
+    def first_times(self, room_id: RoomId, after: int) -> dict[str, Seconds]:
+        """Each kind of note after that number, with the time of its first."""
+        query = """SELECT json_extract(note, '$.kind'), min(json_extract(note, '$.time'))
+            FROM notes WHERE room = ? AND number > ? GROUP BY 1"""
+        return dict(self._database.rows(query, str(room_id), after))
+
     def count_notes(self, room_id: RoomId) -> int:
         query = "SELECT coalesce(max(number), 0) FROM notes WHERE room = ?"
         return int(self._database.rows(query, str(room_id))[0][0])

@@ -54,9 +54,13 @@ class Notes(Named):
 
 
 class Missed(Named):
-    """What a player missed, of `count` lines in all. Of a long list `yours` has the latest, and the rest are `left_out`."""
+    """What a player missed, of `count` lines in all. Of a long list `yours` has the latest, and the rest are `left_out`.
+
+    `kinds` has each kind of line that they missed, with the time of its first.
+    """
 
     count: int
+    kinds: dict[str, Seconds]
     yours: list[Note]
     left_out: int
     others: list[Note]

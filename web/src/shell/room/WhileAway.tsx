@@ -3,7 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api";
 import { presentTime } from "../arcade";
-import type { Missed, Note } from "../generated";
+import type { Missed } from "../generated";
 import { learnNames } from "../names";
 import { inSentences, isNews } from "../news";
 import { keepOwn, own } from "../own/own";
@@ -20,7 +20,7 @@ import { Notes, type OwnNote, OwnNotes } from "./Story";
 const AWAY_SECONDS = 60;
 const TOLD_IN_PASSING = 3;
 const FOLLOWED_AT_A_GLANCE = 20;
-const NOTHING: Missed = { count: 0, yours: [], left_out: 0, others: [], names: {} };
+const NOTHING: Missed = { count: 0, kinds: {}, yours: [], left_out: 0, others: [], names: {} };
 
 interface Props {
   room: Room;
@@ -30,7 +30,7 @@ interface Props {
   shown: string[];
 }
 
-const isOld = (note: Note) => presentTime() - note.time >= AWAY_SECONDS;
+const isOld = (time: number) => presentTime() - time >= AWAY_SECONDS;
 
 export function WhileAway({ room, marks, ownNotes, shown }: Props) {
   const player = me.value?.address ?? SPECTATOR;
@@ -55,13 +55,12 @@ export function WhileAway({ room, marks, ownNotes, shown }: Props) {
     const decide = (found: Missed) => {
       learnNames(found.names);
       const yours = found.yours.filter((note) => note.headline || !shown.includes(note.kind));
-      const latest = room.present.peek()?.notes.slice(-found.count) ?? [];
       const isALongGap =
         seenHere !== null &&
-        found.count > 0 &&
-        (latest.some(isOld) || found.count > FOLLOWED_AT_A_GLANCE) &&
-        latest.some((note) => !shown.includes(note.kind));
-      if (yours.length > TOLD_IN_PASSING || yours.some(isOld) || isALongGap) return setMissed(found);
+        (Object.values(found.kinds).some(isOld) || found.count > FOLLOWED_AT_A_GLANCE) &&
+        Object.keys(found.kinds).some((kind) => !shown.includes(kind));
+      const hasOldNews = yours.some((note) => isOld(note.time));
+      if (yours.length > TOLD_IN_PASSING || hasOldNews || isALongGap) return setMissed(found);
       tell(inSentences(yours.filter((note) => !shown.includes(note.kind))));
       setMissed(null);
     };
@@ -76,11 +75,15 @@ export function WhileAway({ room, marks, ownNotes, shown }: Props) {
 
   useEffect(() => {
     if (!missed) return; // While it shows, it keeps up with what happens.
+    let isWanted = true;
     askWhatWasMissed().then(
-      (found) => setMissed((before) => before && found),
+      (found) => isWanted && setMissed((before) => before && found),
       () => {},
     );
-  }, [notes.at(-1)?.number]);
+    return () => {
+      isWanted = false;
+    };
+  }, [Boolean(missed), notes.at(-1)?.number]);
 
   useEffect(() => {
     if (missed !== null || !isWatching || notes.length === 0) return;
