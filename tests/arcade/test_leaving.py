@@ -8,7 +8,7 @@ from parlour.arcade.backups.copies import copy
 from parlour.arcade.backups.restoring import restore
 from parlour.chain.keys import Key
 from parlour.core.errors import ParlourError, Refusal
-from parlour.games import tanks
+from parlour.games import pots, tanks
 from parlour.sdk.account import Account
 from parlour.sdk.home import Session
 from tests.support.arcades import Hosted, run, started_battle
@@ -53,6 +53,16 @@ def test_a_lent_seat_plays_one_room_spends_no_chip_and_can_be_taken_back(hosted)
     for attempt in (lambda: friend.shoot(bob.player), lambda: friend.say("still here")):
         with pytest.raises(Refusal):
             attempt()
+
+
+def test_a_seat_is_not_lent_where_each_move_takes_a_deposit(hosted):
+    ann = hosted.player("ann")
+    table = pots.Pots.create(ann, pots.Settings(sealed=True, duration=600))
+    table.allocate(1, 100)
+    refused = command_of(ann, hosted)("lend", "pots", table.id)
+    assert refused.returncode != 0
+    assert "takes a deposit" in refused.stderr
+    assert hosted.get(table.topic)["loans"] == []
 
 
 def test_a_player_gets_their_data_and_can_have_it_deleted_for_good(tmp_path, service):

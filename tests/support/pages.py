@@ -131,6 +131,9 @@ def play_the_commons(arcade, visit, look):
     for page, amount in ((di, 20), (ed, 10), (cy, 0)):
         expect(page.locator(".message")).to_contain_text(f"You sealed: contribute {amount}.")
     look(ed, "commons-sealed")
+    tab(di, "More")
+    expect(di.get_by_label("Its title")).to_be_visible()
+    expect(di.get_by_text("Lend your seat")).to_have_count(0)  # A friend could not pay the deposit.
     di.close()
     expect(cy.locator(".result")).to_contain_text("You won!Won by CyYou are 16 chips up", timeout=40_000)
     look(cy, "commons-result")

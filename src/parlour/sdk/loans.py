@@ -21,6 +21,8 @@ def lend(owner: Account, game: Game[Any], id: int, seconds: Seconds) -> tuple[Ke
     room = client_class(game)(owner, id).room()
     if owner.player not in game.summary(room, owner.connection.now()).players:
         raise Refusal(f"You have no seat in {game.noun} {id}.")
+    if room.seals and room.seals.deposit:
+        raise Refusal(f"Each move in {game.noun} {id} takes a deposit, which a lent seat cannot pay.")
     key, topic = Key.generate(), str(RoomId(game.name, id))
     session = sessions.session_for(owner, game, key.address, id)
     take_back(owner, game, id)

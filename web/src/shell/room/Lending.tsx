@@ -37,9 +37,11 @@ export function LentSeats({ room }: { room: Room }) {
 
 export function Lending({ room, people }: { room: Room; people: Address[] }) {
   const player = me.value;
+  const movesTakeADeposit = Boolean(room.present.value?.view.sealing?.deposit);
   if (
     !player ||
     player.seat ||
+    movesTakeADeposit ||
     !hasSeats(room.game) ||
     !canLimitSessions(room.edition) ||
     !people.includes(player.address)
