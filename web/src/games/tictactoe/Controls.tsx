@@ -148,7 +148,7 @@ export function BetweenLevels({ room, view, onTurnTo }: Props & { onTurnTo: (scr
           />
         )}
         <button type="button" disabled={!proposals} onClick={() => onTurnTo("proposals")}>
-          See {count(proposals, "proposal")}
+          {proposals ? `See ${count(proposals, "proposal")}` : "No proposals yet"}
         </button>
       </div>
     </>
