@@ -12,7 +12,7 @@ import parlour
 from parlour.bots.live import LiveBot
 from parlour.games import pots, tanks, tictactoe
 from tests.support.arcades import Launched, eventually
-from tests.support.outside import API_KEY, Outside
+from tests.support.outside import API_KEY, RANGE_ERRORS, Outside
 
 
 def launch(outside, data):
@@ -103,8 +103,14 @@ def test_all_three_games_are_played_through_a_bad_provider_and_reorgs(tmp_path, 
             assert sum(person.chips() for person in people[1:]) == 60_000
             assert outside.seen == {"range", "lag", "429", "rate", "time-out"}
             query = {"method": "eth_getLogs", "params": [{"fromBlock": "0x0", "toBlock": "0x20"}]}
-            shown = [httpx.post(f"{one.url}/rpc", json=query).text for _ in range(7)]
-            assert "10 block range" in "".join(shown)
+            shown = []
+
+            def is_shown_the_error_that_holds_the_key():
+                """The proxy takes its range errors in turn, and may lose any reply."""
+                shown.extend(httpx.post(f"{one.url}/rpc", json=query).text for _ in RANGE_ERRORS)
+                return "10 block range" in "".join(shown)
+
+            eventually(is_shown_the_error_that_holds_the_key)
             assert "error" in httpx.post(f"{one.url}/rpc", json={"method": "anvil_mine"}).json()
             shown.append(json.dumps(one.get("arcade")))
     assert API_KEY not in "".join([*shown, one.banner, one.errors, two.errors])
